@@ -1,0 +1,70 @@
+// Scene, terrain, point and image files.
+#pragma once
+
+#include <tarn/result.hpp>
+#include <tarn/scene.hpp>
+#include <tarn/tasks.hpp>
+#include <tarn/terrain.hpp>
+
+#include <array>
+#include <cstddef>
+#include <filesystem>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace tarn {
+
+/// Reads a scene with its terrain and outlines, and validates it. Doubts go to `warnings`.
+Result<Scene> load_scene(const std::filesystem::path& path, const Tasks& tasks = {},
+                         std::vector<std::string>* warnings = nullptr);
+
+/// As `load_scene`, for text that stands in for the file at `path`.
+Result<Scene> parse_scene(std::string_view text, const std::filesystem::path& path, const Tasks& tasks = {},
+                          std::vector<std::string>* warnings = nullptr);
+
+/// The keys of a scene's [terrain] table.
+struct TerrainFile {
+    std::filesystem::path path{};
+    std::optional<double> cell_m{};
+    std::optional<std::array<double, 2>> height_range_m{};
+    std::string unit{};
+    Xz origin_m{};
+    Source source{};
+};
+
+Result<Terrain> load_terrain(const TerrainFile& file, std::vector<std::string>* warnings = nullptr);
+
+/// Turns (easting, northing) in the terrain file's own system, held in x and z, into world space.
+Result<void> world_from_map(const MapFrame& map, std::span<Xz> points);
+
+struct PointTable {
+    std::vector<Xz> points{};
+    std::vector<double> heights_m{}; // empty without a y column
+};
+
+/// Reads the columns x, z and, if there, y. With `map_columns`, easting and northing may stand for x and z.
+Result<PointTable> load_points(const std::filesystem::path& path, bool map_columns = false);
+
+/// A CSV cell that a spreadsheet reads as this text, and never as a formula.
+std::string csv_text(std::string_view text);
+
+/// Replaces the file whole, or leaves it as it was. So do the image writers.
+Result<void> write_file(const std::filesystem::path& path, std::span<const std::byte> bytes);
+
+/// Rows from the top, three channels a pixel.
+template <class Channel>
+struct RgbImage {
+    int width = 0;
+    int height = 0;
+    std::vector<Channel> channels{};
+};
+
+Result<void> write_png(const std::filesystem::path& path, const RgbImage<std::uint8_t>& image);
+Result<void> write_exr(const std::filesystem::path& path, const RgbImage<float>& image);
+Result<void> write_tiff(const std::filesystem::path& path, const RgbImage<float>& image);
+Result<void> write_tiff(const std::filesystem::path& path, const RgbImage<double>& image);
+
+} // namespace tarn

@@ -1,0 +1,76 @@
+// Asks a world about its water, without a GPU. A query that succeeds neither allocates nor blocks.
+#pragma once
+
+#include <tarn/result.hpp>
+#include <tarn/vectors.hpp>
+#include <tarn/world.hpp>
+
+#include <cstdint>
+#include <span>
+
+namespace tarn {
+
+enum class SampleStatus : std::uint8_t {
+    dry,
+    wet,
+    wet_from_overview, // the tile here is not loaded, so the answer is eight times coarser
+    not_loaded,        // dry by the overview, which can miss narrow water that the tile holds
+};
+
+struct SurfaceSample {
+    SampleStatus status = SampleStatus::dry;
+    std::uint8_t water = 0; // index into WorldInfo::waters
+    std::uint16_t body = 0; // index into WorldInfo::bodies
+    double level_m = 0;     // of still water
+    double surface_m = 0;   // with waves
+    float depth_m = 0;      // still level minus bed
+    float shore_m = 0;      // distance to the nearest shore, up to `shore_reach_m`
+    Vec3 flow_mps{};        // horizontal
+    Vec3 normal{0, 1, 0};
+
+    [[nodiscard]] bool wet() const {
+        return status == SampleStatus::wet || status == SampleStatus::wet_from_overview;
+    }
+};
+
+inline constexpr float shore_reach_m = 1000;
+
+/// The water above or below each point. Points that are not finite are dry.
+Result<void> sample_surface(const Snapshot& world, double time_s, std::span<const DVec3> points,
+                            std::span<SurfaceSample> out);
+
+/// As `sample_surface` without the waves, at a fraction of the cost.
+Result<void> sample_still_water(const Snapshot& world, std::span<const DVec3> points,
+                                std::span<SurfaceSample> out);
+
+struct Ray {
+    DVec3 origin{};
+    DVec3 direction{0, -1, 0}; // of any length
+    double reach_m = 1e5;
+};
+
+struct RayHit {
+    bool hit = false;
+    double distance_m = 0;
+    DVec3 position{};
+    SurfaceSample water{};
+};
+
+/// Where each ray first crosses the moving surface, from above or below. The ground stops no ray.
+Result<void> cast_rays(const Snapshot& world, double time_s, std::span<const Ray> rays,
+                       std::span<RayHit> out);
+
+/// The ground as the bake left it. Draw terrain at mix(your height, height_m, weight).
+struct GroundSample {
+    float height_m = 0;
+    float weight = 0;  // 1 in and beside carved water, falling to 0 where the terrain is untouched
+    float level_m = 0; // of the nearest water; meaningless where shore_m is -shore_reach_m
+    float shore_m = -shore_reach_m; // positive in water, negative on land
+};
+
+Result<void> sample_ground(const Snapshot& world, std::span<const Xz> points, std::span<GroundSample> out);
+
+/// Whether any tile meets this rectangle, and so whether the ground in it may hold a shore or a bank.
+bool near_shore(const Snapshot& world, Xz lowest, Xz highest);
+
+} // namespace tarn

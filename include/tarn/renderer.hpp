@@ -1,0 +1,170 @@
+// Draws water into a host's frame. It only records: it never submits, waits or starts a thread.
+#pragma once
+
+#include <tarn/blocks.hpp>
+#include <tarn/result.hpp>
+#include <tarn/vectors.hpp>
+#include <tarn/world.hpp>
+
+#include <vulkan/vulkan_core.h>
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <span>
+#include <string_view>
+
+namespace tarn {
+
+struct DeviceMemory {
+    VkDeviceMemory memory = VK_NULL_HANDLE;
+    VkDeviceSize offset = 0;
+    void* mapped = nullptr; // the address of `offset`, for host-visible memory
+    void* user = nullptr;
+};
+
+/// Left empty, each resource gets an allocation of its own.
+struct DeviceAllocator {
+    /// Returns null `memory` on failure.
+    std::function<DeviceMemory(const VkMemoryRequirements&, VkMemoryPropertyFlags)> allocate{};
+    std::function<void(const DeviceMemory&)> release{};
+};
+
+/// Tarn needs Vulkan 1.3 with `dynamicRendering` and `synchronization2`. These it can do without.
+struct OptionalFeatures {
+    bool int64_atomics = false; // shaderInt64 and shaderBufferInt64Atomics, for compute tessellation
+};
+
+struct HostDevice {
+    PFN_vkGetInstanceProcAddr get_instance_proc_addr = nullptr; // the source of every Vulkan call
+    VkInstance instance = VK_NULL_HANDLE;
+    VkPhysicalDevice physical_device = VK_NULL_HANDLE;
+    VkDevice device = VK_NULL_HANDLE;
+    OptionalFeatures enabled{};
+    DeviceAllocator allocator{};
+    VkPipelineCache pipeline_cache = VK_NULL_HANDLE;
+};
+
+/// Before the host makes its device: the optional features to enable, or why this one will not do.
+Result<OptionalFeatures> device_requirements(PFN_vkGetInstanceProcAddr get_instance_proc_addr,
+                                             VkInstance instance, VkPhysicalDevice physical_device);
+
+struct RendererDesc {
+    HostDevice host{};
+    std::uint32_t frames_in_flight = 2;
+    VkFormat color_format = VK_FORMAT_R16G16B16A16_SFLOAT; // of ViewFrame::target_color
+    VkFormat depth_format = VK_FORMAT_D32_SFLOAT;          // of ViewFrame::target_depth; UNDEFINED for none
+};
+
+enum class Tessellation : std::uint8_t { automatic, raster, compute };
+
+struct ViewDesc {
+    std::uint32_t width = 0;
+    std::uint32_t height = 0;
+    Tessellation tessellation = Tessellation::automatic;
+    bool timestamps = false;
+};
+
+/// How clip z from ProjMat becomes the value in the host's depth buffers.
+enum class ClipDepth : std::uint8_t {
+    zero_to_one,      // Vulkan's; ProjMat may be standard or reversed, with or without a far plane
+    minus_one_to_one, // OpenGL's and Minecraft's; the buffer holds (z / w + 1) / 2
+};
+
+/// The host's depth before water is drawn. Sampled, in SHADER_READ_ONLY_OPTIMAL.
+struct DepthWithoutWater {
+    VkImageView view = VK_NULL_HANDLE;
+};
+
+/// Another image than DepthWithoutWater. An attachment in DEPTH_STENCIL_ATTACHMENT_OPTIMAL.
+struct DepthWithWater {
+    VkImageView view = VK_NULL_HANDLE;
+};
+
+struct Sun {
+    Vec3 direction{0, 1, 0}; // towards it
+    Vec3 irradiance{};       // on a surface that faces it, in the units of the scene's colour
+    /// Optional, sampled, in SHADER_READ_ONLY_OPTIMAL. A point is lit where its z is at most the stored
+    /// depth.
+    VkImageView shadow_depth = VK_NULL_HANDLE;
+    Mat4 shadow_from_camera{}; // from world position minus the camera's, to (u, v, z)
+};
+
+/// One view's frame. Every image leaves in the layout it came in, and the host's barriers surround the call:
+/// Tarn samples in fragment and compute shaders, and writes the targets as attachments.
+struct ViewFrame {
+    Globals globals{};
+    Projection projection{}; // perspective, looking down -z; any jitter included
+    DynamicTransforms transforms{};
+    Fog fog{}; // its colour is linear, in the units of the scene's colour
+    ClipDepth clip_depth = ClipDepth::zero_to_one;
+    bool clip_y_up = true; // clip y = +1 is the images' first row, as with a flipped viewport
+
+    Sun sun{};
+    Vec3 sky_irradiance{}; // on level ground, without the sun
+    /// A cube map of what surrounds the water, without the sun's disc. Mip levels serve rough water.
+    VkImageView surroundings = VK_NULL_HANDLE; // sampled, in SHADER_READ_ONLY_OPTIMAL
+    float pre_exposure = 1; // the factor in scene_color and target_color, and not in the light or fog above
+
+    VkImageView scene_color =
+        VK_NULL_HANDLE; // the opaque frame, linear; sampled, in SHADER_READ_ONLY_OPTIMAL
+    DepthWithoutWater scene_depth{};
+    /// Another image than scene_color, in COLOR_ATTACHMENT_OPTIMAL. Only water's pixels are written.
+    VkImageView target_color = VK_NULL_HANDLE;
+    DepthWithWater target_depth{}; // likewise; null when RendererDesc::depth_format is UNDEFINED
+
+    /// Optional, TRANSFER_DST: receives four floats a pixel, the surface's position minus the camera's and
+    /// then the still depth in metres, which is 0 or less where no water shows.
+    VkBuffer surface_positions = VK_NULL_HANDLE;
+};
+
+struct PassTime {
+    std::string_view pass;
+    double milliseconds = 0;
+};
+
+/// The working images of one camera. Destroy it before its Renderer, once the GPU is done with it.
+class View {
+public:
+    View(View&&) noexcept;
+    View& operator=(View&&) noexcept;
+    ~View();
+
+    [[nodiscard]] Tessellation tessellation() const;
+
+    /// Each pass's time in the frame drawn last. Empty without ViewDesc::timestamps or while the GPU is at
+    /// it.
+    [[nodiscard]] std::span<const PassTime> pass_times();
+
+    struct State;
+
+private:
+    friend class Renderer;
+    explicit View(std::unique_ptr<State> state);
+    std::unique_ptr<State> state_;
+};
+
+class Renderer {
+public:
+    static Result<Renderer> create(const RendererDesc& desc);
+    Renderer(Renderer&&) noexcept;
+    Renderer& operator=(Renderer&&) noexcept;
+    ~Renderer();
+
+    Result<View> create_view(const ViewDesc& desc);
+
+    /// Starts a frame and records the upload of what changed in `world`. The frame that was begun
+    /// `frames_in_flight` calls ago must have finished on the GPU.
+    Result<void> update(VkCommandBuffer commands, const Snapshot& world, double time_s);
+
+    /// Records one view, outside any render pass. Call it after `update`, once a frame for each view.
+    Result<void> draw(VkCommandBuffer commands, View& view, const ViewFrame& frame);
+
+    struct State;
+
+private:
+    explicit Renderer(std::unique_ptr<State> state);
+    std::unique_ptr<State> state_;
+};
+
+} // namespace tarn

@@ -1,0 +1,47 @@
+// The ground that water is drawn on.
+#pragma once
+
+#include <tarn/result.hpp>
+#include <tarn/tasks.hpp>
+#include <tarn/vectors.hpp>
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace tarn {
+
+/// Ties world space to a map: easting = easting + x / metres_per_unit, northing = northing - z /
+/// metres_per_unit.
+struct MapFrame {
+    std::string crs{};        // WKT of the projected system the grid lies in; empty when unknown
+    std::string source_crs{}; // WKT of the file's own system where that differs, as longitude and latitude do
+    double easting = 0;       // of world x = 0
+    double northing = 0;      // of world z = 0
+    double metres_per_unit = 1;
+};
+
+/// Heights in rows from north to south. Sample (i, j) stands at origin + ((i + 1/2) cell.x, (j + 1/2)
+/// cell.z).
+struct Terrain {
+    int columns = 0;
+    int rows = 0;
+    Xz cell_m{1, 1};
+    Xz origin_m{};                  // the north-west corner
+    std::vector<float> heights_m{}; // all finite
+    MapFrame map{};
+
+    [[nodiscard]] Xz size_m() const { return {columns * cell_m.x, rows * cell_m.z}; }
+    [[nodiscard]] bool contains(Xz point) const;
+
+    /// A sample, with the edge repeated outside the grid.
+    [[nodiscard]] float at(int column, int row) const;
+
+    /// Bilinear between samples.
+    [[nodiscard]] double height_at(Xz point) const;
+};
+
+/// An eroded mountain valley. The seed shapes the mountains; the floor keeps its course. From `tarn::bake`.
+Terrain generate_valley(std::uint64_t seed, const Tasks& tasks = {});
+
+} // namespace tarn

@@ -1,0 +1,95 @@
+// A host's Vulkan device: its functions, its memory, and handles that destroy themselves.
+#pragma once
+
+#include <tarn/renderer.hpp>
+
+#include <memory>
+#include <utility>
+
+// clang-format off
+#define TARN_VULKAN_DEVICE_FUNCTIONS(X) \
+    X(vkAllocateDescriptorSets) X(vkAllocateMemory) X(vkBindBufferMemory) X(vkBindImageMemory) \
+    X(vkCmdBeginRendering) X(vkCmdBindDescriptorSets) X(vkCmdBindIndexBuffer) X(vkCmdBindPipeline) \
+    X(vkCmdBindVertexBuffers) X(vkCmdBlitImage) X(vkCmdClearColorImage) X(vkCmdCopyBuffer) \
+    X(vkCmdCopyBufferToImage) X(vkCmdCopyImage) X(vkCmdCopyImageToBuffer) X(vkCmdDispatch) \
+    X(vkCmdDispatchIndirect) X(vkCmdDraw) X(vkCmdDrawIndexed) X(vkCmdDrawIndexedIndirect) \
+    X(vkCmdEndRendering) X(vkCmdFillBuffer) X(vkCmdPipelineBarrier2) X(vkCmdPushConstants) \
+    X(vkCmdResetQueryPool) X(vkCmdSetScissor) X(vkCmdSetViewport) X(vkCmdUpdateBuffer) \
+    X(vkCmdWriteTimestamp2) X(vkCreateBuffer) X(vkCreateComputePipelines) X(vkCreateDescriptorPool) \
+    X(vkCreateDescriptorSetLayout) X(vkCreateGraphicsPipelines) X(vkCreateImage) X(vkCreateImageView) \
+    X(vkCreatePipelineLayout) X(vkCreateQueryPool) X(vkCreateSampler) X(vkCreateShaderModule) \
+    X(vkDestroyBuffer) X(vkDestroyDescriptorPool) X(vkDestroyDescriptorSetLayout) X(vkDestroyImage) \
+    X(vkDestroyImageView) X(vkDestroyPipeline) X(vkDestroyPipelineLayout) X(vkDestroyQueryPool) \
+    X(vkDestroySampler) X(vkDestroyShaderModule) X(vkFreeMemory) X(vkGetBufferMemoryRequirements) \
+    X(vkGetImageMemoryRequirements) X(vkGetQueryPoolResults) X(vkMapMemory) X(vkUpdateDescriptorSets)
+// clang-format on
+
+#define TARN_VULKAN_LOAD(get_address, owner, name) reinterpret_cast<PFN_##name>(get_address(owner, #name))
+
+namespace tarn::gpu {
+
+/// An error that names `what` when a Vulkan call has failed.
+Result<void> check(VkResult result, const char* what);
+
+/// Resources point at their Device, so it lives on the heap and outlasts them.
+struct Device {
+    static Result<std::unique_ptr<Device>> create(const HostDevice& host);
+
+    [[nodiscard]] Result<DeviceMemory> allocate(const VkMemoryRequirements& needs,
+                                                VkMemoryPropertyFlags flags) const;
+    void release(const DeviceMemory& memory) const;
+
+    HostDevice host;
+    VkDevice handle = VK_NULL_HANDLE;
+    VkPhysicalDeviceProperties properties{};
+    VkPhysicalDeviceMemoryProperties memory_properties{};
+
+#define TARN_DECLARE(name) PFN_##name name = nullptr;
+    TARN_VULKAN_DEVICE_FUNCTIONS(TARN_DECLARE)
+#undef TARN_DECLARE
+};
+
+/// Owns a handle that is destroyed by a vkDestroy function.
+template <class Handle>
+class Owned {
+public:
+    using Destroy = void(VKAPI_PTR*)(VkDevice, Handle, const VkAllocationCallbacks*);
+
+    Owned() = default;
+    Owned(VkDevice device, Handle handle, Destroy destroy)
+        : device_(device), handle_(handle), destroy_(destroy) {}
+    Owned(Owned&& other) noexcept { *this = std::move(other); }
+    Owned& operator=(Owned&& other) noexcept {
+        std::swap(device_, other.device_);
+        std::swap(handle_, other.handle_);
+        std::swap(destroy_, other.destroy_);
+        return *this;
+    }
+    ~Owned() {
+        if (handle_ != VK_NULL_HANDLE) {
+            destroy_(device_, handle_, nullptr);
+        }
+    }
+
+    operator Handle() const { return handle_; }
+
+private:
+    VkDevice device_ = VK_NULL_HANDLE;
+    Handle handle_ = VK_NULL_HANDLE;
+    Destroy destroy_ = nullptr;
+};
+
+/// make(device, device.vkCreateSampler, device.vkDestroySampler, info, "a sampler")
+template <class Handle, class Info>
+Result<Owned<Handle>> make(const Device& device,
+                           VkResult(VKAPI_PTR* create)(VkDevice, const Info*, const VkAllocationCallbacks*,
+                                                       Handle*),
+                           typename Owned<Handle>::Destroy destroy, const Info& info, const char* what) {
+    Handle handle = VK_NULL_HANDLE;
+    if (auto made = check(create(device.handle, &info, nullptr, &handle), what); !made) {
+        return made.error();
+    }
+    return Owned<Handle>(device.handle, handle, destroy);
+}
+
+} // namespace tarn::gpu

@@ -1,0 +1,63 @@
+// Pipelines over one descriptor set, and the commands that start a draw.
+#pragma once
+
+#include "gpu/device.hpp"
+
+#include <optional>
+#include <span>
+#include <vector>
+
+namespace tarn::gpu {
+
+/// One descriptor set whose binding i has types[i], and push constants, all visible to every stage.
+struct Layout {
+    static Result<Layout> create(const Device& device, std::span<const VkDescriptorType> types,
+                                 std::uint32_t push_bytes = 0);
+
+    std::vector<VkDescriptorType> types;
+    Owned<VkDescriptorSetLayout> set;
+    Owned<VkPipelineLayout> pipeline;
+};
+
+struct DescriptorSets {
+    static Result<DescriptorSets> create(const Device& device, const Layout& layout, std::uint32_t count);
+
+    Owned<VkDescriptorPool> pool;
+    std::vector<VkDescriptorSet> sets;
+};
+
+void write_buffer(const Device& device, const Layout& layout, VkDescriptorSet set, std::uint32_t binding,
+                  VkBuffer buffer, VkDeviceSize offset = 0, VkDeviceSize size = VK_WHOLE_SIZE);
+
+/// A sampled image with a sampler, and a storage image without.
+void write_image(const Device& device, VkDescriptorSet set, std::uint32_t binding, VkImageView view,
+                 VkSampler sampler = VK_NULL_HANDLE);
+
+using Spirv = std::span<const std::uint32_t>;
+using Pipeline = Owned<VkPipeline>;
+
+Result<Pipeline> create_compute(const Device& device, const Layout& layout, Spirv shader);
+
+/// Triangle lists, without culling or blending.
+struct GraphicsDesc {
+    Spirv vertex{};
+    Spirv fragment{}; // may be empty for depth alone
+    std::vector<VkFormat> colors{};
+    VkFormat depth = VK_FORMAT_UNDEFINED;
+    VkCompareOp depth_test = VK_COMPARE_OP_GREATER;
+    std::uint32_t vertex_bytes = 0; // the stride of binding 0
+    std::vector<VkVertexInputAttributeDescription> attributes{};
+};
+
+Result<Pipeline> create_graphics(const Device& device, const Layout& layout, const GraphicsDesc& desc);
+
+struct Target {
+    VkImageView view = VK_NULL_HANDLE;
+    std::optional<VkClearValue> clear{}; // without it the contents are kept
+};
+
+/// Begins rendering to at most four colour targets, with a viewport in which clip y = -1 is the first row.
+void begin_rendering(const Device& device, VkCommandBuffer commands, VkExtent2D size,
+                     std::initializer_list<Target> colors, const Target& depth = {});
+
+} // namespace tarn::gpu

@@ -1,0 +1,203 @@
+#include "gpu/resources.hpp"
+
+#include "core/try.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace tarn::gpu {
+namespace {
+
+struct Access {
+    VkPipelineStageFlags2 stages = VK_PIPELINE_STAGE_2_NONE;
+    VkAccessFlags2 access = VK_ACCESS_2_NONE;
+    VkImageLayout layout = VK_IMAGE_LAYOUT_UNDEFINED;
+    bool writes = false;
+};
+
+Access access_of(Use use) {
+    constexpr VkPipelineStageFlags2 shaders = VK_PIPELINE_STAGE_2_VERTEX_SHADER_BIT |
+                                              VK_PIPELINE_STAGE_2_FRAGMENT_SHADER_BIT |
+                                              VK_PIPELINE_STAGE_2_COMPUTE_SHADER_BIT;
+    switch (use) {
+    case Use::none:
+        break;
+    case Use::transfer_read:
+        return {VK_PIPELINE_STAGE_2_TRANSFER_BIT, VK_ACCESS_2_TRANSFER_READ_BIT,
+                VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL};
+    case Use::transfer_write:
+        return {VK_PIPELINE_STAGE_2_TRANSFER_BIT, VK_ACCESS_2_TRANSFER_WRITE_BIT,
+                VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, true};
+    case Use::sampled:
+        return {shaders, VK_ACCESS_2_SHADER_READ_BIT, VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL};
+    case Use::storage_read:
+        return {shaders, VK_ACCESS_2_SHADER_READ_BIT | VK_ACCESS_2_UNIFORM_READ_BIT, VK_IMAGE_LAYOUT_GENERAL};
+    case Use::storage_write:
+        return {VK_PIPELINE_STAGE_2_COMPUTE_SHADER_BIT,
+                VK_ACCESS_2_SHADER_READ_BIT | VK_ACCESS_2_SHADER_WRITE_BIT, VK_IMAGE_LAYOUT_GENERAL, true};
+    case Use::geometry:
+        return {shaders | VK_PIPELINE_STAGE_2_VERTEX_INPUT_BIT | VK_PIPELINE_STAGE_2_DRAW_INDIRECT_BIT,
+                VK_ACCESS_2_SHADER_READ_BIT | VK_ACCESS_2_VERTEX_ATTRIBUTE_READ_BIT |
+                    VK_ACCESS_2_INDEX_READ_BIT | VK_ACCESS_2_INDIRECT_COMMAND_READ_BIT};
+    case Use::color_target:
+        return {VK_PIPELINE_STAGE_2_COLOR_ATTACHMENT_OUTPUT_BIT,
+                VK_ACCESS_2_COLOR_ATTACHMENT_READ_BIT | VK_ACCESS_2_COLOR_ATTACHMENT_WRITE_BIT,
+                VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL, true};
+    case Use::depth_target:
+        return {VK_PIPELINE_STAGE_2_EARLY_FRAGMENT_TESTS_BIT | VK_PIPELINE_STAGE_2_LATE_FRAGMENT_TESTS_BIT,
+                VK_ACCESS_2_DEPTH_STENCIL_ATTACHMENT_READ_BIT |
+                    VK_ACCESS_2_DEPTH_STENCIL_ATTACHMENT_WRITE_BIT,
+                VK_IMAGE_LAYOUT_DEPTH_STENCIL_ATTACHMENT_OPTIMAL, true};
+    case Use::host_read:
+        return {VK_PIPELINE_STAGE_2_HOST_BIT, VK_ACCESS_2_HOST_READ_BIT, VK_IMAGE_LAYOUT_GENERAL};
+    }
+    return {};
+}
+
+Result<Owned<VkImageView>> create_view(const Device& device, const Image& image, VkImageViewType type,
+                                       const VkImageSubresourceRange& range) {
+    const VkImageViewCreateInfo info{.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
+                                     .image = image.handle,
+                                     .viewType = type,
+                                     .format = image.desc.format,
+                                     .subresourceRange = range};
+    return make(device, device.vkCreateImageView, device.vkDestroyImageView, info, "an image view");
+}
+
+VkImageSubresourceRange whole(const Image& image) {
+    return {image.aspect(), 0, image.desc.levels, 0, image.desc.cube ? 6U : 1U};
+}
+
+} // namespace
+
+Allocation& Allocation::operator=(Allocation&& other) noexcept {
+    std::swap(device_, other.device_);
+    std::swap(memory_, other.memory_);
+    return *this;
+}
+
+Allocation::~Allocation() {
+    if (device_ != nullptr) {
+        device_->release(memory_);
+    }
+}
+
+Result<Buffer> Buffer::create(const Device& device, VkDeviceSize size, VkBufferUsageFlags usage,
+                              Memory where) {
+    Buffer buffer;
+    buffer.size = std::max<VkDeviceSize>(size, 16);
+    const VkBufferCreateInfo info{.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
+                                  .size = buffer.size,
+                                  .usage = usage | VK_BUFFER_USAGE_TRANSFER_SRC_BIT |
+                                           VK_BUFFER_USAGE_TRANSFER_DST_BIT};
+    TARN_ASSIGN(buffer.handle, make(device, device.vkCreateBuffer, device.vkDestroyBuffer, info, "a buffer"));
+    VkMemoryRequirements needs{};
+    device.vkGetBufferMemoryRequirements(device.handle, buffer.handle, &needs);
+    constexpr VkMemoryPropertyFlags mapped =
+        VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
+    constexpr VkMemoryPropertyFlags local = VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT;
+    TARN_ASSIGN(const DeviceMemory memory, device.allocate(needs, where == Memory::host ? mapped : local));
+    buffer.memory = Allocation(device, memory);
+    TARN_TRY(check(device.vkBindBufferMemory(device.handle, buffer.handle, memory.memory, memory.offset),
+                   "a buffer's memory"));
+    return buffer;
+}
+
+Result<Image> Image::create(const Device& device, const ImageDesc& desc) {
+    const std::uint32_t most = device.properties.limits.maxImageDimension2D;
+    if (desc.width > most || desc.height > most) {
+        return Error{fmt::format("an image of {}x{} is past this device's limit of {} a side", desc.width,
+                                 desc.height, most)};
+    }
+    Image image;
+    image.desc = desc;
+    const VkImageCreateInfo info{.sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
+                                 .flags =
+                                     desc.cube ? VkImageCreateFlags{VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT} : 0U,
+                                 .imageType = VK_IMAGE_TYPE_2D,
+                                 .format = desc.format,
+                                 .extent = {desc.width, desc.height, 1},
+                                 .mipLevels = desc.levels,
+                                 .arrayLayers = desc.cube ? 6U : 1U,
+                                 .samples = VK_SAMPLE_COUNT_1_BIT,
+                                 .usage = desc.usage};
+    TARN_ASSIGN(image.handle, make(device, device.vkCreateImage, device.vkDestroyImage, info, "an image"));
+    VkMemoryRequirements needs{};
+    device.vkGetImageMemoryRequirements(device.handle, image.handle, &needs);
+    TARN_ASSIGN(const DeviceMemory memory, device.allocate(needs, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT));
+    image.memory = Allocation(device, memory);
+    TARN_TRY(check(device.vkBindImageMemory(device.handle, image.handle, memory.memory, memory.offset),
+                   "an image's memory"));
+    TARN_ASSIGN(image.view,
+                create_view(device, image, desc.cube ? VK_IMAGE_VIEW_TYPE_CUBE : VK_IMAGE_VIEW_TYPE_2D,
+                            whole(image)));
+    return image;
+}
+
+VkImageAspectFlags Image::aspect() const {
+    const bool depth = desc.format == VK_FORMAT_D32_SFLOAT || desc.format == VK_FORMAT_D16_UNORM;
+    return depth ? VK_IMAGE_ASPECT_DEPTH_BIT : VK_IMAGE_ASPECT_COLOR_BIT;
+}
+
+Result<Owned<VkImageView>> Image::face_view(const Device& device, std::uint32_t face,
+                                            std::uint32_t level) const {
+    return create_view(device, *this, VK_IMAGE_VIEW_TYPE_2D, {aspect(), level, 1, face, 1});
+}
+
+void use(const Device& device, VkCommandBuffer commands, Buffer& buffer, Use next) {
+    const Use last = std::exchange(buffer.last_use, next);
+    const Access before = access_of(last);
+    const Access after = access_of(next);
+    if (last == Use::none || (last == next && !after.writes)) {
+        return;
+    }
+    const VkBufferMemoryBarrier2 barrier{.sType = VK_STRUCTURE_TYPE_BUFFER_MEMORY_BARRIER_2,
+                                         .srcStageMask = before.stages,
+                                         .srcAccessMask = before.access,
+                                         .dstStageMask = after.stages,
+                                         .dstAccessMask = after.access,
+                                         .buffer = buffer.handle,
+                                         .size = VK_WHOLE_SIZE};
+    const VkDependencyInfo info{.sType = VK_STRUCTURE_TYPE_DEPENDENCY_INFO,
+                                .bufferMemoryBarrierCount = 1,
+                                .pBufferMemoryBarriers = &barrier};
+    device.vkCmdPipelineBarrier2(commands, &info);
+}
+
+void use(const Device& device, VkCommandBuffer commands, Image& image, Use next) {
+    const Use last = std::exchange(image.last_use, next);
+    const Access before = access_of(last);
+    const Access after = access_of(next);
+    if (last == next && !after.writes) {
+        return;
+    }
+    const VkImageMemoryBarrier2 barrier{.sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER_2,
+                                        .srcStageMask = before.stages,
+                                        .srcAccessMask = before.access,
+                                        .dstStageMask = after.stages,
+                                        .dstAccessMask = after.access,
+                                        .oldLayout = before.layout,
+                                        .newLayout = after.layout,
+                                        .image = image.handle,
+                                        .subresourceRange = whole(image)};
+    const VkDependencyInfo info{.sType = VK_STRUCTURE_TYPE_DEPENDENCY_INFO,
+                                .imageMemoryBarrierCount = 1,
+                                .pImageMemoryBarriers = &barrier};
+    device.vkCmdPipelineBarrier2(commands, &info);
+}
+
+Result<Owned<VkSampler>> create_sampler(const Device& device, VkFilter filter) {
+    const VkSamplerCreateInfo info{.sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO,
+                                   .magFilter = filter,
+                                   .minFilter = filter,
+                                   .mipmapMode = filter == VK_FILTER_LINEAR ? VK_SAMPLER_MIPMAP_MODE_LINEAR
+                                                                            : VK_SAMPLER_MIPMAP_MODE_NEAREST,
+                                   .addressModeU = VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE,
+                                   .addressModeV = VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE,
+                                   .addressModeW = VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE,
+                                   .maxLod = VK_LOD_CLAMP_NONE};
+    return make(device, device.vkCreateSampler, device.vkDestroySampler, info, "a sampler");
+}
+
+} // namespace tarn::gpu

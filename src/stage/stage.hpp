@@ -1,0 +1,61 @@
+// The small engine that Tarn's own pictures come from. It reaches the water through the public API alone.
+#pragma once
+
+#include <tarn/io.hpp>
+#include <tarn/renderer.hpp>
+#include <tarn/scene.hpp>
+#include <tarn/world.hpp>
+
+#include <memory>
+#include <string>
+#include <vector>
+
+namespace tarn::stage {
+
+struct StageDesc {
+    std::string device{};  // part of a name, or a place in the list from 0; empty prefers a real GPU
+    bool validate = false; // with synchronisation checks; any message fails the next `render`
+    bool optional_features = true;
+};
+
+struct Shot {
+    Camera camera{};
+    int width = 1280;
+    int height = 720;
+    double time_s = 0;
+    Tessellation tessellation = Tessellation::automatic;
+    Vec3 sun_direction{-0.55F, 0.6F, 0.58F};
+    double exposure_stops = 0; // from the fixed exposure
+    bool draw_ground = true;
+    bool surface_positions = false;
+};
+
+struct Picture {
+    RgbImage<std::uint8_t> display{};     // tone-mapped sRGB
+    RgbImage<float> linear{};             // exposed, before tone mapping
+    RgbImage<double> surface_positions{}; // when asked for: world x, y, z, and NaN where no water shows
+    std::vector<PassTime> water_passes{};
+    Tessellation tessellation = Tessellation::automatic; // the path that ran
+};
+
+class Stage {
+public:
+    static Result<Stage> create(const StageDesc& desc = {});
+    Stage(Stage&&) noexcept;
+    Stage& operator=(Stage&&) noexcept;
+    ~Stage();
+
+    [[nodiscard]] const std::string& device_name() const;
+
+    /// Draws one frame and waits for it. What an earlier frame built is used again where it still holds.
+    Result<Picture> render(const Terrain& terrain, const Snapshot& world, const Shot& shot,
+                           const Tasks& tasks = {});
+
+    struct State;
+
+private:
+    explicit Stage(std::unique_ptr<State> state);
+    std::unique_ptr<State> state_;
+};
+
+} // namespace tarn::stage
