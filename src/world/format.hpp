@@ -1,0 +1,67 @@
+// The world file, as docs/world-file.md lays it out.
+#pragma once
+
+#include "world/tile.hpp"
+
+#include <tarn/world.hpp>
+
+#include <span>
+#include <vector>
+
+namespace tarn {
+
+inline constexpr std::uint32_t format_version = 1;
+inline constexpr std::size_t most_tiles = 200'000;
+inline constexpr int most_sectors_a_side = 2048;
+
+/// Where one compressed part of the file lies.
+struct Extent {
+    std::uint64_t offset = 0;
+    std::uint64_t size = 0;
+    std::uint64_t checksum = 0;
+};
+
+struct TileEntry {
+    GridPlace place{};
+    Extent texels{};
+};
+
+struct SectorEntry {
+    GridPlace place{};
+    Extent overview{};
+    Extent mesh{};
+};
+
+struct FileIndex {
+    WorldInfo info{};
+    double open_sea_depth_m = 0; // beyond the sectors
+    double longest_fetch_m = 1;
+    std::vector<SectorEntry> sectors{};
+    std::vector<TileEntry> tiles{};
+};
+
+std::vector<std::byte> pack_tile(const Tile& tile);
+std::vector<std::byte> pack_mesh(std::span<const Triangle> mesh);
+
+class FileWriter {
+public:
+    FileWriter();
+    Extent append(std::span<const std::byte> packed);
+    std::vector<std::byte> finish(FileIndex index) &&;
+
+private:
+    std::vector<std::byte> bytes_;
+};
+
+Result<FileIndex> read_index(const WorldReader& reader);
+
+/// A part's bytes, once they have passed their checksum.
+Result<std::vector<std::byte>> read_part(const WorldReader& reader, const Extent& extent);
+
+/// False when the bytes are not a tile of this world.
+[[nodiscard]] bool unpack_tile(std::span<const std::byte> packed, const WorldInfo& info, Tile& tile);
+[[nodiscard]] bool unpack_mesh(std::span<const std::byte> packed, std::vector<Triangle>& mesh);
+
+Error damaged(const WorldReader& reader, std::string_view how);
+
+} // namespace tarn

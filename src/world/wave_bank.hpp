@@ -1,0 +1,30 @@
+// One set of waves serves a whole world. Each place weights them by its own fetch, depth and current.
+#pragma once
+
+#include "core/math.hpp"
+
+#include <tarn/water_types.hpp>
+
+#include <array>
+
+namespace tarn {
+
+#include "world/wave_table.glsl"
+
+class WaveBank {
+public:
+    WaveBank() = default;
+    WaveBank(const Wind& wind, double longest_fetch_m);
+
+    /// The first `count` waves at a time, for positions measured from `origin`. Phases are reduced in doubles.
+    [[nodiscard]] WaveTable at(double time_s, glm::dvec2 origin, int count) const;
+
+    [[nodiscard]] float bound_m() const { return table_.bound_m; }
+
+private:
+    WaveTable table_{};
+    std::array<double, wave_count> hertz_{};
+    std::array<double, wave_count> bend_hertz_{};
+};
+
+} // namespace tarn

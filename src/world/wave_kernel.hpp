@@ -1,0 +1,29 @@
+// The wave function over a batch of points, on the widest vectors that the CPU has.
+#pragma once
+
+#include "world/state.hpp"
+
+#include <array>
+#include <string_view>
+
+namespace tarn {
+
+struct WaveBatch {
+    static constexpr std::size_t capacity = 64;
+    using Column = std::array<float, capacity>;
+
+    void add(glm::dvec2 place, const FieldSample& field);
+
+    alignas(64) Column x{}, z{}, depth_m{}, fetch_m{}, flow_x{}, flow_z{};
+    alignas(64) Column height_m{}, slope_x{}, slope_z{}; // what `solve_waves` fills
+    std::size_t count = 0;
+};
+
+/// The height and slope of the displaced surface straight above each point. `table` has its origin at 0.
+void solve_waves(const WaveTable& table, WaveBatch& batch);
+
+/// For benchmarks and tests: the instruction sets that can run here, best first, and a switch between them.
+std::vector<std::string_view> vector_targets();
+void use_vector_target(std::string_view name);
+
+} // namespace tarn

@@ -1,0 +1,31 @@
+// The waves of one moment, as C++ and std140 both lay them out.
+
+const int surface_wave_count = 32; // these move the surface, on the CPU and the GPU alike
+const int wave_count = 64;         // the rest are ripples, which only tilt the GPU's normals
+
+struct Wave {
+    float cycles_x; // per metre
+    float cycles_z;
+    float phase; // turns
+    float length_m;
+    float bend_x; // a slower wave that bends this one's crests, in cycles per metre
+    float bend_z;
+    float bend_phase;
+    float unit_height_m; // amplitude where the spectrum's Phillips constant is 1
+};
+
+struct WaveTable {
+    Wave waves[wave_count];
+    float peak_length_at_1m; // metres; it grows as fetch^(2/3)
+    float phillips_at_1m;    // it falls as fetch^-0.22
+    float developed_fetch_m; // past this the sea grows no more
+    float flow_cycle;        // 0 to 1
+    float stagger_phase_x;   // turns; staggers the flow's cycle from place to place
+    float stagger_phase_z;
+    float wind_mps;
+    float bound_m; // no crest or trough is further from the still level
+};
+
+const float wave_period_m = 4096.0f; // every wave repeats over this, so floats suffice anywhere
+const float flow_cycle_s = 1.6f;
+const float stagger_cycles_per_m = 233.0f / 4096.0f;
