@@ -56,7 +56,7 @@ struct Drainage {
     std::vector<int> receiver{};       // itself at an outlet or in a pit
     std::vector<float> run_m{};        // the distance over which it falls to the receiver's height
     std::vector<float> area_m2{};      // its own ground and all that drains through it
-    std::vector<int> upstream_first{}; // every sample, each before its receiver
+    std::vector<int> upstream_first{}; // the samples that drain, each before its receiver
 };
 
 /// Always taking the steepest of eight neighbours draws streaks along the grid. This picks at random between
@@ -125,6 +125,16 @@ void silt_up_pits(Field& heights_m, const Field& steepness, const Drainage& drai
 }
 
 } // namespace
+
+double Field::at(glm::dvec2 point_m) const {
+    const glm::dvec2 cells = glm::clamp(point_m / cell_m - 0.5, 0.0, side - 1.0);
+    const glm::ivec2 corner = glm::min(glm::ivec2(cells), side - 2);
+    const glm::dvec2 t = cells - glm::dvec2(corner);
+    const auto along_row = [&](int row) {
+        return glm::mix<double>(values[row * side + corner.x], values[row * side + corner.x + 1], t.x);
+    };
+    return glm::mix(along_row(corner.y), along_row(corner.y + 1), t.y);
+}
 
 Field Field::doubled() const {
     return {2 * side, cell_m / 2,

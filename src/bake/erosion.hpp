@@ -16,6 +16,9 @@ struct Field {
     double cell_m = 1;
     std::vector<float> values{};
 
+    /// Bilinear between samples, with the edge repeated outside the grid.
+    [[nodiscard]] double at(glm::dvec2 point_m) const;
+
     /// Catmull-Rom between samples at half the cell size, over the same ground.
     [[nodiscard]] Field doubled() const;
 };

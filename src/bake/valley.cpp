@@ -19,7 +19,7 @@ using Polyline = std::vector<glm::dvec2>;
 
 constexpr double extent_m = 4032;
 constexpr int coarsest_side = 112; // doubled three times, to cells of 4.5 m
-constexpr double summit_m = 880;   // above the floor beneath it
+constexpr double summit_m = 830;   // above the floor beneath it
 constexpr std::uint64_t floor_seed = 1;
 
 /// About [-1, 1]. Each octave is turned against the last, which hides the noise's lattice.
@@ -124,13 +124,25 @@ double floor_height_m(glm::dvec2 point, double shore_m, double river_m) {
     return profile_m + bank_m * 1.5 * shore_m / (shore_m + 40);
 }
 
+/// From 0 to 1: how near a point is to one of the massifs that frame the view up the valley.
+double massif_weight(glm::dvec2 point) {
+    constexpr double radius_m = 620;
+    constexpr auto centres =
+        std::to_array<Xz>({{2230, 760}, {1330, 640}, {1130, 1650}, {2950, 1600}, {3130, 2650}});
+    double weight = 0;
+    for (const Xz centre : centres) {
+        weight = std::max(weight, 1 - glm::distance(point, to_glm(centre)) / radius_m);
+    }
+    return weight;
+}
+
 /// The grade that streams settle at: gentle at the foot, for a glacier's U, and steep in hard rock.
 Field map_steepness(const Field& foot_m, std::uint64_t seed, const Tasks& tasks) {
     return make_field(foot_m.side, foot_m.cell_m, tasks, [&](std::size_t index, glm::dvec2 point) {
         const double beyond_m = foot_m.values[index];
-        const double hardness = 1 + 0.45 * fractal_noise(seed, point / 600.0, 3);
-        const double wall = 0.1 + 0.42 * glm::smoothstep(0.0, 260.0, beyond_m) +
-                            0.25 * glm::smoothstep(300.0, 800.0, beyond_m);
+        const double hardness = 1 + 0.45 * fractal_noise(seed, point / 450.0, 3) + 0.3 * massif_weight(point);
+        const double wall = 0.16 + 0.4 * glm::smoothstep(0.0, 220.0, beyond_m) +
+                            0.1 * glm::smoothstep(300.0, 800.0, beyond_m);
         return beyond_m > 0 ? wall * hardness : 0.0;
     });
 }
@@ -139,17 +151,44 @@ Field map_steepness(const Field& foot_m, std::uint64_t seed, const Tasks& tasks)
 Field rough_out_mountains(const Field& foot_m, std::uint64_t seed, const Tasks& tasks) {
     return make_field(foot_m.side, foot_m.cell_m, tasks, [&](std::size_t index, glm::dvec2 point) {
         const double rise = std::clamp(foot_m.values[index] / 1100.0, 0.0, 1.0);
-        return rise * (400 + 190 * fractal_noise(seed, point / 520.0, 4));
+        return rise * (280 + 240 * fractal_noise(seed, point / 480.0, 4) + 500 * massif_weight(point));
     });
 }
 
-/// Adds crags a few cells across, which give the next round of streams something to branch round.
+/// Streams alone leave a crest of even height. This breaks it into horns and passes.
+void raise_horns(Field& relief_m, std::uint64_t seed, const Tasks& tasks) {
+    relief_m = make_field(relief_m.side, relief_m.cell_m, tasks, [&](std::size_t index, glm::dvec2 point) {
+        const double crest = 0.3 - std::abs(fractal_noise(seed, point / 420.0, 2));
+        return relief_m.values[index] * (1 + 0.3 * crest + 0.42 * massif_weight(point));
+    });
+}
+
+/// Bends the gullies and adds knolls a few cells across, for the next round of streams to branch round.
 void roughen(Field& relief_m, const Field& steepness, double height_cells, std::uint64_t seed,
              const Tasks& tasks) {
     relief_m = make_field(relief_m.side, relief_m.cell_m, tasks, [&](std::size_t index, glm::dvec2 point) {
-        const double crag = fractal_noise(seed, point / (5 * relief_m.cell_m), 2);
-        const double rockiness = steepness.values[index] * steepness.values[index];
-        return relief_m.values[index] + crag * rockiness * height_cells * relief_m.cell_m;
+        const glm::dvec2 cells = point / relief_m.cell_m;
+        const double rockiness_m = std::min(steepness.values[index], 0.8F) * relief_m.cell_m;
+        const glm::dvec2 bend{fractal_noise(seed + 1, cells / 9.0, 1),
+                              fractal_noise(seed + 2, cells / 9.0, 1)};
+        return relief_m.at(point + 4 * rockiness_m * bend) +
+               height_cells * rockiness_m * fractal_noise(seed, cells / 5.0, 2);
+    });
+}
+
+/// Weathers high ground into crags, and into cliffs and ledges along tilted beds of rock.
+void expose_bedrock(Field& relief_m, std::uint64_t seed, const Tasks& tasks) {
+    constexpr glm::dvec2 dip{0.3, -0.16}; // m/m
+    constexpr double bed_m = 36;
+    relief_m = make_field(relief_m.side, relief_m.cell_m, tasks, [&](std::size_t index, glm::dvec2 point) {
+        const double height_m = relief_m.values[index];
+        const double patch = fractal_noise(seed, point / 170.0, 2);
+        const double exposure = 0.15 * glm::smoothstep(0.0, 30.0, height_m) +
+                                0.85 * glm::smoothstep(60.0, 420.0, height_m + 130 * patch);
+        const double bed = (height_m + glm::dot(point, dip)) / bed_m + patch;
+        const double ledge_m = 10 * value_noise(seed + 1, {bed, 2 * patch});
+        const double crag_m = 11 * (0.25 - std::abs(fractal_noise(seed + 2, point / 48.0, 3)));
+        return height_m + exposure * (ledge_m + crag_m);
     });
 }
 
@@ -157,7 +196,7 @@ void roughen(Field& relief_m, const Field& steepness, double height_cells, std::
 Field map_repose(const Field& relief_m, const Field& steepness, const Tasks& tasks) {
     return make_field(relief_m.side, relief_m.cell_m, tasks, [&](std::size_t index, glm::dvec2) {
         const double bareness = glm::smoothstep(60.0, 520.0, static_cast<double>(relief_m.values[index]));
-        return 0.62 + 1.5 * bareness * steepness.values[index];
+        return 0.62 + 1.2 * bareness * steepness.values[index];
     });
 }
 
@@ -170,7 +209,7 @@ struct Refinement {
 };
 
 constexpr std::array<Refinement, 3> refinements{
-    {{1.6, 24, 0.15F, 0.6F, 2}, {1.6, 10, 0.02F, 0.8F, 3}, {1.2, 3, 0, 1.0F, 3}}};
+    {{1.8, 16, 0.06F, 0.3F, 2}, {1.3, 12, 0.02F, 0.4F, 3}, {0.9, 4, 0, 0.8F, 4}}};
 
 /// Height above the floor, at full resolution.
 Field grow_mountains(std::uint64_t seed, const Tasks& tasks) {
@@ -180,6 +219,8 @@ Field grow_mountains(std::uint64_t seed, const Tasks& tasks) {
     Field relief_m = rough_out_mountains(foot_m, next_seed(), tasks);
     erosion::run_streams(relief_m, steepness,
                          {.seed = next_seed(), .steps = 90, .uplift_rate = 0.6F, .incision_rate = 1}, tasks);
+
+    raise_horns(relief_m, next_seed(), tasks);
 
     for (const Refinement& pass : refinements) {
         foot_m = foot_m.doubled();
@@ -193,6 +234,10 @@ Field grow_mountains(std::uint64_t seed, const Tasks& tasks) {
                              {next_seed(), pass.stream_steps, pass.uplift_rate, pass.incision_rate}, tasks);
         erosion::shed_talus(relief_m, map_repose(relief_m, steepness, tasks), pass.talus_steps, tasks);
     }
+
+    expose_bedrock(relief_m, next_seed(), tasks);
+    erosion::run_streams(relief_m, steepness, {.seed = next_seed(), .steps = 2, .incision_rate = 0.4F},
+                         tasks);
 
     const float scale = static_cast<float>(summit_m) / std::ranges::max(relief_m.values);
     return make_field(relief_m.side, relief_m.cell_m, tasks, [&](std::size_t index, glm::dvec2) {
