@@ -1,0 +1,58 @@
+// The ground as a quadtree of square meshes, built when a view first needs them.
+#pragma once
+
+#include "stage/landscape.hpp"
+#include "stage/outlook.hpp"
+
+#include <cstdint>
+#include <map>
+#include <tuple>
+#include <vector>
+
+namespace tarn::stage {
+
+struct GroundVertex {
+    glm::vec3 position;  // x and z from the chunk's corner, and world height
+    glm::vec4 form;      // the normal's x and z, shore_m, and height over the nearest water
+    std::uint32_t cover; // unorm8: forest, open sky, hollow (0.5 is even ground), and 1 by the sea
+};
+
+struct Chunk {
+    static constexpr int cells = 32;
+
+    /// Triangles of the grid and of its skirt, which hides the gap to a coarser neighbour.
+    static std::vector<std::uint16_t> indices();
+
+    glm::dvec3 lowest{}; // x and z are the corner
+    glm::dvec3 highest{};
+    double cell_m = 0;
+    bool near_shore = false;
+    std::vector<GroundVertex> vertices;
+    std::uint64_t last_frame = 0;
+};
+
+/// The largest cell that a view accepts.
+struct Detail {
+    glm::dvec3 eye{};
+    double cell_per_m = 0;       // of distance from the eye
+    double shore_cell_per_m = 0; // likewise, in chunks that may hold a shore
+    double finest_cell_m = 0;
+};
+
+class Chunks {
+public:
+    /// What covers the frustum, nearest the eye first. Valid until `end_frame`.
+    std::vector<const Chunk*> select(const Landscape& land, const Frustum& frustum, const Detail& detail,
+                                     const Tasks& tasks);
+
+    /// Forgets the chunks that this frame did not use, once there are many.
+    void end_frame();
+
+private:
+    using Key = std::tuple<int, int, int>; // level, column, row; cells are the world's times 2^level
+
+    std::map<Key, Chunk> chunks_;
+    std::uint64_t frame_ = 0;
+};
+
+} // namespace tarn::stage

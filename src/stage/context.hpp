@@ -1,0 +1,53 @@
+// A bare Vulkan host: an instance, a device and one command buffer.
+#pragma once
+
+#include "gpu/device.hpp"
+#include "stage/stage.hpp"
+
+#include <functional>
+#include <memory>
+#include <mutex>
+#include <string>
+#include <vector>
+
+namespace tarn::stage {
+
+/// Destroy whatever was made on its device first.
+class Context {
+public:
+    static Result<std::unique_ptr<Context>> create(const StageDesc& desc = {});
+    Context(const Context&) = delete;
+    Context& operator=(const Context&) = delete;
+    ~Context();
+
+    [[nodiscard]] const HostDevice& host() const { return host_; }
+    [[nodiscard]] const gpu::Device& device() const { return *device_; }
+    [[nodiscard]] const std::string& device_name() const { return device_name_; }
+
+    /// Records, submits and waits. Fails if `record` does, and then submits nothing, or if validation has
+    /// had anything to say since the last call.
+    Result<void> submit(const std::function<Result<void>(VkCommandBuffer)>& record);
+
+private:
+    Context() = default;
+    Result<void> create_instance(bool validate);
+    Result<void> choose_device(const std::string& wanted);
+    Result<void> create_device(bool optional_features);
+    Result<void> take_messages();
+    static VKAPI_ATTR VkBool32 VKAPI_CALL keep_message(VkDebugUtilsMessageSeverityFlagBitsEXT severity,
+                                                       VkDebugUtilsMessageTypeFlagsEXT type,
+                                                       const VkDebugUtilsMessengerCallbackDataEXT* data,
+                                                       void* context);
+
+    HostDevice host_{};
+    std::unique_ptr<gpu::Device> device_;
+    std::string device_name_;
+    VkDebugUtilsMessengerEXT messenger_ = VK_NULL_HANDLE;
+    VkQueue queue_ = VK_NULL_HANDLE;
+    VkCommandPool pool_ = VK_NULL_HANDLE;
+    VkCommandBuffer commands_ = VK_NULL_HANDLE;
+    std::mutex messages_mutex_; // a driver may report from its own threads
+    std::vector<std::string> messages_;
+};
+
+} // namespace tarn::stage

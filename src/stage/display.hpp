@@ -1,0 +1,31 @@
+// From the finished linear frame to the pictures that the caller gets.
+#pragma once
+
+#include "gpu/pipelines.hpp"
+#include "gpu/resources.hpp"
+#include "stage/stage.hpp"
+
+namespace tarn::stage {
+
+class Display {
+public:
+    static Result<Display> create(const gpu::Device& device);
+
+    /// Tone-maps, smooths the water's edges, dithers, and copies both pictures to the host.
+    Result<void> record(VkCommandBuffer commands, gpu::Image& color, gpu::Image& depth_with_water,
+                        gpu::Image& depth_without_water);
+
+    /// Fills `display` and `linear`, once the commands have run.
+    void read(Picture& picture) const;
+
+private:
+    const gpu::Device* device_ = nullptr;
+    gpu::Layout layout_;
+    gpu::DescriptorSets sets_;
+    gpu::Pipeline tone_, edges_;
+    gpu::Owned<VkSampler> nearest_, linear_;
+    gpu::Image toned_, finished_;
+    gpu::Buffer display_bytes_, linear_bytes_;
+};
+
+} // namespace tarn::stage

@@ -1,0 +1,187 @@
+#include "stage/landscape.hpp"
+
+#include "core/noise.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+namespace tarn::stage {
+namespace {
+
+constexpr int most_relief_cells = 512;
+
+glm::vec4 catmull_rom_weights(float t) {
+    return 0.5F * glm::vec4(((2 - t) * t - 1) * t, (3 * t - 5) * t * t + 2, ((4 - 3 * t) * t + 1) * t,
+                            (t - 1) * t * t);
+}
+
+/// Passes through the samples with a continuous slope. `local` is measured from the terrain's corner.
+float smooth_height_m(const Terrain& terrain, glm::dvec2 local) {
+    const glm::dvec2 place = local / to_glm(terrain.cell_m) - 0.5;
+    const glm::dvec2 corner = glm::floor(place);
+    const glm::vec4 across = catmull_rom_weights(static_cast<float>(place.x - corner.x));
+    const glm::vec4 down = catmull_rom_weights(static_cast<float>(place.y - corner.y));
+    const glm::ivec4 steps(-1, 0, 1, 2);
+    const glm::ivec4 i = glm::clamp(static_cast<int>(corner.x) + steps, 0, terrain.columns - 1);
+    const glm::ivec4 j = glm::clamp(static_cast<int>(corner.y) + steps, 0, terrain.rows - 1);
+    // Summing differences keeps level ground exactly level at any altitude.
+    const float base_m = terrain.heights_m[static_cast<std::size_t>(j[1]) * terrain.columns + i[1]];
+    float rise_m = 0;
+    for (int k = 0; k < 4; ++k) {
+        const float* row = &terrain.heights_m[static_cast<std::size_t>(j[k]) * terrain.columns];
+        rise_m += down[k] * glm::dot(across, glm::vec4(row[i[0]], row[i[1]], row[i[2]], row[i[3]]) - base_m);
+    }
+    return base_m + rise_m;
+}
+
+float noise(std::uint64_t seed, glm::dvec2 point, double wavelength_m) {
+    // Turned, so that the lattice does not follow the terrain's rows.
+    const glm::dvec2 turned(0.8 * point.x + 0.6 * point.y, 0.8 * point.y - 0.6 * point.x);
+    return static_cast<float>(value_noise(seed, (seed % 2 == 0 ? turned : point) / wavelength_m));
+}
+
+} // namespace
+
+Landscape::Landscape(Terrain terrain, Snapshot world, const Tasks& tasks)
+    : terrain_(std::move(terrain)), world_(std::move(world)) {
+    const auto [lowest, highest] = std::ranges::minmax(terrain_.heights_m);
+    lowest_m_ = lowest;
+    for (const Body& body : world_.info().bodies) {
+        if (body.kind == BodyKind::ocean) {
+            sea_level_m_ = static_cast<float>(body.lowest_level_m);
+            lowest_m_ = std::max(lowest, *sea_level_m_);
+        }
+    }
+    highest_m_ = std::max(highest, lowest_m_);
+    measure_relief(tasks);
+}
+
+bool Landscape::shows(const Terrain& terrain, const Snapshot& world) const {
+    return &world.state() == &world_.state() && terrain.columns == terrain_.columns &&
+           to_glm(terrain.cell_m) == to_glm(terrain_.cell_m) &&
+           to_glm(terrain.origin_m) == to_glm(terrain_.origin_m) && terrain.heights_m == terrain_.heights_m;
+}
+
+// A terrain's latitude is unknown, so both lines follow its relief: low hills reach neither.
+float Landscape::tree_line_m() const {
+    return lowest_m_ + std::max(0.5F * (highest_m_ - lowest_m_), 330.0F);
+}
+
+float Landscape::snow_line_m() const {
+    return lowest_m_ + std::max(0.76F * (highest_m_ - lowest_m_), 600.0F);
+}
+
+double Landscape::distance_outside_m(glm::dvec2 lowest, glm::dvec2 highest) const {
+    const glm::dvec2 origin = to_glm(terrain_.origin_m);
+    return glm::length(
+        glm::max(glm::max(origin - highest, lowest - origin - to_glm(terrain_.size_m())), 0.0));
+}
+
+glm::dvec2 Landscape::source_of(glm::dvec2 point) const {
+    const glm::dvec2 size = to_glm(terrain_.size_m());
+    glm::dvec2 local = point - to_glm(terrain_.origin_m);
+    const double outside_m = distance_outside_m(point, point);
+    if (outside_m == 0 || sea_level_m_) {
+        return glm::clamp(local, glm::dvec2(0), size);
+    }
+    const double span_m = std::min(size.x, size.y);
+    const glm::dvec2 warp(noise(2, local, 0.6 * span_m), noise(4, local, 0.6 * span_m));
+    local += warp * (0.2 * span_m * glm::smoothstep(0.0, 0.5 * span_m, outside_m));
+    return size - glm::abs(glm::mod(local, 2.0 * size) - size);
+}
+
+float Landscape::natural_height_m(glm::dvec2 point) const {
+    const float height_m = smooth_height_m(terrain_, source_of(point));
+    if (!sea_level_m_) {
+        return height_m;
+    }
+    // Deep enough by the margin that no water shows where the ground ends.
+    const auto outside_m = static_cast<float>(distance_outside_m(point, point));
+    const float shelf_m = std::min(height_m, *sea_level_m_ - 10);
+    return glm::mix(height_m, shelf_m, glm::smoothstep(0.0F, 150.0F, outside_m)) - 0.15F * outside_m;
+}
+
+float Landscape::height_m(glm::dvec2 point, const GroundSample& carved) const {
+    return carved.weight >= 1 ? carved.height_m
+                              : glm::mix(natural_height_m(point), carved.height_m, carved.weight);
+}
+
+std::vector<GroundSample> Landscape::carving(const std::vector<Xz>& points) const {
+    std::vector<GroundSample> samples(points.size());
+    static_cast<void>(sample_ground(world_, points, samples)); // fails only on spans of unequal length
+    return samples;
+}
+
+void Landscape::measure_relief(const Tasks& tasks) {
+    relief_size_ = glm::clamp(glm::ivec2(terrain_.columns, terrain_.rows), 2, most_relief_cells);
+    const glm::dvec2 cell_m = to_glm(terrain_.size_m()) / glm::dvec2(relief_size_);
+    std::vector<float> heights_m;
+    for (int j = 0; j < relief_size_.y; ++j) {
+        for (int i = 0; i < relief_size_.x; ++i) {
+            heights_m.push_back(smooth_height_m(terrain_, (glm::dvec2(i, j) + 0.5) * cell_m));
+        }
+    }
+    relief_.resize(heights_m.size());
+    const std::array<glm::ivec2, 8> directions{
+        {{1, 0}, {1, 1}, {0, 1}, {-1, 1}, {-1, 0}, {-1, -1}, {0, -1}, {1, -1}}};
+    tasks.run(relief_size_.y, [&](std::size_t row) {
+        for (int i = 0; i < relief_size_.x; ++i) {
+            const std::size_t index = row * relief_size_.x + i;
+            glm::vec2 sum(0);
+            for (const glm::ivec2 direction : directions) {
+                const auto step_m = static_cast<float>(glm::length(glm::dvec2(direction) * cell_m));
+                float horizon = 0;
+                for (int steps = 1; steps <= 64; steps *= 2) {
+                    const glm::ivec2 other =
+                        glm::clamp(glm::ivec2(i, row) + direction * steps, glm::ivec2(0), relief_size_ - 1);
+                    const float slope = (heights_m[other.y * relief_size_.x + other.x] - heights_m[index]) /
+                                        (step_m * static_cast<float>(steps));
+                    horizon = std::max(horizon, slope);
+                    sum.y += steps <= 4 ? slope : 0; // opposite directions cancel on a plane
+                }
+                sum.x += 1 / (1 + horizon * horizon); // squared cosine of the horizon's elevation
+            }
+            relief_[index] = {sum.x / 8, std::tanh(0.45F * sum.y)};
+        }
+    });
+}
+
+Relief Landscape::relief(glm::dvec2 point) const {
+    const glm::dvec2 size(relief_size_);
+    const glm::dvec2 place =
+        glm::clamp(source_of(point) / to_glm(terrain_.size_m()) * size - 0.5, glm::dvec2(0), size - 1.001);
+    const glm::ivec2 corner(place);
+    const glm::vec2 t(place - glm::dvec2(corner));
+    const glm::vec2* north = &relief_[corner.y * relief_size_.x + corner.x];
+    const glm::vec2* south = north + relief_size_.x;
+    const glm::vec2 value =
+        glm::mix(glm::mix(north[0], north[1], t.x), glm::mix(south[0], south[1], t.x), t.y);
+    return {value.x, value.y};
+}
+
+float Landscape::forest(glm::dvec2 point, float height_m, float slope, const Relief& relief,
+                        const GroundSample& carved) const {
+    const float inland_m = -carved.shore_m;
+    float room = glm::smoothstep(4.0F, 14.0F, inland_m) * (1 - glm::smoothstep(0.8F, 1.15F, slope));
+    if (sea_level_m_) {
+        room *=
+            glm::smoothstep(8.0F, 30.0F, height_m - *sea_level_m_) * glm::smoothstep(40.0F, 160.0F, inland_m);
+    }
+    const float above_m = height_m - tree_line_m();
+    if (room <= 0 || above_m > 80) {
+        return 0;
+    }
+    const glm::dvec2 local = point - to_glm(terrain_.origin_m);
+    const float patches = 0.5F * noise(10, local, 520) + 0.36F * noise(11, local, 170) +
+                          0.24F * noise(12, local, 55) + 0.14F * noise(13, local, 19);
+    // Valley floors are grazed, avalanches clear the gullies, and stands break up towards the tree line.
+    const float favour = 0.5F * glm::smoothstep(0.05F, 0.35F, slope) - 0.24F -
+                         0.4F * std::max(relief.hollow, 0.0F) * std::min(2 * slope, 1.0F) -
+                         1.5F * glm::smoothstep(-220.0F, 120.0F, above_m);
+    const float stands = glm::smoothstep(-0.08F, 0.2F, patches + favour);
+    const float strays = 0.035F * glm::smoothstep(-0.55F, 0.0F, patches + favour);
+    return room * std::max(stands, strays);
+}
+
+} // namespace tarn::stage

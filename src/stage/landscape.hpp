@@ -1,0 +1,67 @@
+// The ground at any point: its height, in the terrain and beyond it, and what grows on it.
+#pragma once
+
+#include "core/math.hpp"
+
+#include <tarn/query.hpp>
+#include <tarn/terrain.hpp>
+#include <tarn/world.hpp>
+
+#include <optional>
+#include <vector>
+
+namespace tarn::stage {
+
+/// The form of the land around a point.
+struct Relief {
+    float open_sky = 1; // share of the sky's light that the hills let through
+    float hollow = 0;   // from -1 on a crest to 1 in a gully
+};
+
+/// Keeps its own copy of the terrain, by which it knows whether a later frame shows the same one.
+class Landscape {
+public:
+    Landscape(Terrain terrain, Snapshot world, const Tasks& tasks);
+
+    [[nodiscard]] bool shows(const Terrain& terrain, const Snapshot& world) const;
+
+    [[nodiscard]] const Terrain& terrain() const { return terrain_; }
+    [[nodiscard]] const Snapshot& world() const { return world_; }
+    [[nodiscard]] std::optional<float> sea_level_m() const { return sea_level_m_; }
+    [[nodiscard]] float lowest_m() const { return lowest_m_; }
+    [[nodiscard]] float highest_m() const { return highest_m_; }
+    [[nodiscard]] float tree_line_m() const;
+    [[nodiscard]] float snow_line_m() const;
+
+    /// How far the ground is drawn past the terrain's edge.
+    [[nodiscard]] double margin_m() const { return sea_level_m_ ? 2000 : 30000; }
+
+    /// The distance from a rectangle to the terrain; 0 where they meet.
+    [[nodiscard]] double distance_outside_m(glm::dvec2 lowest, glm::dvec2 highest) const;
+
+    /// Before carving. Past the edge, land goes on as a warped mirror image, or sinks if there is a sea.
+    [[nodiscard]] float natural_height_m(glm::dvec2 point) const;
+    [[nodiscard]] float height_m(glm::dvec2 point, const GroundSample& carved) const;
+    [[nodiscard]] std::vector<GroundSample> carving(const std::vector<Xz>& points) const;
+
+    [[nodiscard]] Relief relief(glm::dvec2 point) const;
+
+    /// From 0 in the open to 1 under a closed canopy. `slope` is rise over run.
+    [[nodiscard]] float forest(glm::dvec2 point, float height_m, float slope, const Relief& relief,
+                               const GroundSample& carved) const;
+
+private:
+    /// The place in the terrain, measured from its corner, whose shape the ground has at `point`.
+    [[nodiscard]] glm::dvec2 source_of(glm::dvec2 point) const;
+    void measure_relief(const Tasks& tasks);
+
+    Terrain terrain_;
+    Snapshot world_;
+    std::optional<float> sea_level_m_;
+    float lowest_m_ = 0; // of the land, so never under the sea
+    float highest_m_ = 0;
+    glm::ivec2 relief_size_{};
+    std::vector<glm::vec2> relief_; // open_sky and hollow, on a grid over the terrain
+};
+
+} // namespace tarn::stage

@@ -1,0 +1,205 @@
+// The ground's look, from its slope, its height and the water near it. Albedos are linear.
+
+struct Material {
+    vec3 albedo;
+    vec3 tilt;       // the gradient of its bumps
+    float occlusion; // 1 in the open
+};
+
+Material blend(Material under, Material over, float share) {
+    return Material(mix(under.albedo, over.albedo, share), mix(under.tilt, over.tilt, share),
+                    mix(under.occlusion, over.occlusion, share));
+}
+
+// Noise at each scale, as value and gradient, faded out where the samples are too far apart for it.
+struct Mottle {
+    vec3 m400, m130, m40, m13, m4, m1, cm30, cm8;
+};
+
+vec3 octave(inout vec2 point, inout mat2 turn, float wavelength_m, float footprint_m) {
+    point = octave_turn * point;
+    turn = octave_turn * turn;
+    vec3 value = noise(point / wavelength_m) * resolved(wavelength_m, footprint_m);
+    return vec3(value.x, value.yz * turn);
+}
+
+Mottle mottle_at(vec2 point, float footprint_m) {
+    mat2 turn = mat2(1.0);
+    Mottle mottle;
+    mottle.m400 = octave(point, turn, 400.0, footprint_m);
+    mottle.m130 = octave(point, turn, 130.0, footprint_m);
+    mottle.m40 = octave(point, turn, 40.0, footprint_m);
+    mottle.m13 = octave(point, turn, 13.0, footprint_m);
+    mottle.m4 = octave(point, turn, 4.0, footprint_m);
+    mottle.m1 = octave(point, turn, 1.1, footprint_m);
+    mottle.cm30 = octave(point, turn, 0.3, footprint_m);
+    mottle.cm8 = octave(point, turn, 0.08, footprint_m);
+    return mottle;
+}
+
+vec3 level(vec2 gradient) {
+    return vec3(gradient.x, 0.0, gradient.y);
+}
+
+Material meadow(Mottle m, float dryness) {
+    dryness += 0.2 * m.m400.x + 0.2 * m.m130.x + 0.18 * m.m40.x + 0.16 * m.m13.x + 0.16 * m.m4.x +
+               0.14 * m.m1.x + 0.12 * m.cm30.x;
+    vec3 albedo = mix(vec3(0.052, 0.088, 0.02), vec3(0.105, 0.128, 0.034), smoothstep(-0.3, 0.45, dryness));
+    albedo = mix(albedo, vec3(0.18, 0.155, 0.07), smoothstep(0.35, 1.1, dryness));
+    float shrubs =
+        smoothstep(0.5, 0.7, 0.45 * m.m130.y * m.m40.x + 0.45 * m.m13.x + 0.45 * m.m4.x + 0.25 * m.m1.x);
+    albedo = mix(albedo, vec3(0.035, 0.055, 0.02), 0.7 * shrubs);
+    float tufts = 0.14 * m.m1.x + 0.24 * m.cm30.x + 0.34 * m.cm8.x;
+    vec2 tilt = 0.04 * m.m40.yz + 0.05 * m.m13.yz + 0.05 * m.m4.yz + 0.07 * m.m1.yz + 0.12 * m.cm30.yz +
+                0.15 * m.cm8.yz;
+    return Material(albedo * (1.0 + tufts), level(tilt), 1.0 + 0.4 * tufts);
+}
+
+// Creased noise, stretched down the face as frost and water carve it. `relief` is from about -1 to 1.
+Material rock(vec3 point, Mottle m, float footprint_m, out float relief) {
+    const mat3 turn = mat3(0.78, 0.16, 0.6, -0.2, 0.98, 0.0, -0.59, -0.12, 0.8);
+    mat3 lattice_from_world = mat3(1.0, 0.0, 0.0, 0.0, 0.55, 0.0, 0.0, 0.0, 1.0);
+    vec3 tilt = vec3(0.0);
+    float weight = 0.55;
+    relief = 0.0;
+    for (float wavelength_m = 70.0; wavelength_m > max(footprint_m, 0.1); wavelength_m *= 0.38) {
+        lattice_from_world = turn * lattice_from_world;
+        vec4 value = noise(lattice_from_world * point / wavelength_m + 0.25 * tilt);
+        float shown = resolved(wavelength_m, footprint_m);
+        relief += shown * weight * (0.75 - 2.0 * abs(value.x));
+        tilt -= shown * 0.3 * clamp(12.0 * value.x, -1.0, 1.0) * (value.yzw * lattice_from_world);
+        weight *= 0.78;
+    }
+    // Beds dip gently and wander.
+    float bed_m = point.y + 0.18 * point.x + 0.08 * point.z + 22.0 * m.m400.x + 7.0 * m.m130.x + 2.0 * relief;
+    vec3 thick = noise(vec2(bed_m / 17.0, 0.5 * m.m130.x)) * resolved(17.0, footprint_m);
+    vec3 thin = noise(vec2(bed_m / 2.6, m.m40.x)) * resolved(2.6, footprint_m);
+    tilt.y += 0.2 * thick.y + 0.2 * thin.y;
+    vec3 albedo = mix(vec3(0.17, 0.168, 0.165), vec3(0.26, 0.225, 0.18),
+                      smoothstep(-0.7, 0.8, 0.6 * thick.x + 0.6 * m.m400.x));
+    albedo *= 1.0 + 0.14 * thin.x + 0.3 * relief + 0.12 * m.cm8.x;
+    return Material(albedo, tilt, clamp(0.9 + 0.4 * relief, 0.3, 1.0));
+}
+
+Material scree(Mottle m) {
+    float rubble =
+        0.1 * m.m40.x + 0.08 * m.m13.x + 0.12 * m.m4.x + 0.2 * m.m1.x + 0.25 * m.cm30.x + 0.2 * m.cm8.x;
+    return Material(vec3(0.235, 0.22, 0.195) * (1.0 + rubble),
+                    level(0.05 * m.m4.yz + 0.15 * m.m1.yz + 0.25 * m.cm30.yz + 0.2 * m.cm8.yz), 1.0);
+}
+
+// Rounded stones, one to a cell and each inside its own, over what lies between them.
+Material stones(Material under, vec2 point, float cell_m, float share, float footprint_m) {
+    vec2 place = point / cell_m;
+    place.x += 0.5 * floor(place.y);
+    vec4 random = random4(ivec2(floor(place)));
+    float radius = mix(0.3, 0.5, random.z);
+    vec2 off = (fract(place) - 0.5 - (2.0 * random.xy - 1.0) * (0.5 - radius)) / radius;
+    vec2 axis = normalize(random.yx - 0.501);
+    off += axis * (dot(off, axis) * 0.6 * random.x);
+    float rim = length(off);
+    float shown = resolved(0.6 * cell_m, footprint_m) * step(random.w, share);
+    float pick = fract(17.0 * random.x + 5.0 * random.y);
+    vec3 albedo = mix(vec3(0.2, 0.2, 0.195), vec3(0.25, 0.185, 0.125), fract(11.0 * random.z) * 0.8) *
+                  (0.5 + 1.25 * pick * pick);
+    under.albedo *= 1.0 - 0.45 * shown * smoothstep(1.3, 0.9, rim);
+    Material stone = Material(albedo, level(-off * (0.4 + 0.9 * rim * rim)), 1.0 - 0.4 * rim * rim);
+    return blend(under, stone, shown * clamp((1.0 - rim) * radius * cell_m / footprint_m + 0.5, 0.0, 1.0));
+}
+
+Material gravel(vec2 point, Mottle m, float footprint_m) {
+    float coarse = 0.5 + 0.3 * m.m13.x + 0.3 * m.m4.x;
+    Material bed = Material(vec3(0.19, 0.17, 0.135) * (1.0 + 0.16 * m.m1.x + 0.2 * m.cm30.x + 0.3 * m.cm8.x),
+                            vec3(0.0), 1.0);
+    point += 0.035 * m.cm30.yz + 0.008 * m.cm8.yz; // no stone is a true ellipse
+    float share = 0.05 + 0.1 * coarse;
+    float cell_m = 0.07;
+    for (int layer = 0; layer < 4; ++layer) {
+        // Each layer lies on its own lattice, so its slopes are turned back to the world's axes.
+        point = octave_turn * point;
+        bed.tilt.xz = octave_turn * bed.tilt.xz;
+        bed = stones(bed, point, cell_m, layer < 2 ? 0.9 : layer == 2 ? 0.8 * coarse : share, footprint_m);
+        cell_m *= 2.1;
+    }
+    bed.tilt.xz = bed.tilt.xz * (octave_turn * octave_turn * octave_turn * octave_turn);
+    bed.albedo *= 1.0 + 0.14 * m.m13.x + 0.14 * m.m4.x;
+    return bed;
+}
+
+Material sand(vec2 point, Mottle m, float footprint_m) {
+    float ripple =
+        cos(dot(point, vec2(13.0, 8.0)) + 3.0 * m.m1.x + 8.0 * m.m4.x) * resolved(0.15, footprint_m);
+    return Material(vec3(0.42, 0.355, 0.25) * (1.0 + 0.08 * m.m40.x + 0.06 * m.m4.x + 0.05 * m.cm8.x),
+                    level(ripple * vec2(0.1, 0.06) + 0.03 * m.m1.yz + 0.03 * m.cm30.yz), 1.0);
+}
+
+// `canopy` is 1 where the forest is too far for its trees to be drawn.
+Material forest(Mottle m, float canopy) {
+    vec3 floor_albedo =
+        mix(vec3(0.05, 0.042, 0.024), vec3(0.035, 0.055, 0.018), 0.5 + 0.3 * m.m4.x + 0.2 * m.m1.x);
+    vec3 crowns =
+        vec3(0.016, 0.028, 0.014) * (1.0 + 0.2 * m.m130.x + 0.25 * m.m40.x + 0.5 * m.m13.x + 0.5 * m.m4.x);
+    return Material(mix(floor_albedo * (1.0 + 0.3 * m.cm30.x + 0.3 * m.cm8.x), crowns, canopy),
+                    level(0.25 * canopy * m.m13.yz + 0.1 * m.cm30.yz), mix(0.5, 0.9, canopy));
+}
+
+Material ground_material(vec3 point, Surface surface, float footprint_m, float canopy) {
+    Mottle m = mottle_at(point.xz, footprint_m);
+    float slope = length(surface.normal.xz) / max(surface.normal.y, 0.05);
+    float hollow = 2.0 * surface.cover.z - 1.0;
+    float inland_m = -surface.water.x;
+    float over_water_m = surface.water.y;
+    float sea = surface.cover.w;
+    float ragged = 0.4 * m.m40.x + 0.35 * m.m13.x + 0.3 * m.m4.x + 0.2 * m.m1.x + 0.12 * m.cm30.x;
+    float alpine =
+        smoothstep(-150.0, 350.0, point.y - scenery.tree_line_m + 90.0 * m.m400.x + 50.0 * m.m130.x);
+
+    float dryness =
+        0.1 + 0.55 * alpine + 0.2 * slope - 0.3 * hollow - 0.25 * smoothstep(40.0, 0.0, inland_m) + 0.3 * sea;
+    Material ground = meadow(m, dryness);
+    ground = blend(ground, forest(m, canopy), smoothstep(0.15, 0.7, surface.cover.x + 0.15 * ragged));
+
+    float loose = 0.9 * alpine + 0.55 * smoothstep(0.35, 0.8, slope) + 0.3 * hollow * min(2.0 * slope, 1.0) -
+                  surface.cover.x;
+    ground = blend(ground, scree(m), smoothstep(0.8, 1.05, loose + 0.25 * ragged));
+
+    float bank_m = mix(0.4, 2.2, sea) * (1.0 + 0.6 * ragged);
+    float width_m = mix(4.0, 60.0, sea) * (1.0 + 0.7 * ragged);
+    float beach =
+        max(smoothstep(1.15, 0.85, max(over_water_m / bank_m, inland_m / width_m)), step(inland_m, 0.0));
+    Material bed = gravel(point.xz, m, footprint_m);
+    float silt = smoothstep(1.5, 6.0, -over_water_m + 1.5 * ragged);
+    bed = blend(bed, Material(vec3(0.17, 0.155, 0.11) * (1.0 + 0.2 * ragged), vec3(0.0), 1.0), 0.8 * silt);
+    bed = blend(bed, sand(point.xz, m, footprint_m), sea * smoothstep(0.32, 0.16, slope + 0.08 * ragged));
+    ground = blend(ground, bed, beach);
+
+    float relief;
+    Material crag = rock(point, m, footprint_m, relief);
+    float steepness = slope + 0.25 * alpine - 0.2 * hollow + 0.3 * relief + 0.1 * ragged -
+                      0.3 * surface.cover.x + 0.45 * sea * smoothstep(14.0, 2.0, over_water_m);
+    ground = blend(ground, crag, smoothstep(0.92, 1.04, steepness));
+
+    // Snow lasts in hollows and on slopes that face north.
+    float snow_m = point.y - scenery.snow_line_m + 130.0 * hollow - 120.0 * surface.normal.z +
+                   60.0 * m.m130.x + 45.0 * ragged;
+    float snow =
+        smoothstep(0.0, 14.0, snow_m - 500.0 * max(slope + 0.35 * relief - 0.65, 0.0)) * (1.0 - beach);
+    ground =
+        blend(ground, Material(vec3(0.72, 0.74, 0.77), level(0.04 * m.m13.yz + 0.03 * m.m4.yz), 1.0), snow);
+
+    // The wet band fades out under water, whose own pass does the darkening there.
+    float splash_m = mix(0.14, 0.8, sea) * (1.0 + 0.5 * ragged);
+    float wet = smoothstep(splash_m, 0.5 * splash_m, over_water_m) *
+                smoothstep(width_m, 0.6 * width_m, inland_m) *
+                mix(0.25, 1.0, smoothstep(-0.5, 0.0, over_water_m));
+    ground.albedo *= 1.0 - wet * vec3(0.45, 0.47, 0.52);
+    return ground;
+}
+
+Material tree_material(vec3 point, Surface surface, float footprint_m) {
+    float outer = surface.cover.z;
+    vec4 needles = noise(point * vec3(9.0, 6.0, 9.0)) * resolved(0.12, footprint_m);
+    vec3 green = mix(vec3(0.026, 0.05, 0.026), vec3(0.062, 0.085, 0.026), surface.cover.x * surface.cover.x);
+    vec3 albedo = mix(green * (0.4 + 0.95 * outer), vec3(0.075, 0.055, 0.04), surface.cover.w);
+    return Material(albedo * (1.0 + 0.4 * needles.x), 0.25 * needles.yzw, 0.55 + 0.45 * outer);
+}

@@ -1,0 +1,15 @@
+#version 460
+#extension GL_GOOGLE_include_directive : require
+#include "view.glsl"
+
+layout(location = 0) in vec3 position;
+layout(location = 1) in vec4 form;
+layout(location = 2) in vec4 cover;
+layout(location = 0) out vec4 out_form;
+layout(location = 1) out vec4 out_cover;
+
+void main() {
+    gl_Position = clip_from_relative(position + draw.offset);
+    out_form = form;
+    out_cover = cover;
+}

@@ -1,0 +1,130 @@
+#include "stage/survey.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <limits>
+
+namespace tarn::stage {
+namespace {
+
+// The largest cells on screen, in pixels. Most are nearer half of this.
+constexpr double cell_pixels = 7;
+constexpr double shore_cell_pixels = 3.5;
+
+constexpr double most_tree_reach_m = 5000;
+constexpr double finest_pixel_rad = 2e-4; // a long lens gets no more geometry than this
+
+int power_of_two_near(int pixels, int least, int most) {
+    return std::clamp(static_cast<int>(std::bit_ceil(static_cast<unsigned>(pixels))), least, most);
+}
+
+struct Probe {
+    glm::dvec3 position;
+    double away_m = 0;
+};
+
+/// A point just over the water nearest the camera, by preference in view and clear of the bank.
+Probe find_probe(const Snapshot& world, const Viewpoint& camera) {
+    constexpr int count = 6000;
+    std::vector<DVec3> points;
+    points.reserve(count);
+    for (int index = 0; index < count; ++index) {
+        const double radius_m = 6 * std::expm1(8.0 * index / count); // out to 18 km
+        const double angle = 2.399963 * index;
+        points.push_back(
+            to_api(camera.position + radius_m * glm::dvec3(std::cos(angle), 0, std::sin(angle))));
+    }
+    std::vector<SurfaceSample> water(count);
+    static_cast<void>(sample_still_water(world, points, water)); // fails only on spans of unequal length
+    const Frustum frustum(camera);
+    Probe probe{camera.position};
+    double best_m = std::numeric_limits<double>::infinity();
+    for (int index = 0; index < count; ++index) {
+        const glm::dvec3 surface(points[index].x, water[index].level_m, points[index].z);
+        const double away_m = glm::distance(surface, camera.position);
+        const double cost_m = (away_m + 20) * (frustum.meets(surface, surface) ? 1 : 4) *
+                              (1 + 20 / (2 + std::abs(water[index].shore_m)));
+        if (water[index].wet() && cost_m < best_m) {
+            best_m = cost_m;
+            probe = {surface + glm::dvec3(0, 1.5, 0), away_m};
+        }
+    }
+    return probe;
+}
+
+double clearance_m(const Landscape& land, glm::dvec3 eye) {
+    const float ground_m = land.natural_height_m({eye.x, eye.z});
+    return std::max(eye.y - std::max(ground_m, land.lowest_m()), 0.0);
+}
+
+void fill(DrawList& list, Ground& ground, const Detail& detail, const TreeDetail& trees, const Tasks& tasks) {
+    list.chunks = ground.chunks.select(ground.land, Frustum(list.viewpoint), detail, tasks);
+    list.tree_reach_m = trees.farthest_m;
+    if (trees.farthest_m > 0) {
+        list.trees = ground.forest.select(ground.land, list.viewpoint, trees, tasks);
+    }
+}
+
+/// Trees are drawn while they are over about two pixels tall.
+double tree_reach_m(double pixel_rad) {
+    return std::min(7 / pixel_rad, most_tree_reach_m);
+}
+
+} // namespace
+
+Survey survey(Ground& ground, const Outlook& outlook, bool draw_ground, const Tasks& tasks) {
+    const Viewpoint& camera = outlook.camera;
+    const glm::dvec3 eye = camera.position;
+    const int longest = std::max(camera.size.x, camera.size.y);
+    const Probe probe = draw_ground ? find_probe(ground.land.world(), camera) : Probe{eye};
+
+    Survey lists;
+    lists.camera.viewpoint = camera;
+    for (int face = 0; face < 6; ++face) {
+        lists.faces[face].viewpoint =
+            cube_face(probe.position, face, power_of_two_near(longest / 8, 32, 512));
+    }
+    const double first_reach_m = 140 + 1.5 * clearance_m(ground.land, eye);
+    const double last_reach_m = 9000 + 3 * first_reach_m;
+    std::array<double, cascade_count> reaches_m{};
+    for (int cascade = 0; cascade < cascade_count; ++cascade) {
+        reaches_m[cascade] =
+            first_reach_m * std::pow(last_reach_m / first_reach_m, cascade / (cascade_count - 1.0));
+        lists.cascades[cascade].viewpoint =
+            sun_view(outlook, reaches_m[cascade], draw_ground ? power_of_two_near(longest, 256, 2048) : 1);
+    }
+    // Under a low sun the shadows of mountains matter more than those of trees.
+    lists.water_cascade = probe.away_m > reaches_m[1] / 2 || outlook.sun_direction.y < 0.3F ? 2 : 1;
+    if (!draw_ground) {
+        return lists;
+    }
+
+    ground.chunks.end_frame();
+    ground.forest.end_frame();
+    // A narrow view holds few chunks, so the camera's own can always follow its pixels.
+    const double pixel_rad = camera.pixel_span();
+    const double wide_pixel_rad = std::max(pixel_rad, finest_pixel_rad);
+    constexpr double elbow_room_m = 1.5; // no tree is drawn around the camera itself
+    fill(lists.camera, ground, {eye, cell_pixels * pixel_rad, shore_cell_pixels * pixel_rad, 0},
+         {eye, wide_pixel_rad, elbow_room_m, tree_reach_m(pixel_rad)}, tasks);
+    for (int cascade = 0; cascade < cascade_count; ++cascade) {
+        DrawList& list = lists.cascades[cascade];
+        const double texel_m = list.viewpoint.pixel_span();
+        const double cell_per_m = std::max(3 * cell_pixels * pixel_rad, 0.02);
+        const double reach_m =
+            texel_m > 4 ? 0 : std::min(1.5 * reaches_m[cascade] + 100, tree_reach_m(pixel_rad));
+        fill(list, ground, {eye, cell_per_m, cell_per_m, 6 * texel_m},
+             {eye, wide_pixel_rad * (cascade == 0 ? 3 : 1000), elbow_room_m, reach_m}, tasks);
+    }
+    for (DrawList& list : lists.faces) {
+        const double face_rad = list.viewpoint.pixel_span();
+        const double cell_per_m = std::min(12 * face_rad, 0.25);
+        // Near trees would be reflected in all the water, far from where they stand.
+        fill(list, ground, {probe.position, cell_per_m, cell_per_m, 0},
+             {probe.position, face_rad, 30, tree_reach_m(face_rad)}, tasks);
+    }
+    return lists;
+}
+
+} // namespace tarn::stage
