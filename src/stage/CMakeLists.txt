@@ -1,10 +1,11 @@
 find_package(Vulkan REQUIRED)
 tarn_library(stage
-    SOURCES atmosphere.cpp chunks.cpp context.cpp display.cpp forest.cpp landscape.cpp outlook.cpp
+    SOURCES atmosphere.cpp chunks.cpp context.cpp display.cpp landscape.cpp outlook.cpp props.cpp
             scenery.cpp stage.cpp survey.cpp
     PUBLIC Vulkan::Vulkan tarn::gpu tarn::render tarn::world)
 tarn_shaders(tarn_stage
-    shaders/stage_screen.vert shaders/stage_ground.vert shaders/stage_ground.frag
-    shaders/stage_tree.vert shaders/stage_tree.frag
-    shaders/stage_ground_shadow.vert shaders/stage_tree_shadow.vert shaders/stage_tree_shadow.frag
-    shaders/stage_light.frag shaders/stage_compose.frag shaders/stage_tone.frag shaders/stage_edges.frag)
+    shaders/stage_ground.vert shaders/stage_ground_shadow.vert shaders/stage_ground.frag
+    shaders/stage_tree.vert shaders/stage_stone.vert shaders/stage_grass.vert
+    shaders/stage_prop.frag shaders/stage_prop_shadow.frag
+    shaders/stage_screen.vert shaders/stage_light.frag shaders/stage_compose.frag
+    shaders/stage_tone.frag shaders/stage_edges.frag)

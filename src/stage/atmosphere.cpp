@@ -11,6 +11,8 @@ namespace {
 constexpr float ground_km = 6360;
 constexpr float top_km = 6460;
 constexpr float ground_albedo = 0.15F;
+// Not physical: opens the shadows and brightens the sky, as a photographer would in a print.
+constexpr float sky_gain = 1.45F;
 constexpr auto pi_f = static_cast<float>(pi);
 
 struct Medium {
@@ -22,7 +24,7 @@ struct Medium {
 Medium medium_at(float radius_km) {
     const float height_km = std::max(radius_km - ground_km, 0.0F);
     const glm::vec3 rayleigh = glm::vec3(5.802e-3F, 13.558e-3F, 33.1e-3F) * std::exp(-height_km / 8);
-    const float mie = 8e-3F * std::exp(-height_km / 1.2F);
+    const float mie = 1.1e-2F * std::exp(-height_km / 2);
     const glm::vec3 ozone =
         glm::vec3(0.65e-3F, 1.881e-3F, 0.085e-3F) * std::max(1 - std::abs(height_km - 25) / 15, 0.0F);
     return {rayleigh, mie, rayleigh + 1.11F * mie + ozone};
@@ -169,7 +171,7 @@ Sky compute_sky(float sun_height, float altitude_m) {
         for (int i = 0; i < Sky::columns; ++i) {
             const float u = static_cast<float>(i) / (Sky::columns - 1);
             const float v = static_cast<float>(j) / (Sky::rows - 1);
-            const glm::vec3 light = radiance(radius_km, direction_of(v * v, pi_f * u * u), sun);
+            const glm::vec3 light = sky_gain * radiance(radius_km, direction_of(v * v, pi_f * u * u), sun);
             sky.table.push_back(light);
             const glm::vec3 share = light * squared_span(i, Sky::columns);
             sky.irradiance += share * (2 * pi_f * v * v * squared_span(j, Sky::rows));

@@ -33,16 +33,10 @@ GroundVertex make_vertex(const Landscape& land, glm::dvec2 point, glm::vec3 posi
     const glm::vec3 normal = glm::normalize(glm::vec3(-gradient.x, 1, -gradient.y));
     const Relief relief = land.relief(point);
     const float forest = land.forest(point, position.y, glm::length(gradient), relief, carved);
-    const bool level_known = carved.shore_m > -shore_reach_m;
-    const auto sea_m = land.sea_level_m();
-    const bool by_sea = sea_m && (!level_known || std::abs(carved.level_m - *sea_m) < 0.05F);
-    const float over_water_m = by_sea        ? position.y - *sea_m
-                               : level_known ? position.y - carved.level_m
-                                             : shore_reach_m;
-    const float shore_m = by_sea && !level_known && over_water_m < 0 ? shore_reach_m : carved.shore_m;
+    const Waterside water = land.waterside(position.y, carved);
     return {position,
-            {normal.x, normal.z, shore_m, over_water_m},
-            glm::packUnorm4x8({forest, relief.open_sky, 0.5F + 0.5F * relief.hollow, by_sea ? 1 : 0})};
+            {normal.x, normal.z, water.shore_m, water.over_m},
+            glm::packUnorm4x8({forest, relief.open_sky, 0.5F + 0.5F * relief.hollow, water.sea ? 1 : 0})};
 }
 
 void build(const Landscape& land, glm::dvec2 corner, double cell_m, Chunk& chunk) {
@@ -69,6 +63,9 @@ void build(const Landscape& land, glm::dvec2 corner, double cell_m, Chunk& chunk
                                  heights_m[at + padded] - heights_m[at - padded]);
             const glm::vec3 position(static_cast<float>(i) * cell, heights_m[at],
                                      static_cast<float>(j) * cell);
+            const float around_m =
+                heights_m[at + 1] + heights_m[at - 1] + heights_m[at + padded] + heights_m[at - padded];
+            chunk.roughness_m += std::abs(around_m - 4 * heights_m[at]) / (side * side);
             chunk.vertices.push_back(
                 make_vertex(land, to_glm(points[at]), position, rise / (2 * cell), carved[at]));
         }
@@ -175,7 +172,7 @@ std::vector<const Chunk*> Chunks::select(const Landscape& land, const Frustum& f
     return chosen;
 }
 
-void Chunks::end_frame() {
+void Chunks::begin_frame() {
     if (chunks_.size() > most_kept) {
         std::erase_if(chunks_, [&](const auto& entry) { return entry.second.last_frame != frame_; });
     }

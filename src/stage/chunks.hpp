@@ -26,6 +26,7 @@ struct Chunk {
     glm::dvec3 lowest{}; // x and z are the corner
     glm::dvec3 highest{};
     double cell_m = 0;
+    float roughness_m = 0; // mean second difference, a measure of what the mesh is too coarse for
     bool near_shore = false;
     std::vector<GroundVertex> vertices;
     std::uint64_t last_frame = 0;
@@ -41,12 +42,12 @@ struct Detail {
 
 class Chunks {
 public:
-    /// What covers the frustum, nearest the eye first. Valid until `end_frame`.
+    /// What covers the frustum, nearest the eye first. Valid until `begin_frame`.
     std::vector<const Chunk*> select(const Landscape& land, const Frustum& frustum, const Detail& detail,
                                      const Tasks& tasks);
 
-    /// Forgets the chunks that this frame did not use, once there are many.
-    void end_frame();
+    /// Forgets the chunks that the last frame did not use, once there are many.
+    void begin_frame();
 
 private:
     using Key = std::tuple<int, int, int>; // level, column, row; cells are the world's times 2^level

@@ -69,7 +69,7 @@ float Landscape::tree_line_m() const {
 }
 
 float Landscape::snow_line_m() const {
-    return lowest_m_ + std::max(0.76F * (highest_m_ - lowest_m_), 600.0F);
+    return lowest_m_ + std::max(0.7F * (highest_m_ - lowest_m_), 560.0F);
 }
 
 double Landscape::distance_outside_m(glm::dvec2 lowest, glm::dvec2 highest) const {
@@ -160,10 +160,19 @@ Relief Landscape::relief(glm::dvec2 point) const {
     return {value.x, value.y};
 }
 
+Waterside Landscape::waterside(float height_m, const GroundSample& carved) const {
+    const bool level_known = carved.shore_m > -shore_reach_m;
+    if (sea_level_m_ && (!level_known || std::abs(carved.level_m - *sea_level_m_) < 0.05F)) {
+        const float over_m = height_m - *sea_level_m_;
+        return {!level_known && over_m < 0 ? shore_reach_m : carved.shore_m, over_m, true};
+    }
+    return {carved.shore_m, level_known ? height_m - carved.level_m : shore_reach_m, false};
+}
+
 float Landscape::forest(glm::dvec2 point, float height_m, float slope, const Relief& relief,
                         const GroundSample& carved) const {
     const float inland_m = -carved.shore_m;
-    float room = glm::smoothstep(4.0F, 14.0F, inland_m) * (1 - glm::smoothstep(0.8F, 1.15F, slope));
+    float room = glm::smoothstep(4.0F, 14.0F, inland_m) * (1 - glm::smoothstep(0.85F, 1.3F, slope));
     if (sea_level_m_) {
         room *=
             glm::smoothstep(8.0F, 30.0F, height_m - *sea_level_m_) * glm::smoothstep(40.0F, 160.0F, inland_m);

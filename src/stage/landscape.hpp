@@ -18,6 +18,13 @@ struct Relief {
     float hollow = 0;   // from -1 on a crest to 1 in a gully
 };
 
+/// How a point lies to the nearest water.
+struct Waterside {
+    float shore_m = 0; // positive in water
+    float over_m = 0;  // height over its level
+    bool sea = false;
+};
+
 /// Keeps its own copy of the terrain, by which it knows whether a later frame shows the same one.
 class Landscape {
 public:
@@ -45,6 +52,7 @@ public:
     [[nodiscard]] std::vector<GroundSample> carving(const std::vector<Xz>& points) const;
 
     [[nodiscard]] Relief relief(glm::dvec2 point) const;
+    [[nodiscard]] Waterside waterside(float height_m, const GroundSample& carved) const;
 
     /// From 0 in the open to 1 under a closed canopy. `slope` is rise over run.
     [[nodiscard]] float forest(glm::dvec2 point, float height_m, float slope, const Relief& relief,

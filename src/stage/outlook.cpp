@@ -11,8 +11,8 @@
 namespace tarn::stage {
 namespace {
 
-constexpr float fixed_exposure = 6.5F; // puts sunlit grass a little under middle grey
-constexpr float haze_end_m = 30000;
+constexpr float fixed_exposure = 7; // puts sunlit grass a little under middle grey
+constexpr float haze_end_m = 28000;
 constexpr float haze_share = 0.8F; // short of 1, so that the sea keeps a horizon
 
 glm::mat4 rotation_of(glm::dvec3 right, glm::dvec3 up, glm::dvec3 forward) {

@@ -10,15 +10,16 @@
 #include <map>
 
 #include <spirv/stage_compose.frag.h>
+#include <spirv/stage_grass.vert.h>
 #include <spirv/stage_ground.frag.h>
 #include <spirv/stage_ground.vert.h>
 #include <spirv/stage_ground_shadow.vert.h>
 #include <spirv/stage_light.frag.h>
+#include <spirv/stage_prop.frag.h>
+#include <spirv/stage_prop_shadow.frag.h>
 #include <spirv/stage_screen.vert.h>
-#include <spirv/stage_tree.frag.h>
+#include <spirv/stage_stone.vert.h>
 #include <spirv/stage_tree.vert.h>
-#include <spirv/stage_tree_shadow.frag.h>
-#include <spirv/stage_tree_shadow.vert.h>
 
 namespace tarn::stage {
 
@@ -30,7 +31,7 @@ struct Scenery::Pass {
     SceneryParams params{};
     std::uint32_t index = 0;
     std::vector<std::int32_t> first_vertices{}; // of each chunk
-    std::array<int, tree_branches.size()> first_trees{};
+    int first_prop = 0;
 };
 
 namespace {
@@ -117,7 +118,7 @@ Result<Scenery> Scenery::create(const gpu::Device& device) {
     made.device_ = &device;
     std::vector<VkDescriptorType> types(lit_binding + 1, VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER);
     std::fill_n(types.begin(), blocks_per_pass, VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER);
-    types[trees_binding] = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER;
+    types[props_binding] = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER;
     TARN_ASSIGN(made.layout_, gpu::Layout::create(device, types, sizeof(DrawParams)));
     TARN_ASSIGN(made.sets_, gpu::DescriptorSets::create(device, made.layout_, pass_count));
 
@@ -128,24 +129,27 @@ Result<Scenery> Scenery::create(const gpu::Device& device) {
     const auto pipeline = [&](const gpu::GraphicsDesc& desc) {
         return gpu::create_graphics(device, made.layout_, desc);
     };
-    TARN_ASSIGN(made.ground_, pipeline({stage_ground_vert,
-                                        stage_ground_frag,
-                                        {surface_format},
-                                        depth_format,
-                                        VK_COMPARE_OP_GREATER,
-                                        sizeof(GroundVertex),
-                                        attributes}));
-    TARN_ASSIGN(made.ground_shadow_, pipeline({stage_ground_shadow_vert,
-                                               {},
-                                               {},
-                                               depth_format,
-                                               VK_COMPARE_OP_LESS,
-                                               sizeof(GroundVertex),
-                                               {attributes[0]}}));
-    TARN_ASSIGN(made.tree_, pipeline({stage_tree_vert, stage_tree_frag, {surface_format}, depth_format}));
-    TARN_ASSIGN(
-        made.tree_shadow_,
-        pipeline({stage_tree_shadow_vert, stage_tree_shadow_frag, {}, depth_format, VK_COMPARE_OP_LESS}));
+    TARN_ASSIGN(made.surfaces_[kind_ground], pipeline({stage_ground_vert,
+                                                       stage_ground_frag,
+                                                       {surface_format},
+                                                       depth_format,
+                                                       VK_COMPARE_OP_GREATER,
+                                                       sizeof(GroundVertex),
+                                                       attributes}));
+    TARN_ASSIGN(made.casters_[kind_ground], pipeline({stage_ground_shadow_vert,
+                                                      {},
+                                                      {},
+                                                      depth_format,
+                                                      VK_COMPARE_OP_LESS,
+                                                      sizeof(GroundVertex),
+                                                      {attributes[0]}}));
+    const std::array<gpu::Spirv, kind_ground> shapes{stage_tree_vert, stage_stone_vert, stage_grass_vert};
+    for (std::size_t kind = 0; kind < shapes.size(); ++kind) {
+        TARN_ASSIGN(made.surfaces_[kind],
+                    pipeline({shapes[kind], stage_prop_frag, {surface_format}, depth_format}));
+        TARN_ASSIGN(made.casters_[kind],
+                    pipeline({shapes[kind], stage_prop_shadow_frag, {}, depth_format, VK_COMPARE_OP_LESS}));
+    }
     TARN_ASSIGN(made.light_, pipeline({stage_screen_vert, stage_light_frag, {color_format}}));
     TARN_ASSIGN(
         made.compose_,
@@ -203,7 +207,7 @@ Result<void> Scenery::fit_images(const Survey& lists) {
 Result<void> Scenery::upload(VkCommandBuffer commands, std::span<Pass> passes, const Sky& sky) {
     std::map<const Chunk*, std::int32_t> first_vertices;
     std::size_t vertex_count = 0;
-    std::size_t tree_count = 0;
+    std::size_t prop_count = 0;
     for (Pass& pass : passes) {
         for (const Chunk* chunk : pass.list->chunks) {
             const auto [entry, added] =
@@ -211,23 +215,22 @@ Result<void> Scenery::upload(VkCommandBuffer commands, std::span<Pass> passes, c
             vertex_count += added ? chunk->vertices.size() : 0;
             pass.first_vertices.push_back(entry->second);
         }
-        for (std::size_t detail = 0; detail < tree_branches.size(); ++detail) {
-            pass.first_trees[detail] = static_cast<int>(tree_count);
-            tree_count += pass.list->trees[detail].size();
+        pass.first_prop = static_cast<int>(prop_count);
+        for (const PropBatch& batch : pass.list->props) {
+            prop_count += batch.props.size();
         }
     }
     TARN_TRY(
         reserve(*device_, vertices_, vertex_count * sizeof(GroundVertex), VK_BUFFER_USAGE_VERTEX_BUFFER_BIT));
-    TARN_TRY(
-        reserve(*device_, trees_, tree_count * sizeof(TreeInstance), VK_BUFFER_USAGE_STORAGE_BUFFER_BIT));
+    TARN_TRY(reserve(*device_, props_, prop_count * sizeof(Prop), VK_BUFFER_USAGE_STORAGE_BUFFER_BIT));
     for (const auto& [chunk, first] : first_vertices) {
         std::ranges::copy(std::as_bytes(std::span(chunk->vertices)),
                           vertices_.bytes() + first * sizeof(GroundVertex));
     }
-    std::byte* next = trees_.bytes();
+    std::byte* next = props_.bytes();
     for (const Pass& pass : passes) {
-        for (const auto& trees : pass.list->trees) {
-            next = std::ranges::copy(std::as_bytes(std::span(trees)), next).out;
+        for (const PropBatch& batch : pass.list->props) {
+            next = std::ranges::copy(std::as_bytes(std::span(batch.props)), next).out;
         }
     }
 
@@ -260,7 +263,7 @@ void Scenery::describe(const Pass& pass, const Fog& fog) {
     write_block(transforms_binding, DynamicTransforms{.ModelViewMat = to_api(viewpoint.view_from_world)});
     write_block(fog_binding, fog);
     write_block(scenery_binding, pass.params);
-    gpu::write_buffer(device, layout_, set, trees_binding, trees_.handle);
+    gpu::write_buffer(device, layout_, set, props_binding, props_.handle);
     // A shadow reads no image, but lavapipe follows every descriptor of a bound set.
     const Samples& samples = pass.samples != nullptr ? *pass.samples : face_samples_;
     gpu::write_image(device, set, sky_binding, sky_.view, linear_);
@@ -272,6 +275,7 @@ void Scenery::describe(const Pass& pass, const Fog& fog) {
 
 void Scenery::draw_geometry(VkCommandBuffer commands, const Pass& pass, bool shadow) const {
     const DrawList& list = *pass.list;
+    const auto& pipelines = shadow ? casters_ : surfaces_;
     const auto push = [&](const DrawParams& params) {
         vkCmdPushConstants(commands, layout_.pipeline, VK_SHADER_STAGE_ALL, 0, sizeof(params), &params);
     };
@@ -279,29 +283,30 @@ void Scenery::draw_geometry(VkCommandBuffer commands, const Pass& pass, bool sha
                             &sets_.sets[pass.index], 0, nullptr);
     vkCmdBindIndexBuffer(commands, indices_.handle, 0, VK_INDEX_TYPE_UINT16);
 
-    vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, shadow ? ground_shadow_ : ground_);
+    vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, pipelines[kind_ground]);
     VkBuffer vertices = vertices_.handle;
     const VkDeviceSize start = 0;
     vkCmdBindVertexBuffers(commands, 0, 1, &vertices, &start);
     for (std::size_t index = 0; index < list.chunks.size(); ++index) {
         const Chunk& chunk = *list.chunks[index];
         // A coarse caster bridges hollows of the finer ground that the camera sees, and would shade them.
-        const double sunk_m = shadow ? 0.2 * chunk.cell_m : 0;
+        const double sunk_m = shadow ? 0.1 * chunk.cell_m + chunk.roughness_m : 0;
         push({.offset = glm::dvec3(chunk.lowest.x, -sunk_m, chunk.lowest.z) - list.viewpoint.position});
         vkCmdDrawIndexed(commands, chunk_index_count_, 1, 0, pass.first_vertices[index], 0);
     }
 
-    // Trees are runs of quads, not instances, which cost a software driver a draw each.
-    vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, shadow ? tree_shadow_ : tree_);
-    for (std::size_t detail = 0; detail < tree_branches.size(); ++detail) {
-        const int quads = tree_branches[detail] > 0 ? tree_branches[detail] + tree_core_quads : 1;
-        const int count = static_cast<int>(list.trees[detail].size());
-        const int batch = static_cast<int>(quads_per_draw) / quads;
-        for (int first = 0; first < count; first += batch) {
-            push({.branches = tree_branches[detail], .first_tree = pass.first_trees[detail] + first});
-            vkCmdDrawIndexed(commands, 6 * quads * std::min(batch, count - first), 1, chunk_index_count_, 0,
-                             0);
+    // Props are runs of quads, not instances, which cost a software driver a draw each.
+    int first_prop = pass.first_prop;
+    for (const PropBatch& batch : list.props) {
+        vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, pipelines[batch.kind]);
+        const int count = static_cast<int>(batch.props.size());
+        const int per_draw = static_cast<int>(quads_per_draw) / batch.quads;
+        for (int done = 0; done < count; done += per_draw) {
+            push({.kind = batch.kind, .quads = batch.quads, .first_prop = first_prop + done});
+            vkCmdDrawIndexed(commands, 6 * batch.quads * std::min(per_draw, count - done), 1,
+                             chunk_index_count_, 0, 0);
         }
+        first_prop += count;
     }
 }
 

@@ -32,7 +32,7 @@ public:
     glm::mat4 water_shadow_from_camera{1};
 
 private:
-    /// Ground and trees are drawn at the centre, corners and edge midpoints of each pixel.
+    /// Ground and props are drawn at the centre, corners and edge midpoints of each pixel.
     struct Samples {
         gpu::Image surface, depth, lit;
     };
@@ -49,9 +49,10 @@ private:
     const gpu::Device* device_ = nullptr;
     gpu::Layout layout_;
     gpu::DescriptorSets sets_;
-    gpu::Pipeline ground_, ground_shadow_, tree_, tree_shadow_, light_, compose_;
+    std::array<gpu::Pipeline, kind_ground + 1> surfaces_, casters_; // by kind
+    gpu::Pipeline light_, compose_;
     gpu::Owned<VkSampler> nearest_, linear_;
-    gpu::Buffer uniforms_, indices_, vertices_, trees_, sky_upload_;
+    gpu::Buffer uniforms_, indices_, vertices_, props_, sky_upload_;
     std::uint32_t chunk_index_count_ = 0;
     gpu::Image sky_, shadows_, face_depth_, halved_;
     Samples camera_samples_, face_samples_;

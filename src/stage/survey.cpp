@@ -12,9 +12,6 @@ namespace {
 constexpr double cell_pixels = 7;
 constexpr double shore_cell_pixels = 3.5;
 
-constexpr double most_tree_reach_m = 5000;
-constexpr double finest_pixel_rad = 2e-4; // a long lens gets no more geometry than this
-
 int power_of_two_near(int pixels, int least, int most) {
     return std::clamp(static_cast<int>(std::bit_ceil(static_cast<unsigned>(pixels))), least, most);
 }
@@ -58,17 +55,10 @@ double clearance_m(const Landscape& land, glm::dvec3 eye) {
     return std::max(eye.y - std::max(ground_m, land.lowest_m()), 0.0);
 }
 
-void fill(DrawList& list, Ground& ground, const Detail& detail, const TreeDetail& trees, const Tasks& tasks) {
+void fill(DrawList& list, Ground& ground, const Detail& detail, const PropDetail& props, const Tasks& tasks) {
     list.chunks = ground.chunks.select(ground.land, Frustum(list.viewpoint), detail, tasks);
-    list.tree_reach_m = trees.farthest_m;
-    if (trees.farthest_m > 0) {
-        list.trees = ground.forest.select(ground.land, list.viewpoint, trees, tasks);
-    }
-}
-
-/// Trees are drawn while they are over about two pixels tall.
-double tree_reach_m(double pixel_rad) {
-    return std::min(7 / pixel_rad, most_tree_reach_m);
+    list.props = ground.props.select(ground.land, list.viewpoint, props, tasks);
+    list.tree_reach_m = tree_reach_m(props.pixel_rad);
 }
 
 } // namespace
@@ -85,7 +75,7 @@ Survey survey(Ground& ground, const Outlook& outlook, bool draw_ground, const Ta
         lists.faces[face].viewpoint =
             cube_face(probe.position, face, power_of_two_near(longest / 8, 32, 512));
     }
-    const double first_reach_m = 140 + 1.5 * clearance_m(ground.land, eye);
+    const double first_reach_m = 110 + 1.5 * clearance_m(ground.land, eye);
     const double last_reach_m = 9000 + 3 * first_reach_m;
     std::array<double, cascade_count> reaches_m{};
     for (int cascade = 0; cascade < cascade_count; ++cascade) {
@@ -100,29 +90,31 @@ Survey survey(Ground& ground, const Outlook& outlook, bool draw_ground, const Ta
         return lists;
     }
 
-    ground.chunks.end_frame();
-    ground.forest.end_frame();
-    // A narrow view holds few chunks, so the camera's own can always follow its pixels.
+    ground.chunks.begin_frame();
+    ground.props.begin_frame();
     const double pixel_rad = camera.pixel_span();
-    const double wide_pixel_rad = std::max(pixel_rad, finest_pixel_rad);
-    constexpr double elbow_room_m = 1.5; // no tree is drawn around the camera itself
     fill(lists.camera, ground, {eye, cell_pixels * pixel_rad, shore_cell_pixels * pixel_rad, 0},
-         {eye, wide_pixel_rad, elbow_room_m, tree_reach_m(pixel_rad)}, tasks);
+         {eye, pixel_rad}, tasks);
+    // Shadows come from all around, so a long lens must not make their casters finer.
+    const double caster_rad = std::max(pixel_rad, 1e-3);
     for (int cascade = 0; cascade < cascade_count; ++cascade) {
         DrawList& list = lists.cascades[cascade];
         const double texel_m = list.viewpoint.pixel_span();
-        const double cell_per_m = std::max(3 * cell_pixels * pixel_rad, 0.02);
-        const double reach_m =
-            texel_m > 4 ? 0 : std::min(1.5 * reaches_m[cascade] + 100, tree_reach_m(pixel_rad));
-        fill(list, ground, {eye, cell_per_m, cell_per_m, 6 * texel_m},
-             {eye, wide_pixel_rad * (cascade == 0 ? 3 : 1000), elbow_room_m, reach_m}, tasks);
+        const double cell_per_m = 2 * cell_pixels * caster_rad;
+        fill(list, ground, {eye, cell_per_m, cell_per_m, 5 * texel_m},
+             {.eye = eye,
+              .pixel_rad = pixel_rad,
+              .coarseness = std::max(3.0, 12 * texel_m) * caster_rad / pixel_rad,
+              .farthest_m = 1.5 * reaches_m[cascade] + 100,
+              .smallest_m = 6 * texel_m},
+             tasks);
     }
     for (DrawList& list : lists.faces) {
         const double face_rad = list.viewpoint.pixel_span();
         const double cell_per_m = std::min(12 * face_rad, 0.25);
         // Near trees would be reflected in all the water, far from where they stand.
         fill(list, ground, {probe.position, cell_per_m, cell_per_m, 0},
-             {probe.position, face_rad, 30, tree_reach_m(face_rad)}, tasks);
+             {.eye = probe.position, .pixel_rad = face_rad, .nearest_m = 30}, tasks);
     }
     return lists;
 }

@@ -2,9 +2,9 @@
 #pragma once
 
 #include "stage/chunks.hpp"
-#include "stage/forest.hpp"
 #include "stage/landscape.hpp"
 #include "stage/outlook.hpp"
+#include "stage/props.hpp"
 #include "stage/shaders/params.hpp"
 
 #include <array>
@@ -14,7 +14,7 @@ namespace tarn::stage {
 struct DrawList {
     Viewpoint viewpoint;
     std::vector<const Chunk*> chunks{};
-    TreesByDetail trees{};
+    std::vector<PropBatch> props{};
     double tree_reach_m = 0;
 };
 
@@ -29,7 +29,7 @@ struct Survey {
 struct Ground {
     Landscape land;
     Chunks chunks{};
-    Forest forest{};
+    Props props{};
 };
 
 /// Without `draw_ground` the lists hold viewpoints alone. They are valid until the next survey of `ground`.

@@ -41,11 +41,15 @@ vec3 level(vec2 gradient) {
     return vec3(gradient.x, 0.0, gradient.y);
 }
 
+vec3 meadow_albedo(Mottle m, float dryness) {
+    dryness += 0.2 * m.m400.x + 0.25 * m.m130.x + 0.25 * m.m40.x + 0.22 * m.m13.x + 0.18 * m.m4.x +
+               0.14 * m.m1.x + 0.1 * m.cm30.x;
+    vec3 albedo = mix(vec3(0.048, 0.076, 0.022), vec3(0.098, 0.116, 0.036), smoothstep(-0.45, 0.35, dryness));
+    return mix(albedo, vec3(0.175, 0.15, 0.075), smoothstep(0.2, 1.1, dryness));
+}
+
 Material meadow(Mottle m, float dryness) {
-    dryness += 0.2 * m.m400.x + 0.2 * m.m130.x + 0.18 * m.m40.x + 0.16 * m.m13.x + 0.16 * m.m4.x +
-               0.14 * m.m1.x + 0.12 * m.cm30.x;
-    vec3 albedo = mix(vec3(0.052, 0.088, 0.02), vec3(0.105, 0.128, 0.034), smoothstep(-0.3, 0.45, dryness));
-    albedo = mix(albedo, vec3(0.18, 0.155, 0.07), smoothstep(0.35, 1.1, dryness));
+    vec3 albedo = meadow_albedo(m, dryness);
     float shrubs =
         smoothstep(0.5, 0.7, 0.45 * m.m130.y * m.m40.x + 0.45 * m.m13.x + 0.45 * m.m4.x + 0.25 * m.m1.x);
     albedo = mix(albedo, vec3(0.035, 0.055, 0.02), 0.7 * shrubs);
@@ -74,18 +78,23 @@ Material rock(vec3 point, Mottle m, float footprint_m, out float relief) {
     float bed_m = point.y + 0.18 * point.x + 0.08 * point.z + 22.0 * m.m400.x + 7.0 * m.m130.x + 2.0 * relief;
     vec3 thick = noise(vec2(bed_m / 17.0, 0.5 * m.m130.x)) * resolved(17.0, footprint_m);
     vec3 thin = noise(vec2(bed_m / 2.6, m.m40.x)) * resolved(2.6, footprint_m);
-    tilt.y += 0.2 * thick.y + 0.2 * thin.y;
-    vec3 albedo = mix(vec3(0.17, 0.168, 0.165), vec3(0.26, 0.225, 0.18),
+    tilt.y += 0.2 * thick.y + 0.12 * thin.y;
+    vec3 albedo = mix(vec3(0.115, 0.12, 0.125), vec3(0.2, 0.182, 0.155),
                       smoothstep(-0.7, 0.8, 0.6 * thick.x + 0.6 * m.m400.x));
-    albedo *= 1.0 + 0.14 * thin.x + 0.3 * relief + 0.12 * m.cm8.x;
+    albedo *= 1.0 + 0.1 * thin.x + 0.38 * relief + 0.12 * m.cm8.x;
     return Material(albedo, tilt, clamp(0.9 + 0.4 * relief, 0.3, 1.0));
 }
 
 Material scree(Mottle m) {
     float rubble =
         0.1 * m.m40.x + 0.08 * m.m13.x + 0.12 * m.m4.x + 0.2 * m.m1.x + 0.25 * m.cm30.x + 0.2 * m.cm8.x;
-    return Material(vec3(0.235, 0.22, 0.195) * (1.0 + rubble),
+    return Material(vec3(0.2, 0.193, 0.178) * (1.0 + rubble),
                     level(0.05 * m.m4.yz + 0.15 * m.m1.yz + 0.25 * m.cm30.yz + 0.2 * m.cm8.yz), 1.0);
+}
+
+vec3 stone_albedo(float lightness, float hue) {
+    return mix(vec3(0.175, 0.18, 0.18), vec3(0.22, 0.175, 0.12), hue * hue) *
+           (0.55 + 1.05 * lightness * lightness);
 }
 
 // Rounded stones, one to a cell and each inside its own, over what lies between them.
@@ -99,26 +108,24 @@ Material stones(Material under, vec2 point, float cell_m, float share, float foo
     off += axis * (dot(off, axis) * 0.6 * random.x);
     float rim = length(off);
     float shown = resolved(0.6 * cell_m, footprint_m) * step(random.w, share);
-    float pick = fract(17.0 * random.x + 5.0 * random.y);
-    vec3 albedo = mix(vec3(0.2, 0.2, 0.195), vec3(0.25, 0.185, 0.125), fract(11.0 * random.z) * 0.8) *
-                  (0.5 + 1.25 * pick * pick);
-    under.albedo *= 1.0 - 0.45 * shown * smoothstep(1.3, 0.9, rim);
+    vec3 albedo = stone_albedo(fract(17.0 * random.x + 5.0 * random.y), fract(11.0 * random.z));
+    under.albedo *= 1.0 - 0.45 * shown * fade(0.9, 1.3, rim);
     Material stone = Material(albedo, level(-off * (0.4 + 0.9 * rim * rim)), 1.0 - 0.4 * rim * rim);
     return blend(under, stone, shown * clamp((1.0 - rim) * radius * cell_m / footprint_m + 0.5, 0.0, 1.0));
 }
 
 Material gravel(vec2 point, Mottle m, float footprint_m) {
     float coarse = 0.5 + 0.3 * m.m13.x + 0.3 * m.m4.x;
-    Material bed = Material(vec3(0.19, 0.17, 0.135) * (1.0 + 0.16 * m.m1.x + 0.2 * m.cm30.x + 0.3 * m.cm8.x),
-                            vec3(0.0), 1.0);
-    point += 0.035 * m.cm30.yz + 0.008 * m.cm8.yz; // no stone is a true ellipse
-    float share = 0.05 + 0.1 * coarse;
-    float cell_m = 0.07;
+    Material bed = Material(
+        vec3(0.165, 0.155, 0.125) * (1.0 + 0.16 * m.m1.x + 0.2 * m.cm30.x + 0.3 * m.cm8.x), vec3(0.0), 1.0);
+    point += 0.05 * m.m1.yz + 0.018 * m.cm30.yz + 0.005 * m.cm8.yz; // no stone is a true ellipse
+    float share = 0.05 + 0.3 * coarse;
+    float cell_m = 0.036;
     for (int layer = 0; layer < 4; ++layer) {
         // Each layer lies on its own lattice, so its slopes are turned back to the world's axes.
         point = octave_turn * point;
         bed.tilt.xz = octave_turn * bed.tilt.xz;
-        bed = stones(bed, point, cell_m, layer < 2 ? 0.9 : layer == 2 ? 0.8 * coarse : share, footprint_m);
+        bed = stones(bed, point, cell_m, layer < 2 ? 0.85 : layer == 2 ? 0.9 * coarse : share, footprint_m);
         cell_m *= 2.1;
     }
     bed.tilt.xz = bed.tilt.xz * (octave_turn * octave_turn * octave_turn * octave_turn);
@@ -136,15 +143,22 @@ Material sand(vec2 point, Mottle m, float footprint_m) {
 // `canopy` is 1 where the forest is too far for its trees to be drawn.
 Material forest(Mottle m, float canopy) {
     vec3 floor_albedo =
-        mix(vec3(0.05, 0.042, 0.024), vec3(0.035, 0.055, 0.018), 0.5 + 0.3 * m.m4.x + 0.2 * m.m1.x);
+        mix(vec3(0.05, 0.047, 0.026), vec3(0.036, 0.056, 0.02), 0.5 + 0.3 * m.m4.x + 0.2 * m.m1.x);
     vec3 crowns =
         vec3(0.016, 0.028, 0.014) * (1.0 + 0.2 * m.m130.x + 0.25 * m.m40.x + 0.5 * m.m13.x + 0.5 * m.m4.x);
     return Material(mix(floor_albedo * (1.0 + 0.3 * m.cm30.x + 0.3 * m.cm8.x), crowns, canopy),
                     level(0.25 * canopy * m.m13.yz + 0.1 * m.cm30.yz), mix(0.5, 0.9, canopy));
 }
 
-Material ground_material(vec3 point, Surface surface, float footprint_m, float canopy) {
-    Mottle m = mottle_at(point.xz, footprint_m);
+// The wet band fades out under water, whose own pass does the darkening there.
+vec3 wet_tint(float over_water_m, float splash_m) {
+    float wet =
+        fade(0.5 * splash_m, splash_m, over_water_m) * mix(0.25, 1.0, smoothstep(-0.5, 0.0, over_water_m));
+    return 1.0 - wet * vec3(0.45, 0.47, 0.52);
+}
+
+Material ground_material(vec3 point, Surface surface, Mottle m, Material crag, float relief,
+                         float footprint_m, float canopy) {
     float slope = length(surface.normal.xz) / max(surface.normal.y, 0.05);
     float hollow = 2.0 * surface.cover.z - 1.0;
     float inland_m = -surface.water.x;
@@ -155,7 +169,7 @@ Material ground_material(vec3 point, Surface surface, float footprint_m, float c
         smoothstep(-150.0, 350.0, point.y - scenery.tree_line_m + 90.0 * m.m400.x + 50.0 * m.m130.x);
 
     float dryness =
-        0.1 + 0.55 * alpine + 0.2 * slope - 0.3 * hollow - 0.25 * smoothstep(40.0, 0.0, inland_m) + 0.3 * sea;
+        0.1 + 0.55 * alpine + 0.2 * slope - 0.3 * hollow - 0.25 * fade(0.0, 40.0, inland_m) + 0.3 * sea;
     Material ground = meadow(m, dryness);
     ground = blend(ground, forest(m, canopy), smoothstep(0.15, 0.7, surface.cover.x + 0.15 * ragged));
 
@@ -163,43 +177,69 @@ Material ground_material(vec3 point, Surface surface, float footprint_m, float c
                   surface.cover.x;
     ground = blend(ground, scree(m), smoothstep(0.8, 1.05, loose + 0.25 * ragged));
 
-    float bank_m = mix(0.4, 2.2, sea) * (1.0 + 0.6 * ragged);
-    float width_m = mix(4.0, 60.0, sea) * (1.0 + 0.7 * ragged);
-    float beach =
-        max(smoothstep(1.15, 0.85, max(over_water_m / bank_m, inland_m / width_m)), step(inland_m, 0.0));
+    float bank_m = mix(0.4, 2.4, sea) * exp(0.5 * ragged);
+    float width_m = mix(3.0, 60.0, sea) * exp(0.6 * ragged);
+    float beach = max(fade(0.85, 1.15, max(over_water_m / bank_m, inland_m / width_m)), step(inland_m, 0.0));
     Material bed = gravel(point.xz, m, footprint_m);
     float silt = smoothstep(1.5, 6.0, -over_water_m + 1.5 * ragged);
     bed = blend(bed, Material(vec3(0.17, 0.155, 0.11) * (1.0 + 0.2 * ragged), vec3(0.0), 1.0), 0.8 * silt);
-    bed = blend(bed, sand(point.xz, m, footprint_m), sea * smoothstep(0.32, 0.16, slope + 0.08 * ragged));
+    bed = blend(bed, sand(point.xz, m, footprint_m), sea * fade(0.16, 0.32, slope + 0.08 * ragged));
     ground = blend(ground, bed, beach);
 
-    float relief;
-    Material crag = rock(point, m, footprint_m, relief);
-    float steepness = slope + 0.25 * alpine - 0.2 * hollow + 0.3 * relief + 0.1 * ragged -
-                      0.3 * surface.cover.x + 0.45 * sea * smoothstep(14.0, 2.0, over_water_m);
-    ground = blend(ground, crag, smoothstep(0.92, 1.04, steepness));
+    float steepness = slope + 0.3 * alpine - 0.2 * hollow + 0.45 * relief + 0.2 * ragged -
+                      0.3 * surface.cover.x + 0.45 * sea * fade(2.0, 14.0, over_water_m);
+    ground = blend(ground, crag, smoothstep(1.02, 1.14, steepness));
 
     // Snow lasts in hollows and on slopes that face north.
     float snow_m = point.y - scenery.snow_line_m + 130.0 * hollow - 120.0 * surface.normal.z +
                    60.0 * m.m130.x + 45.0 * ragged;
-    float snow =
-        smoothstep(0.0, 14.0, snow_m - 500.0 * max(slope + 0.35 * relief - 0.65, 0.0)) * (1.0 - beach);
+    float snow = smoothstep(0.0, 14.0, snow_m - 330.0 * max(slope + 0.7 * relief - 0.7, 0.0)) * (1.0 - beach);
     ground =
         blend(ground, Material(vec3(0.72, 0.74, 0.77), level(0.04 * m.m13.yz + 0.03 * m.m4.yz), 1.0), snow);
 
-    // The wet band fades out under water, whose own pass does the darkening there.
     float splash_m = mix(0.14, 0.8, sea) * (1.0 + 0.5 * ragged);
-    float wet = smoothstep(splash_m, 0.5 * splash_m, over_water_m) *
-                smoothstep(width_m, 0.6 * width_m, inland_m) *
-                mix(0.25, 1.0, smoothstep(-0.5, 0.0, over_water_m));
-    ground.albedo *= 1.0 - wet * vec3(0.45, 0.47, 0.52);
+    ground.albedo *= mix(vec3(1.0), wet_tint(over_water_m, splash_m), fade(0.6 * width_m, width_m, inland_m));
     return ground;
 }
 
-Material tree_material(vec3 point, Surface surface, float footprint_m) {
+// `grain` is noise of about 10 cm in three dimensions.
+Material tree_material(Surface surface, vec4 grain) {
     float outer = surface.cover.z;
-    vec4 needles = noise(point * vec3(9.0, 6.0, 9.0)) * resolved(0.12, footprint_m);
-    vec3 green = mix(vec3(0.026, 0.05, 0.026), vec3(0.062, 0.085, 0.026), surface.cover.x * surface.cover.x);
-    vec3 albedo = mix(green * (0.4 + 0.95 * outer), vec3(0.075, 0.055, 0.04), surface.cover.w);
-    return Material(albedo * (1.0 + 0.4 * needles.x), 0.25 * needles.yzw, 0.55 + 0.45 * outer);
+    vec3 green = mix(vec3(0.03, 0.052, 0.028), vec3(0.072, 0.088, 0.028), surface.cover.x * surface.cover.x);
+    vec3 albedo = mix(green * (0.45 + 0.9 * outer), vec3(0.075, 0.055, 0.04), surface.cover.w);
+    return Material(albedo * (1.0 + 0.4 * grain.x), 0.25 * grain.yzw, 0.6 + 0.4 * outer);
+}
+
+Material stone_material(Surface surface, Material crag, vec4 grain) {
+    float over_water_m = surface.water.y;
+    vec3 albedo =
+        mix(crag.albedo, stone_albedo(surface.cover.x, surface.cover.w), 0.6) * (1.0 + 0.22 * grain.x);
+    float lichen = smoothstep(0.2, 0.6, over_water_m) * smoothstep(0.1, 0.5, 0.4 * grain.x + crag.tilt.x);
+    albedo = mix(albedo, vec3(0.1, 0.11, 0.06), 0.55 * lichen) * wet_tint(over_water_m, 0.09);
+    // The foot is darkened in the albedo as well, for a contact shadow too small for the shadow map.
+    float clear = surface.cover.z;
+    return Material(albedo * mix(0.5, 1.0, clear), 0.3 * crag.tilt + 0.07 * grain.yzw, mix(0.55, 1.0, clear));
+}
+
+Material grass_material(Surface surface, Mottle m) {
+    float up = surface.cover.z;
+    vec3 albedo = meadow_albedo(m, 1.3 * (surface.cover.x - 0.55) + 0.35 * up * up);
+    return Material(albedo * (0.45 + 1.05 * up), vec3(0.0), 0.6 + 0.4 * up);
+}
+
+Material material_at(vec3 point, Surface surface, float footprint_m, float canopy) {
+    vec4 grain = noise(point * 11.0) * resolved(0.1, footprint_m);
+    if (surface.kind == kind_tree) {
+        return tree_material(surface, grain);
+    }
+    Mottle m = mottle_at(point.xz, footprint_m);
+    if (surface.kind == kind_grass) {
+        return grass_material(surface, m);
+    }
+    float relief;
+    Material crag = rock(point, m, footprint_m, relief);
+    if (surface.kind == kind_stone) {
+        return stone_material(surface, crag, grain);
+    }
+    return ground_material(point, surface, m, crag, relief, footprint_m, canopy);
 }

@@ -48,6 +48,11 @@ vec4 noise(vec3 point) {
     return vec4(2.0 * blend.x - 1.0, 12.0 * f * (1.0 - f) * vec3(blend.yz, far.x - near.x));
 }
 
+// 1 up to `start`, falling smoothly to 0 at `end`.
+float fade(float start, float end, float value) {
+    return 1.0 - smoothstep(start, end, value);
+}
+
 // 1 for a feature that spans several samples, falling to 0 before it would alias.
 float resolved(float size_m, float footprint_m) {
     return clamp(0.7 * size_m / footprint_m - 0.7, 0.0, 1.0);

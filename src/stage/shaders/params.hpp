@@ -7,19 +7,25 @@
 namespace tarn::stage {
 using glm::ivec4;
 using glm::mat4;
+using glm::vec2;
 using glm::vec3;
 using glm::vec4;
 #endif
 
 const int cascade_count = 3;
-const int tree_core_quads = 2; // the crown's dark heart and the trunk, drawn after the branches
+
+// What a sample shows.
+const int kind_tree = 0;
+const int kind_stone = 1;
+const int kind_grass = 2;
+const int kind_ground = 3;
 
 const int globals_binding = 0;
 const int projection_binding = 1;
 const int transforms_binding = 2;
 const int fog_binding = 3;
 const int scenery_binding = 4;
-const int trees_binding = 5;
+const int props_binding = 5;
 const int sky_binding = 6;
 const int shadows_binding = 7;
 const int surface_binding = 8;
@@ -44,13 +50,23 @@ struct SceneryParams {
 };
 
 struct DrawParams {
-    vec3 offset;  // ground: added to a vertex to make it relative to the viewpoint
-    int branches; // trees
-    int first_tree;
+    vec3 offset; // added to a vertex of the ground to make it relative to the viewpoint
+    int kind;
+    int quads; // of each prop
+    int first_prop;
+};
+
+struct Prop {
+    vec3 foot;
+    float size_m; // a plant's height or a stone's length
+    vec2 random;  // from 0 to 1
+    float trait;  // a tree's: the density of its stand; otherwise the foot's height over water, in m
+    float open_sky;
 };
 
 #ifdef __cplusplus
-static_assert(sizeof(SceneryParams) == 64 * cascade_count + 104 && sizeof(DrawParams) == 20);
+static_assert(sizeof(SceneryParams) == 64 * cascade_count + 104 && sizeof(DrawParams) == 24 &&
+              sizeof(Prop) == 32);
 } // namespace tarn::stage
 #endif
 

@@ -1,5 +1,6 @@
 #version 460
 #extension GL_GOOGLE_include_directive : require
+#include "params.hpp"
 #include "surface.glsl"
 
 layout(location = 0) in vec4 form;
@@ -8,5 +9,5 @@ layout(location = 0) out uvec4 words;
 
 void main() {
     vec3 normal = vec3(form.x, sqrt(max(1.0 - dot(form.xy, form.xy), 0.0)), form.y);
-    words = pack_surface(Surface(false, normal, form.zw, cover));
+    words = pack_surface(Surface(kind_ground, normal, form.zw, cover));
 }

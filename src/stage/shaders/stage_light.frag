@@ -1,6 +1,6 @@
 #version 460
 #extension GL_GOOGLE_include_directive : require
-// Gives each sample of ground or tree its material, light and haze. Alpha is 1 there and 0 in the sky.
+// Gives each sample of ground or prop its material, light and haze. Alpha is 1 there and 0 in the sky.
 #include "noise.glsl"
 #include "surface.glsl"
 #include "view.glsl"
@@ -45,21 +45,17 @@ void main() {
     float facing = max(abs(dot(surface.normal, relative)) / distance_m, 0.03);
     float footprint_m = distance_m * sample_rad() * inversesqrt(facing);
 
-    Material material;
-    if (surface.tree) {
-        material = tree_material(point, surface, footprint_m);
-    } else {
-        float canopy = smoothstep(0.15, 0.8, distance_m / max(scenery.tree_reach_m, 1.0));
-        material = ground_material(point, surface, footprint_m, canopy);
-    }
+    float canopy = smoothstep(0.15, 0.8, distance_m / max(scenery.tree_reach_m, 1.0));
+    Material material = material_at(point, surface, footprint_m, canopy);
     vec3 normal =
         normalize(surface.normal - material.tilt + surface.normal * dot(material.tilt, surface.normal));
 
     float incidence = dot(normal, scenery.sun_direction);
     // Needles face every way, and light passes between them.
-    float direct = surface.tree ? max(0.7 * incidence + 0.3, 0.08) * (0.4 + 0.6 * surface.cover.y)
-                                : max(incidence, 0.0) *
-                                      smoothstep(-0.05, 0.1, dot(surface.normal, scenery.sun_direction));
+    float direct =
+        surface.kind == kind_tree
+            ? max(0.7 * incidence + 0.3, 0.08) * (0.4 + 0.6 * surface.cover.y)
+            : max(incidence, 0.0) * smoothstep(-0.05, 0.1, dot(surface.normal, scenery.sun_direction));
     float sky = surface.cover.y * (0.6 + 0.4 * normal.y);
     const vec3 land_albedo = vec3(0.13, 0.135, 0.085);
     vec3 bounce =

@@ -1,16 +1,13 @@
 #version 460
 #extension GL_GOOGLE_include_directive : require
-#include "surface.glsl"
 #include "tree_frond.glsl"
 
-layout(location = 0) in vec3 frond;
+layout(location = 0) in vec4 frond;
 layout(location = 1) in vec3 normal;
 layout(location = 2) in vec4 cover;
-layout(location = 0) out uvec4 words;
 
 void main() {
-    if (between_twigs(frond)) {
+    if (between_twigs(frond.xyz)) {
         discard;
     }
-    words = pack_surface(Surface(true, 0.5 * normal, vec2(0.0), cover));
 }

@@ -1,0 +1,53 @@
+// Trees, stones and grass, scattered over the landscape plot by plot when a view first needs them.
+#pragma once
+
+#include "stage/landscape.hpp"
+#include "stage/outlook.hpp"
+#include "stage/shaders/params.hpp"
+
+#include <map>
+#include <tuple>
+#include <vector>
+
+namespace tarn::stage {
+
+/// Props of one kind at one level of detail, with their feet relative to the viewpoint.
+struct PropBatch {
+    int kind = kind_tree;
+    int quads = 1; // of each prop
+    std::vector<Prop> props{};
+};
+
+/// Which props a view draws, and how finely.
+struct PropDetail {
+    glm::dvec3 eye{};
+    double pixel_rad = 1;  // decides how far each kind is drawn
+    double coarseness = 1; // shapes are as simple as for pixels this many times larger
+    double nearest_m = 0;
+    double farthest_m = 1e9;
+    double smallest_m = 0;
+};
+
+/// Trees thin out over the last third of this distance.
+double tree_reach_m(double pixel_rad);
+
+class Props {
+public:
+    std::vector<PropBatch> select(const Landscape& land, const Viewpoint& viewpoint, const PropDetail& detail,
+                                  const Tasks& tasks);
+
+    /// Forgets the plots that the last frame did not use, once there are many.
+    void begin_frame();
+
+private:
+    struct Plot {
+        std::vector<Prop> props; // feet from the plot's corner
+        bool filled = false;
+        std::uint64_t last_frame = 0;
+    };
+
+    std::map<std::tuple<std::size_t, int, int>, Plot> plots_; // by layer, column and row
+    std::uint64_t frame_ = 0;
+};
+
+} // namespace tarn::stage
