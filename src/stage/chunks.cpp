@@ -33,10 +33,10 @@ GroundVertex make_vertex(const Landscape& land, glm::dvec2 point, glm::vec3 posi
     const glm::vec3 normal = glm::normalize(glm::vec3(-gradient.x, 1, -gradient.y));
     const Relief relief = land.relief(point);
     const float forest = land.forest(point, position.y, glm::length(gradient), relief, carved);
-    const Waterside water = land.waterside(position.y, carved);
+    const Waterside water = land.waterside(point, position.y, carved);
     return {position,
             {normal.x, normal.z, water.shore_m, water.over_m},
-            glm::packUnorm4x8({forest, relief.open_sky, 0.5F + 0.5F * relief.hollow, water.sea ? 1 : 0})};
+            glm::packUnorm4x8({forest, relief.open_sky, 0.5F + 0.5F * relief.hollow, water.beach})};
 }
 
 void build(const Landscape& land, glm::dvec2 corner, double cell_m, Chunk& chunk) {

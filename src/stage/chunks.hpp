@@ -14,7 +14,7 @@ namespace tarn::stage {
 struct GroundVertex {
     glm::vec3 position;  // x and z from the chunk's corner, and world height
     glm::vec4 form;      // the normal's x and z, shore_m, and height over the nearest water
-    std::uint32_t cover; // unorm8: forest, open sky, hollow (0.5 is even ground), and 1 by the sea
+    std::uint32_t cover; // unorm8: forest, open sky, hollow (0.5 is even ground), and beach
 };
 
 struct Chunk {

@@ -43,6 +43,10 @@ float noise(std::uint64_t seed, glm::dvec2 point, double wavelength_m) {
 
 } // namespace
 
+float Waterside::up_bank() const {
+    return std::max(over_m / (0.3F * std::pow(8.0F, beach)), -shore_m / (1.6F * std::pow(36.0F, beach)));
+}
+
 Landscape::Landscape(Terrain terrain, Snapshot world, const Tasks& tasks)
     : terrain_(std::move(terrain)), world_(std::move(world)) {
     const auto [lowest, highest] = std::ranges::minmax(terrain_.heights_m);
@@ -69,7 +73,7 @@ float Landscape::tree_line_m() const {
 }
 
 float Landscape::snow_line_m() const {
-    return lowest_m_ + std::max(0.7F * (highest_m_ - lowest_m_), 560.0F);
+    return lowest_m_ + std::max(0.68F * (highest_m_ - lowest_m_), 560.0F);
 }
 
 double Landscape::distance_outside_m(glm::dvec2 lowest, glm::dvec2 highest) const {
@@ -96,15 +100,18 @@ float Landscape::natural_height_m(glm::dvec2 point) const {
     if (!sea_level_m_) {
         return height_m;
     }
-    // Deep enough by the margin that no water shows where the ground ends.
     const auto outside_m = static_cast<float>(distance_outside_m(point, point));
-    const float shelf_m = std::min(height_m, *sea_level_m_ - 10);
-    return glm::mix(height_m, shelf_m, glm::smoothstep(0.0F, 150.0F, outside_m)) - 0.15F * outside_m;
+    return glm::mix(height_m, std::min(height_m, *sea_level_m_ - 30),
+                    glm::smoothstep(0.0F, 200.0F, outside_m));
 }
 
 float Landscape::height_m(glm::dvec2 point, const GroundSample& carved) const {
-    return carved.weight >= 1 ? carved.height_m
-                              : glm::mix(natural_height_m(point), carved.height_m, carved.weight);
+    const float height_m = carved.weight >= 1
+                               ? carved.height_m
+                               : glm::mix(natural_height_m(point), carved.height_m, carved.weight);
+    // The sea's bed falls away, so that even clear water does not show where it ends.
+    const double falling_m = sea_level_m_ ? std::max(distance_outside_m(point, point) - 500, 0.0) : 0;
+    return height_m - static_cast<float>(0.2 * falling_m);
 }
 
 std::vector<GroundSample> Landscape::carving(const std::vector<Xz>& points) const {
@@ -160,13 +167,19 @@ Relief Landscape::relief(glm::dvec2 point) const {
     return {value.x, value.y};
 }
 
-Waterside Landscape::waterside(float height_m, const GroundSample& carved) const {
+Waterside Landscape::waterside(glm::dvec2 point, float height_m, const GroundSample& carved) const {
     const bool level_known = carved.shore_m > -shore_reach_m;
     if (sea_level_m_ && (!level_known || std::abs(carved.level_m - *sea_level_m_) < 0.05F)) {
         const float over_m = height_m - *sea_level_m_;
-        return {!level_known && over_m < 0 ? shore_reach_m : carved.shore_m, over_m, true};
+        return {!level_known && over_m < 0 ? shore_reach_m : carved.shore_m, over_m, true, 1};
     }
-    return {carved.shore_m, level_known ? height_m - carved.level_m : shore_reach_m, false};
+    if (!level_known) {
+        return {carved.shore_m, shore_reach_m};
+    }
+    const glm::dvec2 local = point - to_glm(terrain_.origin_m);
+    const float bars =
+        glm::smoothstep(-0.5F, 0.9F, 0.8F * noise(14, local, 70) + 0.4F * noise(15, local, 21));
+    return {carved.shore_m, height_m - carved.level_m, false, 0.55F * bars};
 }
 
 float Landscape::forest(glm::dvec2 point, float height_m, float slope, const Relief& relief,
@@ -174,8 +187,8 @@ float Landscape::forest(glm::dvec2 point, float height_m, float slope, const Rel
     const float inland_m = -carved.shore_m;
     float room = glm::smoothstep(4.0F, 14.0F, inland_m) * (1 - glm::smoothstep(0.85F, 1.3F, slope));
     if (sea_level_m_) {
-        room *=
-            glm::smoothstep(8.0F, 30.0F, height_m - *sea_level_m_) * glm::smoothstep(40.0F, 160.0F, inland_m);
+        room *= glm::smoothstep(22.0F, 50.0F, height_m - *sea_level_m_) *
+                glm::smoothstep(40.0F, 160.0F, inland_m);
     }
     const float above_m = height_m - tree_line_m();
     if (room <= 0 || above_m > 80) {

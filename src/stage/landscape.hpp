@@ -23,6 +23,10 @@ struct Waterside {
     float shore_m = 0; // positive in water
     float over_m = 0;  // height over its level
     bool sea = false;
+    float beach = 0; // from 0 for a narrow bank, through gravel bars, to 1 for the sea's sand
+
+    /// Under 1 on the bare bank and over 1 where plants grow. materials.glsl draws the same line.
+    [[nodiscard]] float up_bank() const;
 };
 
 /// Keeps its own copy of the terrain, by which it knows whether a later frame shows the same one.
@@ -52,7 +56,7 @@ public:
     [[nodiscard]] std::vector<GroundSample> carving(const std::vector<Xz>& points) const;
 
     [[nodiscard]] Relief relief(glm::dvec2 point) const;
-    [[nodiscard]] Waterside waterside(float height_m, const GroundSample& carved) const;
+    [[nodiscard]] Waterside waterside(glm::dvec2 point, float height_m, const GroundSample& carved) const;
 
     /// From 0 in the open to 1 under a closed canopy. `slope` is rise over run.
     [[nodiscard]] float forest(glm::dvec2 point, float height_m, float slope, const Relief& relief,

@@ -50,26 +50,23 @@ Growth grow_tree(const Landscape& land, const Site& site) {
 Growth grow_boulder(const Landscape& /*land*/, const Site& site) {
     const float bank = site.water.sea ? glm::smoothstep(0.15F, 0.4F, site.slope)
                                       : 1 - glm::smoothstep(1.5F, 5.0F, std::abs(site.water.shore_m + 1));
-    const float field = site.water.shore_m < -8 && site.water.over_m > 0.5F ? 0.012F + 0.07F * site.slope : 0;
-    const float chance = (0.9F * bank + field) * 2 * std::pow(clumps(21, site, 31), 3.0F);
+    const float field = site.water.shore_m < -8 && site.water.over_m > 0.5F ? 0.008F + 0.05F * site.slope : 0;
+    const float chance = (0.9F * bank + field) * (0.1F + 2 * std::pow(clumps(21, site, 31), 3.0F));
     return {site.slope < 0.8F ? chance : 0, stone_size_m(site, 0.45F, bank > 0.3F ? 1.3F : 3.0F),
             site.water.over_m};
 }
 
 Growth grow_cobble(const Landscape& /*land*/, const Site& site) {
     const float shore_m = site.water.shore_m;
-    const float bed = glm::smoothstep(-4.5F, -1.5F, shore_m) *
+    const float bed = (1 - glm::smoothstep(0.8F, 1.3F, site.water.up_bank())) *
                       glm::smoothstep(-2.5F, -0.3F, site.water.over_m) * (shore_m > 1 ? 0.45F : 1);
-    const float chance = bed * (0.12F + 0.8F * clumps(22, site, 3.1) * clumps(23, site, 11));
+    const float chance = bed * (0.15F + 1.5F * clumps(22, site, 3.1) * clumps(23, site, 11));
     return {site.water.sea ? 0 : chance, stone_size_m(site, 0.09F, 0.36F), site.water.over_m};
 }
 
 Growth grow_grass(const Landscape& land, const Site& site) {
-    // The same bank as in materials.glsl, with stray tufts on its gravel.
-    const float up_bank = site.water.sea ? std::max(site.water.over_m / 2.8F, -site.water.shore_m / 70)
-                                         : std::max(site.water.over_m / 0.4F, -site.water.shore_m / 3);
     const float lush = clumps(24, site, 1.3) * (0.4F + 0.6F * clumps(25, site, 6));
-    const float soil = glm::smoothstep(0.55F, 1.0F, up_bank + 0.4F * (lush - 0.4F)) *
+    const float soil = glm::smoothstep(0.65F, 1.05F, site.water.up_bank() + 0.6F * (lush - 0.4F)) *
                        (1 - glm::smoothstep(0.45F, 0.7F, site.slope)) * (1 - 0.9F * site.forest) *
                        (1 - glm::smoothstep(0.0F, 200.0F, site.height_m - land.tree_line_m()));
     const float sedge = 1 - glm::smoothstep(3.0F, 8.0F, -site.water.shore_m);
@@ -102,9 +99,9 @@ struct Layer {
 constexpr std::array<Level, 5> stone_levels{{{90, 500}, {30, 125}, {9, 45}, {3, 20}, {0, 5}}};
 constexpr std::array<Layer, 4> layers{{
     {kind_tree, 6.5, grow_tree, 30, 7, 5000, {{{170, 480}, {70, 170}, {30, 60}, {13, 20}, {0, 1}}}},
-    {kind_stone, 3, grow_boulder, 3, 0.9, 800, stone_levels},
+    {kind_stone, 2.5, grow_boulder, 3, 0.7, 600, stone_levels},
     {kind_stone, 0.33, grow_cobble, 0.36, 0.1, 80, stone_levels},
-    {kind_grass, 0.22, grow_grass, 1.3, 0.1, 70, {{{45, 40}, {20, 20}, {10, 9}, {5, 4}, {0, 2}}}},
+    {kind_grass, 0.22, grow_grass, 1.3, 0.1, 70, {{{30, 56}, {15, 24}, {8, 10}, {4, 4}, {0, 2}}}},
 }};
 
 std::vector<Prop> fill_plot(const Landscape& land, std::size_t layer_index, glm::ivec2 plot,
@@ -134,7 +131,7 @@ std::vector<Prop> fill_plot(const Landscape& land, std::size_t layer_index, glm:
         site.height_m = glm::mix(natural_m, site.carved.height_m, site.carved.weight);
         site.relief = land.relief(site.point);
         site.forest = land.forest(site.point, site.height_m, site.slope, site.relief, site.carved);
-        site.water = land.waterside(site.height_m, site.carved);
+        site.water = land.waterside(site.point, site.height_m, site.carved);
         const Growth growth = layer.grow(land, site);
         if (site.random.y < growth.chance) {
             const glm::dvec2 foot = site.point - corner;

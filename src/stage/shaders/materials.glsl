@@ -62,26 +62,28 @@ Material meadow(Mottle m, float dryness) {
 // Creased noise, stretched down the face as frost and water carve it. `relief` is from about -1 to 1.
 Material rock(vec3 point, Mottle m, float footprint_m, out float relief) {
     const mat3 turn = mat3(0.78, 0.16, 0.6, -0.2, 0.98, 0.0, -0.59, -0.12, 0.8);
-    mat3 lattice_from_world = mat3(1.0, 0.0, 0.0, 0.0, 0.55, 0.0, 0.0, 0.0, 1.0);
+    mat3 lattice_from_world = mat3(1.0, 0.0, 0.0, 0.0, 0.5, 0.0, 0.0, 0.0, 1.0);
     vec3 tilt = vec3(0.0);
-    float weight = 0.55;
+    float weight = 0.5;
+    float cracks = 0.0;
     relief = 0.0;
-    for (float wavelength_m = 70.0; wavelength_m > max(footprint_m, 0.1); wavelength_m *= 0.38) {
+    for (float wavelength_m = 110.0; wavelength_m > max(1.6 * footprint_m, 0.15); wavelength_m *= 0.38) {
         lattice_from_world = turn * lattice_from_world;
         vec4 value = noise(lattice_from_world * point / wavelength_m + 0.25 * tilt);
-        float shown = resolved(wavelength_m, footprint_m);
-        relief += shown * weight * (0.75 - 2.0 * abs(value.x));
-        tilt -= shown * 0.3 * clamp(12.0 * value.x, -1.0, 1.0) * (value.yzw * lattice_from_world);
-        weight *= 0.78;
+        float shown = resolved(0.6 * wavelength_m, footprint_m);
+        relief += shown * weight * (2.0 * abs(value.x) - 0.75);
+        cracks += shown * fade(0.0, 0.12, abs(value.x)) - 0.14 * shown;
+        tilt += shown * 0.36 * clamp(12.0 * value.x, -1.0, 1.0) * (value.yzw * lattice_from_world);
+        weight *= 0.85;
     }
     // Beds dip gently and wander.
-    float bed_m = point.y + 0.18 * point.x + 0.08 * point.z + 22.0 * m.m400.x + 7.0 * m.m130.x + 2.0 * relief;
+    float bed_m = point.y + 0.18 * point.x + 0.08 * point.z + 22.0 * m.m400.x + 7.0 * m.m130.x + 5.0 * relief;
     vec3 thick = noise(vec2(bed_m / 17.0, 0.5 * m.m130.x)) * resolved(17.0, footprint_m);
     vec3 thin = noise(vec2(bed_m / 2.6, m.m40.x)) * resolved(2.6, footprint_m);
-    tilt.y += 0.2 * thick.y + 0.12 * thin.y;
-    vec3 albedo = mix(vec3(0.115, 0.12, 0.125), vec3(0.2, 0.182, 0.155),
-                      smoothstep(-0.7, 0.8, 0.6 * thick.x + 0.6 * m.m400.x));
-    albedo *= 1.0 + 0.1 * thin.x + 0.38 * relief + 0.12 * m.cm8.x;
+    tilt.y += 0.13 * thick.y + 0.12 * thin.y;
+    vec3 albedo = mix(vec3(0.105, 0.11, 0.115), vec3(0.19, 0.172, 0.145),
+                      smoothstep(-0.7, 0.8, 0.4 * thick.x + 0.6 * m.m400.x + 0.3 * relief));
+    albedo *= exp(0.1 * thin.x + 0.3 * relief - 0.28 * cracks + 0.15 * m.m130.x + 0.12 * m.cm8.x);
     return Material(albedo, tilt, clamp(0.9 + 0.4 * relief, 0.3, 1.0));
 }
 
@@ -145,7 +147,7 @@ Material forest(Mottle m, float canopy) {
     vec3 floor_albedo =
         mix(vec3(0.05, 0.047, 0.026), vec3(0.036, 0.056, 0.02), 0.5 + 0.3 * m.m4.x + 0.2 * m.m1.x);
     vec3 crowns =
-        vec3(0.016, 0.028, 0.014) * (1.0 + 0.2 * m.m130.x + 0.25 * m.m40.x + 0.5 * m.m13.x + 0.5 * m.m4.x);
+        vec3(0.026, 0.04, 0.018) * (1.0 + 0.2 * m.m130.x + 0.25 * m.m40.x + 0.5 * m.m13.x + 0.5 * m.m4.x);
     return Material(mix(floor_albedo * (1.0 + 0.3 * m.cm30.x + 0.3 * m.cm8.x), crowns, canopy),
                     level(0.25 * canopy * m.m13.yz + 0.1 * m.cm30.yz), mix(0.5, 0.9, canopy));
 }
@@ -163,7 +165,7 @@ Material ground_material(vec3 point, Surface surface, Mottle m, Material crag, f
     float hollow = 2.0 * surface.cover.z - 1.0;
     float inland_m = -surface.water.x;
     float over_water_m = surface.water.y;
-    float sea = surface.cover.w;
+    float sea = smoothstep(0.6, 1.0, surface.cover.w);
     float ragged = 0.4 * m.m40.x + 0.35 * m.m13.x + 0.3 * m.m4.x + 0.2 * m.m1.x + 0.12 * m.cm30.x;
     float alpine =
         smoothstep(-150.0, 350.0, point.y - scenery.tree_line_m + 90.0 * m.m400.x + 50.0 * m.m130.x);
@@ -177,13 +179,16 @@ Material ground_material(vec3 point, Surface surface, Mottle m, Material crag, f
                   surface.cover.x;
     ground = blend(ground, scree(m), smoothstep(0.8, 1.05, loose + 0.25 * ragged));
 
-    float bank_m = mix(0.4, 2.4, sea) * exp(0.5 * ragged);
-    float width_m = mix(3.0, 60.0, sea) * exp(0.6 * ragged);
-    float beach = max(fade(0.85, 1.15, max(over_water_m / bank_m, inland_m / width_m)), step(inland_m, 0.0));
+    // As Waterside::up_bank.
+    float bank_m = 0.3 * pow(8.0, surface.cover.w) * exp(0.5 * ragged);
+    float width_m = 1.6 * pow(36.0, surface.cover.w) * exp(0.6 * ragged);
+    float beach = max(fade(0.9, 1.1, max(over_water_m / bank_m, inland_m / width_m) + 0.2 * m.cm8.x),
+                      step(inland_m, 0.0));
     Material bed = gravel(point.xz, m, footprint_m);
     float silt = smoothstep(1.5, 6.0, -over_water_m + 1.5 * ragged);
-    bed = blend(bed, Material(vec3(0.17, 0.155, 0.11) * (1.0 + 0.2 * ragged), vec3(0.0), 1.0), 0.8 * silt);
+    bed = blend(bed, Material(vec3(0.15, 0.14, 0.1) * (1.0 + 0.2 * ragged), vec3(0.0), 1.0), 0.8 * silt);
     bed = blend(bed, sand(point.xz, m, footprint_m), sea * fade(0.16, 0.32, slope + 0.08 * ragged));
+    bed.albedo *= 1.0 - 0.5 * sea * smoothstep(1.0, 12.0, -over_water_m); // weed and mud
     ground = blend(ground, bed, beach);
 
     float steepness = slope + 0.3 * alpine - 0.2 * hollow + 0.45 * relief + 0.2 * ragged -
@@ -193,7 +198,7 @@ Material ground_material(vec3 point, Surface surface, Mottle m, Material crag, f
     // Snow lasts in hollows and on slopes that face north.
     float snow_m = point.y - scenery.snow_line_m + 130.0 * hollow - 120.0 * surface.normal.z +
                    60.0 * m.m130.x + 45.0 * ragged;
-    float snow = smoothstep(0.0, 14.0, snow_m - 330.0 * max(slope + 0.7 * relief - 0.7, 0.0)) * (1.0 - beach);
+    float snow = smoothstep(0.0, 14.0, snow_m - 260.0 * max(slope + 0.9 * relief - 0.7, 0.0)) * (1.0 - beach);
     ground =
         blend(ground, Material(vec3(0.72, 0.74, 0.77), level(0.04 * m.m13.yz + 0.03 * m.m4.yz), 1.0), snow);
 
@@ -213,12 +218,12 @@ Material tree_material(Surface surface, vec4 grain) {
 Material stone_material(Surface surface, Material crag, vec4 grain) {
     float over_water_m = surface.water.y;
     vec3 albedo =
-        mix(crag.albedo, stone_albedo(surface.cover.x, surface.cover.w), 0.6) * (1.0 + 0.22 * grain.x);
+        mix(crag.albedo, stone_albedo(surface.cover.x, surface.cover.w), 0.6) * (1.0 + 0.3 * grain.x);
     float lichen = smoothstep(0.2, 0.6, over_water_m) * smoothstep(0.1, 0.5, 0.4 * grain.x + crag.tilt.x);
     albedo = mix(albedo, vec3(0.1, 0.11, 0.06), 0.55 * lichen) * wet_tint(over_water_m, 0.09);
     // The foot is darkened in the albedo as well, for a contact shadow too small for the shadow map.
     float clear = surface.cover.z;
-    return Material(albedo * mix(0.5, 1.0, clear), 0.3 * crag.tilt + 0.07 * grain.yzw, mix(0.55, 1.0, clear));
+    return Material(albedo * mix(0.5, 1.0, clear), 0.35 * crag.tilt + 0.1 * grain.yzw, mix(0.55, 1.0, clear));
 }
 
 Material grass_material(Surface surface, Mottle m) {

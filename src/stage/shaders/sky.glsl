@@ -55,8 +55,8 @@ vec4 clouds(vec3 direction, vec3 behind, bool wanted) {
         // How deep the point lies on the way to the sun, by the field's slope.
         float buried =
             max(field.x + 210.0 * dot(field.yzw, scenery.sun_direction) + 0.36 * (1.0 - rise_m / 420.0), 0.0);
-        float sunlit = 0.035 + (0.27 + 0.4 * forward) * exp(-4.0 * buried);
-        light += through * opacity * (scenery.cloud_sun_irradiance * sunlit + scenery.sky_irradiance * 0.3);
+        float sunlit = 0.02 + (0.36 + 0.3 * forward) * exp(-4.6 * buried);
+        light += through * opacity * (scenery.cloud_sun_irradiance * sunlit + scenery.sky_irradiance * 0.34);
         through *= 1.0 - opacity;
         along_m += max(least_step_m, -field.x * mix(750.0, 300.0, climb));
     }

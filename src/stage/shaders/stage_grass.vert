@@ -4,20 +4,20 @@
 #include "prop.glsl"
 
 void main() {
-    int blade, corner; // root, left, tip, right
+    int blade, corner; // left, tip, right, root: the blade folds between its two triangles
     Prop tuft = find_prop(blade, corner);
     vec4 random = prop_random(tuft, blade);
     vec3 outward = vec3(cos(6.28 * random.x), 0.0, sin(6.28 * random.x));
     float length_m = tuft.size_m * mix(0.55, 1.25, random.z);
     float bend = 0.1 + 0.8 * random.w * random.w;
-    float along = corner == 0 ? -0.25 : corner == 2 ? 1.0 : 0.55;
+    float along = corner == 3 ? -0.25 : corner == 1 ? 1.0 : 0.55;
     vec3 spine = outward * (0.17 * random.y + bend * length_m * along * along) +
                  vec3(0.0, length_m * along * (1.0 - 0.35 * bend * along), 0.0);
     vec3 side = normalize(vec3(tuft.foot.z, 0.0, 1e-4 - tuft.foot.x) / (length(tuft.foot) + 1e-3) +
                           0.5 * outward.zyx);
-    float half_width_m = 0.045 * pow(float(draw.quads), -0.7) *
-                         (corner == 1   ? -1.0
-                          : corner == 3 ? 1.0
+    float half_width_m = 0.065 * pow(float(draw.quads), -0.7) *
+                         (corner == 0   ? -1.0
+                          : corner == 2 ? 1.0
                                         : 0.0);
 
     gl_Position = clip_from_relative(tuft.foot + spine + side * half_width_m);

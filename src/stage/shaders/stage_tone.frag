@@ -11,8 +11,8 @@ vec3 film(vec3 light) {
     // Bright colours bleed into the other channels, and so go to white instead of to a primary.
     float peak = max(light.r, max(light.g, light.b));
     light = mix(light, vec3(peak), 0.5 * peak * peak / (peak * peak + 16.0));
-    vec3 steep = pow(light, vec3(1.2));
-    return min(1.04 * steep / (steep + 0.56), 1.0);
+    vec3 steep = pow(light, vec3(1.27));
+    return min(1.04 * steep / (steep + 0.5), 1.0);
 }
 
 vec3 srgb_from_linear(vec3 value) {

@@ -1,6 +1,6 @@
 // What the geometry passes leave in each sample for the light pass, packed in four words.
 
-// `cover` by kind:  ground  forest    open sky  hollow          sea
+// `cover` by kind:  ground  forest    open sky  hollow          beach
 //                   tree    hue       open sky  outerness       bark
 //                   stone   lightness open sky  height up it    hue
 //                   grass   dryness   open sky  height up it
