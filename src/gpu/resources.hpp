@@ -14,6 +14,7 @@ enum class Use : std::uint8_t {
     sampled,       // in any shader
     storage_read,  // in any shader; also a uniform buffer
     storage_write, // read and written in a compute shader
+    arguments_write, // as storage_write, and read as that dispatch's indirect arguments
     geometry,      // vertices, indices or indirect arguments, and read in any shader
     color_target,
     depth_target,

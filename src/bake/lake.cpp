@@ -1,0 +1,126 @@
+#include "bake/shape.hpp"
+#include "bake/spline.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace tarn {
+namespace {
+
+constexpr int most_survey_side = 96;
+constexpr double shelf_per_depth = 10; // the bed reaches full depth this many depths from the shore
+
+Segments outline_of(const Lake& lake, double cell_m) {
+    if (lake.smooth) {
+        Box box;
+        for (const Xz point : lake.shore) {
+            box.add(to_glm(point));
+        }
+        const double size_m = glm::distance(box.low, box.high);
+        const double spacing_m = std::clamp(size_m / 200, cell_m / 2, std::max(4 * cell_m, size_m / 5000));
+        return Segments::along(spline_through(lake.shore, Ends::closed, spacing_m).points);
+    }
+    std::vector<glm::dvec2> points;
+    points.reserve(lake.shore.size() + 1);
+    for (const Xz point : lake.shore) {
+        points.push_back(to_glm(point));
+    }
+    points.push_back(points.front());
+    return Segments::along(points);
+}
+
+class LakeShape final : public Shape {
+public:
+    LakeShape(const BakeGround& ground, const Lake& lake)
+        : ground_(ground), outline_(outline_of(lake, ground.cell_m)), depth_m_(lake.depth_m) {
+        const double median_m = survey();
+        body = {.name = lake.name, .kind = BodyKind::lake};
+        body.lowest_level_m = body.highest_level_m = lake.level_m.value_or(median_m);
+    }
+
+    [[nodiscard]] std::optional<ShapeSample> sample(glm::dvec2 place) const override {
+        const bool inside = outline_.encloses(place);
+        const auto nearest = outline_.nearest(place, inside ? shore_reach_m : ground_.sample_reach_m());
+        if (!inside && !nearest) {
+            return std::nullopt;
+        }
+        const double distance_m = nearest ? nearest->distance : shore_reach_m;
+        const double rest = inside ? std::max(1 - distance_m / shelf_m_, 0.0) : 1;
+        return ShapeSample{.shore_m = inside ? distance_m : -distance_m,
+                           .level_m = body.lowest_level_m,
+                           .carved_depth_m = depth_m_ * (1 - rest * rest),
+                           .fetch_m = fetch_m_.height_at(to_api(place))};
+    }
+
+    void detailed_parts(const std::function<void(const Box&)>& name) const override {
+        const double piece_m = 16 * ground_.cell_m;
+        for (const Segment& segment : outline_.all()) {
+            const int pieces = 1 + static_cast<int>(glm::distance(segment.from, segment.to) / piece_m);
+            for (int piece = 0; piece < pieces; ++piece) {
+                const glm::dvec2 middle = glm::mix(segment.from, segment.to, (piece + 0.5) / pieces);
+                name(Box{middle, middle}.grown(ground_.sample_reach_m() + piece_m / 2));
+            }
+        }
+    }
+
+    [[nodiscard]] Box open_water() const override { return outline_.bounds(); }
+
+private:
+    /// Looks over the lake on a coarse grid for its shelf and fetch, and returns the terrain's median inside it.
+    double survey() {
+        const Box box = outline_.bounds();
+        const glm::dvec2 size = box.high - box.low;
+        const glm::ivec2 count(glm::clamp(glm::ceil(size / ground_.cell_m), 4.0, double{most_survey_side}));
+        fetch_m_ = {count.x, count.y, to_api(size / glm::dvec2(count)), to_api(box.low)};
+        std::vector<double> heights;
+        double widest_m = 0;
+        // Even under the upwind shore, gusts from other quarters raise ripples.
+        const double least_fetch_m = std::max(0.08 * std::min(size.x, size.y), 1.0);
+        for (int row = 0; row < count.y; ++row) {
+            for (int column = 0; column < count.x; ++column) {
+                const glm::dvec2 place = box.low + (glm::dvec2(column, row) + 0.5) * to_glm(fetch_m_.cell_m);
+                const bool inside = outline_.encloses(place);
+                const Nearest nearest = *outline_.nearest(place, glm::length(size) + 1);
+                fetch_m_.heights_m.push_back(static_cast<float>(std::max(least_fetch_m, inside ? fetch_at(place) : 0)));
+                widest_m = std::max(widest_m, inside ? nearest.distance : 0);
+                if (inside && ground_.terrain.contains(to_api(place))) {
+                    heights.push_back(ground_.height_at(place));
+                }
+            }
+        }
+        shelf_m_ = std::max(std::min({shelf_per_depth * depth_m_, 0.8 * widest_m, double{shore_reach_m}}), 0.01);
+        if (heights.empty()) { // a sliver between the survey's points
+            for (const Segment& segment : outline_.all()) {
+                heights.push_back(ground_.height_at(segment.from));
+            }
+        }
+        const auto middle = heights.begin() + std::ssize(heights) / 2;
+        std::ranges::nth_element(heights, middle);
+        return *middle;
+    }
+
+    /// The mean of nine radials over 24 degrees, as in the Shore Protection Manual (1984).
+    [[nodiscard]] double fetch_at(glm::dvec2 place) const {
+        double sum = 0;
+        for (int radial = -4; radial <= 4; ++radial) {
+            const double bearing = glm::radians(ground_.wind.from_deg + 3 * radial);
+            const double distance = outline_.first_crossing(place, {std::sin(bearing), -std::cos(bearing)});
+            sum += std::isfinite(distance) ? distance : 0;
+        }
+        return sum / 9;
+    }
+
+    const BakeGround& ground_;
+    Segments outline_;
+    double depth_m_;
+    double shelf_m_ = 1;
+    Terrain fetch_m_; // a grid of fetches in place of heights
+};
+
+} // namespace
+
+std::unique_ptr<Shape> make_lake(const BakeGround& ground, const Lake& lake) {
+    return std::make_unique<LakeShape>(ground, lake);
+}
+
+} // namespace tarn

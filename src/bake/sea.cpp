@@ -1,0 +1,134 @@
+#include "bake/shape.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <queue>
+
+namespace tarn {
+namespace {
+
+constexpr double detailed_cells = 192;    // either side of the coast
+constexpr double small_terrain_cells = 4e6; // up to here the whole sea bed keeps its detail
+
+/// The sea fills what lies below its level and joins the terrain's edge, and everything off the terrain.
+class SeaShape final : public Shape {
+public:
+    SeaShape(const BakeGround& ground, const Ocean& ocean)
+        : ground_(ground), terrain_(ground.terrain), level_m_(ocean.level_m), flooded_(terrain_.heights_m.size()) {
+        body = {.name = "ocean", .kind = BodyKind::ocean, .lowest_level_m = level_m_, .highest_level_m = level_m_};
+        flood();
+        trace_coast();
+    }
+
+    [[nodiscard]] std::optional<ShapeSample> sample(glm::dvec2 place) const override {
+        const bool wet = covers(place);
+        const auto nearest = coast_.nearest(place, wet ? shore_reach_m : ground_.sample_reach_m());
+        if (!wet && !nearest) {
+            return std::nullopt;
+        }
+        const double distance_m = nearest ? std::max(nearest->distance, 0.002) : shore_reach_m;
+        return ShapeSample{.shore_m = wet ? distance_m : -distance_m, .level_m = level_m_, .fetch_m = ground_.wind.fetch_m};
+    }
+
+    void detailed_parts(const std::function<void(const Box&)>& name) const override {
+        const Xz size = terrain_.size_m();
+        if (size.x * size.z <= small_terrain_cells * ground_.cell_m * ground_.cell_m) {
+            name(ground_.bounds());
+        }
+        for (const Segment& segment : coast_.all()) {
+            Box box;
+            box.add(segment.from);
+            box.add(segment.to);
+            const bool at_edge = !terrain_.contains(to_api(box.low - 0.01)) || !terrain_.contains(to_api(box.high + 0.01));
+            name(box.grown((at_edge ? 4 : detailed_cells) * ground_.cell_m));
+        }
+    }
+
+    [[nodiscard]] Box open_water() const override { return ground_.bounds().grown(sea_margin_m); }
+
+private:
+    [[nodiscard]] bool on_grid(glm::ivec2 at) const {
+        return at.x >= 0 && at.y >= 0 && at.x < terrain_.columns && at.y < terrain_.rows;
+    }
+    [[nodiscard]] std::size_t index_of(glm::ivec2 at) const {
+        return static_cast<std::size_t>(at.y) * terrain_.columns + at.x;
+    }
+    [[nodiscard]] bool is_flooded(glm::ivec2 at) const { return !on_grid(at) || flooded_[index_of(at)]; }
+
+    [[nodiscard]] bool covers(glm::dvec2 place) const {
+        if (!terrain_.contains(to_api(place))) {
+            return true;
+        }
+        const glm::ivec2 at(glm::floor((place - to_glm(terrain_.origin_m)) / to_glm(terrain_.cell_m) - 0.5));
+        return ground_.height_at(place) < level_m_ && (is_flooded(at) || is_flooded(at + 1) ||
+                                                       is_flooded({at.x + 1, at.y}) || is_flooded({at.x, at.y + 1}));
+    }
+
+    void flood() {
+        std::queue<glm::ivec2> front;
+        const auto reach = [&](glm::ivec2 at) {
+            if (!is_flooded(at) && terrain_.at(at.x, at.y) < level_m_) {
+                flooded_[index_of(at)] = true;
+                front.push(at);
+            }
+        };
+        for (int column = 0; column < terrain_.columns; ++column) {
+            reach({column, 0});
+            reach({column, terrain_.rows - 1});
+        }
+        for (int row = 0; row < terrain_.rows; ++row) {
+            reach({0, row});
+            reach({terrain_.columns - 1, row});
+        }
+        for (; !front.empty(); front.pop()) {
+            for (int neighbour = 0; neighbour < 9; ++neighbour) {
+                reach(front.front() + glm::ivec2(neighbour % 3 - 1, neighbour / 3 - 1));
+            }
+        }
+    }
+
+    /// Marching squares. A ring of flooded samples around the grid closes the coast along the terrain's edge.
+    void trace_coast() {
+        std::vector<Segment> segments;
+        for (int row = -1; row < terrain_.rows; ++row) {
+            for (int column = -1; column < terrain_.columns; ++column) {
+                const std::array<glm::ivec2, 5> corners{
+                    {{column, row}, {column + 1, row}, {column + 1, row + 1}, {column, row + 1}, {column, row}}};
+                std::optional<glm::dvec2> start;
+                for (int side = 0; side < 4; ++side) {
+                    if (is_flooded(corners[side]) == is_flooded(corners[side + 1])) {
+                        continue;
+                    }
+                    const glm::dvec2 point = waterline(corners[side], corners[side + 1]);
+                    if (start) {
+                        segments.push_back({*start, point, static_cast<std::uint32_t>(segments.size())});
+                    }
+                    start = start ? std::nullopt : std::optional(point);
+                }
+            }
+        }
+        coast_ = Segments(std::move(segments));
+    }
+
+    [[nodiscard]] glm::dvec2 waterline(glm::ivec2 a, glm::ivec2 b) const {
+        const double from = terrain_.at(a.x, a.y);
+        const double to = terrain_.at(b.x, b.y);
+        const double share = from == to ? 0.5 : (level_m_ - from) / (to - from);
+        return to_glm(terrain_.origin_m) + (glm::mix(glm::dvec2(a), glm::dvec2(b), share) + 0.5) * to_glm(terrain_.cell_m);
+    }
+
+    const BakeGround& ground_;
+    const Terrain& terrain_;
+    double level_m_;
+    std::vector<bool> flooded_;
+    Segments coast_;
+};
+
+} // namespace
+
+std::unique_ptr<Shape> make_sea(const BakeGround& ground, const Ocean& ocean) {
+    return std::make_unique<SeaShape>(ground, ocean);
+}
+
+} // namespace tarn

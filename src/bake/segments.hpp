@@ -1,0 +1,77 @@
+// Line segments in a tree of boxes, for the nearest one to a point and the crossings of a ray.
+#pragma once
+
+#include "core/math.hpp"
+
+#include <cstdint>
+#include <limits>
+#include <optional>
+#include <span>
+#include <vector>
+
+namespace tarn {
+
+struct Box {
+    glm::dvec2 low{std::numeric_limits<double>::infinity()};
+    glm::dvec2 high{-std::numeric_limits<double>::infinity()};
+
+    void add(glm::dvec2 point) {
+        low = glm::min(low, point);
+        high = glm::max(high, point);
+    }
+    [[nodiscard]] Box grown(double margin) const { return {low - margin, high + margin}; }
+    [[nodiscard]] double distance_squared(glm::dvec2 point) const {
+        const glm::dvec2 gap = glm::max(glm::max(low - point, point - high), 0.0);
+        return glm::dot(gap, gap);
+    }
+};
+
+struct Segment {
+    glm::dvec2 from{};
+    glm::dvec2 to{};
+    std::uint32_t number = 0; // along a line
+};
+
+struct Nearest {
+    double distance = 0;
+    std::uint32_t number = 0;
+    double share = 0; // 0 at the segment's start, 1 at its end
+};
+
+class Segments {
+public:
+    Segments() = default;
+    explicit Segments(std::vector<Segment> segments);
+
+    /// Joins each point to the next. Repeat the first point to close the line.
+    static Segments along(std::span<const glm::dvec2> points);
+
+    [[nodiscard]] std::optional<Nearest> nearest(glm::dvec2 point, double reach) const;
+
+    /// The distance along a unit direction to the first crossing, or infinity.
+    [[nodiscard]] double first_crossing(glm::dvec2 origin, glm::dvec2 direction) const;
+
+    /// For closed lines, by the even-odd rule.
+    [[nodiscard]] bool encloses(glm::dvec2 point) const;
+
+    [[nodiscard]] Box bounds() const { return nodes_.empty() ? Box{} : nodes_[0].box; }
+    [[nodiscard]] std::span<const Segment> all() const { return segments_; }
+
+private:
+    struct Node {
+        Box box{};
+        std::uint32_t first = 0;
+        std::uint32_t end = 0;
+        std::uint32_t second_child = 0; // 0 in a leaf; the first child is the next node
+    };
+
+    void build(std::uint32_t first, std::uint32_t end);
+
+    template <class Cost, class Visit>
+    void walk(const Cost& cost_of, const double& most_cost, const Visit& visit) const;
+
+    std::vector<Segment> segments_;
+    std::vector<Node> nodes_;
+};
+
+} // namespace tarn

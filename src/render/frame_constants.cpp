@@ -1,0 +1,178 @@
+#include "render/frame_constants.hpp"
+
+#include "core/try.hpp"
+
+#include <tarn/query.hpp>
+
+#include <algorithm>
+#include <cmath>
+
+namespace tarn::render {
+namespace {
+
+constexpr double pixels_a_quad = 2;
+constexpr double fewest_quads = 512 * 288; // a small picture still needs the waves in their true shape
+constexpr double most_quads = 1920 * 1080; // bounds the grid's memory, and its tiles to one dispatch
+constexpr float least_wave_reach_m = 60;
+constexpr float lift_per_bound = 8;
+
+/// The view-space tangents of the picture's edges: lowest xy, highest xy.
+vec4 view_window(const mat4& projection) {
+    const vec2 scale(projection[0].x, projection[1].y);
+    const vec2 a = (vec2(projection[2]) - 1.0F) / scale;
+    const vec2 b = (vec2(projection[2]) + 1.0F) / scale;
+    return {glm::min(a, b), glm::max(a, b)};
+}
+
+Result<void> check_camera(const ViewFrame& frame) {
+    const mat4 p = to_glm(frame.projection.ProjMat);
+    const mat4 pinhole(p[0].x, 0, 0, 0, 0, p[1].y, 0, 0, p[2].x, p[2].y, p[2].z, -1, 0, 0, p[3].z, 0);
+    const float determinant = glm::determinant(p);
+    if (p != pinhole || !std::isfinite(determinant) || determinant == 0) {
+        return Error{"must be a column-major perspective projection that looks down -z", "", 0, "projection.ProjMat"};
+    }
+    const glm::mat3 rotation(to_glm(frame.transforms.ModelViewMat));
+    const glm::mat3 excess = glm::transpose(rotation) * rotation - glm::mat3(1);
+    if (!(glm::length(excess[0]) + glm::length(excess[1]) + glm::length(excess[2]) < 1e-3F)) {
+        return Error{"must be the camera's rotation, without scale", "", 0, "transforms.ModelViewMat"};
+    }
+    if (!std::isfinite(glm::length(camera_position(frame.globals)))) {
+        return Error{"must be finite", "", 0, "globals.CameraOffset"};
+    }
+    if (!(frame.pre_exposure > 0)) {
+        return Error{"must be greater than 0", "", 0, "pre_exposure"};
+    }
+    return {};
+}
+
+/// Waves bring water into view from outside it, and a camera among them sees the still surface edge-on. So the
+/// grid is laid from behind and above the camera (Johanson 2004), by a frustum around all that could show.
+void place_projector(const ViewFrame& view, float height_m, float bound_m, FrameConstants& frame) {
+    const glm::mat3 view_from_relative(to_glm(view.transforms.ModelViewMat));
+    const vec4 window = view_window(to_glm(view.projection.ProjMat));
+    const glm::vec3 up = view_from_relative[1];
+    const float rising = -up.z; // the sine of the camera's pitch
+    const float wanted_m = lift_per_bound * bound_m;
+    const float climb_m = std::abs(height_m) < wanted_m ? wanted_m - height_m : 0;
+    const float half_tangent = std::min(window.z - window.x, window.w - window.y) / 2;
+    float back_m = bound_m * (1.5F + 1 / std::max(half_tangent, 0.3F));
+    float lift_m = 0;
+    if (climb_m > 0 && rising > 0.7F) { // too steep to look from above, so it goes as far below
+        back_m += (wanted_m + height_m) / rising;
+    } else if (climb_m > 0) {
+        const float upward = std::max(rising, 0.0F);
+        back_m = (back_m + climb_m * (1.2F * std::sqrt(std::max(1 - rising * rising, 0.0F)) + upward)) / (1 - upward * upward);
+        lift_m = std::max(climb_m + rising * back_m, 0.0F);
+    }
+    const glm::vec3 position = glm::vec3(0, 0, back_m) + up * lift_m;
+
+    vec2 low(window.x, window.y);
+    vec2 high(window.z, window.w);
+    for (int corner = 0; corner < 8; ++corner) {
+        const glm::vec3 point = (2.0F * glm::vec3(corner & 1, corner >> 1 & 1, corner >> 2) - 1.0F) * bound_m - position;
+        low = glm::min(low, vec2(point) / -point.z);
+        high = glm::max(high, vec2(point) / -point.z);
+    }
+    const vec2 step = (high - low) / vec2(frame.grid_size - 3);
+    frame.projector_position = vec4(position * view_from_relative, 0);
+    frame.projector_window = vec4(low - step, step);
+}
+
+/// The camera's height over the still water under it, or else over the nearest that lies ahead.
+float height_over_water(const WorldState& world, glm::dvec3 camera, glm::dvec2 ahead) {
+    for (const double distance_m : {0, 4, 10, 25, 60, 150}) {
+        const FieldSample field = sample_field(world, glm::dvec2(camera.x, camera.z) + ahead * distance_m);
+        if (field.texel.body != no_body) {
+            return static_cast<float>(camera.y - field.texel.level_m);
+        }
+    }
+    const auto& sea = world.resident->open_sea;
+    return sea ? static_cast<float>(camera.y - sea->level_m) : 1e6F;
+}
+
+void describe_world(const WorldCache& cache, glm::dvec3 camera, double time_s, FrameConstants& frame) {
+    const Resident& resident = *cache.snapshot()->state().resident;
+    const WorldInfo& info = resident.index.info;
+    const glm::dvec2 place(camera.x, camera.z);
+    const glm::dvec2 cells = glm::clamp(resident.cells_of(place), -1e9, 1e9);
+    const glm::dvec2 corner = to_glm(info.terrain_origin_m) - place;
+    frame.terrain_bounds = vec4(corner, corner + to_glm(info.terrain_size_m));
+    frame.sector_grid = {resident.grid_first.column, resident.grid_first.row, resident.grid_size.column, resident.grid_size.row};
+    frame.camera_cell = glm::floor(cells);
+    frame.camera_in_cell = glm::fract(cells);
+    frame.cell_m = static_cast<float>(info.cell_m);
+    frame.atlas_columns = cache.resources().atlas_columns;
+    frame.has_sea = resident.open_sea ? 1 : 0;
+    const Texel sea = resident.open_sea.value_or(Texel{});
+    frame.open_sea = vec4(sea.level_m - camera.y, sea.level_m - sea.bed_m, sea.fetch_m, sea.water);
+    const double bearing = glm::radians(info.wind.from_deg);
+    const glm::dvec2 upwind(std::sin(bearing), -std::cos(bearing));
+    frame.gust_offset_m = glm::mod(place + upwind * (0.5 * info.wind.speed_mps * time_s), double{wave_period_m});
+}
+
+void describe_host(const ViewFrame& view, FrameConstants& frame) {
+    const bool signed_depth = view.clip_depth == ClipDepth::minus_one_to_one;
+    const glm::vec3 sun = to_glm(view.sun.direction);
+    frame.shadow_from_relative = to_glm(view.sun.shadow_from_camera);
+    frame.has_shadow = view.sun.shadow_depth != VK_NULL_HANDLE ? 1 : 0;
+    frame.sun_direction = vec4(sun / std::max(glm::length(sun), 1e-12F), 0);
+    frame.sun_irradiance = vec4(to_glm(view.sun.irradiance), 0);
+    frame.sky_irradiance = vec4(to_glm(view.sky_irradiance), 0);
+    frame.clip_y_sign = view.clip_y_up ? -1 : 1;
+    frame.depth_scale = signed_depth ? 2 : 1;
+    frame.depth_bias = signed_depth ? -1 : 0;
+    frame.far_depth = to_glm(view.projection.ProjMat)[3].z > 0 ? 0 : 1;
+    frame.pre_exposure = view.pre_exposure;
+}
+
+} // namespace
+
+ivec2 grid_size_for(const ViewDesc& view) {
+    const glm::dvec2 quads = glm::dvec2(view.width, view.height) / pixels_a_quad;
+    const double scale = std::sqrt(std::clamp(quads.x * quads.y, fewest_quads, most_quads) / (quads.x * quads.y));
+    return ivec2(glm::min(glm::ceil(quads * scale / double{tile_quads}), 255.0)) * tile_quads + 1;
+}
+
+glm::dvec3 camera_position(const Globals& globals) {
+    const IVec3 block = globals.CameraBlockPos;
+    return glm::dvec3(block.x, block.y, block.z) - glm::dvec3(to_glm(globals.CameraOffset));
+}
+
+Result<Uniforms> make_uniforms(const ViewFrame& frame, const ViewDesc& view, const WorldCache& world, double time_s) {
+    TARN_TRY(check_camera(frame));
+    const WorldState& state = world.snapshot()->state();
+    const glm::dvec3 camera = camera_position(frame.globals);
+    Uniforms uniforms{frame.globals, frame.projection, frame.transforms, frame.fog, {},
+                      state.resident->waves.at(time_s, {camera.x, camera.z}, wave_count)};
+    uniforms.globals.ScreenSize = {static_cast<float>(view.width), static_cast<float>(view.height)};
+    FrameConstants& constants = uniforms.frame;
+    describe_world(world, camera, time_s, constants);
+    describe_host(frame, constants);
+
+    const float bound_m = uniforms.waves.bound_m;
+    const vec4 window = view_window(to_glm(frame.projection.ProjMat));
+    const mat4 rotation = to_glm(frame.transforms.ModelViewMat);
+    constants.has_atomic_hits = view.tessellation == Tessellation::compute ? 1 : 0;
+    constants.grid_size = grid_size_for(view);
+    constants.wave_reach_m = std::max(least_wave_reach_m, 2 * bound_m * static_cast<float>(view.height) / (window.w - window.y));
+    place_projector(frame, height_over_water(state, camera, {-rotation[0].z, -rotation[2].z}), bound_m, constants);
+
+    const DVec3 eye = to_api(camera);
+    SurfaceSample water;
+    TARN_TRY(sample_surface(*world.snapshot(), time_s, {&eye, 1}, {&water, 1}));
+    constants.under_water = water.wet() && camera.y < water.surface_m ? 1 : 0;
+    return uniforms;
+}
+
+bool in_view(const Uniforms& uniforms, const MeshRange& range) {
+    const FrameConstants& frame = uniforms.frame;
+    const glm::vec3 relative = range.centre - camera_position(uniforms.globals);
+    const glm::vec3 view = glm::mat3(to_glm(uniforms.transforms.ModelViewMat)) * (relative - glm::vec3(frame.projector_position));
+    const vec2 low(frame.projector_window);
+    const vec2 high = low + vec2(frame.projector_window.z, frame.projector_window.w) * vec2(frame.grid_size);
+    const vec2 beyond = glm::max((-view.z * low - vec2(view)) / glm::sqrt(1.0F + low * low),
+                                 (vec2(view) + view.z * high) / glm::sqrt(1.0F + high * high));
+    return std::max(beyond.x, beyond.y) <= range.radius_m;
+}
+
+} // namespace tarn::render

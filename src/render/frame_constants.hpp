@@ -1,0 +1,31 @@
+// Everything that a view's shaders are told in a frame, worked out from the host's camera.
+#pragma once
+
+#include "render/shared.hpp"
+#include "render/world_cache.hpp"
+
+#include <tarn/renderer.hpp>
+
+namespace tarn::render {
+
+/// One buffer holds all six blocks, each at the coarsest alignment that a device may ask for.
+struct Uniforms {
+    alignas(256) Globals globals;
+    alignas(256) Projection projection;
+    alignas(256) DynamicTransforms transforms;
+    alignas(256) Fog fog;
+    alignas(256) FrameConstants frame;
+    alignas(256) WaveTable waves;
+};
+
+/// The vertices of a view's grid: whole tiles, and one more row and column.
+ivec2 grid_size_for(const ViewDesc& view);
+
+glm::dvec3 camera_position(const Globals& globals);
+
+Result<Uniforms> make_uniforms(const ViewFrame& frame, const ViewDesc& view, const WorldCache& world, double time_s);
+
+/// Whether any of a mesh can show in the projector's frustum, which holds the camera's.
+bool in_view(const Uniforms& uniforms, const MeshRange& range);
+
+} // namespace tarn::render

@@ -1,0 +1,58 @@
+#version 460
+#extension GL_GOOGLE_include_directive : require
+// Lays each vertex of the grid on its plane, and moves it by the waves.
+#include "render/shaders/frame.glsl"
+
+#include "render/shaders/field.glsl"
+
+#include "render/shaders/gpu_waves.glsl"
+
+#define GRID_ACCESS writeonly
+#define WORK_ACCESS readonly
+#include "render/shaders/grid.glsl"
+
+layout(local_size_x = 8, local_size_y = 8) in;
+layout(binding = bind_planes, rgba32f) readonly uniform image2D planes;
+
+// A vertex just off the water borrows a neighbour's plane, so that the grid reaches past every edge.
+vec4 plane_near(ivec2 vertex) {
+    vec4 plane = imageLoad(planes, vertex);
+    for (int neighbour = 0; neighbour < 9 && plane.w == 0.0; ++neighbour) {
+        plane = imageLoad(planes, clamp(vertex + ivec2(neighbour % 3, neighbour / 3) - 1, ivec2(0), frame.grid_size - 1));
+    }
+    return plane;
+}
+
+void main() {
+    ivec2 vertex = ivec2(gl_GlobalInvocationID.xy);
+    if (any(greaterThanEqual(vertex, frame.grid_size))) {
+        return;
+    }
+    vec4 plane = plane_near(vertex);
+    if (plane.w == 0.0) {
+        grid[grid_index(vertex)] = uvec4(0u, 0u, 0u, no_vertex);
+        return;
+    }
+    vec3 origin = frame.projector_position.xyz;
+    vec3 ray = projector_ray(vec2(vertex));
+    // A ray that passes over its plane's horizon is brought down well beyond where its neighbour landed.
+    float distance = plane_distance(plane.xyz, origin, ray);
+    float furthest = max(4.0 * plane.w, 2.0 * frame.wave_reach_m);
+    distance = distance > 0.0 ? min(distance, furthest) : furthest;
+    vec3 position = origin + ray * distance;
+    position.y = dot(plane.xy, position.xz) + plane.z;
+
+    vec2 moved = vec2(0.0);
+    float strength = 1.0 - smoothstep(0.7, 0.95, length(position) / frame.wave_reach_m);
+    if (strength > 0.0) {
+        Field field = field_at(position.xz);
+        if (field.shore_m > 0.0 && abs(field.level - position.y) < 0.5) {
+            set_sample_steps(ray, projector_ray(vec2(vertex) + vec2(1.0, 0.0)) - ray, projector_ray(vec2(vertex) + vec2(0.0, 1.0)) - ray,
+                             distance, max(length(plane.xy), 1e-4));
+            WaveSum waves = sum_waves(0, surface_wave_count, sea_state_of(field), position.x, position.z);
+            moved = strength * vec2(waves.x, waves.z);
+            position = vec3(position.x + moved.x, field.level + strength * waves.y, position.z + moved.y);
+        }
+    }
+    grid[grid_index(vertex)] = uvec4(floatBitsToUint(screen_from_relative(position)), packHalf2x16(moved));
+}

@@ -1,0 +1,64 @@
+// The baked world at a place, through the page table and the atlas. It mirrors `sample_field`.
+
+// For each place in the grid its sector, and then for each sector its 64 tiles' slots. -1 where there is none.
+// Sector n's overview is in slot n.
+layout(std430, binding = bind_pages) readonly buffer Pages {
+    int pages[];
+};
+layout(binding = bind_atlas_level) uniform sampler2D atlas_level;
+layout(binding = bind_atlas_water) uniform sampler2D atlas_water; // depth, shore, flow x, flow z
+layout(binding = bind_atlas_kind) uniform sampler2D atlas_kind;   // fetch, river share, water, river's water
+
+struct Field {
+    float level; // relative
+    vec2 level_slope;
+    float depth_m;
+    float shore_m;
+    vec2 flow;
+    float fetch_m;
+    float river_share;
+    vec2 waters; // the types that river_share blends
+    float texel_m;
+};
+
+bool over_terrain(vec2 place, float margin_m) {
+    return all(greaterThan(place, frame.terrain_bounds.xy - margin_m)) && all(lessThan(place, frame.terrain_bounds.zw + margin_m));
+}
+
+Field field_at(vec2 place) {
+    vec2 cells = frame.camera_in_cell + clamp(place / frame.cell_m, -1e9, 1e9);
+    ivec2 cell = frame.camera_cell + ivec2(floor(cells));
+    ivec2 in_grid = (cell >> 9) - frame.sector_grid.xy;
+    bool on_grid = all(greaterThanEqual(in_grid, ivec2(0))) && all(lessThan(in_grid, frame.sector_grid.zw));
+    int sector = on_grid ? pages[in_grid.y * frame.sector_grid.z + in_grid.x] : -1;
+    if (sector < 0) {
+        float shore_m = frame.has_sea != 0 && !over_terrain(place, 0.0) ? 1000.0 : -1000.0;
+        return Field(frame.open_sea.x, vec2(0.0), frame.open_sea.y, shore_m, vec2(0.0), frame.open_sea.z, 0.0, frame.open_sea.ww, 1.0);
+    }
+    ivec2 tile = (cell >> 6) & 7;
+    int slot = pages[frame.sector_grid.z * frame.sector_grid.w + sector * 64 + tile.y * 8 + tile.x];
+    vec2 texels = slot < 0 ? (vec2(cell & 511) + fract(cells)) / 8.0 : vec2(cell & 63) + fract(cells);
+    texels = min(texels, 63.999);
+
+    Field field;
+    field.texel_m = slot < 0 ? 8.0 * frame.cell_m : frame.cell_m;
+    slot = slot < 0 ? sector : slot;
+    vec2 corner = vec2(ivec2(slot % frame.atlas_columns, slot / frame.atlas_columns) * atlas_tile_side);
+    vec2 scale = 1.0 / vec2(textureSize(atlas_level, 0));
+    vec2 uv = (corner + texels + 0.5) * scale;
+    // Devices need not filter 32-bit floats, and a level needs all 32 bits.
+    vec4 levels = textureGather(atlas_level, (corner + floor(texels) + 1.0) * scale);
+    vec2 t = fract(texels);
+    vec4 rises = levels - levels.w;
+    field.level = relative_height(levels.w) + mix(rises.z * t.x, mix(rises.x, rises.y, t.x), t.y);
+    field.level_slope = vec2(mix(rises.z, rises.y - rises.x, t.y), mix(rises.x, rises.y - rises.z, t.x)) / field.texel_m;
+    vec4 water = textureLod(atlas_water, uv, 0.0);
+    vec4 kind = textureLod(atlas_kind, uv, 0.0);
+    field.depth_m = water.x;
+    field.shore_m = water.y;
+    field.flow = water.zw;
+    field.fetch_m = max(kind.x * atlas_fetch_unit_m, 0.01);
+    field.river_share = kind.y;
+    field.waters = texelFetch(atlas_kind, ivec2(corner + texels + 0.5), 0).zw;
+    return field;
+}

@@ -1,0 +1,90 @@
+#include "render/view_resources.hpp"
+
+#include "core/try.hpp"
+
+namespace tarn::render {
+
+Result<ViewResources> ViewResources::create(const gpu::Device& device, const ViewDesc& desc) {
+    const glm::uvec2 grid = grid_size_for(desc);
+    const glm::uvec2 pixels(desc.width, desc.height);
+    const auto image = [&](VkFormat format, glm::uvec2 size, VkImageUsageFlags usage) {
+        return gpu::Image::create(device, {format, size.x, size.y, usage});
+    };
+    const auto buffer = [&](std::size_t size, VkBufferUsageFlags usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT) {
+        return gpu::Buffer::create(device, size, usage, gpu::Memory::device);
+    };
+    constexpr VkImageUsageFlags stored = VK_IMAGE_USAGE_STORAGE_BIT;
+    constexpr VkImageUsageFlags drawn = stored | VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT;
+    constexpr VkImageUsageFlags depth = VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT;
+    const std::size_t vertices = std::size_t{grid.x} * grid.y;
+    const std::size_t atomic_pixels = desc.tessellation == Tessellation::compute ? std::size_t{pixels.x} * pixels.y : 0;
+
+    ViewResources made;
+    TARN_ASSIGN(made.hits, image(hit_format, pixels, drawn));
+    TARN_ASSIGN(made.hit_depth, image(own_depth_format, pixels, depth));
+    TARN_ASSIGN(made.planes, image(plane_format, grid, drawn));
+    TARN_ASSIGN(made.plane_depth, image(own_depth_format, grid, depth));
+    TARN_ASSIGN(made.surface, image(VK_FORMAT_R32G32B32A32_SFLOAT, pixels, stored | VK_IMAGE_USAGE_TRANSFER_SRC_BIT));
+    TARN_ASSIGN(made.slopes, image(VK_FORMAT_R16G16B16A16_SFLOAT, pixels, stored));
+    TARN_ASSIGN(made.shading, image(VK_FORMAT_R16G16B16A16_SFLOAT, pixels, stored));
+    TARN_ASSIGN(made.mixture, image(VK_FORMAT_R8G8B8A8_UNORM, pixels, stored));
+    TARN_ASSIGN(made.uniforms, buffer(sizeof(Uniforms), VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT));
+    TARN_ASSIGN(made.materials, buffer(most_water_types * sizeof(Material)));
+    TARN_ASSIGN(made.grid, buffer(vertices * sizeof(glm::uvec4)));
+    TARN_ASSIGN(made.work, buffer(sizeof(WorkCounts) + (vertices + vertices / tile_quads / tile_quads) * sizeof(uint),
+                                  VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT));
+    TARN_ASSIGN(made.tile_indices, buffer(indices_a_tile * sizeof(std::uint16_t), VK_BUFFER_USAGE_INDEX_BUFFER_BIT));
+    TARN_ASSIGN(made.atomic_hits, buffer(atomic_pixels * sizeof(std::uint64_t)));
+    return made;
+}
+
+Result<gpu::Layout> create_layout(const gpu::Device& device) {
+    std::array<VkDescriptorType, binding_count> types{};
+    for (int binding = 0; binding < binding_count; ++binding) {
+        types[binding] = binding < bind_pages         ? VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER
+                         : binding < bind_planes      ? VK_DESCRIPTOR_TYPE_STORAGE_BUFFER
+                         : binding < bind_atlas_level ? VK_DESCRIPTOR_TYPE_STORAGE_IMAGE
+                                                      : VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER;
+    }
+    return gpu::Layout::create(device, types, sizeof(ivec2));
+}
+
+void write_descriptors(const gpu::Device& device, const gpu::Layout& layout, VkDescriptorSet set, const Samplers& samplers,
+                       const ViewResources& view, const WorldResources& world, const ViewFrame& frame) {
+    const auto block = [&](int binding, std::size_t offset, std::size_t size) {
+        gpu::write_buffer(device, layout, set, binding, view.uniforms.handle, offset, (size + 15) / 16 * 16);
+    };
+    const auto buffer = [&](int binding, const gpu::Buffer& from) { gpu::write_buffer(device, layout, set, binding, from.handle); };
+    const auto image = [&](int binding, VkImageView from, VkSampler sampler = VK_NULL_HANDLE) {
+        gpu::write_image(device, set, binding, from, sampler);
+    };
+    block(bind_globals, offsetof(Uniforms, globals), sizeof(Globals));
+    block(bind_projection, offsetof(Uniforms, projection), sizeof(Projection));
+    block(bind_transforms, offsetof(Uniforms, transforms), sizeof(DynamicTransforms));
+    block(bind_fog, offsetof(Uniforms, fog), sizeof(Fog));
+    block(bind_frame, offsetof(Uniforms, frame), sizeof(FrameConstants));
+    block(bind_waves, offsetof(Uniforms, waves), sizeof(WaveTable));
+    buffer(bind_pages, world.pages);
+    buffer(bind_mesh, world.mesh);
+    buffer(bind_water_types, world.water_types);
+    buffer(bind_materials, view.materials);
+    buffer(bind_grid, view.grid);
+    buffer(bind_work, view.work);
+    buffer(bind_atomic_hits, view.atomic_hits);
+    image(bind_planes, view.planes.view);
+    image(bind_hits, view.hits.view);
+    image(bind_surface, view.surface.view);
+    image(bind_slopes, view.slopes.view);
+    image(bind_mixture, view.mixture.view);
+    image(bind_shading, view.shading.view);
+    image(bind_atlas_level, world.atlas_level.view, samplers.nearest);
+    image(bind_atlas_water, world.atlas_water.view, samplers.linear);
+    image(bind_atlas_kind, world.atlas_kind.view, samplers.linear);
+    image(bind_scene_color, frame.scene_color, samplers.linear);
+    image(bind_scene_depth, frame.scene_depth.view, samplers.nearest);
+    image(bind_surroundings, frame.surroundings, samplers.linear);
+    // Without a shadow map the shader leaves this unread, but the binding must still be valid.
+    image(bind_shadow, frame.sun.shadow_depth != VK_NULL_HANDLE ? frame.sun.shadow_depth : frame.scene_depth.view, samplers.nearest);
+}
+
+} // namespace tarn::render

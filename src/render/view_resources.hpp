@@ -1,0 +1,33 @@
+// The images and buffers that one view's passes hand to each other.
+#pragma once
+
+#include "gpu/pipelines.hpp"
+#include "gpu/resources.hpp"
+#include "render/frame_constants.hpp"
+
+namespace tarn::render {
+
+inline constexpr VkFormat plane_format = VK_FORMAT_R32G32B32A32_SFLOAT;
+inline constexpr VkFormat hit_format = VK_FORMAT_R32G32_UINT;
+inline constexpr VkFormat own_depth_format = VK_FORMAT_D32_SFLOAT;
+inline constexpr std::size_t indices_a_tile = std::size_t{6} * tile_quads * tile_quads;
+
+struct ViewResources {
+    static Result<ViewResources> create(const gpu::Device& device, const ViewDesc& desc);
+
+    gpu::Buffer uniforms, materials, grid, work, tile_indices, atomic_hits;
+    gpu::Image planes, plane_depth;              // one texel for each vertex of the grid
+    gpu::Image hits, hit_depth;                  // and from here on, one for each pixel
+    gpu::Image surface, slopes, mixture, shading;
+};
+
+struct Samplers {
+    gpu::Owned<VkSampler> nearest, linear;
+};
+
+Result<gpu::Layout> create_layout(const gpu::Device& device);
+
+void write_descriptors(const gpu::Device& device, const gpu::Layout& layout, VkDescriptorSet set, const Samplers& samplers,
+                       const ViewResources& view, const WorldResources& world, const ViewFrame& frame);
+
+} // namespace tarn::render

@@ -1,0 +1,61 @@
+// A snapshot's copy on the GPU: its tiles in an atlas behind a page table, its meshes and its water types.
+#pragma once
+
+#include "gpu/resources.hpp"
+#include "world/state.hpp"
+
+#include <deque>
+
+namespace tarn::render {
+
+/// A sector's triangles, and a sphere around them in world space.
+struct MeshRange {
+    std::uint32_t first_vertex = 0;
+    std::uint32_t vertex_count = 0;
+    glm::dvec3 centre{};
+    double radius_m = 0;
+};
+
+struct WorldResources {
+    gpu::Image atlas_level, atlas_water, atlas_kind;
+    gpu::Buffer pages, mesh, water_types;
+    int atlas_columns = 0;
+    std::size_t slot_count = 0;
+    std::vector<MeshRange> ranges;
+};
+
+class WorldCache {
+public:
+    WorldCache(const gpu::Device& device, std::uint32_t frames_in_flight)
+        : device_(device), frames_in_flight_(frames_in_flight) {}
+
+    /// Records the upload of what differs from the last snapshot, and frees what no frame in flight uses.
+    Result<void> update(VkCommandBuffer commands, const Snapshot& world, std::uint64_t frame);
+
+    [[nodiscard]] const std::optional<Snapshot>& snapshot() const { return snapshot_; }
+    [[nodiscard]] const WorldResources& resources() const { return resources_; }
+
+private:
+    struct Retired {
+        std::uint64_t frame = 0;
+        WorldResources resources{};
+        gpu::Buffer staging{};
+    };
+    struct Arrival {
+        const Tile* tile = nullptr;
+        std::int32_t slot = 0;
+    };
+
+    std::vector<Arrival> place_tiles(const WorldState& world, bool afresh);
+    [[nodiscard]] std::vector<std::int32_t> page_table(const Resident& resident) const;
+
+    const gpu::Device& device_;
+    std::uint32_t frames_in_flight_;
+    std::optional<Snapshot> snapshot_;
+    WorldResources resources_;
+    std::vector<std::int32_t> slots_; // for each of the world's tiles
+    std::vector<std::int32_t> free_slots_;
+    std::deque<Retired> retired_;
+};
+
+} // namespace tarn::render
