@@ -8,6 +8,7 @@
 
 #include <array>
 #include <cstddef>
+#include <cstdint>
 #include <filesystem>
 #include <optional>
 #include <span>
@@ -35,6 +36,11 @@ struct TerrainFile {
     Source source{};
 };
 
+/// A terrain file may hold at most the square of this many samples, in any shape.
+inline constexpr int max_terrain_side = 16385;
+
+/// Reads a local file into metres on a north-up grid, and fills its voids. Like every reader here, it turns
+/// off PROJ's network access for the whole process.
 Result<Terrain> load_terrain(const TerrainFile& file, std::vector<std::string>* warnings = nullptr);
 
 /// Turns (easting, northing) in the terrain file's own system, held in x and z, into world space.

@@ -1,0 +1,201 @@
+#include "io/files.hpp"
+
+#include "core/try.hpp"
+
+#include <tarn/io.hpp>
+
+#include <cpl_conv.h>
+#include <cpl_string.h>
+#include <fmt/core.h>
+
+#include <cerrno>
+#include <fstream>
+#include <memory>
+#include <random>
+#include <system_error>
+
+namespace tarn::io {
+namespace fs = std::filesystem;
+namespace {
+
+constexpr std::size_t max_file_bytes = std::size_t{4} << 30U;
+
+std::string system_reason() {
+    return errno == 0 ? "input or output failed" : std::generic_category().message(errno);
+}
+
+Result<std::ifstream> open_for_reading(const fs::path& path) {
+    std::error_code failure;
+    const fs::file_status status = fs::status(path, failure);
+    if (status.type() == fs::file_type::not_found) {
+        return Error{"no such file; check the path", utf8(path)};
+    }
+    if (fs::is_directory(status)) {
+        return Error{"is a folder; name a file in it", utf8(path)};
+    }
+    errno = 0;
+    std::ifstream file(path, std::ios::binary);
+    if (!file) {
+        return Error{"cannot be read: " + system_reason(), utf8(path)};
+    }
+    return file;
+}
+
+std::string from_utf16(std::string_view bytes, bool big_endian) {
+    std::wstring units;
+    for (std::size_t at = 0; at + 1 < bytes.size(); at += 2) {
+        const auto high = static_cast<unsigned char>(bytes[big_endian ? at : at + 1]);
+        const auto low = static_cast<unsigned char>(bytes[big_endian ? at + 1 : at]);
+        units.push_back(static_cast<wchar_t>(high * 256 + low));
+    }
+    CPLPushErrorHandler(CPLQuietErrorHandler);
+    const std::unique_ptr<char, decltype(&VSIFree)> text(
+        CPLRecodeFromWChar(units.c_str(), CPL_ENC_UTF16, CPL_ENC_UTF8), VSIFree);
+    CPLPopErrorHandler();
+    return text ? text.get() : "";
+}
+
+bool write_directly(const fs::path& path, std::span<const std::byte> bytes) {
+    errno = 0;
+    std::ofstream file(path, std::ios::binary);
+    file.write(reinterpret_cast<const char*>(bytes.data()), static_cast<std::streamsize>(bytes.size()));
+    file.close();
+    return !file.fail();
+}
+
+Result<void> replace_file(const fs::path& path, std::span<const std::byte> bytes) {
+    const auto refusal = [&](const std::string& reason) {
+        return Error{"cannot be written: " + reason, utf8(path)};
+    };
+    std::error_code failure;
+    const fs::file_status old = fs::status(path, failure);
+    if (fs::is_directory(old) || !path.has_filename()) {
+        return refusal("it is a folder; name a file in it");
+    }
+    if (path.has_parent_path() && !fs::is_directory(path.parent_path(), failure)) {
+        return refusal(fmt::format("there is no folder {}; create it first", utf8(path.parent_path())));
+    }
+    // Renaming over a pipe or a device would replace it with a file.
+    if (fs::is_other(old)) {
+        return write_directly(path, bytes) ? Result<void>{} : refusal(system_reason());
+    }
+
+    const fs::path target = fs::exists(old) ? fs::canonical(path) : path; // a link stays a link
+    const fs::path draft = target.parent_path() / fmt::format(".tarn-{:08x}.part", std::random_device{}());
+    std::string reason;
+    if (write_directly(draft, bytes)) {
+        if (fs::exists(old)) {
+            fs::permissions(draft, old.permissions(), failure);
+        }
+        fs::rename(draft, target, failure);
+        if (!failure) {
+            return {};
+        }
+        reason = failure.message();
+    } else {
+        reason = system_reason();
+    }
+    fs::remove(draft, failure);
+    return refusal(reason);
+}
+
+} // namespace
+
+fs::path path_from_utf8(std::string_view text) {
+    return std::u8string(text.begin(), text.end());
+}
+
+std::string utf8(const fs::path& path) {
+    const std::u8string text = path.generic_u8string();
+    return {text.begin(), text.end()};
+}
+
+std::string lower_case(std::string text) {
+    for (char& letter : text) {
+        if (letter >= 'A' && letter <= 'Z') {
+            letter = static_cast<char>(letter - 'A' + 'a');
+        }
+    }
+    return text;
+}
+
+std::string_view trimmed(std::string_view text) {
+    constexpr std::string_view blanks = " \t\r\n";
+    const std::size_t first = text.find_first_not_of(blanks);
+    return first == std::string_view::npos ? ""
+                                           : text.substr(first, text.find_last_not_of(blanks) - first + 1);
+}
+
+bool is_remote(const fs::path& path) {
+    const std::u8string text = path.u8string();
+    return text.find(u8"://") != std::u8string::npos || utf8(path.lexically_normal()).starts_with("/vsi");
+}
+
+Result<fs::path> local_file(const fs::path& path) {
+    // Being absolute, the path cannot be taken for a driver's prefix or a connection string.
+    fs::path absolute = path.empty() ? fs::current_path() : fs::absolute(path);
+    if (is_remote(path) || is_remote(absolute)) {
+        return Error{"is not a local file; download or unpack it, and give its path", utf8(path)};
+    }
+    if (std::error_code ignored; fs::is_other(absolute, ignored)) {
+        return Error{"is a pipe or a device; name a file", utf8(path)};
+    }
+    TARN_TRY(open_for_reading(path));
+    return absolute;
+}
+
+Result<std::string> read_bytes(const fs::path& path) {
+    TARN_ASSIGN(std::ifstream file, open_for_reading(path));
+    const Error too_large{"is larger than the limit of 4 GiB; split it", utf8(path)};
+    std::string bytes;
+    std::error_code unknown_size;
+    if (const std::uintmax_t size = fs::file_size(path, unknown_size); !unknown_size) {
+        if (size > max_file_bytes) {
+            return too_large;
+        }
+        bytes.reserve(size);
+    }
+    std::string block(65536, '\0');
+    while (file) {
+        file.read(block.data(), static_cast<std::streamsize>(block.size()));
+        bytes.append(block, 0, static_cast<std::size_t>(file.gcount()));
+        if (bytes.size() > max_file_bytes) {
+            return too_large;
+        }
+    }
+    if (file.bad()) {
+        return Error{"cannot be read: " + system_reason(), utf8(path)};
+    }
+    return bytes;
+}
+
+Result<std::string> read_text(const fs::path& path) {
+    const Result<std::string> bytes = read_bytes(path);
+    if (!bytes) {
+        return bytes.error();
+    }
+    const std::string_view text = *bytes;
+    if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) {
+        return from_utf16(text.substr(2), text.front() == '\xFE');
+    }
+    if (text.find('\0') != std::string_view::npos) {
+        return Error{"is not a text file; save it as UTF-8 text", utf8(path)};
+    }
+    return std::string(text.substr(text.starts_with("\xEF\xBB\xBF") ? 3 : 0));
+}
+
+void warn(std::vector<std::string>* warnings, const Error& doubt) {
+    if (warnings != nullptr) {
+        warnings->push_back(doubt.text());
+    }
+}
+
+} // namespace tarn::io
+
+namespace tarn {
+
+Result<void> write_file(const std::filesystem::path& path, std::span<const std::byte> bytes) {
+    return io::without_exceptions(path, [&] { return io::replace_file(path, bytes); });
+}
+
+} // namespace tarn

@@ -1,0 +1,225 @@
+#include "io/map_frame.hpp"
+
+#include "core/math.hpp"
+#include "core/try.hpp"
+#include "io/files.hpp"
+#include "io/gdal.hpp"
+
+#include <tarn/io.hpp>
+
+#include <fmt/core.h>
+#include <gdalwarper.h>
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+
+namespace tarn::io {
+namespace {
+
+// UTM is true to 0.1% and equal-area grids to about 1%. Web Mercator is 41% out at 45 degrees.
+constexpr double most_scale_error = 0.02;
+constexpr double widest_reprojection_m = 1e6;
+
+Xz map_point(const GeoTransform& placement, double column, double row) {
+    return {placement.easting + column * placement.east_per_column + row * placement.east_per_row,
+            placement.northing + column * placement.north_per_column + row * placement.north_per_row};
+}
+
+double distance(Xz a, Xz b) {
+    return std::hypot(a.x - b.x, a.z - b.z);
+}
+
+/// The middle cell's width and height, in the system that `onwards` leads to if there is one.
+Xz middle_cell(const Raster& raster, const Transformation& onwards) {
+    const double column = raster.columns / 2.0;
+    const double row = raster.rows / 2.0;
+    std::array points{map_point(*raster.placement, column, row),
+                      map_point(*raster.placement, column + 1, row),
+                      map_point(*raster.placement, column, row + 1)};
+    if (onwards) {
+        transform(onwards, points);
+    }
+    return {distance(points[0], points[1]), distance(points[0], points[2])};
+}
+
+/// Transverse Mercator about the raster's middle, on its own datum. Null if the raster is not on a globe.
+Crs local_projection(const Raster& raster, const Crs& crs) {
+    if (!crs || (OSRIsGeographic(crs.get()) == 0 && OSRIsProjected(crs.get()) == 0)) {
+        return nullptr;
+    }
+    const Crs globe = crs_from_wkt(wkt_of(Crs(OSRCloneGeogCS(crs.get())).get()));
+    const Transformation to_globe(globe ? OCTNewCoordinateTransformation(crs.get(), globe.get()) : nullptr);
+    if (!to_globe) {
+        return nullptr;
+    }
+    Xz middle = map_point(*raster.placement, raster.columns / 2.0, raster.rows / 2.0);
+    transform(to_globe, {&middle, 1});
+    const double degrees_per_unit = OSRGetAngularUnits(globe.get(), nullptr) * 180 / pi;
+    if (!(std::abs(middle.z * degrees_per_unit) <= 90)) {
+        return nullptr;
+    }
+    const Crs local(OSRNewSpatialReference(nullptr));
+    OSRSetProjCS(local.get(), "Local transverse Mercator");
+    OSRCopyGeogCSFrom(local.get(), globe.get());
+    OSRSetTM(local.get(), middle.z * degrees_per_unit, std::remainder(middle.x * degrees_per_unit, 360), 1, 0,
+             0);
+    OSRSetLinearUnits(local.get(), SRS_UL_METER, 1);
+    return crs_from_wkt(wkt_of(local.get()));
+}
+
+/// An empty north-up grid of `cell` that covers the raster.
+Result<Raster> covering_grid(const Raster& raster, const Transformation& onwards, Xz cell) {
+    constexpr int steps = 32;
+    std::vector<Xz> border;
+    for (int step = 0; step <= steps; ++step) {
+        const double along = static_cast<double>(step) / steps;
+        for (const double side : {0.0, 1.0}) {
+            border.push_back(map_point(*raster.placement, along * raster.columns, side * raster.rows));
+            border.push_back(map_point(*raster.placement, side * raster.columns, along * raster.rows));
+        }
+    }
+    if (onwards) {
+        transform(onwards, border);
+    }
+    const auto [west, east] = std::ranges::minmax(border, {}, &Xz::x);
+    const auto [south, north] = std::ranges::minmax(border, {}, &Xz::z);
+    const Xz size{east.x - west.x, north.z - south.z};
+    const bool lost = std::ranges::any_of(border, [](Xz point) { return std::isnan(point.x); });
+    if (onwards && (lost || std::max(size.x, size.z) > widest_reprojection_m)) {
+        return Error{
+            "spans over 1,000 km, too much of the globe to lay flat; crop it, as gdal_translate can"};
+    }
+    const double columns = std::round(size.x / cell.x);
+    const double rows = std::round(size.z / cell.z);
+    if (const auto fits = check_raster_size(columns, rows); !fits) {
+        return Error{"once resampled, " + fits.error().message};
+    }
+    return Raster{.columns = static_cast<int>(columns),
+                  .rows = static_cast<int>(rows),
+                  .placement = GeoTransform{west.x, cell.x, 0, north.z, 0, -cell.z}};
+}
+
+Dataset as_dataset(Raster& raster) {
+    Dataset dataset = wrap_samples(raster.values.data(), raster.columns, raster.rows, 1, GDT_Float32);
+    if (dataset) {
+        auto affine = std::bit_cast<std::array<double, 6>>(*raster.placement);
+        GDALSetGeoTransform(dataset.get(), affine.data());
+        GDALSetProjection(dataset.get(), raster.crs.c_str());
+        GDALSetRasterNoDataValue(GDALGetRasterBand(dataset.get(), 1), void_height);
+    }
+    return dataset;
+}
+
+Result<void> resample(GdalScope& gdal, Raster& raster, const Transformation& onwards, const std::string& crs,
+                      Xz cell) {
+    TARN_ASSIGN(Raster grid, covering_grid(raster, onwards, cell));
+    grid.crs = crs;
+    grid.values.assign(static_cast<std::size_t>(grid.columns) * grid.rows, void_height);
+    constexpr double most_error_cells = 0.01;
+    gdal.take_failure();
+    if (const Dataset from = as_dataset(raster), to = as_dataset(grid);
+        !from || !to ||
+        GDALReprojectImage(from.get(), nullptr, to.get(), nullptr, GRA_Bilinear, 0, most_error_cells, nullptr,
+                           nullptr, nullptr) != CE_None) {
+        return Error{fmt::format("cannot be resampled ({}); project it with gdalwarp", gdal.take_failure())};
+    }
+    raster = std::move(grid);
+    return {};
+}
+
+void flip_to_north_west(Raster& raster) {
+    GeoTransform& placement = *raster.placement;
+    const auto row_start = [&](int row) {
+        return raster.values.begin() + static_cast<std::ptrdiff_t>(row) * raster.columns;
+    };
+    if (placement.north_per_row > 0) {
+        for (int row = 0; row < raster.rows / 2; ++row) {
+            std::swap_ranges(row_start(row), row_start(row + 1), row_start(raster.rows - 1 - row));
+        }
+        placement.northing += raster.rows * placement.north_per_row;
+        placement.north_per_row = -placement.north_per_row;
+    }
+    if (placement.east_per_column < 0) {
+        for (int row = 0; row < raster.rows; ++row) {
+            std::reverse(row_start(row), row_start(row + 1));
+        }
+        placement.easting += raster.columns * placement.east_per_column;
+        placement.east_per_column = -placement.east_per_column;
+    }
+}
+
+Result<void> move_to_grid_system(const MapFrame& map, std::span<Xz> points) {
+    const GdalScope gdal;
+    const Crs from = crs_from_wkt(map.source_crs);
+    const Crs to = crs_from_wkt(map.crs);
+    const Transformation to_grid(from && to ? OCTNewCoordinateTransformation(from.get(), to.get()) : nullptr);
+    if (!to_grid) {
+        return Error{"the terrain's coordinate system is not understood; give points as x and z instead"};
+    }
+    for (Xz& point : points) {
+        const Xz given = point;
+        transform(to_grid, {&point, 1});
+        if (std::isfinite(given.x + given.z) && std::isnan(point.x)) {
+            return Error{fmt::format(
+                "the point ({}, {}) has no place near the terrain in its system, {}; give {}", given.x,
+                given.z, OSRGetName(from.get()),
+                OSRIsGeographic(from.get()) != 0 ? "longitude, then latitude" : "easting, then northing")};
+        }
+    }
+    return {};
+}
+
+} // namespace
+
+Result<MapFrame> align_to_north(Raster& raster, std::optional<double> cell_m) {
+    GdalScope gdal;
+    const Xz cell = middle_cell(raster, nullptr);
+    if (!(cell.x > 0 && cell.z > 0 && std::isfinite(cell.x + cell.z))) {
+        return Error{"gives its cells no size; set its extent with gdal_translate -a_ullr"};
+    }
+    const Crs crs = crs_from_wkt(raster.crs);
+    const bool in_degrees = crs && OSRIsGeographic(crs.get()) != 0;
+    const Crs local = local_projection(raster, crs);
+    const Transformation to_local(local ? OCTNewCoordinateTransformation(crs.get(), local.get()) : nullptr);
+    if (in_degrees && !to_local) {
+        return Error{"claims longitude and latitude, but its coordinates are not; set its system with "
+                     "gdal_translate -a_srs"};
+    }
+
+    raster.crs = wkt_of(crs.get());
+    MapFrame map{.crs = raster.crs,
+                 .metres_per_unit = crs && !in_degrees ? OSRGetLinearUnits(crs.get(), nullptr) : 1};
+    const Xz true_cell_m = middle_cell(raster, to_local);
+    const double scale_error = std::max(std::abs(cell.x * map.metres_per_unit / true_cell_m.x - 1),
+                                        std::abs(cell.z * map.metres_per_unit / true_cell_m.z - 1));
+    if (to_local && (in_degrees || scale_error > most_scale_error)) {
+        map = {.crs = wkt_of(local.get()), .source_crs = raster.crs};
+        TARN_TRY(resample(gdal, raster, to_local, map.crs, cell_m ? Xz{*cell_m, *cell_m} : true_cell_m));
+    } else if (raster.placement->east_per_row != 0 || raster.placement->north_per_column != 0) {
+        TARN_TRY(resample(gdal, raster, nullptr, map.crs, cell));
+    } else {
+        flip_to_north_west(raster);
+    }
+    map.easting = raster.placement->easting;
+    map.northing = raster.placement->northing;
+    return map;
+}
+
+} // namespace tarn::io
+
+namespace tarn {
+
+Result<void> world_from_map(const MapFrame& map, std::span<Xz> points) {
+    return io::without_exceptions({}, [&]() -> Result<void> {
+        if (!map.source_crs.empty()) {
+            TARN_TRY(io::move_to_grid_system(map, points));
+        }
+        for (Xz& point : points) {
+            point = io::world_from_grid(map, point);
+        }
+        return {};
+    });
+}
+
+} // namespace tarn

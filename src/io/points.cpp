@@ -1,0 +1,288 @@
+// Points from CSV files as spreadsheets save them, and text for the CSV files that Tarn writes.
+#include "core/try.hpp"
+#include "io/files.hpp"
+#include "io/gdal.hpp"
+#include "io/numbers.hpp"
+
+#include <tarn/io.hpp>
+
+#include <cpl_csv.h>
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace tarn::io {
+namespace {
+
+constexpr int most_rows_above_header = 100;
+
+struct Row {
+    std::vector<std::string> cells{}; // trimmed
+    int line = 0;
+    bool runs_on = false; // a stray quote has pulled the following lines into it
+};
+
+/// GDAL's CSV parser over text in memory, with line numbers.
+class RowReader {
+public:
+    RowReader(std::string& text, char separator)
+        : text_(text), separator_(separator),
+          file_(VSIFileFromMemBuffer(memory_.name(), reinterpret_cast<GByte*>(text.data()), text.size(),
+                                     FALSE)) {}
+
+    std::optional<Row> next() {
+        if (start_ >= text_.size()) {
+            return std::nullopt;
+        }
+        const Owned<char**, CSLDestroy> cells(CSVReadParseLine2L(file_.get(), separator_));
+        const auto end = cells ? static_cast<std::size_t>(VSIFTellL(file_.get())) : text_.size();
+        const std::string_view raw = text_.substr(start_, end - start_);
+        Row row{.line = line_, .runs_on = !cells || runs_on(raw)};
+        start_ = end;
+        line_ +=
+            static_cast<int>(std::ranges::count(raw, raw.find('\n') == std::string_view::npos ? '\r' : '\n'));
+        for (char** cell = cells.get(); cell != nullptr && *cell != nullptr; ++cell) {
+            if (separator_ != ' ' || **cell != '\0') {
+                row.cells.emplace_back(trimmed(*cell));
+            }
+        }
+        return row;
+    }
+
+private:
+    /// A row may span lines only inside quotes that enclose a whole cell.
+    [[nodiscard]] bool runs_on(std::string_view raw) const {
+        raw = trimmed(raw);
+        const std::size_t line_end = raw.find_first_of("\r\n");
+        if (line_end == std::string_view::npos) {
+            return false;
+        }
+        const std::size_t quote = raw.find('"');
+        return std::ranges::count(raw, '"') % 2 != 0 ||
+               (quote > 0 && quote < line_end && raw[quote - 1] != separator_);
+    }
+
+    std::string_view text_;
+    char separator_;
+    MemoryFile memory_;
+    Owned<VSILFILE*, VSIFCloseL> file_;
+    std::size_t start_ = 0;
+    int line_ = 1;
+};
+
+/// "# X (m)" and "x_m" are both "x".
+std::string column_name(std::string_view cell) {
+    std::string name = lower_case(std::string(cell));
+    std::erase_if(
+        name, [](char letter) { return std::string_view(" #_()[]").find(letter) != std::string_view::npos; });
+    for (const std::string_view metric : {"xm", "ym", "zm", "eastingm", "northingm"}) {
+        if (name == metric) {
+            name.pop_back();
+        }
+    }
+    return name;
+}
+
+struct Header {
+    char separator = ',';
+    Row row{};
+    std::vector<std::string> names{};
+    std::vector<std::size_t> columns{}; // of x, z and, if there, y
+
+    [[nodiscard]] bool has(std::string_view name) const {
+        return std::ranges::find(names, name) != names.end();
+    }
+    void use(std::string_view name) { columns.push_back(std::ranges::find(names, name) - names.begin()); }
+};
+
+using NamePair = std::pair<std::string_view, std::string_view>;
+constexpr NamePair map_names[] = {{"easting", "northing"}, {"longitude", "latitude"}, {"lon", "lat"}};
+
+bool choose_columns(Header& header, bool map_columns) {
+    const auto use_pair = [&](const NamePair& pair) {
+        if (!header.has(pair.first) || !header.has(pair.second)) {
+            return false;
+        }
+        header.use(pair.first);
+        header.use(pair.second);
+        return true;
+    };
+    if (!(map_columns && std::ranges::any_of(map_names, use_pair)) && !use_pair({"x", "z"})) {
+        return false;
+    }
+    if (header.has("y")) {
+        header.use("y");
+    }
+    return true;
+}
+
+/// The first row that names the columns, under whichever separator makes it do so.
+Result<Header> find_header(std::string& text, const std::string& file, bool map_columns) {
+    Error missing{
+        fmt::format("has no header that names the columns x and z{}; start the file with the line x,z",
+                    map_columns ? ", or easting and northing" : ""),
+        file, 1};
+    std::optional<Header> first;
+    for (const char separator : {',', ';', '\t', '|', ' '}) {
+        // A title can hold the words x and z, so spaces separate only where nothing else does.
+        if (separator == ' ' && first) {
+            break;
+        }
+        RowReader reader(text, separator);
+        std::optional<Row> row;
+        for (int count = 0; count < most_rows_above_header && (row = reader.next()); ++count) {
+            Header header{.separator = separator, .row = *std::move(row)};
+            std::ranges::transform(header.row.cells, std::back_inserter(header.names), column_name);
+            if (choose_columns(header, map_columns)) {
+                if (!first || header.row.line < first->row.line) {
+                    first = std::move(header);
+                }
+                break;
+            }
+            if (choose_columns(header, true)) {
+                missing = {"has map coordinates and no columns x and z; add --map to use them", file,
+                           header.row.line};
+            } else if (header.has("x") && header.has("y")) {
+                missing = {fmt::format("has columns x and y but no z; y is the height, so name the {} z",
+                                       map_columns ? "northing" : "southward coordinate"),
+                           file, header.row.line};
+            }
+        }
+    }
+    if (!first) {
+        return missing;
+    }
+    for (const std::size_t column : first->columns) {
+        if (std::ranges::count(first->names, first->names[column]) > 1) {
+            return Error{"names two columns; rename one", file, first->row.line, first->names[column]};
+        }
+    }
+    return *std::move(first);
+}
+
+/// Gathers the numbers of a file. One such as 1,500 waits until the rest have shown their decimal mark.
+class NumberColumns {
+public:
+    NumberColumns(const Header& header, std::string file) : header_(header), file_(std::move(file)) {}
+
+    Result<void> add(const Row& row) {
+        const auto past_header =
+            row.cells.begin() + static_cast<std::ptrdiff_t>(std::min(row.cells.size(), header_.names.size()));
+        if (std::any_of(past_header, row.cells.end(),
+                        [](const std::string& cell) { return !cell.empty(); })) {
+            return Error{fmt::format("has {} cells, but the header has {}; name every column{}",
+                                     row.cells.size(), header_.names.size(),
+                                     header_.separator == ',' ? ", and write decimals with a point" : ""),
+                         file_, row.line};
+        }
+        for (const std::size_t column : header_.columns) {
+            const std::string_view cell = column < row.cells.size() ? row.cells[column] : std::string_view{};
+            const NumberReadings number = read_number(cell);
+            const auto error = [&](const std::string& message) {
+                return Error{message, file_, row.line, header_.names[column]};
+            };
+            if (!number.with_point && !number.with_comma) {
+                return error(cell.empty() ? "is empty; give a number, or remove the row"
+                                          : fmt::format("is \"{:.40}\", must be a number", cell));
+            }
+            if (number.ambiguous()) {
+                if (undecided_.empty()) {
+                    ambiguity_ = error(fmt::format(
+                        "\"{}\" could be {} or {}; write numbers without thousands separators, and "
+                        "this one with another count of decimals",
+                        cell, *number.with_point, *number.with_comma));
+                }
+                undecided_.emplace_back(values_.size(), *number.with_comma);
+                const bool has_comma = cell.find(',') != std::string_view::npos;
+                unusual_mark_ = unusual_mark_ || has_comma != (header_.separator == ';');
+            }
+            saw_point_ = saw_point_ || !number.with_comma;
+            saw_comma_ = saw_comma_ || !number.with_point;
+            values_.push_back(number.with_point ? *number.with_point : *number.with_comma);
+        }
+        return {};
+    }
+
+    /// Row by row, in the order of the header's chosen columns.
+    Result<std::vector<double>> finish() {
+        const bool shown = saw_point_ != saw_comma_;
+        if (!undecided_.empty() && !shown && (unusual_mark_ || saw_point_)) {
+            return ambiguity_;
+        }
+        if (shown ? saw_comma_ : header_.separator == ';') {
+            for (const auto& [index, with_comma] : undecided_) {
+                values_[index] = with_comma;
+            }
+        }
+        return std::move(values_);
+    }
+
+private:
+    const Header& header_;
+    std::string file_;
+    std::vector<double> values_;
+    std::vector<std::pair<std::size_t, double>> undecided_;
+    Error ambiguity_;
+    bool saw_point_ = false;
+    bool saw_comma_ = false;
+    bool unusual_mark_ = false; // not the decimal mark that goes with the separator
+};
+
+Result<PointTable> read_points(const std::filesystem::path& path, bool map_columns) {
+    TARN_ASSIGN(std::string text, read_text(path));
+    const GdalScope gdal;
+    TARN_ASSIGN(const Header header, find_header(text, utf8(path), map_columns));
+
+    NumberColumns numbers(header, utf8(path));
+    RowReader reader(text, header.separator);
+    while (const std::optional<Row> row = reader.next()) {
+        if (row->runs_on) {
+            return Error{"has a stray quote; close it, or put the cell in quotes and double it", utf8(path),
+                         row->line};
+        }
+        const bool blank = std::ranges::all_of(row->cells, &std::string::empty);
+        if (row->line <= header.row.line || blank || row->cells == header.row.cells) {
+            continue;
+        }
+        // "#3" may be a label, and "#N/A" is a spreadsheet's failed formula.
+        if (!row->cells.front().starts_with("# ") && row->cells.front() != "#") {
+            TARN_TRY(numbers.add(*row));
+        }
+    }
+
+    TARN_ASSIGN(const std::vector<double> values, numbers.finish());
+    PointTable table;
+    for (std::size_t at = 0; at < values.size(); at += header.columns.size()) {
+        table.points.push_back({values[at], values[at + 1]});
+        if (header.columns.size() == 3) {
+            table.heights_m.push_back(values[at + 2]);
+        }
+    }
+    return table;
+}
+
+} // namespace
+} // namespace tarn::io
+
+namespace tarn {
+
+Result<PointTable> load_points(const std::filesystem::path& path, bool map_columns) {
+    return io::without_exceptions(path, [&] { return io::read_points(path, map_columns); });
+}
+
+std::string csv_text(std::string_view text) {
+    // OWASP's advice on CSV injection: an apostrophe before anything that can start a formula.
+    const std::size_t first = text.find_first_not_of(' ');
+    const bool is_formula = first != std::string_view::npos &&
+                            std::string_view("=+-@\t\r\n").find(text[first]) != std::string_view::npos;
+    const bool needs_quotes = text.find_first_of(",;\"\t\r\n") != std::string_view::npos;
+    std::string cell = needs_quotes ? "\"" : "";
+    cell += is_formula ? "'" : "";
+    for (const char letter : text) {
+        cell.append(letter == '"' ? 2 : 1, letter);
+    }
+    return needs_quotes ? cell + '"' : cell;
+}
+
+} // namespace tarn

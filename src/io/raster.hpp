@@ -1,0 +1,48 @@
+// A height grid as its file has it, before units, orientation and voids are settled.
+#pragma once
+
+#include <tarn/result.hpp>
+
+#include <array>
+#include <cstdint>
+#include <filesystem>
+#include <limits>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace tarn::io {
+
+inline constexpr float void_height = std::numeric_limits<float>::quiet_NaN();
+
+/// GDAL's affine map from a column and row, counted from the first cell's outer corner, to the map.
+struct GeoTransform {
+    double easting = 0, east_per_column = 1, east_per_row = 0;
+    double northing = 0, north_per_column = 0, north_per_row = -1;
+};
+
+struct Raster {
+    int columns = 0;
+    int rows = 0;
+    std::vector<float> values{}; // row by row, with the file's scale and offset applied; NaN in voids
+    double white = 0;            // the largest value of an unsigned format without a scale; otherwise 0
+    std::optional<GeoTransform> placement{};
+    std::string crs{};  // WKT, or empty
+    std::string unit{}; // of the values, in the file's own words, or empty
+};
+
+/// Refuses a grid that is empty or past the limit. The error holds only a message.
+Result<void> check_raster_size(double columns, double rows);
+
+/// Whether three channels are one grey, give or take what lossy compression does to a range of `white`.
+bool is_grey(float red, float green, float blue, double white);
+Error colour_refusal(const std::filesystem::path& path);
+
+Result<Raster> read_gdal_raster(const std::filesystem::path& path);
+Result<Raster> read_r16(const std::filesystem::path& path);
+Result<Raster> read_exr(const std::filesystem::path& path);
+
+/// Stretches a membrane over the NaN cells. At least one cell must hold a value.
+void fill_voids(std::vector<float>& values, int columns, int rows);
+
+} // namespace tarn::io
