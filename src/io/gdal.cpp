@@ -41,10 +41,11 @@ void CPL_STDCALL keep_first_failure(CPLErr severity, CPLErrorNum /*number*/, con
 /// A GeoJSON file may give its coordinate system as a link, which GDAL would follow.
 CPLHTTPResult* refuse_fetch(const char* /*url*/, CSLConstList /*options*/, GDALProgressFunc /*progress*/,
                             void* /*progress_data*/, CPLHTTPFetchWriteFunc /*write*/, void* /*write_data*/,
-                            void* /*user_data*/) {
+                            void* refused) {
+    *static_cast<bool*>(refused) = true;
     auto* result = static_cast<CPLHTTPResult*>(CPLCalloc(1, sizeof(CPLHTTPResult)));
     result->nStatus = 1;
-    result->pszErrBuf = CPLStrdup("it links to a URL, and only local files are read");
+    result->pszErrBuf = CPLStrdup("refused");
     return result;
 }
 
@@ -53,6 +54,11 @@ Result<Dataset> open(GdalScope& gdal, const std::filesystem::path& path, unsigne
     TARN_ASSIGN(const auto absolute, local_file(path));
     Dataset dataset(GDALOpenEx(utf8(absolute).c_str(), kind | GDAL_OF_READONLY, drivers, nullptr, nullptr));
     const std::string failure = gdal.take_failure();
+    if (gdal.refused_fetch()) {
+        return Error{
+            "links to a URL, and only local files are read; name its coordinate system by an EPSG code",
+            utf8(path)};
+    }
     if (dataset) {
         return dataset;
     }
@@ -70,7 +76,7 @@ Result<Dataset> open(GdalScope& gdal, const std::filesystem::path& path, unsigne
 
 GdalScope::GdalScope() {
     CPLPushErrorHandlerEx(keep_first_failure, &failure_);
-    CPLHTTPPushFetchCallback(refuse_fetch, nullptr);
+    CPLHTTPPushFetchCallback(refuse_fetch, &refused_fetch_);
     for (const auto& [key, value] : options) {
         const char* old = CPLGetThreadLocalConfigOption(key, nullptr);
         host_options_.emplace_back(key, old != nullptr ? std::optional<std::string>(old) : std::nullopt);

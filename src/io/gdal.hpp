@@ -42,8 +42,12 @@ public:
     /// GDAL's first complaint since the last call; empty if it had none.
     std::string take_failure() { return std::exchange(failure_, {}); }
 
+    /// Whether a file has asked for a URL.
+    [[nodiscard]] bool refused_fetch() const { return refused_fetch_; }
+
 private:
     std::string failure_;
+    bool refused_fetch_ = false;
     std::vector<std::pair<const char*, std::optional<std::string>>> host_options_;
 };
 

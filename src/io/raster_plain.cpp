@@ -64,11 +64,12 @@ struct ExrFile {
 Result<void> decode(const std::filesystem::path& path, ExrFile& exr) {
     TARN_ASSIGN(const std::string contents, read_bytes(path));
     const auto* bytes = reinterpret_cast<const unsigned char*>(contents.data());
-    const auto refusal = [&](const char* reason) {
+    const auto refusal = [&](const char* fallback) {
+        const std::string_view reason = exr.failure != nullptr ? exr.failure : fallback;
         return Error{
             fmt::format(
                 "cannot be read ({}); save it as a single OpenEXR image of floats, with ZIP compression",
-                trimmed(exr.failure != nullptr ? exr.failure : reason)),
+                reason.substr(0, reason.find('\n'))),
             utf8(path)};
     };
     EXRVersion version{};

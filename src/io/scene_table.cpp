@@ -202,7 +202,8 @@ std::optional<std::string> SceneTable::text(std::string_view key) const {
     const Field field = state_->field(source_, key);
     std::optional<std::string> text = field.exactly<std::string>("text in quotes");
     if (text && (text->empty() || text->find('\0') != std::string::npos)) {
-        fail(key, "is empty or holds a null character; give it a value or remove it");
+        fail(key, text->empty() ? "is empty; give it a value or remove it"
+                                : "holds a null character; remove that");
         return std::nullopt;
     }
     return text;
