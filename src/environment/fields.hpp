@@ -16,6 +16,7 @@ struct Range {
 
 inline constexpr Range unranged{};
 inline constexpr Range unit_range{0, 1};
+inline constexpr Range any_int_range{-2147483648.0, 2147483647.0};
 inline constexpr Range coordinate_range{-2e9, 2e9}; // CameraBlockPos has 32 bits
 inline constexpr Range distance_range{-1e7, 1e7};
 inline constexpr Range angle_range{-1e6, 1e6};
@@ -87,8 +88,8 @@ void for_each_field(MaybeConst<EnvironmentState> auto& owner, auto&& visit) {
     TARN_FIELD(fov_degrees, Range{30, 110});
     TARN_FIELD(fov_multiplier, fov_multiplier_range);
     TARN_FIELD(fov_effect_scale, unit_range);
-    TARN_FIELD(render_distance_chunks, long_view_range);
-    TARN_FIELD(cloud_range_chunks, long_view_range);
+    TARN_FIELD(render_distance_chunks, any_int_range); // `validate` has the limits of these two, by dimension
+    TARN_FIELD(cloud_range_chunks, any_int_range);
     TARN_FIELD(gamma, unit_range);
     TARN_FIELD(darkness_effect_scale, unit_range);
     TARN_FIELD(hide_flashes, unranged);

@@ -49,7 +49,8 @@ Result<void> check_field(std::string_view key, const T& value, Range range) {
     } else if constexpr (std::is_integral_v<T> && !std::is_same_v<T, bool>) {
         return check_number(key, static_cast<double>(value), range);
     } else if constexpr (std::is_enum_v<T>) {
-        return check_number(key, static_cast<double>(value), {0, static_cast<double>(names_of(T{}).size() - 1)});
+        return check_number(key, static_cast<double>(value),
+                            {0, static_cast<double>(names_of(T{}).size() - 1)});
     } else if constexpr (std::is_same_v<T, DVec3>) {
         return check_elements<double>(key, value, range);
     } else if constexpr (std::is_same_v<T, IVec2>) {
@@ -133,10 +134,11 @@ using namespace environment;
 
 Result<void> validate(const EnvironmentState& state, const EnvironmentPresets& presets) {
     TARN_ASSIGN(const Dimension* dimension, find_dimension(presets, state.dimension, "dimension"));
-    if (!dimension->view_chunks) {
-        TARN_TRY(check_field("render_distance_chunks", state.render_distance_chunks, {2, 256}));
-        TARN_TRY(check_field("cloud_range_chunks", state.cloud_range_chunks, {2, 128}));
-    }
+    const bool long_view = dimension->view_chunks.has_value();
+    TARN_TRY(check_field("render_distance_chunks", state.render_distance_chunks,
+                         long_view ? long_view_range : Range{2, 256}));
+    TARN_TRY(check_field("cloud_range_chunks", state.cloud_range_chunks,
+                         long_view ? long_view_range : Range{2, 128}));
     TARN_TRY(check_fields(state, ""));
     TARN_TRY(find_biome(presets, state.biome, "biome"));
     if (state.east_biome) {
