@@ -15,8 +15,14 @@ vec4 tarn_line_corner(vec3 position, vec3 direction, float width_px, int vertex)
     vec4 point = ProjMat * (pull * (ModelViewMat * vec4(position, 1.0)));
     vec4 ahead = ProjMat * (pull * (ModelViewMat * vec4(direction, 0.0)));
 
-    // The derivative of xy / w, times w squared. It is the same all along the line, behind the eye too, so
-    // the two ends agree on which side is which.
+    // An end behind the eye would twist the strip, so it slides along the line to just in front.
+    const float nearest_w = 0.01;
+    if (point.w < nearest_w && abs(ahead.w) > 1e-6) {
+        point += ahead * ((nearest_w - point.w) / ahead.w);
+    }
+
+    // The derivative of xy / w, times w squared. It is the same all along the line, so the two ends agree on
+    // which side is which.
     vec2 along = (ahead.xy * point.w - point.xy * ahead.w) * ScreenSize;
     // A segment seen end-on has no direction on the screen.
     along = dot(along, along) > 1e-20 ? normalize(along) : vec2(1.0, 0.0);
