@@ -7,6 +7,7 @@
 #include <tarn/vectors.hpp>
 #include <tarn/water_types.hpp>
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
@@ -17,6 +18,9 @@
 #include <vector>
 
 namespace tarn {
+
+/// A world file starts with these bytes.
+inline constexpr std::array<char, 8> world_file_magic{'T', 'A', 'R', 'N', 'W', 'R', 'L', 'D'};
 
 enum class BodyKind : std::uint8_t { lake, river, ocean };
 

@@ -1,0 +1,20 @@
+find_package(CLI11 REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(TBB REQUIRED)
+
+# The demo's scenes are compiled in, so that it runs from any folder.
+file(GLOB scenes CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/scenes/*.toml)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${scenes})
+foreach(scene ${scenes})
+    get_filename_component(name ${scene} NAME_WE)
+    file(READ ${scene} text)
+    string(APPEND built_in_scenes "BuiltInScene{\"${name}\", R\"toml(${text})toml\"},\n")
+endforeach()
+file(CONFIGURE OUTPUT built_in_scenes.inc CONTENT "@built_in_scenes@" @ONLY)
+
+add_executable(tarn bake.cpp bench.cpp demo.cpp env.cpp info.cpp main.cpp query.cpp render.cpp studio.cpp workbench.cpp)
+target_include_directories(tarn PRIVATE ${PROJECT_SOURCE_DIR}/src ${CMAKE_CURRENT_BINARY_DIR})
+target_compile_definitions(tarn PRIVATE TARN_VERSION="${PROJECT_VERSION}")
+target_link_libraries(tarn PRIVATE tarn::stage tarn::io tarn::environment_io
+    CLI11::CLI11 fmt::fmt glm::glm nlohmann_json::nlohmann_json TBB::tbb)
+tarn_strict(tarn)

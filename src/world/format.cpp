@@ -18,7 +18,6 @@ namespace {
 
 static_assert(std::endian::native == std::endian::little, "the file's numbers are copied as they lie in memory");
 
-constexpr std::array<char, 8> magic{'T', 'A', 'R', 'N', 'W', 'R', 'L', 'D'};
 constexpr std::size_t most_index_bytes = std::size_t{64} << 20U;
 constexpr std::size_t most_mesh_bytes = sizeof(Triangle) * 2 * sector_cells * sector_cells;
 constexpr int compression_level = 3;
@@ -193,7 +192,7 @@ Extent FileWriter::append(std::span<const std::byte> packed) {
 std::vector<std::byte> FileWriter::finish(FileIndex index) && {
     Encoder encoder;
     code(encoder, index);
-    const Header header{magic, format_version, append(compress(encoder.bytes))};
+    const Header header{world_file_magic, format_version, append(compress(encoder.bytes))};
     std::memcpy(bytes_.data(), &header, sizeof header);
     return std::move(bytes_);
 }
@@ -215,7 +214,7 @@ Result<std::vector<std::byte>> read_part(const WorldReader& reader, const Extent
 Result<FileIndex> read_index(const WorldReader& reader) {
     Header header;
     if (!reader.read || reader.size < sizeof header || !reader.read(0, std::as_writable_bytes(std::span(&header, 1))) ||
-        header.magic != magic) {
+        header.magic != world_file_magic) {
         return Error{"is not a Tarn world; make one with `tarn bake SCENE -o WORLD`", reader.name};
     }
     if (header.version != format_version) {

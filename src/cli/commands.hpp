@@ -1,0 +1,67 @@
+// The commands of `tarn`, each in a file of its name. main.cpp fills their options.
+#pragma once
+
+#include <tarn/renderer.hpp>
+#include <tarn/result.hpp>
+
+#include <filesystem>
+#include <optional>
+#include <string>
+
+namespace tarn::cli {
+
+struct BakeOptions {
+    std::filesystem::path scene{};
+    std::filesystem::path output{};
+    int threads = 0; // 0 for all
+    bool json = false;
+};
+Result<void> run_bake(const BakeOptions& options);
+
+struct InfoOptions {
+    std::filesystem::path world{};
+    bool json = false;
+};
+Result<void> run_info(const InfoOptions& options);
+
+struct QueryOptions {
+    std::filesystem::path input{};
+    std::filesystem::path points{};
+    double time_s = 0;
+    bool map = false;
+    bool json = false;
+};
+Result<void> run_query(const QueryOptions& options);
+
+struct PictureOptions {
+    std::pair<int, int> size{1280, 720};
+    std::optional<double> time_s{};
+    std::string device{};
+    bool validate = false;
+    bool json = false;
+};
+
+struct RenderOptions : PictureOptions {
+    std::filesystem::path scene{};
+    std::filesystem::path output{};
+    std::string camera{};
+    int frames = 1;
+    double exposure_stops = 0;
+    std::string view = "picture";
+    Tessellation tessellation = Tessellation::automatic;
+};
+Result<void> run_render(const RenderOptions& options);
+
+struct DemoOptions : PictureOptions {
+    std::string name = "valley";
+};
+Result<void> run_demo(const DemoOptions& options);
+
+struct BenchOptions {
+    std::string only{};
+    std::string device{};
+    bool json = false;
+};
+Result<void> run_bench(const BenchOptions& options);
+
+} // namespace tarn::cli

@@ -1,0 +1,48 @@
+#include "cli/commands.hpp"
+#include "cli/studio.hpp"
+#include "cli/workbench.hpp"
+#include "core/suggest.hpp"
+#include "core/try.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+namespace tarn::cli {
+namespace {
+
+struct BuiltInScene {
+    std::string_view name;
+    std::string_view text;
+};
+
+constexpr std::array built_in_scenes{
+#include "built_in_scenes.inc"
+};
+
+} // namespace
+
+Result<void> run_demo(const DemoOptions& options) {
+    const auto found = std::ranges::find(built_in_scenes, options.name, &BuiltInScene::name);
+    if (found == built_in_scenes.end()) {
+        std::vector<std::string_view> names;
+        std::ranges::transform(built_in_scenes, std::back_inserter(names), &BuiltInScene::name);
+        return Error{fmt::format("there is no demo \"{}\"; {}", options.name, suggest(options.name, names))};
+    }
+    const Tasks tasks = make_tasks();
+    TARN_ASSIGN(auto stage, Studio::open_stage(options));
+    TARN_ASSIGN(Scene scene, parse_scene(found->text, options.name + ".toml", tasks));
+    TARN_ASSIGN(Studio studio, Studio::create(std::move(stage), std::move(scene), tasks));
+    std::vector<std::filesystem::path> files;
+    for (const Camera& camera : studio.scene().cameras) {
+        fmt::print(stderr, "Drawing the camera \"{}\"\n", camera.name);
+        TARN_ASSIGN(const stage::Picture picture, studio.shoot({camera, options.size.first, options.size.second, options.time_s.value_or(0)}));
+        files.emplace_back(files.empty() ? options.name + ".png" : fmt::format("{}-{}.png", options.name, camera.name));
+        TARN_TRY(write_png(files.back(), picture.display));
+    }
+    studio.report(files, options.json);
+    return {};
+}
+
+} // namespace tarn::cli

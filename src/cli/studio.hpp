@@ -1,0 +1,36 @@
+// A baked scene on the stage, ready to be photographed. `render` and `demo` share it.
+#pragma once
+
+#include "cli/commands.hpp"
+#include "stage/stage.hpp"
+
+namespace tarn::cli {
+
+class Studio {
+public:
+    /// Names the device on standard error.
+    static Result<stage::Stage> open_stage(const PictureOptions& options);
+    static Result<Studio> create(stage::Stage stage, Scene scene, const Tasks& tasks);
+
+    /// The camera of that name. Without a name, the scene's first, or else one that looks over its water.
+    [[nodiscard]] Result<Camera> camera(const std::string& name) const;
+
+    Result<stage::Picture> shoot(const stage::Shot& shot);
+
+    /// Lists what was written on standard output.
+    void report(std::span<const std::filesystem::path> files, bool json) const;
+
+    [[nodiscard]] const Scene& scene() const { return scene_; }
+
+private:
+    Studio(stage::Stage stage, Scene scene, World world, Tasks tasks)
+        : stage_(std::move(stage)), scene_(std::move(scene)), world_(std::move(world)), tasks_(std::move(tasks)) {}
+
+    stage::Stage stage_;
+    Scene scene_;
+    World world_;
+    Tasks tasks_;
+    std::optional<Xz> loaded_around_;
+};
+
+} // namespace tarn::cli

@@ -1,0 +1,30 @@
+// What the commands share: threads, progress on standard error, and the way from a file to a world.
+#pragma once
+
+#include <tarn/scene.hpp>
+#include <tarn/world.hpp>
+
+#include <nlohmann/json_fwd.hpp>
+
+#include <filesystem>
+
+namespace tarn::cli {
+
+/// `threads` is 0 for one on each core. A step reports its progress once it has taken a second.
+Tasks make_tasks(int threads = 0);
+
+/// Prints the scene's warnings.
+Result<Scene> read_scene(const std::filesystem::path& path, const Tasks& tasks);
+
+Result<World> bake_world(const Scene& scene, const Tasks& tasks);
+
+/// Opens a world file, or bakes a scene file.
+Result<World> open_scene_or_world(const std::filesystem::path& path, const Tasks& tasks);
+
+/// Finds out before the work, and not after it, that a result would have nowhere to go.
+Result<void> check_output(const std::filesystem::path& output, const std::filesystem::path& input);
+
+void print_json(const nlohmann::ordered_json& value);
+void print_world(const WorldInfo& info, bool json);
+
+} // namespace tarn::cli
