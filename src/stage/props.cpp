@@ -101,7 +101,7 @@ constexpr std::array<Layer, 4> layers{{
     {kind_tree, 6.5, grow_tree, 30, 7, 5000, {{{170, 480}, {70, 170}, {30, 60}, {13, 20}, {0, 1}}}},
     {kind_stone, 2.5, grow_boulder, 3, 0.7, 600, stone_levels},
     {kind_stone, 0.33, grow_cobble, 0.36, 0.1, 80, stone_levels},
-    {kind_grass, 0.22, grow_grass, 1.3, 0.1, 70, {{{30, 56}, {15, 24}, {8, 10}, {4, 4}, {0, 2}}}},
+    {kind_grass, 0.22, grow_grass, 1.3, 0.1, 70, {{{26, 56}, {12, 26}, {6, 12}, {3, 5}, {0, 2}}}},
 }};
 
 std::vector<Prop> fill_plot(const Landscape& land, std::size_t layer_index, glm::ivec2 plot,

@@ -100,8 +100,8 @@ Survey survey(Ground& ground, const Outlook& outlook, bool draw_ground, const Ta
     for (int cascade = 0; cascade < cascade_count; ++cascade) {
         DrawList& list = lists.cascades[cascade];
         const double texel_m = list.viewpoint.pixel_span();
-        const double cell_per_m = 2 * cell_pixels * caster_rad;
-        fill(list, ground, {eye, cell_per_m, cell_per_m, 5 * texel_m},
+        const double cell_per_m = std::min(2 * cell_pixels * caster_rad, 0.08);
+        fill(list, ground, {eye, cell_per_m, cell_per_m, 4 * texel_m},
              {.eye = eye,
               .pixel_rad = pixel_rad,
               .coarseness = std::max(3.0, 12 * texel_m) * caster_rad / pixel_rad,

@@ -171,12 +171,13 @@ Material ground_material(vec3 point, Surface surface, Mottle m, Material crag, f
         smoothstep(-150.0, 350.0, point.y - scenery.tree_line_m + 90.0 * m.m400.x + 50.0 * m.m130.x);
 
     float dryness =
-        0.1 + 0.55 * alpine + 0.2 * slope - 0.3 * hollow - 0.25 * fade(0.0, 40.0, inland_m) + 0.3 * sea;
+        0.1 + 0.7 * alpine + 0.2 * slope - 0.3 * hollow - 0.25 * fade(0.0, 40.0, inland_m) + 0.3 * sea;
     Material ground = meadow(m, dryness);
     ground = blend(ground, forest(m, canopy), smoothstep(0.15, 0.7, surface.cover.x + 0.15 * ragged));
 
-    float loose = 0.9 * alpine + 0.55 * smoothstep(0.35, 0.8, slope) + 0.3 * hollow * min(2.0 * slope, 1.0) -
-                  surface.cover.x;
+    float barren = smoothstep(-260.0, 40.0, point.y - scenery.snow_line_m + 100.0 * m.m400.x);
+    float loose = 0.7 * alpine + 0.8 * barren + 0.55 * smoothstep(0.35, 0.8, slope) +
+                  0.3 * hollow * min(2.0 * slope, 1.0) - surface.cover.x;
     ground = blend(ground, scree(m), smoothstep(0.8, 1.05, loose + 0.25 * ragged));
 
     // As Waterside::up_bank.
@@ -193,7 +194,7 @@ Material ground_material(vec3 point, Surface surface, Mottle m, Material crag, f
 
     float steepness = slope + 0.3 * alpine - 0.2 * hollow + 0.45 * relief + 0.2 * ragged -
                       0.3 * surface.cover.x + 0.45 * sea * fade(2.0, 14.0, over_water_m);
-    ground = blend(ground, crag, smoothstep(1.02, 1.14, steepness));
+    ground = blend(ground, crag, smoothstep(1.02, 1.14, steepness + 0.3 * barren));
 
     // Snow lasts in hollows and on slopes that face north.
     float snow_m = point.y - scenery.snow_line_m + 130.0 * hollow - 120.0 * surface.normal.z +

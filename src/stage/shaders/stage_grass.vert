@@ -1,6 +1,6 @@
 #version 460
 #extension GL_GOOGLE_include_directive : require
-// A tuft of grass, one quad to a blade. Fewer blades are wider, so that a far tuft covers as much.
+// A tuft of grass, one quad to a blade. A far tuft has fewer and wider blades.
 #include "prop.glsl"
 
 void main() {
@@ -15,7 +15,7 @@ void main() {
                  vec3(0.0, length_m * along * (1.0 - 0.35 * bend * along), 0.0);
     vec3 side = normalize(vec3(tuft.foot.z, 0.0, 1e-4 - tuft.foot.x) / (length(tuft.foot) + 1e-3) +
                           0.5 * outward.zyx);
-    float half_width_m = 0.065 * pow(float(draw.quads), -0.7) *
+    float half_width_m = 0.036 * pow(float(draw.quads), -0.55) *
                          (corner == 0   ? -1.0
                           : corner == 2 ? 1.0
                                         : 0.0);

@@ -1,0 +1,3 @@
+tarn_tests(stage
+    SOURCES context_test.cpp ground_test.cpp outlook_test.cpp picture_test.cpp
+    LINK tarn::stage tarn::bake)

@@ -1,0 +1,88 @@
+#include "stage/scenes.hpp"
+#include "stage/survey.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace tarn::stage {
+namespace {
+
+using test::baked;
+using test::must;
+
+/// The height of the drawn triangles over a point, once for each chunk that covers it.
+std::vector<double> drawn_heights_m(const DrawList& list, glm::dvec2 point) {
+    std::vector<double> heights_m;
+    for (const Chunk* chunk : list.chunks) {
+        const glm::dvec2 place = (point - glm::dvec2(chunk->lowest.x, chunk->lowest.z)) / chunk->cell_m;
+        if (std::min(place.x, place.y) < 0 || std::max(place.x, place.y) >= Chunk::cells) {
+            continue;
+        }
+        const glm::ivec2 cell(place);
+        const auto at = [&](int i, int j) -> double {
+            return chunk->vertices[(cell.y + j) * (Chunk::cells + 1) + cell.x + i].position.y;
+        };
+        const glm::dvec2 t = glm::fract(place);
+        const double middle_m = t.x > t.y ? at(1, 0) : at(0, 1);
+        heights_m.push_back(at(0, 0) + std::max(t.x, t.y) * (middle_m - at(0, 0)) +
+                            std::min(t.x, t.y) * (at(1, 1) - middle_m));
+    }
+    return heights_m;
+}
+
+TEST(StageGround, ACoarseTerrainIsCurvedBetweenItsSamples) {
+    const auto bowl_m = [](double x, double z) {
+        return 100 + 1e-3 * (std::pow(x - 250, 2) + std::pow(z - 250, 2));
+    };
+    const Scene scene = test::pond_on(test::terrain_of(24, 30, bowl_m));
+    const Landscape land(scene.terrain, baked(scene), {});
+    // Catmull-Rom splines reproduce a parabola. Straight lines would be 0.45 m off here, between four
+    // samples.
+    EXPECT_NEAR(land.natural_height_m({450, 480}), bowl_m(450, 480), 1e-3);
+    EXPECT_NEAR(land.natural_height_m({720.01, 300}), land.natural_height_m({719.99, 300}), 0.05);
+}
+
+TEST(StageGround, ANarrowRiverInACoarseTerrainStaysOpenAtADistance) {
+    Scene scene{.terrain = test::terrain_of(
+                    100, 30, [](double x, double z) { return 500 - 0.01 * x + 0.05 * std::abs(z - 1500); })};
+    scene.rivers.push_back(
+        {.name = "creek", .points = {{300, 1480}, {1500, 1507}, {2700, 1523}}, .width_m = {10}});
+    Ground ground{Landscape(scene.terrain, baked(scene), {})};
+    const Shot shot{.camera = {.position = {200, 700, 1500}, .look_at = {1200, 490, 1500}}};
+    const Survey lists = survey(ground, must(set_up_outlook(shot, 500)), true, {});
+
+    int checked = 0;
+    for (int x = 600; x < 1900; x += 7) {
+        std::vector<Xz> across;
+        for (int z = 1470; z < 1530; ++z) {
+            across.push_back({static_cast<double>(x), static_cast<double>(z)});
+        }
+        const std::vector<GroundSample> samples = ground.land.carving(across);
+        const auto middle = std::ranges::max_element(samples, {}, &GroundSample::shore_m);
+        const auto drawn_m = drawn_heights_m(lists.camera, to_glm(across[middle - samples.begin()]));
+        ASSERT_EQ(drawn_m.size(), 1U) << "at x = " << x;
+        EXPECT_LT(drawn_m[0], middle->level_m) << "at x = " << x;
+        checked += middle->shore_m > 3 ? 1 : 0;
+    }
+    EXPECT_GT(checked, 150);
+}
+
+TEST(StageGround, NothingGrowsInTheWater) {
+    const Scene scene = test::pond_on(test::terrain_of(50, 10, [](double, double) { return 100.5; }));
+    Ground ground{Landscape(scene.terrain, baked(scene), {})};
+    const Shot shot{.camera = {.position = {190, 102, 250}, .look_at = {300, 100, 250}}};
+    const Survey lists = survey(ground, must(set_up_outlook(shot, 100)), true, {});
+    std::array<int, kind_ground> counts{};
+    for (const PropBatch& batch : lists.camera.props) {
+        for (const Prop& prop : batch.props) {
+            const glm::dvec3 foot = glm::dvec3(prop.foot) + to_glm(shot.camera.position);
+            const bool in_pond = std::max(std::abs(foot.x - 250), std::abs(foot.z - 250)) < 49.5;
+            ASSERT_TRUE(batch.kind == kind_stone || !in_pond) << foot.x << ", " << foot.z;
+            ++counts[batch.kind];
+        }
+    }
+    EXPECT_GT(std::ranges::min(counts), 50);
+}
+
+} // namespace
+} // namespace tarn::stage
