@@ -168,7 +168,7 @@ std::vector<const Chunk*> Chunks::select(const Landscape& land, const Frustum& f
         }
         open = std::move(children);
     }
-    std::ranges::stable_sort(chosen, {}, [&](const Chunk* chunk) { return distance_m(*chunk, detail.eye); });
+    std::ranges::sort(chosen, {}, [&](const Chunk* chunk) { return distance_m(*chunk, detail.eye); });
     return chosen;
 }
 

@@ -170,7 +170,7 @@ std::vector<glm::ivec2> plots_in_view(const Landscape& land, const Layer& layer,
             plots.emplace_back(glm::floor((middle - origin) / plot_m));
         }
     }
-    std::ranges::stable_sort(
+    std::ranges::sort(
         plots, {}, [&](glm::ivec2 plot) { return glm::distance((glm::dvec2(plot) + 0.5) * plot_m, local); });
     return plots;
 }

@@ -48,7 +48,9 @@ vec3 meadow_albedo(Mottle m, float dryness) {
     return mix(albedo, vec3(0.175, 0.15, 0.075), smoothstep(0.2, 1.1, dryness));
 }
 
-Material meadow(Mottle m, float dryness) {
+Material meadow(vec2 point, Mottle m, float dryness, float footprint_m) {
+    float close = resolved(0.025, footprint_m);
+    vec3 grain = noise(point / 0.02 + 1.5 * m.cm8.yz);
     vec3 albedo = meadow_albedo(m, dryness);
     float shrubs =
         smoothstep(0.5, 0.7, 0.45 * m.m130.y * m.m40.x + 0.45 * m.m13.x + 0.45 * m.m4.x + 0.25 * m.m1.x);
@@ -56,6 +58,8 @@ Material meadow(Mottle m, float dryness) {
     float tufts = 0.14 * m.m1.x + 0.24 * m.cm30.x + 0.34 * m.cm8.x;
     vec2 tilt = 0.04 * m.m40.yz + 0.05 * m.m13.yz + 0.05 * m.m4.yz + 0.07 * m.m1.yz + 0.12 * m.cm30.yz +
                 0.15 * m.cm8.yz;
+    // Close up, where blades are drawn, the ground is the thatch between them.
+    albedo = mix(albedo, vec3(0.075, 0.07, 0.035) * (1.0 + 0.9 * grain.x), 0.55 * close);
     return Material(albedo * (1.0 + tufts), level(tilt), 1.0 + 0.4 * tufts);
 }
 
@@ -172,7 +176,7 @@ Material ground_material(vec3 point, Surface surface, Mottle m, Material crag, f
 
     float dryness =
         0.1 + 0.7 * alpine + 0.2 * slope - 0.3 * hollow - 0.25 * fade(0.0, 40.0, inland_m) + 0.3 * sea;
-    Material ground = meadow(m, dryness);
+    Material ground = meadow(point.xz, m, dryness, footprint_m);
     ground = blend(ground, forest(m, canopy), smoothstep(0.15, 0.7, surface.cover.x + 0.15 * ragged));
 
     float barren = smoothstep(-260.0, 40.0, point.y - scenery.snow_line_m + 100.0 * m.m400.x);
@@ -193,7 +197,7 @@ Material ground_material(vec3 point, Surface surface, Mottle m, Material crag, f
     ground = blend(ground, bed, beach);
 
     float steepness = slope + 0.3 * alpine - 0.2 * hollow + 0.45 * relief + 0.2 * ragged -
-                      0.3 * surface.cover.x + 0.45 * sea * fade(2.0, 14.0, over_water_m);
+                      0.3 * surface.cover.x + sea * min(1.6 * slope, 0.65) * fade(5.0, 30.0, over_water_m);
     ground = blend(ground, crag, smoothstep(1.02, 1.14, steepness + 0.3 * barren));
 
     // Snow lasts in hollows and on slopes that face north.
