@@ -19,6 +19,8 @@ struct EnvironmentTargets {
 };
 
 /// Each frame, write what has changed (camera, medium, biome, options) into `state`, then call `advance`.
+/// As in the game, colours take up a new biome or time of day at the next tick. The stepper writes what it
+/// ticks back into `state`, so steer rain, darkness, boss darkening and the field of view by `targets`.
 class EnvironmentStepper {
 public:
     /// The targets start as those that lead to `start`. The seed chooses the flicker and the End's flashes.
@@ -54,10 +56,10 @@ private:
 
     EnvironmentPresets presets_;
     std::uint64_t seed_;
-    Gradual previous_;
+    Gradual previous_{};
     EnvironmentAttributes previous_attributes_, attributes_;
     std::optional<WaterBlend> water_blend_;
-    double tick_fraction_;
+    double tick_fraction_ = 0;
     double ms_fraction_ = 0;
     bool begun_ = false;
 };

@@ -71,7 +71,7 @@ EnvironmentStepper::EnvironmentStepper(EnvironmentState start, EnvironmentPreset
                                        .fov_multiplier = state.fov_multiplier,
                                        .darkness_ticks = state.darkness_active ? endless_effect : 0,
                                        .boss_darkens = state.boss_darkening > 0},
-      presets_(std::move(presets)), seed_(seed), previous_(gradual()), tick_fraction_(state.partial_tick) {}
+      presets_(std::move(presets)), seed_(seed) {}
 
 EnvironmentStepper::Gradual EnvironmentStepper::gradual() const {
     return {state.rain_level, state.thunder_level, state.darkness_blend, state.boss_darkening,
@@ -110,6 +110,8 @@ void EnvironmentStepper::tick() {
 }
 
 void EnvironmentStepper::begin(const Place& place) {
+    previous_ = gradual();
+    tick_fraction_ = state.partial_tick;
     attributes_ = tick_attributes(state, place, state.day_time);
     previous_attributes_ = tick_attributes(state, place, state.day_time - (state.day_time_advancing ? 1 : 0));
     state.rain_fog = state.rain_fog.value_or(settled_rain_fog(state, place, state.rain_level));

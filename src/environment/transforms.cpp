@@ -50,6 +50,11 @@ Mat4 orthographic(double width, double bottom, double top, double nearest, doubl
                        {0, 0, 0, 1}}});
 }
 
+/// Exactly 0 at every half turn.
+double sine_of_degrees(double degrees) {
+    return std::fmod(degrees, 180) == 0 ? 0 : std::sin(degrees * radians_per_degree);
+}
+
 double phase(std::int64_t count, std::int64_t period) {
     return static_cast<double>(count % period) / static_cast<double>(period);
 }
@@ -76,10 +81,10 @@ Vec4 all_channels(float value) {
 } // namespace
 
 Mat4 view_rotation(float yaw_degrees, float pitch_degrees) {
-    const double sin_yaw = std::sin(yaw_degrees * radians_per_degree);
-    const double cos_yaw = std::cos(yaw_degrees * radians_per_degree);
-    const double sin_pitch = std::sin(pitch_degrees * radians_per_degree);
-    const double cos_pitch = std::cos(pitch_degrees * radians_per_degree);
+    const double sin_yaw = sine_of_degrees(yaw_degrees);
+    const double cos_yaw = sine_of_degrees(yaw_degrees + 90.0);
+    const double sin_pitch = sine_of_degrees(pitch_degrees);
+    const double cos_pitch = sine_of_degrees(pitch_degrees + 90.0);
     return from_rows({{{-cos_yaw, 0, -sin_yaw, 0},
                        {-sin_yaw * sin_pitch, cos_pitch, cos_yaw * sin_pitch, 0},
                        {sin_yaw * cos_pitch, sin_pitch, -cos_yaw * cos_pitch, 0},

@@ -119,6 +119,15 @@ private:
     int line_ = 1;
 };
 
+/// The parser's message without its codes, and without the bytes it quotes that may not be UTF-8.
+std::string cause_of(const Json::exception& failure) {
+    const std::string what = failure.what();
+    const std::size_t dash = what.find(" - ");
+    std::string cause = what.substr(dash == std::string::npos ? what.find("] ") + 2 : dash + 3);
+    std::ranges::replace_if(cause, [](char c) { return static_cast<unsigned char>(c) >= 0x80; }, '?');
+    return cause;
+}
+
 /// Fills in the lines of a `source` that has none.
 Result<Json> parse_object(std::string_view text, Source& source) {
     if (text.find('\0') != std::string_view::npos) {
@@ -137,11 +146,7 @@ Result<Json> parse_object(std::string_view text, Source& source) {
     try {
         document = Json::parse(watcher.stream(), watch, true, true);
     } catch (const Json::exception& failure) {
-        const std::string_view what = failure.what();
-        const std::size_t cause = what.find(" - ");
-        Error error = source.error("", fmt::format("is not JSON: {}", cause == std::string_view::npos
-                                                                          ? what.substr(what.find("] ") + 2)
-                                                                          : what.substr(cause + 3)));
+        Error error = source.error("", "is not JSON: " + cause_of(failure));
         error.line = own_lines ? watcher.line() : error.line;
         return error;
     }

@@ -86,8 +86,7 @@ TEST(EnvironmentReference, BuiltInPresetsHoldTheGamesValues) {
     const Json bare{{"dimension", "bare"},
                     {"biome", "the_end"},
                     {"presets", {{"dimensions", {{"bare", {{"uses_day_timeline", false}}}}}}}};
-    Json defaults = file["attribute_defaults"];
-    EXPECT_EQ(report_of(bare.dump())["attributes"].dump(), defaults.dump());
+    EXPECT_EQ(report_of(bare.dump())["attributes"].dump(), file["attribute_defaults"].dump());
 }
 
 TEST(EnvironmentReference, TheDayPassesThroughEveryKeyframe) {
@@ -143,6 +142,7 @@ TEST(StateFile, NamesTheLineTheKeyAndTheWayOut) {
              {"{\"gamma\": 0,\n\"Gamma\": 1}", "s.json:2: gamma: is given twice"},
              {"{\n\"gamma\": 0,\n}", "s.json:3: is not JSON: unexpected '}'"},
              {R"({"gamma": 1e999})", "is not JSON: number overflow"},
+             {"{\"biome\": \"caf\xE9\"}", "ill-formed UTF-8 byte; last read: '\"caf?"},
              {"[1]", "must be a JSON object"},
              {" \n", "is empty"},
              {"\xFF\xFE{\0}\0"s, "UTF-16"},

@@ -13,7 +13,7 @@ namespace {
 constexpr VkFormat pixel_format = VK_FORMAT_R32G32B32A32_SFLOAT;
 
 template <class T>
-T made(Result<T> result) {
+T made(Result<T>&& result) {
     if (!result) {
         throw std::runtime_error(result.error().text());
     }
