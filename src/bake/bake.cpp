@@ -36,8 +36,9 @@ struct Square {
 };
 
 Error too_large(const Scene& scene, std::string_view what, std::size_t most) {
-    return scene.bake_source.error("cell_m", fmt::format("is {} m, at which this scene needs more than {} {}; use a larger cell",
-                                                         scene.bake_cell_m, most, what));
+    return scene.bake_source.error(
+        "cell_m", fmt::format("is {} m, at which this scene needs more than {} {}; use a larger cell",
+                              scene.bake_cell_m, most, what));
 }
 
 /// Refuses what is plainly too large before any work is spent on it.
@@ -64,7 +65,8 @@ Result<void> check_size(const Scene& scene) {
     return {};
 }
 
-Result<Shapes> make_shapes(const Scene& scene, const BakeGround& ground, const Tasks& tasks, WorldInfo& info) {
+Result<Shapes> make_shapes(const Scene& scene, const BakeGround& ground, const Tasks& tasks,
+                           WorldInfo& info) {
     Shapes shapes(scene.lakes.size());
     std::vector<std::string_view> waters;
     tasks.run(shapes.size(), [&](std::size_t lake) { shapes[lake] = make_lake(ground, scene.lakes[lake]); });
@@ -91,7 +93,8 @@ Result<Plan> plan_sectors(const Scene& scene, const BakeGround& ground, const Sh
     Plan plan;
     std::size_t tile_count = 0;
     const auto mark = [&](std::uint16_t shape, Box box, bool detailed) {
-        const Box limit = ground.bounds().grown(shapes[shape]->body.kind == BodyKind::ocean ? sea_margin_m : ground.cell_m);
+        const Box limit =
+            ground.bounds().grown(shapes[shape]->body.kind == BodyKind::ocean ? sea_margin_m : ground.cell_m);
         box = {glm::max(box.low, limit.low), glm::min(box.high, limit.high)};
         if (box.low.x > box.high.x || box.low.y > box.high.y) {
             return;
@@ -138,8 +141,10 @@ bool has_water(const Tile& tile) {
     return std::ranges::any_of(tile.texels, [](const Texel& texel) { return texel.body != no_body; });
 }
 
-/// Adds up the wet texels of a square of `side` from `first`. `corner` is the tile's, and `step` its cell, in cells.
-void tally(const BakeGround& ground, const Tile& tile, glm::ivec2 corner, int step, glm::ivec2 first, int side, Square& square) {
+/// Adds up the wet texels of a square of `side` from `first`. `corner` is the tile's, and `step` its cell, in
+/// cells.
+void tally(const BakeGround& ground, const Tile& tile, glm::ivec2 corner, int step, glm::ivec2 first,
+           int side, Square& square) {
     const double texel_m = step * ground.cell_m;
     const glm::dvec2 size = to_glm(ground.terrain.size_m());
     for (int row = first.y; row < first.y + side; ++row) {
@@ -147,7 +152,8 @@ void tally(const BakeGround& ground, const Tile& tile, glm::ivec2 corner, int st
             const Texel& texel = tile.at(column, row);
             if (texel.shore_m > 0 && texel.level_m > texel.bed_m) {
                 const glm::dvec2 middle = glm::dvec2(corner + glm::ivec2(column, row) * step) * ground.cell_m;
-                const glm::dvec2 on_terrain = glm::max(glm::min(middle + texel_m / 2, size) - glm::max(middle - texel_m / 2, 0.0), 0.0);
+                const glm::dvec2 on_terrain =
+                    glm::max(glm::min(middle + texel_m / 2, size) - glm::max(middle - texel_m / 2, 0.0), 0.0);
                 square.areas_m2[texel.body] += on_terrain.x * on_terrain.y;
                 square.longest_fetch_m = std::max(square.longest_fetch_m, texel.fetch_m);
             }
@@ -163,7 +169,8 @@ struct SectorWork {
 
     [[nodiscard]] glm::ivec2 corner() const { return glm::ivec2(place.column, place.row) * sector_cells; }
     [[nodiscard]] GridPlace tile_place(int square) const {
-        return {place.column * sector_tiles + square % sector_tiles, place.row * sector_tiles + square / sector_tiles};
+        return {place.column * sector_tiles + square % sector_tiles,
+                place.row * sector_tiles + square / sector_tiles};
     }
 };
 
@@ -183,7 +190,8 @@ void bake_square(const BakeGround& ground, const Shapes& shapes, SectorWork& sec
     }
     constexpr int side = tile_cells / sector_tiles;
     const glm::ivec2 first = glm::ivec2(number % sector_tiles, number / sector_tiles) * side;
-    if (const Texel& middle = sector.overview->at(first.x + side / 2, first.y + side / 2); middle.shore_m > 0) {
+    if (const Texel& middle = sector.overview->at(first.x + side / 2, first.y + side / 2);
+        middle.shore_m > 0) {
         add_open_water_mesh(place, middle.level_m, square.mesh);
         tally(ground, *sector.overview, sector.corner(), sector_tiles, first, side, square);
     }
@@ -204,7 +212,8 @@ void write_sector(const SectorWork& sector, FileWriter& file, FileIndex& index) 
         ++number;
     }
     if (index.tiles.size() > tiles_before || !mesh.empty()) {
-        index.sectors.push_back({sector.place, file.append(pack_tile(*sector.overview)), file.append(pack_mesh(mesh))});
+        index.sectors.push_back(
+            {sector.place, file.append(pack_tile(*sector.overview)), file.append(pack_mesh(mesh))});
     }
 }
 
@@ -233,10 +242,12 @@ Result<std::vector<std::byte>> bake(const Scene& scene, const Tasks& tasks) {
             batch.push_back({next->first, &next->second});
         }
         tasks.run(batch.size(), [&](std::size_t at) {
-            Field(ground, shapes, batch[at].plan->nearby).fill(*batch[at].overview, batch[at].corner(), sector_tiles);
+            Field(ground, shapes, batch[at].plan->nearby)
+                .fill(*batch[at].overview, batch[at].corner(), sector_tiles);
         });
         tasks.run(batch.size() * tiles_in_sector, [&](std::size_t job) {
-            bake_square(ground, shapes, batch[job / tiles_in_sector], static_cast<int>(job % tiles_in_sector));
+            bake_square(ground, shapes, batch[job / tiles_in_sector],
+                        static_cast<int>(job % tiles_in_sector));
         });
         for (const SectorWork& sector : batch) {
             write_sector(sector, file, index);

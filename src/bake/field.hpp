@@ -9,7 +9,8 @@ namespace tarn {
 class Field {
 public:
     /// `nearby` are the places in `shapes` of the bodies to consider.
-    Field(const BakeGround& ground, std::span<const std::unique_ptr<Shape>> shapes, std::span<const std::uint16_t> nearby)
+    Field(const BakeGround& ground, std::span<const std::unique_ptr<Shape>> shapes,
+          std::span<const std::uint16_t> nearby)
         : ground_(ground), shapes_(shapes), nearby_(nearby) {}
 
     /// Fills a tile whose texels lie `step` cells apart, from the cell `first`.

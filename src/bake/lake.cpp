@@ -66,7 +66,8 @@ public:
     [[nodiscard]] Box open_water() const override { return outline_.bounds(); }
 
 private:
-    /// Looks over the lake on a coarse grid for its shelf and fetch, and returns the terrain's median inside it.
+    /// Looks over the lake on a coarse grid for its shelf and fetch, and returns the terrain's median inside
+    /// it.
     double survey() {
         const Box box = outline_.bounds();
         const glm::dvec2 size = box.high - box.low;
@@ -81,14 +82,16 @@ private:
                 const glm::dvec2 place = box.low + (glm::dvec2(column, row) + 0.5) * to_glm(fetch_m_.cell_m);
                 const bool inside = outline_.encloses(place);
                 const Nearest nearest = *outline_.nearest(place, glm::length(size) + 1);
-                fetch_m_.heights_m.push_back(static_cast<float>(std::max(least_fetch_m, inside ? fetch_at(place) : 0)));
+                fetch_m_.heights_m.push_back(
+                    static_cast<float>(std::max(least_fetch_m, inside ? fetch_at(place) : 0)));
                 widest_m = std::max(widest_m, inside ? nearest.distance : 0);
                 if (inside && ground_.terrain.contains(to_api(place))) {
                     heights.push_back(ground_.height_at(place));
                 }
             }
         }
-        shelf_m_ = std::max(std::min({shelf_per_depth * depth_m_, 0.8 * widest_m, double{shore_reach_m}}), 0.01);
+        shelf_m_ =
+            std::max(std::min({shelf_per_depth * depth_m_, 0.8 * widest_m, double{shore_reach_m}}), 0.01);
         if (heights.empty()) { // a sliver between the survey's points
             for (const Segment& segment : outline_.all()) {
                 heights.push_back(ground_.height_at(segment.from));

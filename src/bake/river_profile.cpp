@@ -57,7 +57,8 @@ std::vector<double> river_levels(std::span<const ProfilePoint> points) {
     for (std::size_t at = points.size(); at-- > 0;) {
         downstream = points[at].fixed_m ? &points[at] : downstream;
         if (downstream != nullptr) {
-            const double leeway = leeway_m(points[at].distance_m - downstream->distance_m, downstream->width_m);
+            const double leeway =
+                leeway_m(points[at].distance_m - downstream->distance_m, downstream->width_m);
             levels[at] = std::clamp(levels[at], *downstream->fixed_m, *downstream->fixed_m + leeway);
         }
     }

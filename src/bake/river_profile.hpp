@@ -8,8 +8,8 @@
 namespace tarn {
 
 struct ProfilePoint {
-    double distance_m = 0;           // from the source
-    double wanted_m = 0;             // the level that the terrain here suggests
+    double distance_m = 0; // from the source
+    double wanted_m = 0;   // the level that the terrain here suggests
     double width_m = 0;
     std::optional<double> fixed_m{}; // the level of other water that the river runs through here
 };

@@ -8,15 +8,19 @@
 namespace tarn {
 namespace {
 
-constexpr double detailed_cells = 192;    // either side of the coast
+constexpr double detailed_cells = 192;      // either side of the coast
 constexpr double small_terrain_cells = 4e6; // up to here the whole sea bed keeps its detail
 
 /// The sea fills what lies below its level and joins the terrain's edge, and everything off the terrain.
 class SeaShape final : public Shape {
 public:
     SeaShape(const BakeGround& ground, const Ocean& ocean)
-        : ground_(ground), terrain_(ground.terrain), level_m_(ocean.level_m), flooded_(terrain_.heights_m.size()) {
-        body = {.name = "ocean", .kind = BodyKind::ocean, .lowest_level_m = level_m_, .highest_level_m = level_m_};
+        : ground_(ground), terrain_(ground.terrain), level_m_(ocean.level_m),
+          flooded_(terrain_.heights_m.size()) {
+        body = {.name = "ocean",
+                .kind = BodyKind::ocean,
+                .lowest_level_m = level_m_,
+                .highest_level_m = level_m_};
         flood();
         trace_coast();
     }
@@ -28,7 +32,8 @@ public:
             return std::nullopt;
         }
         const double distance_m = nearest ? std::max(nearest->distance, 0.002) : shore_reach_m;
-        return ShapeSample{.shore_m = wet ? distance_m : -distance_m, .level_m = level_m_, .fetch_m = ground_.wind.fetch_m};
+        return ShapeSample{
+            .shore_m = wet ? distance_m : -distance_m, .level_m = level_m_, .fetch_m = ground_.wind.fetch_m};
     }
 
     void detailed_parts(const std::function<void(const Box&)>& name) const override {
@@ -40,7 +45,8 @@ public:
             Box box;
             box.add(segment.from);
             box.add(segment.to);
-            const bool at_edge = !terrain_.contains(to_api(box.low - 0.01)) || !terrain_.contains(to_api(box.high + 0.01));
+            const bool at_edge =
+                !terrain_.contains(to_api(box.low - 0.01)) || !terrain_.contains(to_api(box.high + 0.01));
             name(box.grown((at_edge ? 4 : detailed_cells) * ground_.cell_m));
         }
     }
@@ -61,8 +67,9 @@ private:
             return true;
         }
         const glm::ivec2 at(glm::floor((place - to_glm(terrain_.origin_m)) / to_glm(terrain_.cell_m) - 0.5));
-        return ground_.height_at(place) < level_m_ && (is_flooded(at) || is_flooded(at + 1) ||
-                                                       is_flooded({at.x + 1, at.y}) || is_flooded({at.x, at.y + 1}));
+        return ground_.height_at(place) < level_m_ &&
+               (is_flooded(at) || is_flooded(at + 1) || is_flooded({at.x + 1, at.y}) ||
+                is_flooded({at.x, at.y + 1}));
     }
 
     void flood() {
@@ -93,8 +100,11 @@ private:
         std::vector<Segment> segments;
         for (int row = -1; row < terrain_.rows; ++row) {
             for (int column = -1; column < terrain_.columns; ++column) {
-                const std::array<glm::ivec2, 5> corners{
-                    {{column, row}, {column + 1, row}, {column + 1, row + 1}, {column, row + 1}, {column, row}}};
+                const std::array<glm::ivec2, 5> corners{{{column, row},
+                                                         {column + 1, row},
+                                                         {column + 1, row + 1},
+                                                         {column, row + 1},
+                                                         {column, row}}};
                 std::optional<glm::dvec2> start;
                 for (int side = 0; side < 4; ++side) {
                     if (is_flooded(corners[side]) == is_flooded(corners[side + 1])) {
@@ -115,7 +125,8 @@ private:
         const double from = terrain_.at(a.x, a.y);
         const double to = terrain_.at(b.x, b.y);
         const double share = from == to ? 0.5 : (level_m_ - from) / (to - from);
-        return to_glm(terrain_.origin_m) + (glm::mix(glm::dvec2(a), glm::dvec2(b), share) + 0.5) * to_glm(terrain_.cell_m);
+        return to_glm(terrain_.origin_m) +
+               (glm::mix(glm::dvec2(a), glm::dvec2(b), share) + 0.5) * to_glm(terrain_.cell_m);
     }
 
     const BakeGround& ground_;

@@ -11,7 +11,9 @@ namespace {
 constexpr std::uint32_t leaf_size = 4;
 constexpr double infinity = std::numeric_limits<double>::infinity();
 
-double cross(glm::dvec2 a, glm::dvec2 b) { return a.x * b.y - a.y * b.x; }
+double cross(glm::dvec2 a, glm::dvec2 b) {
+    return a.x * b.y - a.y * b.x;
+}
 
 } // namespace
 
@@ -42,14 +44,16 @@ void Segments::build(std::uint32_t first, std::uint32_t end) {
     }
     const int axis = box.high.x - box.low.x > box.high.y - box.low.y ? 0 : 1;
     const std::uint32_t middle = first + (end - first) / 2;
-    std::ranges::nth_element(segments_.begin() + first, segments_.begin() + middle, segments_.begin() + end, {},
-                             [axis](const Segment& s) { return std::tuple(s.from[axis] + s.to[axis], s.number); });
+    std::ranges::nth_element(
+        segments_.begin() + first, segments_.begin() + middle, segments_.begin() + end, {},
+        [axis](const Segment& s) { return std::tuple(s.from[axis] + s.to[axis], s.number); });
     build(first, middle);
     nodes_[node].second_child = static_cast<std::uint32_t>(nodes_.size());
     build(middle, end);
 }
 
-/// Visits the segments in every box that costs at most `most_cost`, cheaper boxes first. `visit` may lower it.
+/// Visits the segments in every box that costs at most `most_cost`, cheaper boxes first. `visit` may lower
+/// it.
 template <class Cost, class Visit>
 void Segments::walk(const Cost& cost_of, const double& most_cost, const Visit& visit) const {
     struct Pending {
@@ -84,8 +88,8 @@ std::optional<Nearest> Segments::nearest(glm::dvec2 point, double reach) const {
     walk([&](const Box& box) { return box.distance_squared(point); }, least,
          [&](const Segment& segment) {
              const glm::dvec2 run = segment.to - segment.from;
-             const double share =
-                 std::clamp(glm::dot(point - segment.from, run) / std::max(glm::dot(run, run), 1e-18), 0.0, 1.0);
+             const double share = std::clamp(
+                 glm::dot(point - segment.from, run) / std::max(glm::dot(run, run), 1e-18), 0.0, 1.0);
              const glm::dvec2 gap = point - segment.from - run * share;
              const double squared = glm::dot(gap, gap);
              if (squared < least || (squared == least && best && segment.number < best->number)) {
@@ -107,7 +111,9 @@ double Segments::first_crossing(glm::dvec2 origin, glm::dvec2 direction) const {
         const double along = glm::dot(to_centre, direction);
         const double half_along = glm::dot(half, glm::abs(direction));
         const double half_across = half.x * std::abs(direction.y) + half.y * std::abs(direction.x);
-        return std::abs(cross(direction, to_centre)) > half_across || along < -half_along ? infinity : along - half_along;
+        return std::abs(cross(direction, to_centre)) > half_across || along < -half_along
+                   ? infinity
+                   : along - half_along;
     };
     walk(entry, first, [&](const Segment& segment) {
         const double side_from = cross(direction, segment.from - origin);
@@ -123,13 +129,17 @@ double Segments::first_crossing(glm::dvec2 origin, glm::dvec2 direction) const {
 
 bool Segments::encloses(glm::dvec2 point) const {
     bool inside = false;
-    walk([&](const Box& box) { return box.low.y <= point.y && box.high.y > point.y && box.high.x >= point.x ? 0.0 : 1.0; }, 0.0,
-         [&](const Segment& segment) {
-             if ((segment.from.y > point.y) != (segment.to.y > point.y)) {
-                 const double share = (point.y - segment.from.y) / (segment.to.y - segment.from.y);
-                 inside ^= glm::mix(segment.from.x, segment.to.x, share) > point.x;
-             }
-         });
+    walk(
+        [&](const Box& box) {
+            return box.low.y <= point.y && box.high.y > point.y && box.high.x >= point.x ? 0.0 : 1.0;
+        },
+        0.0,
+        [&](const Segment& segment) {
+            if ((segment.from.y > point.y) != (segment.to.y > point.y)) {
+                const double share = (point.y - segment.from.y) / (segment.to.y - segment.from.y);
+                inside ^= glm::mix(segment.from.x, segment.to.x, share) > point.x;
+            }
+        });
     return inside;
 }
 

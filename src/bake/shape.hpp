@@ -59,7 +59,8 @@ std::unique_ptr<Shape> make_lake(const BakeGround& ground, const Lake& lake);
 std::unique_ptr<Shape> make_sea(const BakeGround& ground, const Ocean& ocean);
 
 /// Each river meets the level of the lakes and sea in `still`, and of any river that it ends in.
-Result<std::vector<std::unique_ptr<Shape>>> make_rivers(const BakeGround& ground, std::span<const River> rivers,
+Result<std::vector<std::unique_ptr<Shape>>> make_rivers(const BakeGround& ground,
+                                                        std::span<const River> rivers,
                                                         std::span<const std::unique_ptr<Shape>> still);
 
 /// Off the terrain the sea bed sinks to this depth, and reaches it this far out.

@@ -10,7 +10,7 @@ namespace tarn {
 
 struct Curve {
     std::vector<glm::dvec2> points; // a closed curve repeats its first point at its end
-    std::vector<double> knots;      // for each point, its place among the given ones: 1.5 is midway from 1 to 2
+    std::vector<double> knots; // for each point, its place among the given ones: 1.5 is midway from 1 to 2
 };
 
 enum class Ends : std::uint8_t { open, closed };

@@ -15,7 +15,8 @@ constexpr double tolerance_m = 0.002;
 bool near_water(const Tile& tile, int quad_column, int quad_row, double cell_m) {
     for (int row = 0; row <= quad_cells; ++row) {
         for (int column = 0; column <= quad_cells; ++column) {
-            if (tile.at(quad_column * quad_cells + column, quad_row * quad_cells + row).shore_m > -skirt_cells * cell_m) {
+            if (tile.at(quad_column * quad_cells + column, quad_row * quad_cells + row).shore_m >
+                -skirt_cells * cell_m) {
                 return true;
             }
         }
@@ -50,9 +51,9 @@ void add_tile_mesh(const Tile& tile, GridPlace place, double cell_m, std::vector
     }
     const float scale_m = meshopt_simplifyScale(&positions[0].x, positions.size(), sizeof(glm::vec3));
     std::vector<unsigned> kept(indices.size());
-    kept.resize(meshopt_simplify(kept.data(), indices.data(), indices.size(), &positions[0].x, positions.size(),
-                                 sizeof(glm::vec3), 0, static_cast<float>(tolerance_m) / scale_m,
-                                 meshopt_SimplifyLockBorder, nullptr));
+    kept.resize(meshopt_simplify(
+        kept.data(), indices.data(), indices.size(), &positions[0].x, positions.size(), sizeof(glm::vec3), 0,
+        static_cast<float>(tolerance_m) / scale_m, meshopt_SimplifyLockBorder, nullptr));
     for (std::size_t at = 0; at < kept.size(); at += 3) {
         mesh.push_back({vertices[kept[at]], vertices[kept[at + 1]], vertices[kept[at + 2]]});
     }

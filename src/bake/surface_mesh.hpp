@@ -1,4 +1,5 @@
-// The still surface in few triangles. It reaches a little under the banks, so that the terrain draws the shore.
+// The still surface in few triangles. It reaches a little under the banks, so that the terrain draws the
+// shore.
 #pragma once
 
 #include "world/tile.hpp"

@@ -33,12 +33,14 @@ double median(std::vector<double> values) {
 
 /// A sea with waves about 1 m high, over a flat bed.
 Scene open_sea() {
-    return {.terrain = {2, 2, {256, 256}, {}, std::vector<float>(4, -30)}, .wind = {10, 270, 30'000}, .ocean = Ocean{}};
+    return {.terrain = {2, 2, {256, 256}, {}, std::vector<float>(4, -30)},
+            .wind = {10, 270, 30'000},
+            .ocean = Ocean{}};
 }
 
 Result<void> time_queries(const Snapshot& world, std::vector<Row>& rows) {
     std::vector<DVec3> points(20'000);
-    for (std::int64_t at = 0; DVec3& point : points) {
+    for (std::int64_t at = 0; DVec3 & point : points) {
         point = {200 + 100 * hash_unit(1, at), 0, 200 + 100 * hash_unit(2, at)};
         ++at;
     }
@@ -56,7 +58,8 @@ Result<void> time_queries(const Snapshot& world, std::vector<Row>& rows) {
     }
     use_vector_target({});
     const auto add = [&](const char* name, std::string_view target) {
-        rows.push_back({name, "ns/point", median(costs[target]), median(costs[targets.back()]), fmt::format("{} against {}", target, targets.back())});
+        rows.push_back({name, "ns/point", median(costs[target]), median(costs[targets.back()]),
+                        fmt::format("{} against {}", target, targets.back())});
     };
     add("query_waves", targets.front());
     if (costs.contains("AVX2")) {
@@ -65,7 +68,8 @@ Result<void> time_queries(const Snapshot& world, std::vector<Row>& rows) {
     return {};
 }
 
-Result<void> time_passes(stage::Stage& stage, const Scene& scene, const Snapshot& world, std::vector<Row>& rows) {
+Result<void> time_passes(stage::Stage& stage, const Scene& scene, const Snapshot& world,
+                         std::vector<Row>& rows) {
     stage::Shot shot{.camera = {"", {256, 25, 300}, {256, 0, 280}}, .draw_ground = false};
     std::map<std::pair<std::string, Tessellation>, std::vector<double>> costs;
     std::vector<std::string> names;
@@ -87,7 +91,8 @@ Result<void> time_passes(stage::Stage& stage, const Scene& scene, const Snapshot
         }
     }
     const auto add = [&](const std::string& name, const std::string& pass) {
-        rows.push_back({name, "ms", median(costs[{pass, Tessellation::compute}]), median(costs[{pass, Tessellation::raster}]),
+        rows.push_back({name, "ms", median(costs[{pass, Tessellation::compute}]),
+                        median(costs[{pass, Tessellation::raster}]),
                         "in a compute frame against a raster frame"});
     };
     add("tessellation", "tessellation");
@@ -104,9 +109,14 @@ void print_rows(std::span<const Row> rows, const std::string& device, bool json)
     }
     for (const Row& row : rows) {
         const double ratio = row.baseline / row.value;
-        listed.push_back({{"name", row.name}, {"unit", row.unit}, {"value", row.value}, {"baseline", row.baseline}, {"ratio", ratio}});
+        listed.push_back({{"name", row.name},
+                          {"unit", row.unit},
+                          {"value", row.value},
+                          {"baseline", row.baseline},
+                          {"ratio", ratio}});
         if (!json) {
-            fmt::print("{:<20}{:>10.3f}{:>10.3f}  {:<9}{:>6.2f}  {}\n", row.name, row.value, row.baseline, row.unit, ratio, row.compares);
+            fmt::print("{:<20}{:>10.3f}{:>10.3f}  {:<9}{:>6.2f}  {}\n", row.name, row.value, row.baseline,
+                       row.unit, ratio, row.compares);
         }
     }
     if (json) {
@@ -117,9 +127,12 @@ void print_rows(std::span<const Row> rows, const std::string& device, bool json)
 } // namespace
 
 Result<void> run_bench(const BenchOptions& options) {
-    const auto wanted = [&](std::string_view name) { return name.starts_with(options.only) || options.only.starts_with(name); };
+    const auto wanted = [&](std::string_view name) {
+        return name.starts_with(options.only) || options.only.starts_with(name);
+    };
     const auto unknown = [&](std::span<const std::string_view> names) {
-        return Error{fmt::format("there is no benchmark \"{}\"; {}", options.only, suggest(options.only, names))};
+        return Error{
+            fmt::format("there is no benchmark \"{}\"; {}", options.only, suggest(options.only, names))};
     };
     constexpr std::array<std::string_view, 3> groups{"query_waves", "tessellation", "pass"};
     if (std::ranges::none_of(groups, wanted)) {

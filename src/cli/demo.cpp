@@ -37,8 +37,11 @@ Result<void> run_demo(const DemoOptions& options) {
     std::vector<std::filesystem::path> files;
     for (const Camera& camera : studio.scene().cameras) {
         fmt::print(stderr, "Drawing the camera \"{}\"\n", camera.name);
-        TARN_ASSIGN(const stage::Picture picture, studio.shoot({camera, options.size.first, options.size.second, options.time_s.value_or(0)}));
-        files.emplace_back(files.empty() ? options.name + ".png" : fmt::format("{}-{}.png", options.name, camera.name));
+        TARN_ASSIGN(
+            const stage::Picture picture,
+            studio.shoot({camera, options.size.first, options.size.second, options.time_s.value_or(0)}));
+        files.emplace_back(files.empty() ? options.name + ".png"
+                                         : fmt::format("{}-{}.png", options.name, camera.name));
         TARN_TRY(write_png(files.back(), picture.display));
     }
     studio.report(files, options.json);

@@ -18,8 +18,9 @@ constexpr int largest_picture_side = 8192;
 
 /// Adds a command that runs `run` on its options once the whole line is understood.
 template <class Options>
-std::pair<CLI::App&, Options&> add_command(CLI::App& app, Result<void>& outcome, Result<void> (*run)(const Options&),
-                                           const char* name, const char* purpose, const char* examples) {
+std::pair<CLI::App&, Options&> add_command(CLI::App& app, Result<void>& outcome,
+                                           Result<void> (*run)(const Options&), const char* name,
+                                           const char* purpose, const char* examples) {
     const auto options = std::make_shared<Options>();
     CLI::App& command = *app.add_subcommand(name, purpose);
     command.footer(std::string("Examples:\n") + examples);
@@ -47,7 +48,8 @@ void add_time(CLI::App& command, Value& time_s, const char* purpose = "The time 
 }
 
 void add_device(CLI::App& command, std::string& device) {
-    command.add_option("--device", device, "Part of a Vulkan device's name, or its number from 0 (default: a real GPU)");
+    command.add_option("--device", device,
+                       "Part of a Vulkan device's name, or its number from 0 (default: a real GPU)");
 }
 
 void add_picture_options(CLI::App& command, PictureOptions& options) {
@@ -57,28 +59,36 @@ void add_picture_options(CLI::App& command, PictureOptions& options) {
             options.size = {std::stoi(parts[1]), std::stoi(parts[2])};
         }
         if (parts.empty() || std::max(options.size.first, options.size.second) > largest_picture_side) {
-            throw CLI::ValidationError("--size", fmt::format("must be like 1280x720, and at most {} a side", largest_picture_side));
+            throw CLI::ValidationError(
+                "--size", fmt::format("must be like 1280x720, and at most {} a side", largest_picture_side));
         }
     };
-    command.add_option_function<std::string>("--size", keep_size, "In pixels (default 1280x720)")->type_name("WxH");
+    command.add_option_function<std::string>("--size", keep_size, "In pixels (default 1280x720)")
+        ->type_name("WxH");
     add_time(command, options.time_s);
     add_device(command, options.device);
-    command.add_flag("--validate", options.validate, "Run Vulkan's validation layer, and fail on any message");
+    command.add_flag("--validate", options.validate,
+                     "Run Vulkan's validation layer, and fail on any message");
 }
 
 void add_world_commands(CLI::App& app, Result<void>& outcome) {
-    auto [bake, baking] = add_command(app, outcome, run_bake, "bake", "Bake a scene into a world file", "  tarn bake scenes/valley.toml -o valley.tarn");
+    auto [bake, baking] = add_command(app, outcome, run_bake, "bake", "Bake a scene into a world file",
+                                      "  tarn bake scenes/valley.toml -o valley.tarn");
     bake.add_option("scene", baking.scene, "A scene file")->required();
     bake.add_option("-o,--output", baking.output, "The world file to write")->required();
-    bake.add_option("--threads", baking.threads, "How many to use (default: one for each core)")->check(CLI::Range(1, 1024));
+    bake.add_option("--threads", baking.threads, "How many to use (default: one for each core)")
+        ->check(CLI::Range(1, 1024));
     bake.add_flag("--no-cache")->description("Bake everything afresh, as every bake does");
 
-    auto [info, informing] = add_command(app, outcome, run_info, "info", "Describe a world file and check every checksum", "  tarn info valley.tarn");
+    auto [info, informing] =
+        add_command(app, outcome, run_info, "info", "Describe a world file and check every checksum",
+                    "  tarn info valley.tarn");
     info.add_option("world", informing.world, "A world file")->required();
 
-    auto [query, querying] = add_command(app, outcome, run_query, "query", "Print the water at each point of a CSV file",
-                                         "  tarn query valley.tarn --points boats.csv --time 12.5\n"
-                                         "  tarn query lake.toml --points gauges.csv --map");
+    auto [query, querying] =
+        add_command(app, outcome, run_query, "query", "Print the water at each point of a CSV file",
+                    "  tarn query valley.tarn --points boats.csv --time 12.5\n"
+                    "  tarn query lake.toml --points gauges.csv --map");
     query.add_option("input", querying.input, "A scene or a world file")->required();
     query.add_option("--points", querying.points, "A CSV file with the columns x and z")->required();
     add_time(query, querying.time_s);
@@ -86,35 +96,45 @@ void add_world_commands(CLI::App& app, Result<void>& outcome) {
 }
 
 void add_picture_commands(CLI::App& app, Result<void>& outcome) {
-    auto [demo, showing] = add_command(app, outcome, run_demo, "demo", "Draw a built-in scene into PNG files in this folder",
-                                       "  tarn demo\n  tarn demo valley --size 1920x1080");
+    auto [demo, showing] =
+        add_command(app, outcome, run_demo, "demo", "Draw a built-in scene into PNG files in this folder",
+                    "  tarn demo\n  tarn demo valley --size 1920x1080");
     demo.add_option("name", showing.name, "The scene (default valley)");
     add_picture_options(demo, showing);
 
-    auto [render, rendering] = add_command(app, outcome, run_render, "render", "Draw a scene into a picture",
-                                           "  tarn render scenes/valley.toml -o shore.png --camera shore\n"
-                                           "  tarn render scenes/valley.toml -o flow.png --frames 60\n"
-                                           "  tarn render scenes/valley.toml -o where.tif --view surface-position");
+    auto [render, rendering] =
+        add_command(app, outcome, run_render, "render", "Draw a scene into a picture",
+                    "  tarn render scenes/valley.toml -o shore.png --camera shore\n"
+                    "  tarn render scenes/valley.toml -o flow.png --frames 60\n"
+                    "  tarn render scenes/valley.toml -o where.tif --view surface-position");
     render.add_option("scene", rendering.scene, "A scene file")->required();
-    render.add_option("-o,--output", rendering.output, "A .png (tone-mapped), or an .exr or .tif (linear)")->required();
+    render.add_option("-o,--output", rendering.output, "A .png (tone-mapped), or an .exr or .tif (linear)")
+        ->required();
     render.add_option("--camera", rendering.camera, "A camera of the scene (default: its first)");
     add_picture_options(render, rendering);
-    render.add_option("--frames", rendering.frames, "Write this many numbered frames, 30 to the second")->check(CLI::Range(1, 9999));
+    render.add_option("--frames", rendering.frames, "Write this many numbered frames, 30 to the second")
+        ->check(CLI::Range(1, 9999));
     add_number(render, "--exposure", rendering.exposure_stops, 20, "Stops brighter than the fixed exposure");
-    render.add_option("--view", rendering.view, "surface-position writes the water's world x, y and z")->check(CLI::IsMember({"picture", "surface-position"}));
+    render.add_option("--view", rendering.view, "surface-position writes the water's world x, y and z")
+        ->check(CLI::IsMember({"picture", "surface-position"}));
     const auto keep_path = [&path = rendering.tessellation](const std::string& name) {
         path = name == "raster" ? Tessellation::raster : Tessellation::compute;
     };
-    render.add_option_function<std::string>("--tessellation", keep_path, "Default: compute where the device can")->check(CLI::IsMember({"raster", "compute"}));
+    render
+        .add_option_function<std::string>("--tessellation", keep_path,
+                                          "Default: compute where the device can")
+        ->check(CLI::IsMember({"raster", "compute"}));
 
-    auto [bench, timing] = add_command(app, outcome, run_bench, "bench", "Time Tarn beside its baselines", "  tarn bench\n  tarn bench --only query_waves --json");
+    auto [bench, timing] = add_command(app, outcome, run_bench, "bench", "Time Tarn beside its baselines",
+                                       "  tarn bench\n  tarn bench --only query_waves --json");
     bench.add_option("--only", timing.only, "One row's name, or the start of several");
     add_device(bench, timing.device);
 }
 
 void add_env_command(CLI::App& app, Result<void>& outcome) {
-    auto [env, options] = add_command(app, outcome, run_env, "env", "Print the uniform blocks for a state file, as JSON",
-                                      "  tarn env dusk.json --explain\n  tarn env dusk.json --std140 blocks --lightmap lightmap.png");
+    auto [env, options] = add_command(
+        app, outcome, run_env, "env", "Print the uniform blocks for a state file, as JSON",
+        "  tarn env dusk.json --explain\n  tarn env dusk.json --std140 blocks --lightmap lightmap.png");
     env.add_option("state", options.state, "A state file (default: noon on the plains)");
     env.add_option("--presets", options.presets, "A file of more dimensions and biomes");
     add_time(env, options.time_s, "Step this many seconds on from the state");
@@ -131,7 +151,8 @@ int run(int argc, char** argv) {
     CLI::App app("Tarn: rivers, lakes and sea for open worlds", "tarn");
     app.set_version_flag("--version", TARN_VERSION);
     app.require_subcommand(0, 1);
-    app.footer("Start with `tarn demo`. `tarn COMMAND --help` has examples.\nExit status: 0 done, 1 bad input or a failed check, 2 bad usage.");
+    app.footer("Start with `tarn demo`. `tarn COMMAND --help` has examples.\nExit status: 0 done, 1 bad "
+               "input or a failed check, 2 bad usage.");
     Result<void> outcome;
     add_picture_commands(app, outcome);
     add_world_commands(app, outcome);

@@ -16,19 +16,25 @@
 namespace tarn::cli {
 namespace {
 
-constexpr std::array measures{"level_m", "surface_m", "depth_m", "flow_x_mps", "flow_z_mps", "normal_x", "normal_y", "normal_z", "shore_m"};
+constexpr std::array measures{"level_m",  "surface_m", "depth_m",  "flow_x_mps", "flow_z_mps",
+                              "normal_x", "normal_y",  "normal_z", "shore_m"};
 constexpr double band_m = 2048; // of the world, whose tiles are in memory together
 
 std::array<double, measures.size()> measures_of(const SurfaceSample& s) {
-    std::array<double, measures.size()> values{s.level_m, s.surface_m, s.depth_m, s.flow_mps.x, s.flow_mps.z, s.normal.x, s.normal.y, s.normal.z, s.shore_m};
+    std::array<double, measures.size()> values{s.level_m,    s.surface_m,  s.depth_m,
+                                               s.flow_mps.x, s.flow_mps.z, s.normal.x,
+                                               s.normal.y,   s.normal.z,   s.shore_m};
     for (double& value : values) {
         value = std::round(value * 1e5) / 1e5 + 0.0; // adding 0 turns -0 into 0
     }
     return values;
 }
 
-Result<std::vector<SurfaceSample>> sample_all(World& world, std::span<const Xz> places, double time_s, const Tasks& tasks) {
-    const auto band_of = [&](std::size_t at) { return std::isfinite(places[at].z) ? std::floor(places[at].z / band_m) : 0; };
+Result<std::vector<SurfaceSample>> sample_all(World& world, std::span<const Xz> places, double time_s,
+                                              const Tasks& tasks) {
+    const auto band_of = [&](std::size_t at) {
+        return std::isfinite(places[at].z) ? std::floor(places[at].z / band_m) : 0;
+    };
     std::vector<std::size_t> order(places.size());
     std::iota(order.begin(), order.end(), 0);
     std::ranges::stable_sort(order, {}, band_of);
@@ -55,8 +61,9 @@ void print_csv(const WorldInfo& info, std::span<const Xz> given, std::span<const
     fmt::print("x,z,wet,{},body,water\n", fmt::join(measures, ","));
     for (std::size_t at = 0; at < given.size(); ++at) {
         if (const SurfaceSample& sample = samples[at]; sample.wet()) {
-            fmt::print("{},{},1,{:.5f},{},{}\n", given[at].x, given[at].z, fmt::join(measures_of(sample), ","),
-                       csv_text(info.bodies[sample.body].name), csv_text(info.waters[sample.water].name));
+            fmt::print("{},{},1,{:.5f},{},{}\n", given[at].x, given[at].z,
+                       fmt::join(measures_of(sample), ","), csv_text(info.bodies[sample.body].name),
+                       csv_text(info.waters[sample.water].name));
         } else {
             fmt::print("{},{},0{}\n", given[at].x, given[at].z, std::string(measures.size() + 2, ','));
         }

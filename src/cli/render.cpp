@@ -17,16 +17,19 @@ enum class Output : std::uint8_t { png, exr, tiff, positions };
 
 Result<Output> output_of(const RenderOptions& options) {
     std::string ending = options.output.extension().string();
-    std::ranges::transform(ending, ending.begin(), [](unsigned char c) { return static_cast<char>(std::tolower(c)); });
+    std::ranges::transform(ending, ending.begin(),
+                           [](unsigned char c) { return static_cast<char>(std::tolower(c)); });
     const bool tiff = ending == ".tif" || ending == ".tiff";
     if (options.view == "surface-position") {
         return tiff ? Result<Output>(Output::positions)
-                    : Error{"cannot hold positions, which are 64-bit; end its name in .tif", options.output.string()};
+                    : Error{"cannot hold positions, which are 64-bit; end its name in .tif",
+                            options.output.string()};
     }
     if (tiff || ending == ".png" || ending == ".exr") {
         return tiff ? Output::tiff : ending == ".png" ? Output::png : Output::exr;
     }
-    return Error{"is of no kind that Tarn writes; end its name in .png, .exr or .tif", options.output.string()};
+    return Error{"is of no kind that Tarn writes; end its name in .png, .exr or .tif",
+                 options.output.string()};
 }
 
 Result<void> write_picture(const std::filesystem::path& path, Output output, const stage::Picture& picture) {
@@ -64,7 +67,8 @@ Result<void> run_render(const RenderOptions& options) {
         TARN_ASSIGN(const stage::Picture picture, studio.shoot(shot));
         std::filesystem::path& file = files.emplace_back(options.output);
         if (options.frames > 1) {
-            file.replace_filename(fmt::format("{}_{:04}{}", file.stem().string(), frame, file.extension().string()));
+            file.replace_filename(
+                fmt::format("{}_{:04}{}", file.stem().string(), frame, file.extension().string()));
             fmt::print(stderr, "Frame {} of {}\n", frame + 1, options.frames);
         }
         TARN_TRY(write_picture(file, output, picture));

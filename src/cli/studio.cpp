@@ -31,13 +31,16 @@ Camera overlook(const Scene& scene) {
     }
     const glm::dvec2 middle = (low + high) / 2.0;
     const double size_m = glm::distance(low, high);
-    const double target_m = std::max(terrain.height_at(to_api(middle)), scene.ocean ? scene.ocean->level_m : -1e9);
+    const double target_m =
+        std::max(terrain.height_at(to_api(middle)), scene.ocean ? scene.ocean->level_m : -1e9);
     double rise = 0.35; // of the line of sight, which must clear the ground
     for (double share = 0.4; share < 1.01; share += 0.05) {
         const double run_m = 0.7 * size_m * share;
         rise = std::max(rise, 0.1 + (terrain.height_at({middle.x, middle.y + run_m}) - target_m) / run_m);
     }
-    return {"overlook", {middle.x, target_m + 0.7 * size_m * rise, middle.y + 0.7 * size_m}, {middle.x, target_m, middle.y}};
+    return {"overlook",
+            {middle.x, target_m + 0.7 * size_m * rise, middle.y + 0.7 * size_m},
+            {middle.x, target_m, middle.y}};
 }
 
 } // namespace
@@ -64,7 +67,8 @@ Result<Camera> Studio::camera(const std::string& name) const {
     if (name.empty()) {
         return overlook(scene_);
     }
-    return Error{fmt::format("has no camera \"{}\"; {}", name, names.empty() ? "add a [[camera]] table" : suggest(name, names)),
+    return Error{fmt::format("has no camera \"{}\"; {}", name,
+                             names.empty() ? "add a [[camera]] table" : suggest(name, names)),
                  scene_.bake_source.file};
 }
 

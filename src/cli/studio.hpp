@@ -24,7 +24,8 @@ public:
 
 private:
     Studio(stage::Stage stage, Scene scene, World world, Tasks tasks)
-        : stage_(std::move(stage)), scene_(std::move(scene)), world_(std::move(world)), tasks_(std::move(tasks)) {}
+        : stage_(std::move(stage)), scene_(std::move(scene)), world_(std::move(world)),
+          tasks_(std::move(tasks)) {}
 
     stage::Stage stage_;
     Scene scene_;

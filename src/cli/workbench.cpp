@@ -42,7 +42,8 @@ std::string_view name_of(BodyKind kind) {
 } // namespace
 
 Tasks make_tasks(int threads) {
-    const auto arena = std::make_shared<tbb::task_arena>(threads > 0 ? threads : tbb::task_arena::automatic);
+    const auto arena =
+        std::make_shared<tbb::task_arena>(threads > 0 ? threads : int{tbb::task_arena::automatic});
     const auto parallel_for = [arena](std::size_t count, const std::function<void(std::size_t)>& job) {
         arena->execute([&] { tbb::parallel_for(std::size_t{0}, count, job); });
     };
@@ -76,7 +77,8 @@ Result<World> open_scene_or_world(const std::filesystem::path& path, const Tasks
 Result<void> check_output(const std::filesystem::path& output, const std::filesystem::path& input) {
     std::error_code ignored;
     if (output.has_parent_path() && !std::filesystem::is_directory(output.parent_path(), ignored)) {
-        return Error{"cannot be written, as its folder does not exist; make the folder first", output.string()};
+        return Error{"cannot be written, as its folder does not exist; make the folder first",
+                     output.string()};
     }
     if (std::filesystem::is_directory(output, ignored)) {
         return Error{"is a folder; name a file to write", output.string()};
@@ -95,21 +97,36 @@ void print_world(const WorldInfo& info, bool json) {
     if (json) {
         auto bodies = nlohmann::ordered_json::array();
         for (const Body& body : info.bodies) {
-            bodies.push_back({{"name", body.name}, {"kind", name_of(body.kind)}, {"water", info.waters[body.water].name},
-                              {"lowest_level_m", body.lowest_level_m}, {"highest_level_m", body.highest_level_m}, {"area_m2", body.area_m2}});
+            bodies.push_back({{"name", body.name},
+                              {"kind", name_of(body.kind)},
+                              {"water", info.waters[body.water].name},
+                              {"lowest_level_m", body.lowest_level_m},
+                              {"highest_level_m", body.highest_level_m},
+                              {"area_m2", body.area_m2}});
         }
-        print_json({{"format_version", info.format_version}, {"file_bytes", info.file_bytes},
-                    {"terrain_size_m", {info.terrain_size_m.x, info.terrain_size_m.z}}, {"cell_m", info.cell_m},
-                    {"tiles", info.tile_count}, {"sectors", info.sector_count}, {"triangles", info.triangle_count}, {"bodies", bodies}});
+        print_json({{"format_version", info.format_version},
+                    {"file_bytes", info.file_bytes},
+                    {"terrain_size_m", {info.terrain_size_m.x, info.terrain_size_m.z}},
+                    {"cell_m", info.cell_m},
+                    {"tiles", info.tile_count},
+                    {"sectors", info.sector_count},
+                    {"triangles", info.triangle_count},
+                    {"bodies", bodies}});
         return;
     }
-    fmt::print("Format version {}, {:.2f} MB\n", info.format_version, static_cast<double>(info.file_bytes) / 1e6);
-    fmt::print("Terrain {:.0f} x {:.0f} m, baked at {} m\n", info.terrain_size_m.x, info.terrain_size_m.z, info.cell_m);
-    fmt::print("{} tiles in {} sectors, {} triangles\n", info.tile_count, info.sector_count, info.triangle_count);
+    fmt::print("Format version {}, {:.2f} MB\n", info.format_version,
+               static_cast<double>(info.file_bytes) / 1e6);
+    fmt::print("Terrain {:.0f} x {:.0f} m, baked at {} m\n", info.terrain_size_m.x, info.terrain_size_m.z,
+               info.cell_m);
+    fmt::print("{} tiles in {} sectors, {} triangles\n", info.tile_count, info.sector_count,
+               info.triangle_count);
     for (const Body& body : info.bodies) {
-        const std::string level = body.kind == BodyKind::river ? fmt::format("from {:.2f} to {:.2f} m", body.highest_level_m, body.lowest_level_m)
-                                                               : fmt::format("at {:.2f} m", body.lowest_level_m);
-        fmt::print("  {} \"{}\" {}, {:.2f} ha of {} water\n", name_of(body.kind), body.name, level, body.area_m2 / 1e4, info.waters[body.water].name);
+        const std::string level =
+            body.kind == BodyKind::river
+                ? fmt::format("from {:.2f} to {:.2f} m", body.highest_level_m, body.lowest_level_m)
+                : fmt::format("at {:.2f} m", body.lowest_level_m);
+        fmt::print("  {} \"{}\" {}, {:.2f} ha of {} water\n", name_of(body.kind), body.name, level,
+                   body.area_m2 / 1e4, info.waters[body.water].name);
     }
 }
 

@@ -11,11 +11,11 @@ enum class Use : std::uint8_t {
     none,
     transfer_read,
     transfer_write,
-    sampled,       // in any shader
-    storage_read,  // in any shader; also a uniform buffer
-    storage_write, // read and written in a compute shader
+    sampled,         // in any shader
+    storage_read,    // in any shader; also a uniform buffer
+    storage_write,   // read and written in a compute shader
     arguments_write, // as storage_write, and read as that dispatch's indirect arguments
-    geometry,      // vertices, indices or indirect arguments, and read in any shader
+    geometry,        // vertices, indices or indirect arguments, and read in any shader
     color_target,
     depth_target,
     host_read,

@@ -29,7 +29,8 @@ Result<void> check_camera(const ViewFrame& frame) {
     const mat4 pinhole(p[0].x, 0, 0, 0, 0, p[1].y, 0, 0, p[2].x, p[2].y, p[2].z, -1, 0, 0, p[3].z, 0);
     const float determinant = glm::determinant(p);
     if (p != pinhole || !std::isfinite(determinant) || determinant == 0) {
-        return Error{"must be a column-major perspective projection that looks down -z", "", 0, "projection.ProjMat"};
+        return Error{"must be a column-major perspective projection that looks down -z", "", 0,
+                     "projection.ProjMat"};
     }
     const glm::mat3 rotation(to_glm(frame.transforms.ModelViewMat));
     const glm::mat3 excess = glm::transpose(rotation) * rotation - glm::mat3(1);
@@ -45,8 +46,9 @@ Result<void> check_camera(const ViewFrame& frame) {
     return {};
 }
 
-/// Waves bring water into view from outside it, and a camera among them sees the still surface edge-on. So the
-/// grid is laid from behind and above the camera (Johanson 2004), by a frustum around all that could show.
+/// Waves bring water into view from outside it, and a camera among them sees the still surface edge-on. So
+/// the grid is laid from behind and above the camera (Johanson 2004), by a frustum around all that could
+/// show.
 void place_projector(const ViewFrame& view, float height_m, float bound_m, FrameConstants& frame) {
     const glm::mat3 view_from_relative(to_glm(view.transforms.ModelViewMat));
     const vec4 window = view_window(to_glm(view.projection.ProjMat));
@@ -61,7 +63,8 @@ void place_projector(const ViewFrame& view, float height_m, float bound_m, Frame
         back_m += (wanted_m + height_m) / rising;
     } else if (climb_m > 0) {
         const float upward = std::max(rising, 0.0F);
-        back_m = (back_m + climb_m * (1.2F * std::sqrt(std::max(1 - rising * rising, 0.0F)) + upward)) / (1 - upward * upward);
+        back_m = (back_m + climb_m * (1.2F * std::sqrt(std::max(1 - rising * rising, 0.0F)) + upward)) /
+                 (1 - upward * upward);
         lift_m = std::max(climb_m + rising * back_m, 0.0F);
     }
     const glm::vec3 position = glm::vec3(0, 0, back_m) + up * lift_m;
@@ -69,7 +72,8 @@ void place_projector(const ViewFrame& view, float height_m, float bound_m, Frame
     vec2 low(window.x, window.y);
     vec2 high(window.z, window.w);
     for (int corner = 0; corner < 8; ++corner) {
-        const glm::vec3 point = (2.0F * glm::vec3(corner & 1, corner >> 1 & 1, corner >> 2) - 1.0F) * bound_m - position;
+        const glm::vec3 point =
+            (2.0F * glm::vec3(corner & 1, corner >> 1 & 1, corner >> 2) - 1.0F) * bound_m - position;
         low = glm::min(low, vec2(point) / -point.z);
         high = glm::max(high, vec2(point) / -point.z);
     }
@@ -97,7 +101,8 @@ void describe_world(const WorldCache& cache, glm::dvec3 camera, double time_s, F
     const glm::dvec2 cells = glm::clamp(resident.cells_of(place), -1e9, 1e9);
     const glm::dvec2 corner = to_glm(info.terrain_origin_m) - place;
     frame.terrain_bounds = vec4(corner, corner + to_glm(info.terrain_size_m));
-    frame.sector_grid = {resident.grid_first.column, resident.grid_first.row, resident.grid_size.column, resident.grid_size.row};
+    frame.sector_grid = {resident.grid_first.column, resident.grid_first.row, resident.grid_size.column,
+                         resident.grid_size.row};
     frame.camera_cell = glm::floor(cells);
     frame.camera_in_cell = glm::fract(cells);
     frame.cell_m = static_cast<float>(info.cell_m);
@@ -107,7 +112,8 @@ void describe_world(const WorldCache& cache, glm::dvec3 camera, double time_s, F
     frame.open_sea = vec4(sea.level_m - camera.y, sea.level_m - sea.bed_m, sea.fetch_m, sea.water);
     const double bearing = glm::radians(info.wind.from_deg);
     const glm::dvec2 upwind(std::sin(bearing), -std::cos(bearing));
-    frame.gust_offset_m = glm::mod(place + upwind * (0.5 * info.wind.speed_mps * time_s), double{wave_period_m});
+    frame.gust_offset_m =
+        glm::mod(place + upwind * (0.5 * info.wind.speed_mps * time_s), double{wave_period_m});
 }
 
 void describe_host(const ViewFrame& view, FrameConstants& frame) {
@@ -129,7 +135,8 @@ void describe_host(const ViewFrame& view, FrameConstants& frame) {
 
 ivec2 grid_size_for(const ViewDesc& view) {
     const glm::dvec2 quads = glm::dvec2(view.width, view.height) / pixels_a_quad;
-    const double scale = std::sqrt(std::clamp(quads.x * quads.y, fewest_quads, most_quads) / (quads.x * quads.y));
+    const double scale =
+        std::sqrt(std::clamp(quads.x * quads.y, fewest_quads, most_quads) / (quads.x * quads.y));
     return ivec2(glm::min(glm::ceil(quads * scale / double{tile_quads}), 255.0)) * tile_quads + 1;
 }
 
@@ -138,11 +145,16 @@ glm::dvec3 camera_position(const Globals& globals) {
     return glm::dvec3(block.x, block.y, block.z) - glm::dvec3(to_glm(globals.CameraOffset));
 }
 
-Result<Uniforms> make_uniforms(const ViewFrame& frame, const ViewDesc& view, const WorldCache& world, double time_s) {
+Result<Uniforms> make_uniforms(const ViewFrame& frame, const ViewDesc& view, const WorldCache& world,
+                               double time_s) {
     TARN_TRY(check_camera(frame));
     const WorldState& state = world.snapshot()->state();
     const glm::dvec3 camera = camera_position(frame.globals);
-    Uniforms uniforms{frame.globals, frame.projection, frame.transforms, frame.fog, {},
+    Uniforms uniforms{frame.globals,
+                      frame.projection,
+                      frame.transforms,
+                      frame.fog,
+                      {},
                       state.resident->waves.at(time_s, {camera.x, camera.z}, wave_count)};
     uniforms.globals.ScreenSize = {static_cast<float>(view.width), static_cast<float>(view.height)};
     FrameConstants& constants = uniforms.frame;
@@ -154,8 +166,10 @@ Result<Uniforms> make_uniforms(const ViewFrame& frame, const ViewDesc& view, con
     const mat4 rotation = to_glm(frame.transforms.ModelViewMat);
     constants.has_atomic_hits = view.tessellation == Tessellation::compute ? 1 : 0;
     constants.grid_size = grid_size_for(view);
-    constants.wave_reach_m = std::max(least_wave_reach_m, 2 * bound_m * static_cast<float>(view.height) / (window.w - window.y));
-    place_projector(frame, height_over_water(state, camera, {-rotation[0].z, -rotation[2].z}), bound_m, constants);
+    constants.wave_reach_m =
+        std::max(least_wave_reach_m, 2 * bound_m * static_cast<float>(view.height) / (window.w - window.y));
+    place_projector(frame, height_over_water(state, camera, {-rotation[0].z, -rotation[2].z}), bound_m,
+                    constants);
 
     const DVec3 eye = to_api(camera);
     SurfaceSample water;
@@ -167,7 +181,8 @@ Result<Uniforms> make_uniforms(const ViewFrame& frame, const ViewDesc& view, con
 bool in_view(const Uniforms& uniforms, const MeshRange& range) {
     const FrameConstants& frame = uniforms.frame;
     const glm::vec3 relative = range.centre - camera_position(uniforms.globals);
-    const glm::vec3 view = glm::mat3(to_glm(uniforms.transforms.ModelViewMat)) * (relative - glm::vec3(frame.projector_position));
+    const glm::vec3 view = glm::mat3(to_glm(uniforms.transforms.ModelViewMat)) *
+                           (relative - glm::vec3(frame.projector_position));
     const vec2 low(frame.projector_window);
     const vec2 high = low + vec2(frame.projector_window.z, frame.projector_window.w) * vec2(frame.grid_size);
     const vec2 beyond = glm::max((-view.z * low - vec2(view)) / glm::sqrt(1.0F + low * low),

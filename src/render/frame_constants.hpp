@@ -23,7 +23,8 @@ ivec2 grid_size_for(const ViewDesc& view);
 
 glm::dvec3 camera_position(const Globals& globals);
 
-Result<Uniforms> make_uniforms(const ViewFrame& frame, const ViewDesc& view, const WorldCache& world, double time_s);
+Result<Uniforms> make_uniforms(const ViewFrame& frame, const ViewDesc& view, const WorldCache& world,
+                               double time_s);
 
 /// Whether any of a mesh can show in the projector's frustum, which holds the camera's.
 bool in_view(const Uniforms& uniforms, const MeshRange& range);

@@ -17,19 +17,23 @@ namespace {
 constexpr std::uint32_t most_frames_in_flight = 8;
 constexpr std::uint32_t queries_a_frame = 32;
 
-Result<gpu::Pipeline> create_pipeline(const gpu::Device& device, const gpu::Layout& layout, const Pass& pass) {
+Result<gpu::Pipeline> create_pipeline(const gpu::Device& device, const gpu::Layout& layout,
+                                      const Pass& pass) {
     if (pass.only_with == Tessellation::compute && !device.host.enabled.int64_atomics) {
         return gpu::Pipeline{};
     }
     if (!pass.compute.empty()) {
         return gpu::create_compute(device, layout, pass.compute);
     }
-    return pass.graphics.vertex.empty() ? gpu::Pipeline{} : gpu::create_graphics(device, layout, pass.graphics);
+    return pass.graphics.vertex.empty() ? gpu::Pipeline{}
+                                        : gpu::create_graphics(device, layout, pass.graphics);
 }
 
 Result<void> check_images(const ViewFrame& frame, const RendererDesc& desc) {
-    for (const auto& [view, name] : {std::pair{frame.scene_color, "scene_color"}, {frame.scene_depth.view, "scene_depth"},
-                                     {frame.surroundings, "surroundings"}, {frame.target_color, "target_color"}}) {
+    for (const auto& [view, name] : {std::pair{frame.scene_color, "scene_color"},
+                                     {frame.scene_depth.view, "scene_depth"},
+                                     {frame.surroundings, "surroundings"},
+                                     {frame.target_color, "target_color"}}) {
         if (view == VK_NULL_HANDLE) {
             return Error{"needs an image view", "", 0, name};
         }
@@ -38,7 +42,8 @@ Result<void> check_images(const ViewFrame& frame, const RendererDesc& desc) {
         return Error{"must be given exactly when RendererDesc::depth_format is", "", 0, "target_depth"};
     }
     if (frame.target_color == frame.scene_color || frame.target_depth.view == frame.scene_depth.view) {
-        return Error{"water reads the scene while it draws: copy the scene's colour and depth to other images first"};
+        return Error{
+            "water reads the scene while it draws: copy the scene's colour and depth to other images first"};
     }
     return {};
 }
@@ -69,25 +74,32 @@ struct View::State {
     [[nodiscard]] bool runs(const Pass& pass) const {
         return pass.only_with == Tessellation::automatic || pass.only_with == desc.tessellation;
     }
-    [[nodiscard]] std::uint32_t slot() const { return static_cast<std::uint32_t>(drawn_frame % descriptors.sets.size()); }
+    [[nodiscard]] std::uint32_t slot() const {
+        return static_cast<std::uint32_t>(drawn_frame % descriptors.sets.size());
+    }
 };
 
-Result<OptionalFeatures> device_requirements(PFN_vkGetInstanceProcAddr get_instance_proc_addr, VkInstance instance,
-                                             VkPhysicalDevice physical_device) {
+Result<OptionalFeatures> device_requirements(PFN_vkGetInstanceProcAddr get_instance_proc_addr,
+                                             VkInstance instance, VkPhysicalDevice physical_device) {
     VkPhysicalDeviceProperties properties{};
-    TARN_VULKAN_LOAD(get_instance_proc_addr, instance, vkGetPhysicalDeviceProperties)(physical_device, &properties);
+    TARN_VULKAN_LOAD(get_instance_proc_addr, instance, vkGetPhysicalDeviceProperties)(physical_device,
+                                                                                      &properties);
     if (properties.apiVersion < VK_API_VERSION_1_3) {
-        return Error{fmt::format("{} has Vulkan {}.{}, and Tarn needs 1.3; update its driver", properties.deviceName,
-                                 VK_API_VERSION_MAJOR(properties.apiVersion), VK_API_VERSION_MINOR(properties.apiVersion))};
+        return Error{fmt::format("{} has Vulkan {}.{}, and Tarn needs 1.3; update its driver",
+                                 properties.deviceName, VK_API_VERSION_MAJOR(properties.apiVersion),
+                                 VK_API_VERSION_MINOR(properties.apiVersion))};
     }
-    const auto get_features = TARN_VULKAN_LOAD(get_instance_proc_addr, instance, vkGetPhysicalDeviceFeatures2);
+    const auto get_features =
+        TARN_VULKAN_LOAD(get_instance_proc_addr, instance, vkGetPhysicalDeviceFeatures2);
     if (get_features == nullptr) {
         return Error{"create the instance with apiVersion 1.3 or later"};
     }
     VkPhysicalDeviceVulkan12Features newer{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES};
-    VkPhysicalDeviceFeatures2 features{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2, .pNext = &newer};
+    VkPhysicalDeviceFeatures2 features{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2,
+                                       .pNext = &newer};
     get_features(physical_device, &features);
-    return OptionalFeatures{features.features.shaderInt64 == VK_TRUE && newer.shaderBufferInt64Atomics == VK_TRUE};
+    return OptionalFeatures{features.features.shaderInt64 == VK_TRUE &&
+                            newer.shaderBufferInt64Atomics == VK_TRUE};
 }
 
 View::View(std::unique_ptr<State> state) : state_(std::move(state)) {}
@@ -95,7 +107,9 @@ View::View(View&&) noexcept = default;
 View& View::operator=(View&&) noexcept = default;
 View::~View() = default;
 
-Tessellation View::tessellation() const { return state_->desc.tessellation; }
+Tessellation View::tessellation() const {
+    return state_->desc.tessellation;
+}
 
 std::span<const PassTime> View::pass_times() {
     const gpu::Device& device = *state_->renderer->device;
@@ -108,7 +122,8 @@ std::span<const PassTime> View::pass_times() {
         return {};
     }
     for (std::size_t at = 0; at < times.size(); ++at) {
-        times[at].milliseconds = static_cast<double>(ticks[at + 1] - ticks[at]) * device.properties.limits.timestampPeriod * 1e-6;
+        times[at].milliseconds =
+            static_cast<double>(ticks[at + 1] - ticks[at]) * device.properties.limits.timestampPeriod * 1e-6;
     }
     return times;
 }
@@ -143,7 +158,8 @@ Result<View> Renderer::create_view(const ViewDesc& desc) {
     const bool can_compute = device.host.enabled.int64_atomics &&
                              sizeof(std::uint64_t) * desc.width * desc.height <= limits.maxStorageBufferRange;
     if (desc.tessellation == Tessellation::compute && !can_compute) {
-        return Error{"compute tessellation needs 64-bit buffer atomics and a buffer of 8 bytes a pixel; choose raster"};
+        return Error{"compute tessellation needs 64-bit buffer atomics and a buffer of 8 bytes a pixel; "
+                     "choose raster"};
     }
     auto view = std::make_unique<View::State>(state_.get(), desc);
     if (desc.tessellation == Tessellation::automatic) {
@@ -157,7 +173,8 @@ Result<View> Renderer::create_view(const ViewDesc& desc) {
         const VkQueryPoolCreateInfo info{.sType = VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO,
                                          .queryType = VK_QUERY_TYPE_TIMESTAMP,
                                          .queryCount = frames * queries_a_frame};
-        TARN_ASSIGN(view->timestamps, gpu::make(device, device.vkCreateQueryPool, device.vkDestroyQueryPool, info, "timestamps"));
+        TARN_ASSIGN(view->timestamps, gpu::make(device, device.vkCreateQueryPool, device.vkDestroyQueryPool,
+                                                info, "timestamps"));
     }
     for (const Pass& pass : state_->passes) {
         if (view->runs(pass) && (view->times.empty() || view->times.back().pass != pass.name)) {
@@ -186,7 +203,9 @@ Result<void> Renderer::draw(VkCommandBuffer commands, View& drawn, const ViewFra
     TARN_ASSIGN(const Uniforms uniforms, make_uniforms(frame, view.desc, state_->world, state_->time_s));
     view.drawn_frame = state_->frame;
 
-    const PassContext context{device, commands, state_->layout.pipeline, view.desc, view.resources, state_->world.resources(), frame, uniforms};
+    const PassContext context{device,    commands,       state_->layout.pipeline,
+                              view.desc, view.resources, state_->world.resources(),
+                              frame,     uniforms};
     VkDescriptorSet set = view.descriptors.sets[view.slot()];
     write_descriptors(device, state_->layout, set, state_->samplers, view.resources, context.world, frame);
     for (const auto point : {VK_PIPELINE_BIND_POINT_COMPUTE, VK_PIPELINE_BIND_POINT_GRAPHICS}) {
@@ -195,7 +214,8 @@ Result<void> Renderer::draw(VkCommandBuffer commands, View& drawn, const ViewFra
     std::uint32_t query = view.slot() * queries_a_frame;
     const auto stamp = [&] {
         if (view.desc.timestamps) {
-            device.vkCmdWriteTimestamp2(commands, VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT, view.timestamps, query++);
+            device.vkCmdWriteTimestamp2(commands, VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT, view.timestamps,
+                                        query++);
         }
     };
     if (view.desc.timestamps) {
@@ -217,7 +237,10 @@ Result<void> Renderer::draw(VkCommandBuffer commands, View& drawn, const ViewFra
             gpu::use(device, commands, view.resources.*image, use);
         }
         if (VkPipeline pipeline = state_->pipelines[row]; pipeline != VK_NULL_HANDLE) {
-            device.vkCmdBindPipeline(commands, pass.compute.empty() ? VK_PIPELINE_BIND_POINT_GRAPHICS : VK_PIPELINE_BIND_POINT_COMPUTE, pipeline);
+            device.vkCmdBindPipeline(commands,
+                                     pass.compute.empty() ? VK_PIPELINE_BIND_POINT_GRAPHICS
+                                                          : VK_PIPELINE_BIND_POINT_COMPUTE,
+                                     pipeline);
         }
         pass.record(context);
     }

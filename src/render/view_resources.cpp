@@ -17,23 +17,27 @@ Result<ViewResources> ViewResources::create(const gpu::Device& device, const Vie
     constexpr VkImageUsageFlags drawn = stored | VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT;
     constexpr VkImageUsageFlags depth = VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT;
     const std::size_t vertices = std::size_t{grid.x} * grid.y;
-    const std::size_t atomic_pixels = desc.tessellation == Tessellation::compute ? std::size_t{pixels.x} * pixels.y : 0;
+    const std::size_t atomic_pixels =
+        desc.tessellation == Tessellation::compute ? std::size_t{pixels.x} * pixels.y : 0;
 
     ViewResources made;
     TARN_ASSIGN(made.hits, image(hit_format, pixels, drawn));
     TARN_ASSIGN(made.hit_depth, image(own_depth_format, pixels, depth));
     TARN_ASSIGN(made.planes, image(plane_format, grid, drawn));
     TARN_ASSIGN(made.plane_depth, image(own_depth_format, grid, depth));
-    TARN_ASSIGN(made.surface, image(VK_FORMAT_R32G32B32A32_SFLOAT, pixels, stored | VK_IMAGE_USAGE_TRANSFER_SRC_BIT));
+    TARN_ASSIGN(made.surface,
+                image(VK_FORMAT_R32G32B32A32_SFLOAT, pixels, stored | VK_IMAGE_USAGE_TRANSFER_SRC_BIT));
     TARN_ASSIGN(made.slopes, image(VK_FORMAT_R16G16B16A16_SFLOAT, pixels, stored));
     TARN_ASSIGN(made.shading, image(VK_FORMAT_R16G16B16A16_SFLOAT, pixels, stored));
     TARN_ASSIGN(made.mixture, image(VK_FORMAT_R8G8B8A8_UNORM, pixels, stored));
     TARN_ASSIGN(made.uniforms, buffer(sizeof(Uniforms), VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT));
     TARN_ASSIGN(made.materials, buffer(most_water_types * sizeof(Material)));
     TARN_ASSIGN(made.grid, buffer(vertices * sizeof(glm::uvec4)));
-    TARN_ASSIGN(made.work, buffer(sizeof(WorkCounts) + (vertices + vertices / tile_quads / tile_quads) * sizeof(uint),
-                                  VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT));
-    TARN_ASSIGN(made.tile_indices, buffer(indices_a_tile * sizeof(std::uint16_t), VK_BUFFER_USAGE_INDEX_BUFFER_BIT));
+    TARN_ASSIGN(made.work,
+                buffer(sizeof(WorkCounts) + (vertices + vertices / tile_quads / tile_quads) * sizeof(uint),
+                       VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT));
+    TARN_ASSIGN(made.tile_indices,
+                buffer(indices_a_tile * sizeof(std::uint16_t), VK_BUFFER_USAGE_INDEX_BUFFER_BIT));
     TARN_ASSIGN(made.atomic_hits, buffer(atomic_pixels * sizeof(std::uint64_t)));
     return made;
 }
@@ -49,12 +53,15 @@ Result<gpu::Layout> create_layout(const gpu::Device& device) {
     return gpu::Layout::create(device, types, sizeof(ivec2));
 }
 
-void write_descriptors(const gpu::Device& device, const gpu::Layout& layout, VkDescriptorSet set, const Samplers& samplers,
-                       const ViewResources& view, const WorldResources& world, const ViewFrame& frame) {
+void write_descriptors(const gpu::Device& device, const gpu::Layout& layout, VkDescriptorSet set,
+                       const Samplers& samplers, const ViewResources& view, const WorldResources& world,
+                       const ViewFrame& frame) {
     const auto block = [&](int binding, std::size_t offset, std::size_t size) {
         gpu::write_buffer(device, layout, set, binding, view.uniforms.handle, offset, (size + 15) / 16 * 16);
     };
-    const auto buffer = [&](int binding, const gpu::Buffer& from) { gpu::write_buffer(device, layout, set, binding, from.handle); };
+    const auto buffer = [&](int binding, const gpu::Buffer& from) {
+        gpu::write_buffer(device, layout, set, binding, from.handle);
+    };
     const auto image = [&](int binding, VkImageView from, VkSampler sampler = VK_NULL_HANDLE) {
         gpu::write_image(device, set, binding, from, sampler);
     };
@@ -84,7 +91,9 @@ void write_descriptors(const gpu::Device& device, const gpu::Layout& layout, VkD
     image(bind_scene_depth, frame.scene_depth.view, samplers.nearest);
     image(bind_surroundings, frame.surroundings, samplers.linear);
     // Without a shadow map the shader leaves this unread, but the binding must still be valid.
-    image(bind_shadow, frame.sun.shadow_depth != VK_NULL_HANDLE ? frame.sun.shadow_depth : frame.scene_depth.view, samplers.nearest);
+    image(bind_shadow,
+          frame.sun.shadow_depth != VK_NULL_HANDLE ? frame.sun.shadow_depth : frame.scene_depth.view,
+          samplers.nearest);
 }
 
 } // namespace tarn::render

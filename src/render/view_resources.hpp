@@ -16,8 +16,8 @@ struct ViewResources {
     static Result<ViewResources> create(const gpu::Device& device, const ViewDesc& desc);
 
     gpu::Buffer uniforms, materials, grid, work, tile_indices, atomic_hits;
-    gpu::Image planes, plane_depth;              // one texel for each vertex of the grid
-    gpu::Image hits, hit_depth;                  // and from here on, one for each pixel
+    gpu::Image planes, plane_depth; // one texel for each vertex of the grid
+    gpu::Image hits, hit_depth;     // and from here on, one for each pixel
     gpu::Image surface, slopes, mixture, shading;
 };
 
@@ -27,7 +27,8 @@ struct Samplers {
 
 Result<gpu::Layout> create_layout(const gpu::Device& device);
 
-void write_descriptors(const gpu::Device& device, const gpu::Layout& layout, VkDescriptorSet set, const Samplers& samplers,
-                       const ViewResources& view, const WorldResources& world, const ViewFrame& frame);
+void write_descriptors(const gpu::Device& device, const gpu::Layout& layout, VkDescriptorSet set,
+                       const Samplers& samplers, const ViewResources& view, const WorldResources& world,
+                       const ViewFrame& frame);
 
 } // namespace tarn::render

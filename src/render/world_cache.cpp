@@ -15,7 +15,8 @@ namespace {
 
 using gpu::Use;
 
-static_assert(atlas_tile_side == tile_side && tile_cells == 64 && sector_tiles == 8, "field.glsl counts on these");
+static_assert(atlas_tile_side == tile_side && tile_cells == 64 && sector_tiles == 8,
+              "field.glsl counts on these");
 
 constexpr std::size_t tile_texels = std::size_t{tile_side} * tile_side;
 
@@ -31,8 +32,10 @@ void convert(const Tile& tile, AtlasTile& out) {
     for (std::size_t at = 0; at < tile_texels; ++at) {
         const Texel& texel = tile.texels[at];
         out.level[at] = texel.level_m;
-        out.water[at] = halves({texel.level_m - texel.bed_m, texel.shore_m, texel.flow_x_mps, texel.flow_z_mps});
-        out.kind[at] = halves({texel.fetch_m / atlas_fetch_unit_m, texel.river_share / 255.0, texel.water, texel.river_water});
+        out.water[at] =
+            halves({texel.level_m - texel.bed_m, texel.shore_m, texel.flow_x_mps, texel.flow_z_mps});
+        out.kind[at] = halves(
+            {texel.fetch_m / atlas_fetch_unit_m, texel.river_share / 255.0, texel.water, texel.river_water});
     }
 }
 
@@ -63,9 +66,11 @@ std::size_t page_count(const Resident& resident) {
     return resident.grid.size() + resident.sectors.size() * sector_tiles * sector_tiles;
 }
 
-Result<WorldResources> create_resources(const gpu::Device& device, const Resident& resident, std::size_t least_slots) {
+Result<WorldResources> create_resources(const gpu::Device& device, const Resident& resident,
+                                        std::size_t least_slots) {
     WorldResources made;
-    const auto columns = static_cast<std::uint32_t>(std::ceil(std::sqrt(static_cast<double>(least_slots) + 1)));
+    const auto columns =
+        static_cast<std::uint32_t>(std::ceil(std::sqrt(static_cast<double>(least_slots) + 1)));
     if (columns * tile_side > device.properties.limits.maxImageDimension2D) {
         return Error{"more tiles are loaded than this device's largest image holds; load a smaller radius"};
     }
@@ -103,7 +108,8 @@ struct Uploader {
                 .imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1},
                 .imageOffset = {slot % to.atlas_columns * tile_side, slot / to.atlas_columns * tile_side, 0},
                 .imageExtent = {tile_side, tile_side, 1}};
-            device.vkCmdCopyBufferToImage(commands, staging.handle, atlas.handle, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, 1, &region);
+            device.vkCmdCopyBufferToImage(commands, staging.handle, atlas.handle,
+                                          VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, 1, &region);
         };
         copy(to.atlas_level, offsetof(AtlasTile, level));
         copy(to.atlas_water, offsetof(AtlasTile, water));
@@ -130,7 +136,8 @@ struct Uploader {
         buffer(mesh, to.mesh);
         std::vector<WaterOptics> optics(most_water_types);
         std::ranges::transform(resident.index.info.waters, optics.begin(), [](const WaterType& type) {
-            return WaterOptics{{to_glm(type.absorption_per_m), 0}, {to_glm(type.scattering_per_m), type.backscatter_share}};
+            return WaterOptics{{to_glm(type.absorption_per_m), 0},
+                               {to_glm(type.scattering_per_m), type.backscatter_share}};
         });
         buffer(optics, to.water_types);
     }

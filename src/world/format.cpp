@@ -16,7 +16,8 @@
 namespace tarn {
 namespace {
 
-static_assert(std::endian::native == std::endian::little, "the file's numbers are copied as they lie in memory");
+static_assert(std::endian::native == std::endian::little,
+              "the file's numbers are copied as they lie in memory");
 
 constexpr std::size_t most_index_bytes = std::size_t{64} << 20U;
 constexpr std::size_t most_mesh_bytes = sizeof(Triangle) * 2 * sector_cells * sector_cells;
@@ -30,7 +31,8 @@ struct Header {
 
 std::vector<std::byte> compress(std::span<const std::byte> bytes) {
     std::vector<std::byte> packed(ZSTD_compressBound(bytes.size()));
-    const std::size_t size = ZSTD_compress(packed.data(), packed.size(), bytes.data(), bytes.size(), compression_level);
+    const std::size_t size =
+        ZSTD_compress(packed.data(), packed.size(), bytes.data(), bytes.size(), compression_level);
     return {packed.begin(), packed.begin() + static_cast<std::ptrdiff_t>(size)};
 }
 
@@ -75,8 +77,8 @@ void code(Coder& coder, T& value) {
     const auto each = [&](auto&... members) { (code(coder, members), ...); };
     if constexpr (std::is_same_v<T, FileIndex>) {
         WorldInfo& info = value.info;
-        each(info.cell_m, info.terrain_origin_m, info.terrain_size_m, info.map, info.wind, info.bodies, info.waters,
-             value.open_sea_depth_m, value.longest_fetch_m, value.sectors, value.tiles);
+        each(info.cell_m, info.terrain_origin_m, info.terrain_size_m, info.map, info.wind, info.bodies,
+             info.waters, value.open_sea_depth_m, value.longest_fetch_m, value.sectors, value.tiles);
     } else if constexpr (std::is_same_v<T, MapFrame>) {
         each(value.crs, value.source_crs, value.easting, value.northing, value.metres_per_unit);
     } else if constexpr (std::is_same_v<T, Body>) {
@@ -112,9 +114,10 @@ bool makes_sense(const FileIndex& index) {
     return all_finite({info.cell_m, info.terrain_origin_m.x, info.terrain_origin_m.z, info.terrain_size_m.x,
                        info.terrain_size_m.z, info.wind.speed_mps, info.wind.from_deg, info.wind.fetch_m,
                        index.open_sea_depth_m, index.longest_fetch_m}) &&
-           info.cell_m > 0 && index.longest_fetch_m > 0 && info.wind.speed_mps >= 0 && info.waters.size() <= 256 &&
-           info.bodies.size() < no_body && index.tiles.size() <= most_tiles && index.sectors.size() <= most_tiles &&
-           std::ranges::all_of(info.bodies, known_body) && std::ranges::all_of(index.sectors, in_range);
+           info.cell_m > 0 && index.longest_fetch_m > 0 && info.wind.speed_mps >= 0 &&
+           info.waters.size() <= 256 && info.bodies.size() < no_body && index.tiles.size() <= most_tiles &&
+           index.sectors.size() <= most_tiles && std::ranges::all_of(info.bodies, known_body) &&
+           std::ranges::all_of(index.sectors, in_range);
 }
 
 } // namespace
@@ -123,7 +126,8 @@ Error damaged(const WorldReader& reader, std::string_view how) {
     return {fmt::format("is damaged: {}; bake it again", how), reader.name};
 }
 
-// Byte n of every texel lies together, as its difference from the texel before. Smooth fields then compress well.
+// Byte n of every texel lies together, as its difference from the texel before. Smooth fields then compress
+// well.
 std::vector<std::byte> pack_tile(const Tile& tile) {
     const auto plain = std::as_bytes(std::span(tile.texels));
     std::vector<std::byte> planes(plain.size());
@@ -153,14 +157,16 @@ bool unpack_tile(std::span<const std::byte> packed, const WorldInfo& info, Tile&
     tile.lowest_level_m = std::numeric_limits<float>::max();
     tile.highest_level_m = std::numeric_limits<float>::lowest();
     for (const Texel& texel : tile.texels) {
-        const float sum = texel.level_m + texel.bed_m + texel.shore_m + texel.fetch_m + texel.flow_x_mps + texel.flow_z_mps;
+        const float sum =
+            texel.level_m + texel.bed_m + texel.shore_m + texel.fetch_m + texel.flow_x_mps + texel.flow_z_mps;
         if (!std::isfinite(sum) || texel.fetch_m <= 0) {
             return false;
         }
         if (texel.body == no_body) {
             continue;
         }
-        if (texel.body >= info.bodies.size() || std::max(texel.water, texel.river_water) >= info.waters.size()) {
+        if (texel.body >= info.bodies.size() ||
+            std::max(texel.water, texel.river_water) >= info.waters.size()) {
             return false;
         }
         tile.lowest_level_m = std::min(tile.lowest_level_m, texel.level_m);
@@ -169,7 +175,9 @@ bool unpack_tile(std::span<const std::byte> packed, const WorldInfo& info, Tile&
     return true;
 }
 
-std::vector<std::byte> pack_mesh(std::span<const Triangle> mesh) { return compress(std::as_bytes(mesh)); }
+std::vector<std::byte> pack_mesh(std::span<const Triangle> mesh) {
+    return compress(std::as_bytes(mesh));
+}
 
 bool unpack_mesh(std::span<const std::byte> packed, std::vector<Triangle>& mesh) {
     const auto bytes = decompress(packed, most_mesh_bytes);
@@ -213,14 +221,16 @@ Result<std::vector<std::byte>> read_part(const WorldReader& reader, const Extent
 
 Result<FileIndex> read_index(const WorldReader& reader) {
     Header header;
-    if (!reader.read || reader.size < sizeof header || !reader.read(0, std::as_writable_bytes(std::span(&header, 1))) ||
-        header.magic != world_file_magic) {
+    if (!reader.read || reader.size < sizeof header ||
+        !reader.read(0, std::as_writable_bytes(std::span(&header, 1))) || header.magic != world_file_magic) {
         return Error{"is not a Tarn world; make one with `tarn bake SCENE -o WORLD`", reader.name};
     }
     if (header.version != format_version) {
-        return Error{fmt::format("has format version {}, and this Tarn reads version {}; use a newer Tarn or bake it again",
-                                 header.version, format_version),
-                     reader.name};
+        return Error{
+            fmt::format(
+                "has format version {}, and this Tarn reads version {}; use a newer Tarn or bake it again",
+                header.version, format_version),
+            reader.name};
     }
     TARN_ASSIGN(const auto packed, read_part(reader, header.index));
     if (header.index.offset + header.index.size != reader.size) {

@@ -14,13 +14,18 @@ namespace {
 glm::vec2 level_slope(const WorldState& world, glm::dvec2 place) {
     const TilePoint point = locate(world, place);
     const glm::ivec2 cell = glm::min(glm::ivec2(point.cells), tile_cells - 1);
-    const auto level = [&](int column, int row) { return point.tile->at(cell.x + column, cell.y + row).level_m; };
+    const auto level = [&](int column, int row) {
+        return point.tile->at(cell.x + column, cell.y + row).level_m;
+    };
     const glm::vec2 rise(level(1, 0) - level(0, 0) + (level(1, 1) - level(0, 1)),
                          level(0, 1) - level(0, 0) + (level(1, 1) - level(1, 0)));
-    return rise / static_cast<float>(2 * world.resident->index.info.cell_m * (point.awaits_tile ? sector_tiles : 1));
+    return rise /
+           static_cast<float>(2 * world.resident->index.info.cell_m * (point.awaits_tile ? sector_tiles : 1));
 }
 
-Vec3 normal_of(glm::vec2 slope) { return to_api(glm::normalize(glm::vec3(-slope.x, 1, -slope.y))); }
+Vec3 normal_of(glm::vec2 slope) {
+    return to_api(glm::normalize(glm::vec3(-slope.x, 1, -slope.y)));
+}
 
 FieldSample field_under(const WorldState& world, DVec3 point) {
     return std::isnan(point.y) ? FieldSample{} : sample_field(world, {point.x, point.z});
@@ -40,12 +45,14 @@ SurfaceSample still_sample(const WorldState& world, DVec3 point, const FieldSamp
             .depth_m = field.depth_m(),
             .shore_m = texel.shore_m,
             .flow_mps = {texel.flow_x_mps, 0, texel.flow_z_mps},
-            .normal = body.kind == BodyKind::river ? normal_of(level_slope(world, {point.x, point.z})) : Vec3{0, 1, 0}};
+            .normal = body.kind == BodyKind::river ? normal_of(level_slope(world, {point.x, point.z}))
+                                                   : Vec3{0, 1, 0}};
 }
 
 } // namespace
 
-Result<void> sample_still_water(const Snapshot& world, std::span<const DVec3> points, std::span<SurfaceSample> out) {
+Result<void> sample_still_water(const Snapshot& world, std::span<const DVec3> points,
+                                std::span<SurfaceSample> out) {
     TARN_TRY(check_query(points.size(), out.size()));
     for (std::size_t at = 0; at < points.size(); ++at) {
         out[at] = still_sample(world.state(), points[at], field_under(world.state(), points[at]));
@@ -96,7 +103,8 @@ bool near_shore(const Snapshot& world, Xz lowest, Xz highest) {
     const glm::dvec2 last = resident.cells_of(to_glm(highest)) / double{tile_cells};
     const auto meets = [&](GridPlace place, int size) {
         const glm::dvec2 corner = glm::dvec2(place.column, place.row) * static_cast<double>(size);
-        return corner.x <= last.x && corner.y <= last.y && corner.x + size >= first.x && corner.y + size >= first.y;
+        return corner.x <= last.x && corner.y <= last.y && corner.x + size >= first.x &&
+               corner.y + size >= first.y;
     };
     return std::ranges::any_of(resident.sectors, [&](const Sector& sector) {
         return meets(sector.place, sector_tiles) && std::ranges::any_of(sector.tiles, [&](std::int32_t tile) {

@@ -12,7 +12,7 @@ namespace tarn {
 namespace {
 
 constexpr double longest_reach_m = 1e6;
-constexpr double shortest_step_m = 0.06;  // a sixth of the shortest wave
+constexpr double shortest_step_m = 0.06; // a sixth of the shortest wave
 constexpr double step_per_metre = 0.002; // of distance: far steps stay about a pixel long
 constexpr std::size_t samples_a_stride = 16;
 constexpr double infinity = std::numeric_limits<double>::infinity();
@@ -138,7 +138,8 @@ private:
 
 } // namespace
 
-Result<void> cast_rays(const Snapshot& world, double time_s, std::span<const Ray> rays, std::span<RayHit> out) {
+Result<void> cast_rays(const Snapshot& world, double time_s, std::span<const Ray> rays,
+                       std::span<RayHit> out) {
     TARN_TRY(check_query(rays.size(), out.size(), time_s));
     const WaveTable table = world.state().resident->waves.at(time_s, {0, 0}, surface_wave_count);
     Range levels{infinity, -infinity};
@@ -149,7 +150,8 @@ Result<void> cast_rays(const Snapshot& world, double time_s, std::span<const Ray
     for (std::size_t at = 0; at < rays.size(); ++at) {
         Caster caster(world.state(), table, rays[at], batch);
         RayHit& hit = out[at] = {};
-        if (const auto distance = rays[at].reach_m > 0 ? caster.first_crossing(rays[at].reach_m, levels) : std::nullopt) {
+        if (const auto distance =
+                rays[at].reach_m > 0 ? caster.first_crossing(rays[at].reach_m, levels) : std::nullopt) {
             hit = {true, *distance, to_api(caster.at(*distance))};
             TARN_TRY(sample_surface(world, time_s, {&hit.position, 1}, {&hit.water, 1}));
         }

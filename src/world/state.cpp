@@ -50,15 +50,16 @@ FieldSample sample_field(const WorldState& world, glm::dvec2 place) {
     const Texel* south = north + tile_side;
     const auto blend = [&](auto member) {
         const auto lerp = [](float a, float b, float share) { return a + share * (b - a); };
-        return lerp(lerp(north[0].*member, north[1].*member, t.x), lerp(south[0].*member, south[1].*member, t.x), t.y);
+        return lerp(lerp(north[0].*member, north[1].*member, t.x),
+                    lerp(south[0].*member, south[1].*member, t.x), t.y);
     };
     const Texel* wettest = north;
     for (const Texel* corner : {north + 1, south, south + 1}) {
         wettest = corner->shore_m > wettest->shore_m ? corner : wettest;
     }
     FieldSample sample{*wettest, blend(&Texel::ground_weight) / 255, point.awaits_tile};
-    for (const auto member : {&Texel::level_m, &Texel::bed_m, &Texel::shore_m, &Texel::fetch_m, &Texel::flow_x_mps,
-                              &Texel::flow_z_mps}) {
+    for (const auto member : {&Texel::level_m, &Texel::bed_m, &Texel::shore_m, &Texel::fetch_m,
+                              &Texel::flow_x_mps, &Texel::flow_z_mps}) {
         sample.texel.*member = blend(member);
     }
     return sample;

@@ -11,12 +11,13 @@ namespace {
 constexpr double shortest_surface_wave_m = 0.35;
 constexpr double shortest_ripple_m = 0.03;
 constexpr double longest_current_wave_m = 4.5;
-constexpr double developed_fetch = 17'000;       // g F / U², where JONSWAP meets Pierson and Moskowitz's height
+constexpr double developed_fetch = 17'000; // g F / U², where JONSWAP meets Pierson and Moskowitz's height
 constexpr double surface_tension_m3ps2 = 7.4e-5; // over density
 
 /// The nearest frequency in space that repeats over wave_period_m.
 glm::dvec2 periodic(double length_m, double angle) {
-    return glm::round(glm::dvec2(std::cos(angle), std::sin(angle)) * (wave_period_m / length_m)) / double{wave_period_m};
+    return glm::round(glm::dvec2(std::cos(angle), std::sin(angle)) * (wave_period_m / length_m)) /
+           double{wave_period_m};
 }
 
 /// Deep water's dispersion, with surface tension.
@@ -25,7 +26,9 @@ double hertz_of(double length_m) {
     return std::sqrt(gravity_mps2 * k + surface_tension_m3ps2 * k * k * k) / (2 * pi);
 }
 
-float turns(double value) { return static_cast<float>(value - std::floor(value)); }
+float turns(double value) {
+    return static_cast<float>(value - std::floor(value));
+}
 
 } // namespace
 
@@ -38,7 +41,8 @@ WaveBank::WaveBank(const Wind& wind, double longest_fetch_m) {
     const double fetch_m = std::min(longest_fetch_m, developed_m);
     const double peak_m = length_at_1m * std::pow(fetch_m, 2.0 / 3);
     // JONSWAP's variance is 0.305 α / k². Five standard deviations are passed once in two million samples.
-    const double deviation_m = std::sqrt(0.305 * phillips_at_1m * std::pow(fetch_m, -0.22)) * peak_m / (2 * pi);
+    const double deviation_m =
+        std::sqrt(0.305 * phillips_at_1m * std::pow(fetch_m, -0.22)) * peak_m / (2 * pi);
     table_.peak_length_at_1m = static_cast<float>(length_at_1m);
     table_.phillips_at_1m = static_cast<float>(phillips_at_1m);
     table_.developed_fetch_m = static_cast<float>(developed_m);
@@ -58,8 +62,8 @@ WaveBank::WaveBank(const Wind& wind, double longest_fetch_m) {
         const double fan = std::clamp(0.75 + 0.2 * std::log2(peak_m / length_m), 0.7, 1.5);
         const double angle = downwind + fan * side * (0.6 + 0.4 * side * side);
         const glm::dvec2 cycles = periodic(length_m, angle);
-        const glm::dvec2 bend =
-            periodic(length_m * (4.5 + 4 * hash_unit(1, index)), angle + pi / 2 + 1.6 * (hash_unit(2, index) - 0.5));
+        const glm::dvec2 bend = periodic(length_m * (4.5 + 4 * hash_unit(1, index)),
+                                         angle + pi / 2 + 1.6 * (hash_unit(2, index) - 0.5));
         const double exact_m = 1 / glm::length(cycles);
         table_.waves[index] = {.cycles_x = static_cast<float>(cycles.x),
                                .cycles_z = static_cast<float>(cycles.y),
@@ -80,9 +84,10 @@ WaveTable WaveBank::at(double time_s, glm::dvec2 origin, int count) const {
     origin = glm::mod(origin, double{wave_period_m});
     for (int index = 0; index < count; ++index) {
         Wave& wave = table.waves[index];
-        wave.phase = turns(wave.phase + wave.cycles_x * origin.x + wave.cycles_z * origin.y - hertz_[index] * time_s);
-        wave.bend_phase =
-            turns(wave.bend_phase + wave.bend_x * origin.x + wave.bend_z * origin.y - bend_hertz_[index] * time_s);
+        wave.phase =
+            turns(wave.phase + wave.cycles_x * origin.x + wave.cycles_z * origin.y - hertz_[index] * time_s);
+        wave.bend_phase = turns(wave.bend_phase + wave.bend_x * origin.x + wave.bend_z * origin.y -
+                                bend_hertz_[index] * time_s);
     }
     table.flow_cycle = turns(time_s / flow_cycle_s);
     table.stagger_phase_x = turns(origin.x * stagger_cycles_per_m);

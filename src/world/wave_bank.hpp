@@ -16,7 +16,8 @@ public:
     WaveBank() = default;
     WaveBank(const Wind& wind, double longest_fetch_m);
 
-    /// The first `count` waves at a time, for positions measured from `origin`. Phases are reduced in doubles.
+    /// The first `count` waves at a time, for positions measured from `origin`. Phases are reduced in
+    /// doubles.
     [[nodiscard]] WaveTable at(double time_s, glm::dvec2 origin, int count) const;
 
     [[nodiscard]] float bound_m() const { return table_.bound_m; }

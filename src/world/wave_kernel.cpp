@@ -25,28 +25,55 @@ struct real {
     HWY_INLINE real(float value) : v(hn::Set(Lanes(), value)) {}
 };
 
-HWY_INLINE real operator+(real a, real b) { return hn::Add(a.v, b.v); }
-HWY_INLINE real operator-(real a, real b) { return hn::Sub(a.v, b.v); }
-HWY_INLINE real operator*(real a, real b) { return hn::Mul(a.v, b.v); }
-HWY_INLINE real operator/(real a, real b) { return hn::Div(a.v, b.v); }
-HWY_INLINE real min(real a, real b) { return hn::Min(a.v, b.v); }
-HWY_INLINE real max(real a, real b) { return hn::Max(a.v, b.v); }
-HWY_INLINE real sqrt(real a) { return hn::Sqrt(a.v); }
-HWY_INLINE real exp(real a) { return hn::Exp(Lanes(), a.v); }
-HWY_INLINE real log(real a) { return hn::Log(Lanes(), a.v); }
-HWY_INLINE real fract(real a) { return hn::Sub(a.v, hn::Floor(a.v)); }
-HWY_INLINE bool any_above_zero(real a) { return !hn::AllFalse(Lanes(), hn::Gt(a.v, hn::Zero(Lanes()))); }
-HWY_INLINE real share_resolved(const Wave& /*wave*/) { return 1.0F; }
+HWY_INLINE real operator+(real a, real b) {
+    return hn::Add(a.v, b.v);
+}
+HWY_INLINE real operator-(real a, real b) {
+    return hn::Sub(a.v, b.v);
+}
+HWY_INLINE real operator*(real a, real b) {
+    return hn::Mul(a.v, b.v);
+}
+HWY_INLINE real operator/(real a, real b) {
+    return hn::Div(a.v, b.v);
+}
+HWY_INLINE real min(real a, real b) {
+    return hn::Min(a.v, b.v);
+}
+HWY_INLINE real max(real a, real b) {
+    return hn::Max(a.v, b.v);
+}
+HWY_INLINE real sqrt(real a) {
+    return hn::Sqrt(a.v);
+}
+HWY_INLINE real exp(real a) {
+    return hn::Exp(Lanes(), a.v);
+}
+HWY_INLINE real log(real a) {
+    return hn::Log(Lanes(), a.v);
+}
+HWY_INLINE real fract(real a) {
+    return hn::Sub(a.v, hn::Floor(a.v));
+}
+HWY_INLINE bool any_above_zero(real a) {
+    return !hn::AllFalse(Lanes(), hn::Gt(a.v, hn::Zero(Lanes())));
+}
+HWY_INLINE real share_resolved(const Wave& /*wave*/) {
+    return 1.0F;
+}
 
 /// Within 1e-4: an odd polynomial over the quarter turn either side of the nearest zero.
 HWY_INLINE real cos_turns(real turns) {
     const real whole = 12582912.0F; // adding 1.5 * 2^23 rounds to an integer
     const real t = 0.25F - real(hn::Abs((turns - ((turns + whole) - whole)).v));
     const real square = t * t;
-    return t * hn::MulAdd(hn::MulAdd(square.v, real(73.5847F).v, real(-41.09524F).v), square.v, real(6.28128F).v);
+    return t *
+           hn::MulAdd(hn::MulAdd(square.v, real(73.5847F).v, real(-41.09524F).v), square.v, real(6.28128F).v);
 }
 
-HWY_INLINE real sin_turns(real turns) { return cos_turns(turns - 0.25F); }
+HWY_INLINE real sin_turns(real turns) {
+    return cos_turns(turns - 0.25F);
+}
 
 struct WaveFunction {
     const WaveTable& table;
@@ -63,8 +90,9 @@ HWY_FLATTEN void solve_lanes(const WaveTable& table, WaveBatch& batch) {
     for (std::size_t at = 0; at < batch.count; at += hn::Lanes(lanes)) {
         const real x = hn::Load(lanes, &batch.x[at]);
         const real z = hn::Load(lanes, &batch.z[at]);
-        const auto sea = function.sea_state(hn::Load(lanes, &batch.depth_m[at]), max(hn::Load(lanes, &batch.fetch_m[at]), 1e-3F),
-                                            hn::Load(lanes, &batch.flow_x[at]), hn::Load(lanes, &batch.flow_z[at]));
+        const auto sea = function.sea_state(
+            hn::Load(lanes, &batch.depth_m[at]), max(hn::Load(lanes, &batch.fetch_m[at]), 1e-3F),
+            hn::Load(lanes, &batch.flow_x[at]), hn::Load(lanes, &batch.flow_z[at]));
         // Waves move water sideways too: find the offset to the water that ends up above the point.
         real offset_x = 0.0F;
         real offset_z = 0.0F;
@@ -103,7 +131,9 @@ void WaveBatch::add(glm::dvec2 place, const FieldSample& field) {
     ++count;
 }
 
-void solve_waves(const WaveTable& table, WaveBatch& batch) { HWY_DYNAMIC_DISPATCH(solve_lanes)(table, batch); }
+void solve_waves(const WaveTable& table, WaveBatch& batch) {
+    HWY_DYNAMIC_DISPATCH(solve_lanes)(table, batch);
+}
 
 std::vector<std::string_view> vector_targets() {
     std::vector<std::string_view> names;

@@ -36,7 +36,8 @@ SeaState sea_state(real depth_m, real fetch_m, real flow_x, real flow_z) {
     real stirred = smooth_ramp(0.05f, 1.6f, speed);
     real peak_length = max(wind_length, 0.01f + min(speed, 2.0f) * 1.1f);
     real steepness = sqrt(max(wind_phillips, 0.012f * stirred));
-    return SeaState(1.0f / peak_length, steepness, max(depth_m, 0.0f), flow_x, flow_z, smooth_ramp(0.02f, 0.25f, speed));
+    return SeaState(1.0f / peak_length, steepness, max(depth_m, 0.0f), flow_x, flow_z,
+                    smooth_ramp(0.02f, 0.25f, speed));
 }
 
 // The root of JONSWAP's spectrum over its high-frequency tail, as a polynomial in length over peak length.
@@ -52,7 +53,8 @@ WaveSum add_waves(WaveSum sum, int first, int end, SeaState sea, real x, real z,
     const float two_pi = 6.2831853f;
     for (int index = first; index < end; ++index) {
         Wave wave = table.waves[index];
-        real height = wave.unit_height_m * sea.steepness * spectrum_shape(wave.length_m * sea.inverse_peak_length);
+        real height =
+            wave.unit_height_m * sea.steepness * spectrum_shape(wave.length_m * sea.inverse_peak_length);
         // Ten or so waves at this limit reach 0.6 of the depth, where real ones break.
         height = min(height, 0.07f * sea.depth_m) * weight;
         real resolved = share_resolved(wave);
@@ -113,5 +115,6 @@ struct Planar {
 // Solves J v = (x, z), where J is the derivative of the displaced position by the undisplaced one.
 Planar undo_stretch(WaveSum sum, real x, real z) {
     real inverse = 1.0f / max((1.0f + sum.x_x) * (1.0f + sum.z_z) - sum.x_z * sum.x_z, 0.3f);
-    return Planar(((1.0f + sum.z_z) * x - sum.x_z * z) * inverse, ((1.0f + sum.x_x) * z - sum.x_z * x) * inverse);
+    return Planar(((1.0f + sum.z_z) * x - sum.x_z * z) * inverse,
+                  ((1.0f + sum.x_x) * z - sum.x_z * x) * inverse);
 }

@@ -42,7 +42,8 @@ Result<void> link_grid(const WorldReader& reader, Resident& resident) {
         resident.grid[(sector.place.row - first.y) * size.x + sector.place.column - first.x] = number++;
     }
     for (std::int32_t number = 0; const TileEntry& tile : resident.index.tiles) {
-        const GridPlace place{floor_div(tile.place.column, sector_tiles), floor_div(tile.place.row, sector_tiles)};
+        const GridPlace place{floor_div(tile.place.column, sector_tiles),
+                              floor_div(tile.place.row, sector_tiles)};
         const Sector* sector = resident.sector_at(place);
         if (sector == nullptr) {
             return damaged(reader, "a tile lies in no sector");
@@ -99,10 +100,13 @@ void mark_tiles_near(const Resident& resident, Xz centre, double radius_m, std::
 
 } // namespace
 
-const WorldInfo& Snapshot::info() const { return state_->resident->index.info; }
+const WorldInfo& Snapshot::info() const {
+    return state_->resident->index.info;
+}
 
 std::size_t Snapshot::loaded_tile_count() const {
-    return state_->tiles.size() - std::ranges::count(state_->tiles, nullptr, &std::shared_ptr<const Tile>::get);
+    return state_->tiles.size() -
+           std::ranges::count(state_->tiles, nullptr, &std::shared_ptr<const Tile>::get);
 }
 
 Result<World> World::open(WorldReader reader) {
@@ -123,13 +127,15 @@ Result<World> World::open_file(const std::filesystem::path& path) {
     const std::uint64_t size = std::filesystem::file_size(path, failure);
     auto file = std::make_shared<std::ifstream>(path, std::ios::binary);
     if (failure || !*file) {
-        return Error{"cannot be opened (" + (failure ? failure.message() : "no permission") + "); check the path",
+        return Error{"cannot be opened (" + (failure ? failure.message() : "no permission") +
+                         "); check the path",
                      path.string()};
     }
     const auto read = [file](std::uint64_t offset, std::span<std::byte> bytes) {
         file->clear();
         file->seekg(static_cast<std::streamoff>(offset));
-        return !file->read(reinterpret_cast<char*>(bytes.data()), static_cast<std::streamsize>(bytes.size())).fail();
+        return !file->read(reinterpret_cast<char*>(bytes.data()), static_cast<std::streamsize>(bytes.size()))
+                    .fail();
     };
     return open({size, read, path.string()});
 }
@@ -156,7 +162,9 @@ Result<void> World::load_around(std::span<const Xz> centres, double radius_m, co
     return load(wanted, tasks);
 }
 
-Result<void> World::load_all(const Tasks& tasks) { return load(std::vector<bool>(info().tile_count, true), tasks); }
+Result<void> World::load_all(const Tasks& tasks) {
+    return load(std::vector<bool>(info().tile_count, true), tasks);
+}
 
 Result<void> World::load(const std::vector<bool>& wanted, const Tasks& tasks) {
     auto state = std::make_shared<WorldState>(snapshot_.state());

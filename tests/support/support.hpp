@@ -31,8 +31,12 @@ T must(Result<T> result) {
     if (!result) {
         throw std::runtime_error(result.error().text());
     }
-    if constexpr (!std::is_void_v<T>) {
-        return *std::move(result);
+    return *std::move(result);
+}
+
+inline void must(const Result<void>& result) {
+    if (!result) {
+        throw std::runtime_error(result.error().text());
     }
 }
 

@@ -18,7 +18,9 @@ float scene_inverse_depth(vec2 pixel) {
     return inverse_depth_of(texelFetch(scene_depth, ivec2(clamp(pixel, vec2(0.0), ScreenSize - 1.0)), 0).x);
 }
 
-vec3 scene_radiance(vec2 pixel) { return textureLod(scene_color, pixel / ScreenSize, 0.0).rgb / frame.pre_exposure; }
+vec3 scene_radiance(vec2 pixel) {
+    return textureLod(scene_color, pixel / ScreenSize, 0.0).rgb / frame.pre_exposure;
+}
 
 #include "render/shaders/reflection.glsl"
 #include "render/shaders/refraction.glsl"
@@ -43,14 +45,18 @@ Light from_above(vec3 position, vec3 normal, float roughness, float depth_m, Mat
 
     vec3 refracted = refract(-to_eye, normal, 1.0 / water_index);
     Bed bed = bed_along(position, refracted, depth_m);
-    vec3 clarity = exp(-bed.depth_m * (material.view_loss.rgb / max(-refracted.y, 0.3) + material.light_loss.rgb));
+    vec3 clarity =
+        exp(-bed.depth_m * (material.view_loss.rgb / max(-refracted.y, 0.3) + material.light_loss.rgb));
     float sunlit = sunlit_share(position);
     vec3 sun_light = frame.sun_irradiance.rgb * max(frame.sun_direction.y, 0.0);
-    vec3 lit_share = (frame.sky_irradiance.rgb + sunlit * sun_light) / max(frame.sky_irradiance.rgb + sun_light, 1e-6);
+    vec3 lit_share =
+        (frame.sky_irradiance.rgb + sunlit * sun_light) / max(frame.sky_irradiance.rgb + sun_light, 1e-6);
     vec3 scattered = material.deep_radiance.rgb * lit_share * (1.0 - clarity);
-    // Radiance falls by the index squared on leaving water; light mirrored back onto the bed makes up a little.
+    // Radiance falls by the index squared on leaving water; light mirrored back onto the bed makes up a
+    // little.
     const float bed_gain = 0.7;
-    return Light(reflectance * mirrored(position, reflected, roughness) + sunlit * glitter + (1.0 - reflectance) * scattered,
+    return Light(reflectance * mirrored(position, reflected, roughness) + sunlit * glitter +
+                     (1.0 - reflectance) * scattered,
                  bed.radiance, (1.0 - reflectance) * bed_gain * clarity);
 }
 
@@ -58,9 +64,11 @@ Light from_above(vec3 position, vec3 normal, float roughness, float depth_m, Mat
 Light from_below(vec3 position, vec3 normal, Material material) {
     vec3 ray = normalize(position);
     float reflectance = fresnel(clamp(dot(normal, ray), 0.0, 1.0), 1.0 / water_index);
-    vec3 above = reflectance < 1.0 ? textureLod(surroundings, refract(ray, -normal, water_index), 0.0).rgb : vec3(0.0);
+    vec3 above =
+        reflectance < 1.0 ? textureLod(surroundings, refract(ray, -normal, water_index), 0.0).rgb : vec3(0.0);
     vec3 window = (1.0 - reflectance) * exp(-length(position) * material.view_loss.rgb);
-    return Light(water_index * water_index * mix(material.deep_radiance.rgb, above, window), vec3(0.0), vec3(0.0));
+    return Light(water_index * water_index * mix(material.deep_radiance.rgb, above, window), vec3(0.0),
+                 vec3(0.0));
 }
 
 void main() {
@@ -79,11 +87,14 @@ void main() {
     vec3 normal = normalize(facet.xyz);
     Material material = material_of(imageLoad(mixture, pixel).xyz);
     // How much water the straight ray crosses before it meets the host's scene.
-    float thickness_m = length(position) * (1.0 / max(scene_inverse_depth(gl_FragCoord.xy) * view_depth, 1e-6) - 1.0);
+    float thickness_m =
+        length(position) * (1.0 / max(scene_inverse_depth(gl_FragCoord.xy) * view_depth, 1e-6) - 1.0);
     float depth_m = min(max(found.w, 0.02), thickness_m);
-    Light light = frame.under_water != 0 ? from_below(position, normal, material) : from_above(position, normal, facet.w, depth_m, material);
+    Light light = frame.under_water != 0 ? from_below(position, normal, material)
+                                         : from_above(position, normal, facet.w, depth_m, material);
 
-    vec3 water = mix(light.own, FogColor.rgb * (1.0 - light.behind_share), tarn_fog_share(position)) + light.behind * light.behind_share;
+    vec3 water = mix(light.own, FogColor.rgb * (1.0 - light.behind_share), tarn_fog_share(position)) +
+                 light.behind * light.behind_share;
     vec3 blended = mix(scene_radiance(gl_FragCoord.xy), water, smoothstep(0.0, 0.12, thickness_m));
     color = vec4(min(blended * frame.pre_exposure, 6e4), 1.0); // within a half float
 }

@@ -18,7 +18,8 @@ layout(binding = bind_planes, rgba32f) readonly uniform image2D planes;
 vec4 plane_near(ivec2 vertex) {
     vec4 plane = imageLoad(planes, vertex);
     for (int neighbour = 0; neighbour < 9 && plane.w == 0.0; ++neighbour) {
-        plane = imageLoad(planes, clamp(vertex + ivec2(neighbour % 3, neighbour / 3) - 1, ivec2(0), frame.grid_size - 1));
+        plane = imageLoad(
+            planes, clamp(vertex + ivec2(neighbour % 3, neighbour / 3) - 1, ivec2(0), frame.grid_size - 1));
     }
     return plane;
 }
@@ -47,8 +48,9 @@ void main() {
     if (strength > 0.0) {
         Field field = field_at(position.xz);
         if (field.shore_m > 0.0 && abs(field.level - position.y) < 0.5) {
-            set_sample_steps(ray, projector_ray(vec2(vertex) + vec2(1.0, 0.0)) - ray, projector_ray(vec2(vertex) + vec2(0.0, 1.0)) - ray,
-                             distance, max(length(plane.xy), 1e-4));
+            set_sample_steps(ray, projector_ray(vec2(vertex) + vec2(1.0, 0.0)) - ray,
+                             projector_ray(vec2(vertex) + vec2(0.0, 1.0)) - ray, distance,
+                             max(length(plane.xy), 1e-4));
             WaveSum waves = sum_waves(0, surface_wave_count, sea_state_of(field), position.x, position.z);
             moved = strength * vec2(waves.x, waves.z);
             position = vec3(position.x + moved.x, field.level + strength * waves.y, position.z + moved.y);

@@ -1,7 +1,7 @@
 // The baked world at a place, through the page table and the atlas. It mirrors `sample_field`.
 
-// For each place in the grid its sector, and then for each sector its 64 tiles' slots. -1 where there is none.
-// Sector n's overview is in slot n.
+// For each place in the grid its sector, and then for each sector its 64 tiles' slots. -1 where there is
+// none. Sector n's overview is in slot n.
 layout(std430, binding = bind_pages) readonly buffer Pages {
     int pages[];
 };
@@ -22,7 +22,8 @@ struct Field {
 };
 
 bool over_terrain(vec2 place, float margin_m) {
-    return all(greaterThan(place, frame.terrain_bounds.xy - margin_m)) && all(lessThan(place, frame.terrain_bounds.zw + margin_m));
+    return all(greaterThan(place, frame.terrain_bounds.xy - margin_m)) &&
+           all(lessThan(place, frame.terrain_bounds.zw + margin_m));
 }
 
 Field field_at(vec2 place) {
@@ -33,7 +34,8 @@ Field field_at(vec2 place) {
     int sector = on_grid ? pages[in_grid.y * frame.sector_grid.z + in_grid.x] : -1;
     if (sector < 0) {
         float shore_m = frame.has_sea != 0 && !over_terrain(place, 0.0) ? 1000.0 : -1000.0;
-        return Field(frame.open_sea.x, vec2(0.0), frame.open_sea.y, shore_m, vec2(0.0), frame.open_sea.z, 0.0, frame.open_sea.ww, 1.0);
+        return Field(frame.open_sea.x, vec2(0.0), frame.open_sea.y, shore_m, vec2(0.0), frame.open_sea.z, 0.0,
+                     frame.open_sea.ww, 1.0);
     }
     ivec2 tile = (cell >> 6) & 7;
     int slot = pages[frame.sector_grid.z * frame.sector_grid.w + sector * 64 + tile.y * 8 + tile.x];
@@ -51,7 +53,8 @@ Field field_at(vec2 place) {
     vec2 t = fract(texels);
     vec4 rises = levels - levels.w;
     field.level = relative_height(levels.w) + mix(rises.z * t.x, mix(rises.x, rises.y, t.x), t.y);
-    field.level_slope = vec2(mix(rises.z, rises.y - rises.x, t.y), mix(rises.x, rises.y - rises.z, t.x)) / field.texel_m;
+    field.level_slope =
+        vec2(mix(rises.z, rises.y - rises.x, t.y), mix(rises.x, rises.y - rises.z, t.x)) / field.texel_m;
     vec4 water = textureLod(atlas_water, uv, 0.0);
     vec4 kind = textureLod(atlas_kind, uv, 0.0);
     field.depth_m = water.x;

@@ -16,10 +16,16 @@ const float pi = 3.14159265;
 const float water_index = 1.333; // of refraction
 const float no_water = -1e9;     // as the depth in the surface image
 
-float relative_height(float world_y) { return world_y - float(CameraBlockPos.y) + CameraOffset.y; }
+float relative_height(float world_y) {
+    return world_y - float(CameraBlockPos.y) + CameraOffset.y;
+}
 
-vec3 view_from_relative(vec3 relative) { return mat3(ModelViewMat) * relative; }
-vec3 relative_from_view(vec3 view) { return view * mat3(ModelViewMat); }
+vec3 view_from_relative(vec3 relative) {
+    return mat3(ModelViewMat) * relative;
+}
+vec3 relative_from_view(vec3 view) {
+    return view * mat3(ModelViewMat);
+}
 
 // The ray through a place in pixels, scaled to one metre of view depth.
 vec3 pixel_ray(vec2 pixel) {
@@ -34,7 +40,9 @@ vec3 screen_from_relative(vec3 relative) {
 }
 
 // For Tarn's own depth buffers, which are reversed and have no far plane whatever the host's are.
-vec4 clip_from_screen(vec3 screen, vec2 size) { return vec4(2.0 * screen.xy / size - screen.z, nearest_water_m, screen.z); }
+vec4 clip_from_screen(vec3 screen, vec2 size) {
+    return vec4(2.0 * screen.xy / size - screen.z, nearest_water_m, screen.z);
+}
 
 vec3 projector_ray(vec2 vertex) {
     return relative_from_view(vec3(frame.projector_window.xy + vertex * frame.projector_window.zw, -1.0));
@@ -48,7 +56,9 @@ float plane_distance(vec3 plane, vec3 origin, vec3 ray) {
 
 // One over the view depth that a value in the host's depth buffer stands for. 0 where nothing was drawn.
 float inverse_depth_of(float stored) {
-    return stored == frame.far_depth ? 0.0 : (frame.depth_scale * stored + frame.depth_bias + ProjMat[2].z) / ProjMat[3].z;
+    return stored == frame.far_depth
+               ? 0.0
+               : (frame.depth_scale * stored + frame.depth_bias + ProjMat[2].z) / ProjMat[3].z;
 }
 
 float stored_depth_of(float view_depth) {

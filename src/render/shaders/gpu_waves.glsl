@@ -10,9 +10,15 @@ layout(std140, binding = bind_waves) uniform WaveBlock {
 vec2 sample_step_u; // metres on the water from one sample to the next, across and down
 vec2 sample_step_v;
 
-float sin_turns(float turns) { return sin(2.0 * pi * fract(turns)); }
-float cos_turns(float turns) { return cos(2.0 * pi * fract(turns)); }
-bool any_above_zero(float value) { return value > 0.0; }
+float sin_turns(float turns) {
+    return sin(2.0 * pi * fract(turns));
+}
+float cos_turns(float turns) {
+    return cos(2.0 * pi * fract(turns));
+}
+bool any_above_zero(float value) {
+    return value > 0.0;
+}
 
 float share_resolved(Wave wave) {
     vec2 cycles = vec2(wave.cycles_x, wave.cycles_z);

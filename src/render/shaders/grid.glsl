@@ -1,4 +1,5 @@
-// The displaced grid, and the lists of its parts that are to be drawn. Define GRID_ACCESS and WORK_ACCESS first.
+// The displaced grid, and the lists of its parts that are to be drawn. Define GRID_ACCESS and WORK_ACCESS
+// first.
 
 // xyz: the bits of its homogeneous place on screen. w: how far waves moved it, as two half floats.
 layout(std430, binding = bind_grid) GRID_ACCESS buffer Grid {
@@ -11,9 +12,15 @@ layout(std430, binding = bind_work) WORK_ACCESS buffer Work {
 
 const uint no_vertex = 0xFFFFFFFFu;
 
-int grid_index(ivec2 vertex) { return vertex.y * frame.grid_size.x + vertex.x; }
-uint pack_place(ivec2 place) { return uint(place.x | place.y << 16); }
-ivec2 unpack_place(uint bits) { return ivec2(bits & 0xFFFFu, bits >> 16); }
+int grid_index(ivec2 vertex) {
+    return vertex.y * frame.grid_size.x + vertex.x;
+}
+uint pack_place(ivec2 place) {
+    return uint(place.x | place.y << 16);
+}
+ivec2 unpack_place(uint bits) {
+    return ivec2(bits & 0xFFFFu, bits >> 16);
+}
 
 uint large_quads_start() {
     ivec2 tiles = frame.grid_size / tile_quads;
@@ -22,6 +29,7 @@ uint large_quads_start() {
 
 // One bit for each side of the view that a point is beyond.
 uint outside_view(vec3 screen) {
-    return (screen.x < 0.0 ? 1u : 0u) | (screen.x > ScreenSize.x * screen.z ? 2u : 0u) | (screen.y < 0.0 ? 4u : 0u) |
-           (screen.y > ScreenSize.y * screen.z ? 8u : 0u) | (screen.z < nearest_water_m ? 16u : 0u);
+    return (screen.x < 0.0 ? 1u : 0u) | (screen.x > ScreenSize.x * screen.z ? 2u : 0u) |
+           (screen.y < 0.0 ? 4u : 0u) | (screen.y > ScreenSize.y * screen.z ? 8u : 0u) |
+           (screen.z < nearest_water_m ? 16u : 0u);
 }

@@ -16,7 +16,8 @@ void main() {
     vec3 absorbed = type.absorption.rgb;
     vec3 sent_back = type.scattering.rgb * type.scattering.w;
     float sun_height = max(frame.sun_direction.y, 0.0);
-    float sun_cosine = sqrt(1.0 - (1.0 - sun_height * sun_height) / (water_index * water_index)); // under water
+    float sun_cosine =
+        sqrt(1.0 - (1.0 - sun_height * sun_height) / (water_index * water_index)); // under water
     float sun_entering = 0.98 * (1.0 - pow(1.0 - sun_height, 5.0));
     vec3 irradiance = frame.sun_irradiance.rgb * sun_height * sun_entering + 0.93 * frame.sky_irradiance.rgb;
     // Remote-sensing reflectance, per steradian: Gordon et al. (1988), and Lee et al. (2002) for the surface.
@@ -24,6 +25,7 @@ void main() {
     vec3 below = (0.0949 + 0.0794 * u) * u;
     vec3 above = 0.52 * below / (1.0 - 1.7 * below);
     // Most scattering is so nearly forwards that it blurs the bed without hiding it.
-    materials[gl_GlobalInvocationID.x] = Material(vec4(absorbed + sent_back + 0.2 * type.scattering.rgb, 0.0),
-                                                  vec4((absorbed + sent_back) / sun_cosine, 0.0), vec4(above * irradiance, 0.0));
+    materials[gl_GlobalInvocationID.x] =
+        Material(vec4(absorbed + sent_back + 0.2 * type.scattering.rgb, 0.0),
+                 vec4((absorbed + sent_back) / sun_cosine, 0.0), vec4(above * irradiance, 0.0));
 }

@@ -15,7 +15,8 @@ layout(std430, binding = bind_atomic_hits) readonly buffer AtomicHits {
 layout(binding = bind_scene_depth) uniform sampler2D scene_depth;
 layout(binding = bind_surface, rgba32f) writeonly uniform image2D surface; // relative position, still depth
 layout(binding = bind_slopes, rgba16f) writeonly uniform image2D slopes;   // x, z, unresolved variance, 1
-layout(binding = bind_mixture, rgba8) writeonly uniform image2D mixture;   // two water types, the second's share
+layout(binding = bind_mixture,
+       rgba8) writeonly uniform image2D mixture; // two water types, the second's share
 
 float lattice(ivec2 point) {
     uvec2 bits = uvec2(point) * uvec2(0x9E3779B1u, 0x85EBCA77u);
@@ -29,13 +30,15 @@ float periodic_noise(vec2 place, int count) {
     ivec2 low = ivec2(floor(cells)) & (count - 1);
     ivec2 high = (low + 1) & (count - 1);
     vec2 t = smoothstep(0.0, 1.0, fract(cells));
-    return mix(mix(lattice(low), lattice(ivec2(high.x, low.y)), t.x), mix(lattice(ivec2(low.x, high.y)), lattice(high), t.x), t.y);
+    return mix(mix(lattice(low), lattice(ivec2(high.x, low.y)), t.x),
+               mix(lattice(ivec2(low.x, high.y)), lattice(high), t.x), t.y);
 }
 
 // Ripples come and go with the gusts. A light wind leaves glassy patches between them.
 float gustiness(vec2 place) {
     place += frame.gust_offset_m;
-    float gust = 0.55 * periodic_noise(place, 32) + 0.3 * periodic_noise(place + place.yx * vec2(1.0, -1.0), 64) +
+    float gust = 0.55 * periodic_noise(place, 32) +
+                 0.3 * periodic_noise(place + place.yx * vec2(1.0, -1.0), 64) +
                  0.15 * periodic_noise(place, 512);
     float breeze = smoothstep(0.0, 7.0, table.wind_mps);
     return mix(0.1 + 0.6 * breeze, 0.4 + 0.8 * breeze, smoothstep(0.45, 0.7, gust + 0.2 * breeze));
@@ -62,17 +65,20 @@ void main() {
         vec2 rest = position.xz - unpackHalf2x16(hit.x);
         Field field = field_at(rest);
         // Where the grid steps from one body down to another, it spans a gap that holds no water.
-        bool on_level = abs(position.y - field.level) < table.bound_m + 0.25 * field.texel_m + 0.002 * distance;
+        bool on_level =
+            abs(position.y - field.level) < table.bound_m + 0.25 * field.texel_m + 0.002 * distance;
         if (on_level && field.shore_m > -1.5 * field.texel_m) {
             found = vec4(position, field.shore_m > 0.0 ? field.depth_m : min(field.depth_m, 0.0));
-            set_sample_steps(ray, pixel_ray(centre + vec2(1.0, 0.0)) - ray, pixel_ray(centre + vec2(0.0, 1.0)) - ray, distance,
+            set_sample_steps(ray, pixel_ray(centre + vec2(1.0, 0.0)) - ray,
+                             pixel_ray(centre + vec2(0.0, 1.0)) - ray, distance,
                              max(length(field.level_slope), 0.02));
             SeaState sea = sea_state_of(field);
             WaveSum waves = sum_waves(0, surface_wave_count, sea, rest.x, rest.y);
             sea.steepness *= mix(gustiness(rest), 0.6, sea.flowing);
             WaveSum ripples = sum_waves(surface_wave_count, wave_count, sea, rest.x, rest.y);
             Planar tilt = undo_stretch(waves, waves.y_x + ripples.y_x, waves.y_z + ripples.y_z);
-            slope = vec4(field.level_slope + vec2(tilt.x, tilt.z), waves.lost_variance + ripples.lost_variance, 1.0);
+            slope = vec4(field.level_slope + vec2(tilt.x, tilt.z),
+                         waves.lost_variance + ripples.lost_variance, 1.0);
             imageStore(mixture, pixel, vec4(field.waters / 255.0, field.river_share, 0.0));
         }
     }

@@ -1,4 +1,5 @@
-// Draws a quad of the grid without the rasteriser. Depth is in a hit's high bits, so the largest hit is nearest.
+// Draws a quad of the grid without the rasteriser. Depth is in a hit's high bits, so the largest hit is
+// nearest.
 #define GRID_ACCESS readonly
 #define WORK_ACCESS
 #include "render/shaders/grid.glsl"
@@ -22,10 +23,12 @@ Quad load_quad(ivec2 place) {
     // A triangle with a missing corner collapses onto the diagonal.
     a = a.w == no_vertex ? b : a;
     d = d.w == no_vertex ? b : d;
-    return Quad(uintBitsToFloat(a.xyz), uintBitsToFloat(b.xyz), uintBitsToFloat(c.xyz), uintBitsToFloat(d.xyz), uvec4(a.w, b.w, c.w, d.w));
+    return Quad(uintBitsToFloat(a.xyz), uintBitsToFloat(b.xyz), uintBitsToFloat(c.xyz),
+                uintBitsToFloat(d.xyz), uvec4(a.w, b.w, c.w, d.w));
 }
 
-// The first and last pixels whose centres the quad might cover. The last is before the first when there are none.
+// The first and last pixels whose centres the quad might cover. The last is before the first when there are
+// none.
 ivec4 pixel_bounds(Quad quad) {
     if (quad.moved.y == no_vertex || quad.moved.z == no_vertex ||
         (outside_view(quad.a) & outside_view(quad.b) & outside_view(quad.c) & outside_view(quad.d)) != 0u) {
@@ -36,11 +39,14 @@ ivec4 pixel_bounds(Quad quad) {
         return ivec4(0, 0, ivec2(ScreenSize) - 1);
     }
     vec4 inverse = 1.0 / depths;
-    vec2 a = quad.a.xy * inverse.x, b = quad.b.xy * inverse.y, c = quad.c.xy * inverse.z, d = quad.d.xy * inverse.w;
-    return ivec4(max(ceil(min(min(a, b), min(c, d)) - 0.501), 0.0), min(floor(max(max(a, b), max(c, d)) - 0.499), ScreenSize - 1.0));
+    vec2 a = quad.a.xy * inverse.x, b = quad.b.xy * inverse.y, c = quad.c.xy * inverse.z,
+         d = quad.d.xy * inverse.w;
+    return ivec4(max(ceil(min(min(a, b), min(c, d)) - 0.501), 0.0),
+                 min(floor(max(max(a, b), max(c, d)) - 0.499), ScreenSize - 1.0));
 }
 
-// Without fused multiplies, swapping the ends flips the sign exactly, so neighbours leave no pixel between them.
+// Without fused multiplies, swapping the ends flips the sign exactly, so neighbours leave no pixel between
+// them.
 float edge(vec2 from, vec2 to) {
     precise float area = from.x * to.y - from.y * to.x;
     return area;
@@ -52,7 +58,8 @@ bool one_sign(vec3 weights) {
     return (low >= 0.0) != (high <= 0.0);
 }
 
-// Homogeneous rasterisation (Olano and Greer 1997): it needs no clipping, and its weights are perspective-correct.
+// Homogeneous rasterisation (Olano and Greer 1997): it needs no clipping, and its weights are
+// perspective-correct.
 void draw_pixel(Quad quad, ivec2 pixel) {
     vec2 centre = vec2(pixel) + 0.5;
     precise vec2 a = quad.a.xy - centre * quad.a.z;
@@ -62,14 +69,20 @@ void draw_pixel(Quad quad, ivec2 pixel) {
     float diagonal = edge(c, b);
     vec3 upper = vec3(diagonal, edge(a, c), edge(b, a)); // the weights of a, b and c
     vec3 lower = vec3(diagonal, edge(d, c), edge(b, d)); // of d, b and c
-    float upper_inverse = one_sign(upper) ? (upper.x + upper.y + upper.z) / dot(upper, vec3(quad.a.z, quad.b.z, quad.c.z)) : 0.0;
-    float lower_inverse = one_sign(lower) ? (lower.x + lower.y + lower.z) / dot(lower, vec3(quad.d.z, quad.b.z, quad.c.z)) : 0.0;
+    float upper_inverse = one_sign(upper)
+                              ? (upper.x + upper.y + upper.z) / dot(upper, vec3(quad.a.z, quad.b.z, quad.c.z))
+                              : 0.0;
+    float lower_inverse = one_sign(lower)
+                              ? (lower.x + lower.y + lower.z) / dot(lower, vec3(quad.d.z, quad.b.z, quad.c.z))
+                              : 0.0;
     bool in_upper = upper_inverse > lower_inverse;
     float inverse_depth = in_upper ? upper_inverse : lower_inverse;
     if (inverse_depth > 0.0 && inverse_depth <= 1.0 / nearest_water_m) {
         vec3 weights = in_upper ? upper : lower;
-        vec2 moved = (weights.x * unpackHalf2x16(in_upper ? quad.moved.x : quad.moved.w) + weights.y * unpackHalf2x16(quad.moved.y) +
-                      weights.z * unpackHalf2x16(quad.moved.z)) / (weights.x + weights.y + weights.z);
-        atomicMax(atomic_hits[pixel.y * int(ScreenSize.x) + pixel.x], packUint2x32(uvec2(packHalf2x16(moved), floatBitsToUint(inverse_depth))));
+        vec2 moved = (weights.x * unpackHalf2x16(in_upper ? quad.moved.x : quad.moved.w) +
+                      weights.y * unpackHalf2x16(quad.moved.y) + weights.z * unpackHalf2x16(quad.moved.z)) /
+                     (weights.x + weights.y + weights.z);
+        atomicMax(atomic_hits[pixel.y * int(ScreenSize.x) + pixel.x],
+                  packUint2x32(uvec2(packHalf2x16(moved), floatBitsToUint(inverse_depth))));
     }
 }

@@ -19,7 +19,8 @@ vec3 trace_screen(vec3 position, vec3 direction) {
     const int steps = 24;
     vec3 from = screen_from_relative(position);
     float receding = -view_from_relative(direction).z;
-    vec3 to = screen_from_relative(position + direction * (receding < -1e-3 ? min(0.9 * from.z / -receding, 1e5) : 1e5));
+    vec3 to = screen_from_relative(position +
+                                   direction * (receding < -1e-3 ? min(0.9 * from.z / -receding, 1e5) : 1e5));
     vec3 start = vec3(from.xy, 1.0) / from.z;
     vec3 run = vec3(to.xy, 1.0) / to.z - start;
     vec2 room = mix(start.xy - 0.5, ScreenSize - 0.5 - start.xy, step(0.0, run.xy)) / max(abs(run.xy), 1e-3);
@@ -61,8 +62,10 @@ vec3 mirrored(vec3 position, vec3 direction, float roughness) {
     vec3 met = trace_screen(position, direction);
     if (met.z > 0.0) {
         // Rough water smears a reflection towards the viewer.
-        vec2 smear = vec2(0.0, min(0.25 * spread * abs(ProjMat[1].y) * ScreenSize.y, 0.3 * distance(met.xy, gl_FragCoord.xy)));
-        vec3 seen = (scene_radiance(met.xy - smear) + scene_radiance(met.xy) + scene_radiance(met.xy + smear)) / 3.0;
+        vec2 smear = vec2(0.0, min(0.25 * spread * abs(ProjMat[1].y) * ScreenSize.y,
+                                   0.3 * distance(met.xy, gl_FragCoord.xy)));
+        vec3 seen =
+            (scene_radiance(met.xy - smear) + scene_radiance(met.xy) + scene_radiance(met.xy + smear)) / 3.0;
         color = mix(color, seen, met.z);
     }
     return color;
@@ -90,5 +93,6 @@ vec3 sun_glitter(vec3 normal, vec3 to_eye, float roughness) {
     float squared = facing * facing;
     float density = exp((squared - 1.0) / (squared * variance)) / (pi * variance * squared * squared);
     float seen = max(dot(normal, to_eye), 0.0) + 0.4 * roughness + 1e-3;
-    return frame.sun_irradiance.rgb * smoothstep(0.0, 0.02, to_sun.y) * fresnel(max(dot(halfway, to_eye), 0.0), water_index) * density / (4.0 * seen);
+    return frame.sun_irradiance.rgb * smoothstep(0.0, 0.02, to_sun.y) *
+           fresnel(max(dot(halfway, to_eye), 0.0), water_index) * density / (4.0 * seen);
 }

@@ -6,7 +6,8 @@ layout(std430, binding = bind_materials) readonly buffer Materials {
 Material material_of(vec3 mixture) {
     Material still = materials[int(mixture.x * 255.0 + 0.5)];
     Material river = materials[int(mixture.y * 255.0 + 0.5)];
-    return Material(mix(still.view_loss, river.view_loss, mixture.z), mix(still.light_loss, river.light_loss, mixture.z),
+    return Material(mix(still.view_loss, river.view_loss, mixture.z),
+                    mix(still.light_loss, river.light_loss, mixture.z),
                     mix(still.deep_radiance, river.deep_radiance, mixture.z));
 }
 
@@ -31,5 +32,6 @@ Bed bed_along(vec3 position, vec3 refracted, float depth_m) {
     }
     float below_m = position.y - pixel_ray(target).y / inverse_depth;
     bool submerged = imageLoad(surface, ivec2(target)).w != no_water;
-    return submerged ? Bed(scene_radiance(target), max(below_m, 0.5 * depth_m)) : Bed(scene_radiance(pixel), depth_m);
+    return submerged ? Bed(scene_radiance(target), max(below_m, 0.5 * depth_m))
+                     : Bed(scene_radiance(pixel), depth_m);
 }

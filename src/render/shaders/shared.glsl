@@ -28,17 +28,18 @@ const int bind_surroundings = 24;
 const int bind_shadow = 25;
 const int binding_count = 26;
 
-const int tile_quads = 16;          // a side of a screen tile, each about 2 pixels
-const int atlas_tile_side = 65;     // texels
+const int tile_quads = 16;              // a side of a screen tile, each about 2 pixels
+const int atlas_tile_side = 65;         // texels
 const float atlas_fetch_unit_m = 64.0f; // keeps a fetch within a half float
 const float nearest_water_m = 0.02f;
 const int most_water_types = 256;
 
 struct FrameConstants {
     mat4 shadow_from_relative;
-    // The projector lays the grid on the water. It has the camera's rotation, and a frustum that holds the camera's.
+    // The projector lays the grid on the water. It has the camera's rotation, and a frustum that holds the
+    // camera's.
     vec4 projector_position; // relative
-    vec4 projector_window;   // view-space tangents: xy of the first grid vertex, zw from one vertex to the next
+    vec4 projector_window; // view-space tangents: xy of the first grid vertex, zw from one vertex to the next
     vec4 sun_direction;
     vec4 sun_irradiance;
     vec4 sky_irradiance;

@@ -13,7 +13,8 @@ const int most_pixels = 256;
 const uint most_groups = 65535u; // the least limit that Vulkan allows
 
 void main() {
-    ivec2 place = unpack_place(work[gl_WorkGroupID.x]) * tile_quads + ivec2(gl_LocalInvocationID.x, gl_GlobalInvocationID.y);
+    ivec2 place = unpack_place(work[gl_WorkGroupID.x]) * tile_quads +
+                  ivec2(gl_LocalInvocationID.x, gl_GlobalInvocationID.y);
     Quad quad = load_quad(place);
     ivec4 bounds = pixel_bounds(quad);
     ivec2 size = max(bounds.zw - bounds.xy + 1, 0);

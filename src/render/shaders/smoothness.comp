@@ -1,6 +1,7 @@
 #version 460
 #extension GL_GOOGLE_include_directive : require
-// Slopes that a pixel cannot show become roughness, so that the sun's glitter neither sparkles nor fades far off.
+// Slopes that a pixel cannot show become roughness, so that the sun's glitter neither sparkles nor fades far
+// off.
 #include "render/shaders/frame.glsl"
 
 layout(local_size_x = 8, local_size_y = 8) in;

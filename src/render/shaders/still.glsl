@@ -2,4 +2,5 @@
 layout(push_constant) uniform StillDraw {
     int through_projector;
     int open_sea; // one triangle over the whole target, in place of the mesh
-} still;
+}
+still;

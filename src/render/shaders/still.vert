@@ -1,6 +1,7 @@
 #version 460
 #extension GL_GOOGLE_include_directive : require
-// The still surface. Each triangle hands its plane on, since interpolated depth is too coarse at a grazing angle.
+// The still surface. Each triangle hands its plane on, since interpolated depth is too coarse at a grazing
+// angle.
 #include "render/shaders/frame.glsl"
 #include "render/shaders/still.glsl"
 
@@ -17,7 +18,8 @@ layout(location = 0) flat out vec3 plane;
 
 vec3 position_of(int index) {
     MeshVertex vertex = mesh[index];
-    vec2 place = (vec2(ivec2(vertex.column, vertex.row) - frame.camera_cell) - frame.camera_in_cell) * frame.cell_m;
+    vec2 place =
+        (vec2(ivec2(vertex.column, vertex.row) - frame.camera_cell) - frame.camera_in_cell) * frame.cell_m;
     return vec3(place.x, relative_height(vertex.level_m), place.y);
 }
 
@@ -36,7 +38,8 @@ void main() {
     vec3 position = position_of(gl_VertexIndex);
     if (still.through_projector != 0) {
         vec3 view = view_from_relative(position - frame.projector_position.xyz);
-        vec2 texels = (view.xy + view.z * frame.projector_window.xy) / frame.projector_window.zw - 0.5 * view.z;
+        vec2 texels =
+            (view.xy + view.z * frame.projector_window.xy) / frame.projector_window.zw - 0.5 * view.z;
         gl_Position = clip_from_screen(vec3(texels, -view.z), vec2(frame.grid_size));
     } else {
         gl_Position = clip_from_screen(screen_from_relative(position), ScreenSize);

@@ -6,7 +6,8 @@ layout(location = 0) flat in vec3 plane;
 float still_hit(vec3 origin, vec3 ray) {
     float distance = plane_distance(plane, origin, ray);
     vec2 place = origin.xz + ray.xz * distance;
-    bool over_land = all(greaterThan(place, frame.terrain_bounds.xy)) && all(lessThan(place, frame.terrain_bounds.zw));
+    bool over_land =
+        all(greaterThan(place, frame.terrain_bounds.xy)) && all(lessThan(place, frame.terrain_bounds.zw));
     if (distance < nearest_water_m || (still.open_sea != 0 && over_land)) {
         discard;
     }

@@ -3,4 +3,6 @@
 layout(location = 0) in vec2 moved;
 layout(location = 0) out uvec2 hit;
 
-void main() { hit = uvec2(packHalf2x16(moved), floatBitsToUint(gl_FragCoord.w)); }
+void main() {
+    hit = uvec2(packHalf2x16(moved), floatBitsToUint(gl_FragCoord.w));
+}

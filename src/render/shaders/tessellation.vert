@@ -15,5 +15,6 @@ void main() {
     bool missing = vertex.w == no_vertex;
     moved = missing ? vec2(0.0) : unpackHalf2x16(vertex.w);
     // With x, y and w all 0, every triangle that uses the vertex has no area.
-    gl_Position = missing ? vec4(0.0, 0.0, -1.0, 0.0) : clip_from_screen(uintBitsToFloat(vertex.xyz), ScreenSize);
+    gl_Position =
+        missing ? vec4(0.0, 0.0, -1.0, 0.0) : clip_from_screen(uintBitsToFloat(vertex.xyz), ScreenSize);
 }
