@@ -6,11 +6,25 @@
 #include <tarn/tasks.hpp>
 
 #include <cstddef>
+#include <filesystem>
+#include <string>
 #include <vector>
 
 namespace tarn {
 
+/// Something that the bake repaired, could not repair, or measured.
+struct BakeNote {
+    std::string body{};
+    Xz place{};
+    std::string message{};
+};
+
+struct BakeDesc {
+    std::filesystem::path cache_folder{}; // empty for no cache
+    std::vector<BakeNote>* notes = nullptr;
+};
+
 /// The same scene gives the same bytes on any number of threads.
-Result<std::vector<std::byte>> bake(const Scene& scene, const Tasks& tasks = {});
+Result<std::vector<std::byte>> bake(const Scene& scene, const Tasks& tasks = {}, const BakeDesc& desc = {});
 
 } // namespace tarn

@@ -19,13 +19,13 @@ enum class SampleStatus : std::uint8_t {
 
 struct SurfaceSample {
     SampleStatus status = SampleStatus::dry;
-    std::uint8_t water = 0; // index into WorldInfo::waters
-    std::uint16_t body = 0; // index into WorldInfo::bodies
-    double level_m = 0;     // of still water
-    double surface_m = 0;   // with waves
-    float depth_m = 0;      // still level minus bed
-    float shore_m = 0;      // distance to the nearest shore, up to `shore_reach_m`
-    Vec3 flow_mps{};        // horizontal
+    std::uint16_t water = 0; // index into WorldInfo::waters
+    std::uint16_t body = 0;  // index into WorldInfo::bodies
+    double level_m = 0;      // of still water
+    double surface_m = 0;    // with waves
+    float depth_m = 0;       // still level minus bed
+    float shore_m = 0;       // distance to the nearest shore, up to `shore_reach_m`
+    Vec3 flow_mps{};         // horizontal
     Vec3 normal{0, 1, 0};
 
     [[nodiscard]] bool wet() const {
@@ -66,6 +66,7 @@ struct GroundSample {
     float weight = 0;  // 1 in and beside carved water, falling to 0 where the terrain is untouched
     float level_m = 0; // of the nearest water; meaningless where shore_m is -shore_reach_m
     float shore_m = -shore_reach_m; // positive in water, negative on land
+    BedMaterial bed = BedMaterial::none;
 };
 
 Result<void> sample_ground(const Snapshot& world, std::span<const Xz> points, std::span<GroundSample> out);

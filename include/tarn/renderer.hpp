@@ -90,6 +90,20 @@ struct Sun {
     Mat4 shadow_from_camera{}; // from world position minus the camera's, to (u, v, z)
 };
 
+/// A point light, or a spot light where cone_cosine is above -1.
+struct LocalLight {
+    DVec3 position{};
+    Vec3 intensity{};   // irradiance at 1 m, in the units of the scene's colour
+    float range_m = 40; // it has faded to nothing here
+    Vec3 direction{0, -1, 0};
+    float cone_cosine = -1; // of the angle from its axis to its edge
+};
+
+inline constexpr std::size_t most_local_lights = 256; // in one view
+
+/// The names that ViewFrame::debug_view accepts.
+std::span<const std::string_view> debug_views();
+
 /// One view's frame. Every image leaves in the layout it came in, and the host's barriers surround the call:
 /// Tarn samples in fragment and compute shaders, and writes the targets as attachments.
 struct ViewFrame {
@@ -109,13 +123,28 @@ struct ViewFrame {
     VkImageView scene_color =
         VK_NULL_HANDLE; // the opaque frame, linear; sampled, in SHADER_READ_ONLY_OPTIMAL
     DepthWithoutWater scene_depth{};
-    /// Another image than scene_color, in COLOR_ATTACHMENT_OPTIMAL. Only water's pixels are written.
+    /// Another image than scene_color, in COLOR_ATTACHMENT_OPTIMAL. It holds the same
+    /// picture on entry; pixels that water does not change are left alone.
     VkImageView target_color = VK_NULL_HANDLE;
     DepthWithWater target_depth{}; // likewise; null when RendererDesc::depth_format is UNDEFINED
 
     /// Optional, TRANSFER_DST: receives four floats a pixel, the surface's position minus the camera's and
     /// then the still depth in metres, which is 0 or less where no water shows.
     VkBuffer surface_positions = VK_NULL_HANDLE;
+
+    std::span<const LocalLight> lights{};
+    /// Optional, sampled, in SHADER_READ_ONLY_OPTIMAL, with mip levels. Each repeats, in place of Tarn's own:
+    /// foam's red channel says where it gathers first, and algae has a colour and that in its alpha.
+    VkImageView foam_texture = VK_NULL_HANDLE;
+    VkImageView algae_texture = VK_NULL_HANDLE;
+
+    bool screen_reflections = true;
+    bool reflection_filter = true;
+    bool culling = true;
+    bool water_volume = true; // false leaves what is seen under water to the Fog block
+    bool wet_banks = true;    // darkens the host's ground where water has just been
+    std::string_view
+        debug_view{}; // one of debug_views(), written over the whole target in values from 0 to 1
 };
 
 struct PassTime {

@@ -1,11 +1,13 @@
 // A scene: the water to bake onto a terrain. Fill it in code or read it with `load_scene`.
 #pragma once
 
+#include <tarn/props.hpp>
 #include <tarn/result.hpp>
 #include <tarn/terrain.hpp>
 #include <tarn/vectors.hpp>
 #include <tarn/water_types.hpp>
 
+#include <filesystem>
 #include <map>
 #include <optional>
 #include <string>
@@ -31,7 +33,11 @@ struct Lake {
     double depth_m = 6;
     std::string water = "alpine";
     Source source{};
+    std::vector<std::vector<Xz>> islands{}; // joined as the shore is
+    std::optional<WaterLook> look{};        // in place of the water type's
 };
+
+enum class FlowModel : std::uint8_t { guided, hydraulic };
 
 struct River {
     std::string name{};
@@ -42,11 +48,73 @@ struct River {
     bool carve = true;
     std::string water = "river";
     Source source{};
+    FlowModel flow = FlowModel::guided;
+    double manning_n = 0.04;                 // hydraulic flow only
+    std::optional<double> outflow_level_m{}; // likewise; by default the level of uniform flow
+    bool discharge_given = true;             // false lets tributaries alone set it, where there are any
+    std::optional<double> blend_m{}; // over which its colour fades at its mouth; by default two widths
+    std::optional<WaterLook> look{};
+};
+
+/// Water whose surface an artist has modelled.
+struct Surface {
+    std::string name{};
+    std::vector<DVec3> vertices{}; // three for each triangle, in world space
+    double depth_m = 0.5;          // at most; the terrain is the bed where it is nearer
+    std::string water = "alpine";
+    std::optional<WaterLook> look{};
+    Source source{};
 };
 
 struct Ocean {
     double level_m = 0;
     std::string water = "coastal";
+    Source source{};
+    std::optional<WaterLook> look{};
+};
+
+struct Interval {
+    double low = 0;
+    double high = 0;
+};
+
+struct ScatterRule {
+    PropKind kind = PropKind::boulder;
+    std::uint16_t model = 0;
+    double per_hectare = 0; // of the ground that the rule allows
+    Interval size_m{0.5, 1.5};
+    Interval shore_m{-3, 3}; // positive in water
+    Interval speed_mps{0, 100};
+    Source source{};
+};
+
+struct PlacedProp {
+    PropKind kind = PropKind::boulder;
+    std::uint16_t model = 0;
+    Xz place{};
+    std::optional<double> height_m{}; // by default the ground's
+    double size_m = 1;
+    double yaw_deg = 0;
+    Source source{};
+};
+
+struct Dressing {
+    std::uint64_t seed = 1;
+    bool built_in_rules = false; // boulders, logs, reeds and bank trees, beside `rules`
+    std::vector<ScatterRule> rules{};
+    std::vector<PlacedProp> props{};
+    std::vector<Model> models{};
+    Source source{};
+};
+
+/// A point light, or a spot where the cone is narrower than 180 degrees from its axis.
+struct Lamp {
+    DVec3 position{};
+    Vec3 color{1, 0.72F, 0.42F}; // linear
+    double candela = 100;
+    double range_m = 40;
+    DVec3 direction{0, -1, 0};
+    double cone_deg = 180;
     Source source{};
 };
 
@@ -68,6 +136,12 @@ struct Scene {
     std::vector<Camera> cameras{};
     std::string environment_json{}; // the [environment] table, as the text of a state file; may be empty
     Source bake_source{}, wind_source{}, environment_source{};
+    std::vector<WaterType> waters{}; // the scene's own, which hide built-in types of the same name
+    std::vector<Surface> surfaces{};
+    Dressing dressing{};
+    std::vector<Lamp> lamps{};
+    // Images for the picture, each empty for the generated one.
+    std::filesystem::path sky_image{}, foam_image{}, algae_image{};
 };
 
 /// The first thing that would stop a bake. From `tarn::bake`.

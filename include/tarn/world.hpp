@@ -1,6 +1,7 @@
 // A baked world: opened from a file, loaded tile by tile, and read through snapshots.
 #pragma once
 
+#include <tarn/props.hpp>
 #include <tarn/result.hpp>
 #include <tarn/tasks.hpp>
 #include <tarn/terrain.hpp>
@@ -22,15 +23,25 @@ namespace tarn {
 /// A world file starts with these bytes.
 inline constexpr std::array<char, 8> world_file_magic{'T', 'A', 'R', 'N', 'W', 'R', 'L', 'D'};
 
-enum class BodyKind : std::uint8_t { lake, river, ocean };
+enum class BodyKind : std::uint8_t { lake, river, ocean, surface };
 
 struct Body {
     std::string name;
     BodyKind kind = BodyKind::lake;
-    std::uint8_t water = 0; // index into WorldInfo::waters
+    std::uint16_t water = 0; // index into WorldInfo::waters
     double lowest_level_m = 0;
     double highest_level_m = 0;
     double area_m2 = 0; // wet area over the terrain
+};
+
+/// Where a river leaves a lip and drops freely into a pool.
+struct Fall {
+    DVec3 lip{};        // the middle of the surface at the brink
+    Vec2 heading{1, 0}; // downstream, as x and z, of length 1
+    float width_m = 0;
+    float drop_m = 0;
+    float speed_mps = 0; // at the lip
+    std::uint32_t body = 0;
 };
 
 struct WorldInfo {
@@ -46,6 +57,9 @@ struct WorldInfo {
     std::size_t sector_count = 0;
     std::size_t triangle_count = 0;
     std::uint64_t file_bytes = 0;
+    std::vector<Fall> falls{};
+    std::vector<Prop> props{};
+    std::vector<Model> models{};
 };
 
 /// A world file's bytes, wherever the host keeps them.

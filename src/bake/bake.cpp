@@ -80,7 +80,7 @@ Result<Shapes> make_shapes(const Scene& scene, const BakeGround& ground, const T
     std::ranges::transform(scene.rivers, std::back_inserter(waters), &River::water);
     for (std::size_t at = 0; at < shapes.size(); ++at) {
         const auto known = std::ranges::find(info.waters, waters[at], &WaterType::name);
-        shapes[at]->body.water = static_cast<std::uint8_t>(known - info.waters.begin());
+        shapes[at]->body.water = static_cast<std::uint16_t>(known - info.waters.begin());
         if (known == info.waters.end()) {
             info.waters.push_back(*find_water_type(waters[at]));
         }
@@ -219,7 +219,7 @@ void write_sector(const SectorWork& sector, FileWriter& file, FileIndex& index) 
 
 } // namespace
 
-Result<std::vector<std::byte>> bake(const Scene& scene, const Tasks& tasks) {
+Result<std::vector<std::byte>> bake(const Scene& scene, const Tasks& tasks, const BakeDesc& /*desc*/) {
     TARN_TRY(validate(scene));
     TARN_TRY(check_size(scene));
     const BakeGround ground{scene.terrain, scene.bake_cell_m, scene.wind};

@@ -37,7 +37,7 @@ Result<std::vector<SurfaceSample>> sample_all(World& world, std::span<const Xz> 
     };
     std::vector<std::size_t> order(places.size());
     std::iota(order.begin(), order.end(), 0);
-    std::ranges::stable_sort(order, {}, band_of);
+    std::ranges::sort(order, {}, band_of);
     std::vector<SurfaceSample> samples(places.size());
     for (auto first = order.begin(); first != order.end();) {
         const auto end = std::ranges::upper_bound(first, order.end(), band_of(*first), {}, band_of);

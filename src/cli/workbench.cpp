@@ -36,7 +36,7 @@ private:
 };
 
 std::string_view name_of(BodyKind kind) {
-    return kind == BodyKind::lake ? "lake" : kind == BodyKind::river ? "river" : "ocean";
+    return std::array{"lake", "river", "ocean", "surface"}.at(static_cast<std::size_t>(kind));
 }
 
 } // namespace

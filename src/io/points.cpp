@@ -130,8 +130,11 @@ Result<Header> find_header(std::string& text, const std::string& file, bool map_
             break;
         }
         RowReader reader(text, separator);
-        std::optional<Row> row;
-        for (int count = 0; count < most_rows_above_header && (row = reader.next()); ++count) {
+        for (int count = 0; count < most_rows_above_header; ++count) {
+            std::optional<Row> row = reader.next();
+            if (!row) {
+                break;
+            }
             Header header{.separator = separator, .row = *std::move(row)};
             std::ranges::transform(header.row.cells, std::back_inserter(header.names), column_name);
             if (choose_columns(header, map_columns)) {

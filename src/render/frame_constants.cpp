@@ -155,7 +155,7 @@ Result<Uniforms> make_uniforms(const ViewFrame& frame, const ViewDesc& view, con
                       frame.transforms,
                       frame.fog,
                       {},
-                      state.resident->waves.at(time_s, {camera.x, camera.z}, wave_count)};
+                      waves_at(state, time_s, {camera.x, camera.z}, wave_count)};
     uniforms.globals.ScreenSize = {static_cast<float>(view.width), static_cast<float>(view.height)};
     FrameConstants& constants = uniforms.frame;
     describe_world(world, camera, time_s, constants);

@@ -102,6 +102,10 @@ Result<OptionalFeatures> device_requirements(PFN_vkGetInstanceProcAddr get_insta
                             newer.shaderBufferInt64Atomics == VK_TRUE};
 }
 
+std::span<const std::string_view> debug_views() {
+    return {};
+}
+
 View::View(std::unique_ptr<State> state) : state_(std::move(state)) {}
 View::View(View&&) noexcept = default;
 View& View::operator=(View&&) noexcept = default;

@@ -78,13 +78,18 @@ void code(Coder& coder, T& value) {
     if constexpr (std::is_same_v<T, FileIndex>) {
         WorldInfo& info = value.info;
         each(info.cell_m, info.terrain_origin_m, info.terrain_size_m, info.map, info.wind, info.bodies,
-             info.waters, value.open_sea_depth_m, value.longest_fetch_m, value.sectors, value.tiles);
+             info.waters, value.open_sea_depth_m, value.longest_fetch_m, value.sectors, value.tiles,
+             info.falls, info.props, info.models);
     } else if constexpr (std::is_same_v<T, MapFrame>) {
         each(value.crs, value.source_crs, value.easting, value.northing, value.metres_per_unit);
     } else if constexpr (std::is_same_v<T, Body>) {
         each(value.name, value.kind, value.water, value.lowest_level_m, value.highest_level_m, value.area_m2);
     } else if constexpr (std::is_same_v<T, WaterType>) {
-        each(value.name, value.absorption_per_m, value.scattering_per_m, value.backscatter_share);
+        each(value.name, value.absorption_per_m, value.scattering_per_m, value.backscatter_share, value.look);
+    } else if constexpr (std::is_same_v<T, Prop>) {
+        each(value.position, value.size_m, value.yaw_deg, value.model, value.kind, value.variant);
+    } else if constexpr (std::is_same_v<T, Model>) {
+        each(value.name, value.vertices, value.texture_width, value.texture);
     } else if constexpr (std::is_trivially_copyable_v<T>) {
         coder.copy(&value, sizeof value);
     } else {
@@ -104,7 +109,7 @@ bool all_finite(std::initializer_list<double> values) {
 bool makes_sense(const FileIndex& index) {
     const WorldInfo& info = index.info;
     const auto known_body = [&](const Body& body) {
-        return body.water < info.waters.size() && body.kind <= BodyKind::ocean &&
+        return body.water < info.waters.size() && body.kind <= BodyKind::surface &&
                all_finite({body.lowest_level_m, body.highest_level_m});
     };
     const auto in_range = [](const SectorEntry& sector) {
@@ -115,9 +120,9 @@ bool makes_sense(const FileIndex& index) {
                        info.terrain_size_m.z, info.wind.speed_mps, info.wind.from_deg, info.wind.fetch_m,
                        index.open_sea_depth_m, index.longest_fetch_m}) &&
            info.cell_m > 0 && index.longest_fetch_m > 0 && info.wind.speed_mps >= 0 &&
-           info.waters.size() <= 256 && info.bodies.size() < no_body && index.tiles.size() <= most_tiles &&
-           index.sectors.size() <= most_tiles && std::ranges::all_of(info.bodies, known_body) &&
-           std::ranges::all_of(index.sectors, in_range);
+           info.waters.size() <= most_waters && info.bodies.size() < no_body &&
+           index.tiles.size() <= most_tiles && index.sectors.size() <= most_tiles &&
+           std::ranges::all_of(info.bodies, known_body) && std::ranges::all_of(index.sectors, in_range);
 }
 
 } // namespace

@@ -19,8 +19,7 @@ glm::vec2 level_slope(const WorldState& world, glm::dvec2 place) {
     };
     const glm::vec2 rise(level(1, 0) - level(0, 0) + (level(1, 1) - level(0, 1)),
                          level(0, 1) - level(0, 0) + (level(1, 1) - level(1, 0)));
-    return rise /
-           static_cast<float>(2 * world.resident->index.info.cell_m * (point.awaits_tile ? sector_tiles : 1));
+    return rise / (2 * point.texel_m);
 }
 
 Vec3 normal_of(glm::vec2 slope) {
@@ -64,7 +63,7 @@ Result<void> sample_surface(const Snapshot& world, double time_s, std::span<cons
                             std::span<SurfaceSample> out) {
     TARN_TRY(check_query(points.size(), out.size(), time_s));
     const WorldState& state = world.state();
-    const WaveTable table = state.resident->waves.at(time_s, {0, 0}, surface_wave_count);
+    const WaveMoment moment = wave_moment(state, time_s);
     WaveBatch batch;
     std::array<SurfaceSample*, WaveBatch::capacity> waiting{};
     for (std::size_t at = 0; at < points.size(); ++at) {
@@ -72,10 +71,10 @@ Result<void> sample_surface(const Snapshot& world, double time_s, std::span<cons
         out[at] = still_sample(state, points[at], field);
         if (field.wet()) {
             waiting[batch.count] = &out[at];
-            batch.add({points[at].x, points[at].z}, field);
+            batch.add(moment, {points[at].x, points[at].z}, field);
         }
         if (batch.count == WaveBatch::capacity || at + 1 == points.size()) {
-            solve_waves(table, batch);
+            solve_waves(moment, batch);
             for (std::size_t lane = 0; lane < batch.count; ++lane) {
                 SurfaceSample& sample = *waiting[lane];
                 const glm::vec2 still_slope = glm::vec2(sample.normal.x, sample.normal.z) / -sample.normal.y;
@@ -92,7 +91,8 @@ Result<void> sample_ground(const Snapshot& world, std::span<const Xz> points, st
     TARN_TRY(check_query(points.size(), out.size()));
     for (std::size_t at = 0; at < points.size(); ++at) {
         const FieldSample field = sample_field(world.state(), to_glm(points[at]));
-        out[at] = {field.texel.bed_m, field.ground_weight, field.texel.level_m, field.texel.shore_m};
+        out[at] = {field.texel.bed_m, field.ground_weight, field.texel.level_m, field.texel.shore_m,
+                   field.texel.bed};
     }
     return {};
 }

@@ -26,8 +26,8 @@ struct Range {
 /// Walks a ray tile by tile, and samples the surface only where the ray is within a wave's reach of it.
 class Caster {
 public:
-    Caster(const WorldState& world, const WaveTable& table, const Ray& ray, WaveBatch& batch)
-        : world_(world), table_(table), batch_(batch), origin_(to_glm(ray.origin)),
+    Caster(const WorldState& world, const WaveMoment& moment, const Ray& ray, WaveBatch& batch)
+        : world_(world), moment_(moment), batch_(batch), origin_(to_glm(ray.origin)),
           direction_(glm::normalize(to_glm(ray.direction))) {}
 
     [[nodiscard]] glm::dvec3 at(double distance) const { return origin_ + direction_ * distance; }
@@ -67,8 +67,8 @@ private:
 
     /// The part of `distances` in which the ray could meet water whose still level is in `levels`.
     [[nodiscard]] Range within(Range distances, Range levels) const {
-        const double below = levels.low - table_.bound_m - 1e-3 - origin_.y;
-        const double above = levels.high + table_.bound_m + 1e-3 - origin_.y;
+        const double below = levels.low - moment_.table.bound_m - 1e-3 - origin_.y;
+        const double above = levels.high + moment_.table.bound_m + 1e-3 - origin_.y;
         if (levels.low > levels.high) {
             return {};
         }
@@ -104,12 +104,12 @@ private:
             const FieldSample field = sample_field(world_, {point.x, point.z});
             clearance[sample] = point.y - field.texel.level_m;
             wet[sample] = field.wet();
-            batch_.add({point.x, point.z}, field);
+            batch_.add(moment_, {point.x, point.z}, field);
         }
         if (std::ranges::count(wet, true) == 0) {
             return std::nullopt;
         }
-        solve_waves(table_, batch_);
+        solve_waves(moment_, batch_);
         for (std::size_t sample = 0; sample < samples_a_stride; ++sample) {
             clearance[sample] -= batch_.height_m[sample];
         }
@@ -130,7 +130,7 @@ private:
     }
 
     const WorldState& world_;
-    const WaveTable& table_;
+    const WaveMoment& moment_;
     WaveBatch& batch_;
     glm::dvec3 origin_;
     glm::dvec3 direction_;
@@ -141,14 +141,14 @@ private:
 Result<void> cast_rays(const Snapshot& world, double time_s, std::span<const Ray> rays,
                        std::span<RayHit> out) {
     TARN_TRY(check_query(rays.size(), out.size(), time_s));
-    const WaveTable table = world.state().resident->waves.at(time_s, {0, 0}, surface_wave_count);
+    const WaveMoment moment = wave_moment(world.state(), time_s);
     Range levels{infinity, -infinity};
     for (const Body& body : world.info().bodies) {
         levels = {std::min(levels.low, body.lowest_level_m), std::max(levels.high, body.highest_level_m)};
     }
     WaveBatch batch;
     for (std::size_t at = 0; at < rays.size(); ++at) {
-        Caster caster(world.state(), table, rays[at], batch);
+        Caster caster(world.state(), moment, rays[at], batch);
         RayHit& hit = out[at] = {};
         if (const auto distance =
                 rays[at].reach_m > 0 ? caster.first_crossing(rays[at].reach_m, levels) : std::nullopt) {

@@ -14,6 +14,14 @@ const Sector* Resident::sector_at(GridPlace place) const {
     return found == absent ? nullptr : &sectors[found];
 }
 
+WaveTable waves_at(const WorldState& world, double time_s, glm::dvec2 origin, int count) {
+    return world.resident->waves.at(time_s, origin, count);
+}
+
+std::span<const WaterType> waters_of(const WorldState& world) {
+    return world.resident->index.info.waters;
+}
+
 TilePoint locate(const WorldState& world, glm::dvec2 place) {
     const glm::dvec2 cells = world.resident->cells_of(place);
     if (!(std::abs(cells.x) < 1e9 && std::abs(cells.y) < 1e9)) {
@@ -26,11 +34,12 @@ TilePoint locate(const WorldState& world, glm::dvec2 place) {
     }
     const glm::dvec2 in_sector = cells - glm::dvec2(corner * sector_cells);
     const glm::ivec2 tile = glm::min(glm::ivec2(in_sector) / tile_cells, sector_tiles - 1);
+    const auto cell_m = static_cast<float>(world.resident->index.info.cell_m);
     const std::int32_t entry = sector->tiles[tile.y * sector_tiles + tile.x];
     if (entry != absent && world.tiles[entry]) {
-        return {world.tiles[entry].get(), in_sector - glm::dvec2(tile * tile_cells), false};
+        return {world.tiles[entry].get(), in_sector - glm::dvec2(tile * tile_cells), false, cell_m};
     }
-    return {&sector->overview, in_sector / double{sector_tiles}, entry != absent};
+    return {&sector->overview, in_sector / double{sector_tiles}, entry != absent, cell_m * sector_tiles};
 }
 
 FieldSample sample_field(const WorldState& world, glm::dvec2 place) {
@@ -62,6 +71,11 @@ FieldSample sample_field(const WorldState& world, glm::dvec2 place) {
                               &Texel::flow_x_mps, &Texel::flow_z_mps}) {
         sample.texel.*member = blend(member);
     }
+    sample.river_share = blend(&Texel::river_share) / 255;
+    sample.offshore =
+        glm::vec2(glm::mix(north[1].shore_m - north[0].shore_m, south[1].shore_m - south[0].shore_m, t.y),
+                  glm::mix(south[0].shore_m - north[0].shore_m, south[1].shore_m - north[1].shore_m, t.x)) /
+        point.texel_m;
     return sample;
 }
 

@@ -42,11 +42,16 @@ struct WorldState {
     std::vector<std::shared_ptr<const Tile>> tiles; // as the index's; null when not loaded
 };
 
+/// The first `count` waves at a time, for positions measured from `origin`.
+WaveTable waves_at(const WorldState& world, double time_s, glm::dvec2 origin, int count);
+std::span<const WaterType> waters_of(const WorldState& world);
+
 /// The finest tile in memory at a place, and the place in its cells.
 struct TilePoint {
     const Tile* tile = nullptr;
     glm::vec2 cells{};
     bool awaits_tile = false;
+    float texel_m = 1;
 };
 
 TilePoint locate(const WorldState& world, glm::dvec2 place);
@@ -56,6 +61,8 @@ struct FieldSample {
     Texel texel{}; // its floats are bilinear; the rest is of the wettest corner
     float ground_weight = 0;
     bool awaits_tile = false;
+    glm::vec2 offshore{}; // the gradient of shore_m
+    float river_share = 0;
 
     [[nodiscard]] float depth_m() const { return texel.level_m - texel.bed_m; }
     [[nodiscard]] bool wet() const { return texel.body != no_body && texel.shore_m > 0 && depth_m() > 0; }

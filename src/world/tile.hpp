@@ -25,13 +25,15 @@ struct Texel {
     float flow_x_mps = 0;
     float flow_z_mps = 0;
     std::uint16_t body = no_body;
-    std::uint8_t water = 0;         // of the lake or sea here, or else as river_water
-    std::uint8_t river_water = 0;   // of the river here, or else as water
+    std::uint16_t water = 0;        // of the lake or sea here, or else as river_water
+    std::uint16_t river_water = 0;  // of the river here, or else as water
     std::uint8_t river_share = 0;   // of 255
     std::uint8_t ground_weight = 0; // of 255; see GroundSample
+    std::uint8_t white_water = 0;   // of 255: how much rapids, falls and eddies churn it
+    BedMaterial bed = BedMaterial::none;
     std::uint16_t unused = 0;
 };
-static_assert(sizeof(Texel) == 32);
+static_assert(sizeof(Texel) == 36);
 
 struct Tile {
     std::array<Texel, std::size_t{tile_side} * tile_side> texels{};

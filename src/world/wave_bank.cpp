@@ -32,7 +32,7 @@ float turns(double value) {
 
 } // namespace
 
-WaveBank::WaveBank(const Wind& wind, double longest_fetch_m) {
+WaveBank::WaveBank(const Wind& wind, double longest_fetch_m, std::span<const WaterType> /*waters*/) {
     const double speed = std::max(wind.speed_mps, 0.01);
     const double developed_m = developed_fetch * speed * speed / gravity_mps2;
     const double peak_rate = 22 * std::cbrt(gravity_mps2 * gravity_mps2 / speed); // rad/s, at a fetch of 1 m

@@ -14,7 +14,7 @@ namespace tarn {
 class WaveBank {
 public:
     WaveBank() = default;
-    WaveBank(const Wind& wind, double longest_fetch_m);
+    WaveBank(const Wind& wind, double longest_fetch_m, std::span<const WaterType> waters);
 
     /// The first `count` waves at a time, for positions measured from `origin`. Phases are reduced in
     /// doubles.

@@ -120,7 +120,7 @@ namespace tarn {
 
 HWY_EXPORT(solve_lanes);
 
-void WaveBatch::add(glm::dvec2 place, const FieldSample& field) {
+void WaveBatch::add(const WaveMoment& /*moment*/, glm::dvec2 place, const FieldSample& field) {
     const glm::vec2 reduced = place - glm::floor(place / double{wave_period_m} + 0.5) * double{wave_period_m};
     x[count] = reduced.x;
     z[count] = reduced.y;
@@ -131,8 +131,8 @@ void WaveBatch::add(glm::dvec2 place, const FieldSample& field) {
     ++count;
 }
 
-void solve_waves(const WaveTable& table, WaveBatch& batch) {
-    HWY_DYNAMIC_DISPATCH(solve_lanes)(table, batch);
+void solve_waves(const WaveMoment& moment, WaveBatch& batch) {
+    HWY_DYNAMIC_DISPATCH(solve_lanes)(moment.table, batch);
 }
 
 std::vector<std::string_view> vector_targets() {

@@ -8,19 +8,29 @@
 
 namespace tarn {
 
+struct WaveMoment {
+    WaveTable table; // with its origin at 0
+    std::span<const WaterType> waters;
+    double time_s = 0;
+};
+
+inline WaveMoment wave_moment(const WorldState& world, double time_s) {
+    return {waves_at(world, time_s, {0, 0}, surface_wave_count), waters_of(world), time_s};
+}
+
 struct WaveBatch {
     static constexpr std::size_t capacity = 64;
     using Column = std::array<float, capacity>;
 
-    void add(glm::dvec2 place, const FieldSample& field);
+    void add(const WaveMoment& moment, glm::dvec2 place, const FieldSample& field);
 
     alignas(64) Column x{}, z{}, depth_m{}, fetch_m{}, flow_x{}, flow_z{};
     alignas(64) Column height_m{}, slope_x{}, slope_z{}; // what `solve_waves` fills
     std::size_t count = 0;
 };
 
-/// The height and slope of the displaced surface straight above each point. `table` has its origin at 0.
-void solve_waves(const WaveTable& table, WaveBatch& batch);
+/// The height and slope of the displaced surface straight above each point.
+void solve_waves(const WaveMoment& moment, WaveBatch& batch);
 
 /// For benchmarks and tests: the instruction sets that can run here, best first, and a switch between them.
 std::vector<std::string_view> vector_targets();

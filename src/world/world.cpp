@@ -115,7 +115,8 @@ Result<World> World::open(WorldReader reader) {
     TARN_TRY(read_sectors(reader, *resident));
     TARN_TRY(link_grid(reader, *resident));
     resident->open_sea = open_sea_of(resident->index);
-    resident->waves = WaveBank(resident->index.info.wind, resident->index.longest_fetch_m);
+    resident->waves =
+        WaveBank(resident->index.info.wind, resident->index.longest_fetch_m, resident->index.info.waters);
     auto state = std::make_shared<WorldState>();
     state->tiles.resize(resident->index.tiles.size());
     state->resident = std::move(resident);

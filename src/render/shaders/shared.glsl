@@ -32,7 +32,7 @@ const int tile_quads = 16;              // a side of a screen tile, each about 2
 const int atlas_tile_side = 65;         // texels
 const float atlas_fetch_unit_m = 64.0f; // keeps a fetch within a half float
 const float nearest_water_m = 0.02f;
-const int most_water_types = 256;
+const int most_water_types = 2048;
 
 struct FrameConstants {
     mat4 shadow_from_relative;
