@@ -132,7 +132,7 @@ Result<Header> find_header(std::string& text, const std::string& file, bool map_
         RowReader reader(text, separator);
         std::optional<Row> row;
         for (int count = 0; count < most_rows_above_header && (row = reader.next()); ++count) {
-            Header header{.separator = separator, .row = *std::move(row)};
+            Header header{.separator = separator, .row = *row};
             std::ranges::transform(header.row.cells, std::back_inserter(header.names), column_name);
             if (choose_columns(header, map_columns)) {
                 if (!first || header.row.line < first->row.line) {

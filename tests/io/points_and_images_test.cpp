@@ -36,9 +36,7 @@ TEST(Points, EveryWayOfSavingGivesTheSamePoints) {
         as_utf16("x\tz\r\n1200.5\t-3\r\n4\t0.25\r\n"),
         "x;z\n1200,5;-3\n4;0,25\n",
         "x;z\n1.200,500;-3,000\n4,000;0,250\n",
-        "x|z\n1\xC2\xA0"
-        "200,5|\xE2\x88\x92"
-        "3\n+4|2.5e-1\n",
+        "x|z\n1\302\240200,5|\342\210\2223\n+4|2.5e-1\n", // a no-break space and a minus sign
         "x   z\n  1200.5  -3\n4 .25\n",
         "\"x\",\"z\"\n\"1,200.5\",\"-3\"\n\"4\",\"0,25\"\n",
         "Survey of x and z, spring\n\nsep=;\n X (m) ; z_m ;\n;;\n 1200.5 ; -3 ;\n\n4;0.25;\n;;\n",
