@@ -12,7 +12,8 @@ foreach(scene ${scenes})
 endforeach()
 file(CONFIGURE OUTPUT built_in_scenes.inc CONTENT "@built_in_scenes@" @ONLY)
 
-add_executable(tarn bake.cpp bench.cpp demo.cpp env.cpp info.cpp main.cpp query.cpp render.cpp studio.cpp workbench.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(tarn ${sources})
 target_include_directories(tarn PRIVATE ${PROJECT_SOURCE_DIR}/src ${CMAKE_CURRENT_BINARY_DIR})
 target_compile_definitions(tarn PRIVATE TARN_VERSION="${PROJECT_VERSION}")
 target_link_libraries(tarn PRIVATE tarn::stage tarn::io tarn::environment_io
