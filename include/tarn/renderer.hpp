@@ -108,7 +108,7 @@ std::span<const std::string_view> debug_views();
 /// Tarn samples in fragment and compute shaders, and writes the targets as attachments.
 struct ViewFrame {
     Globals globals{};
-    Projection projection{}; // perspective, looking down -z; any jitter included
+    Projection projection{}; // perspective or orthographic, looking down -z; any jitter included
     DynamicTransforms transforms{};
     Fog fog{}; // its colour is linear, in the units of the scene's colour
     ClipDepth clip_depth = ClipDepth::zero_to_one;
@@ -164,6 +164,10 @@ public:
     /// Each pass's time in the frame drawn last. Empty without ViewDesc::timestamps or while the GPU is at
     /// it.
     [[nodiscard]] std::span<const PassTime> pass_times();
+
+    /// How many clusters of the still surface the frame drawn last did not cull. Ask once the GPU is done
+    /// with it.
+    [[nodiscard]] std::uint32_t clusters_drawn() const;
 
     struct State;
 

@@ -12,7 +12,7 @@
     X(vkCmdBeginRendering) X(vkCmdBindDescriptorSets) X(vkCmdBindIndexBuffer) X(vkCmdBindPipeline) \
     X(vkCmdBindVertexBuffers) X(vkCmdBlitImage) X(vkCmdClearColorImage) X(vkCmdCopyBuffer) \
     X(vkCmdCopyBufferToImage) X(vkCmdCopyImage) X(vkCmdCopyImageToBuffer) X(vkCmdDispatch) \
-    X(vkCmdDispatchIndirect) X(vkCmdDraw) X(vkCmdDrawIndexed) X(vkCmdDrawIndexedIndirect) \
+    X(vkCmdDispatchIndirect) X(vkCmdDraw) X(vkCmdDrawIndirect) X(vkCmdDrawIndexed) X(vkCmdDrawIndexedIndirect) \
     X(vkCmdEndRendering) X(vkCmdFillBuffer) X(vkCmdPipelineBarrier2) X(vkCmdPushConstants) \
     X(vkCmdResetQueryPool) X(vkCmdSetScissor) X(vkCmdSetViewport) X(vkCmdUpdateBuffer) \
     X(vkCmdWriteTimestamp2) X(vkCreateBuffer) X(vkCreateComputePipelines) X(vkCreateDescriptorPool) \

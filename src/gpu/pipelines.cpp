@@ -158,12 +158,14 @@ Result<Pipeline> create_graphics(const Device& device, const Layout& layout, con
         .depthTestEnable = has_depth,
         .depthWriteEnable = has_depth,
         .depthCompareOp = desc.depth_test};
-    const std::vector<VkPipelineColorBlendAttachmentState> opaque(desc.colors.size(),
-                                                                  {.colorWriteMask = 0xF});
+    const std::vector<VkPipelineColorBlendAttachmentState> targets(
+        desc.colors.size(),
+        {desc.blends ? VK_TRUE : VK_FALSE, VK_BLEND_FACTOR_ONE, VK_BLEND_FACTOR_ONE_MINUS_SRC_ALPHA,
+         VK_BLEND_OP_ADD, VK_BLEND_FACTOR_ZERO, VK_BLEND_FACTOR_ONE, VK_BLEND_OP_ADD, 0xF});
     const VkPipelineColorBlendStateCreateInfo blend{
         .sType = VK_STRUCTURE_TYPE_PIPELINE_COLOR_BLEND_STATE_CREATE_INFO,
-        .attachmentCount = count_of(opaque),
-        .pAttachments = opaque.data()};
+        .attachmentCount = count_of(targets),
+        .pAttachments = targets.data()};
     constexpr std::array changing{VK_DYNAMIC_STATE_VIEWPORT, VK_DYNAMIC_STATE_SCISSOR};
     const VkPipelineDynamicStateCreateInfo dynamic{VK_STRUCTURE_TYPE_PIPELINE_DYNAMIC_STATE_CREATE_INFO,
                                                    nullptr, 0, count_of(changing), changing.data()};

@@ -38,7 +38,7 @@ using Pipeline = Owned<VkPipeline>;
 
 Result<Pipeline> create_compute(const Device& device, const Layout& layout, Spirv shader);
 
-/// Triangle lists, without culling or blending.
+/// Triangle lists, without culling.
 struct GraphicsDesc {
     Spirv vertex{};
     Spirv fragment{}; // may be empty for depth alone
@@ -47,6 +47,7 @@ struct GraphicsDesc {
     VkCompareOp depth_test = VK_COMPARE_OP_GREATER;
     std::uint32_t vertex_bytes = 0; // the stride of binding 0
     std::vector<VkVertexInputAttributeDescription> attributes{};
+    bool blends = false; // colour premultiplied by its alpha, over the target
 };
 
 Result<Pipeline> create_graphics(const Device& device, const Layout& layout, const GraphicsDesc& desc);

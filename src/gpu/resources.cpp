@@ -192,15 +192,15 @@ void use(const Device& device, VkCommandBuffer commands, Image& image, Use next)
     device.vkCmdPipelineBarrier2(commands, &info);
 }
 
-Result<Owned<VkSampler>> create_sampler(const Device& device, VkFilter filter) {
+Result<Owned<VkSampler>> create_sampler(const Device& device, VkFilter filter, VkSamplerAddressMode edges) {
     const VkSamplerCreateInfo info{.sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO,
                                    .magFilter = filter,
                                    .minFilter = filter,
                                    .mipmapMode = filter == VK_FILTER_LINEAR ? VK_SAMPLER_MIPMAP_MODE_LINEAR
                                                                             : VK_SAMPLER_MIPMAP_MODE_NEAREST,
-                                   .addressModeU = VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE,
-                                   .addressModeV = VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE,
-                                   .addressModeW = VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE,
+                                   .addressModeU = edges,
+                                   .addressModeV = edges,
+                                   .addressModeW = edges,
                                    .maxLod = VK_LOD_CLAMP_NONE};
     return make(device, device.vkCreateSampler, device.vkDestroySampler, info, "a sampler");
 }

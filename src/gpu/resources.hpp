@@ -80,7 +80,8 @@ struct Image {
 void use(const Device& device, VkCommandBuffer commands, Buffer& buffer, Use next);
 void use(const Device& device, VkCommandBuffer commands, Image& image, Use next);
 
-/// Clamps at the edges and reaches every mip level.
-Result<Owned<VkSampler>> create_sampler(const Device& device, VkFilter filter);
+/// It reaches every mip level.
+Result<Owned<VkSampler>> create_sampler(const Device& device, VkFilter filter,
+                                        VkSamplerAddressMode edges = VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE);
 
 } // namespace tarn::gpu

@@ -1,8 +1,11 @@
 #include "render/frame_constants.hpp"
 
+#include "core/suggest.hpp"
 #include "core/try.hpp"
 
 #include <tarn/query.hpp>
+
+#include <fmt/core.h>
 
 #include <algorithm>
 #include <cmath>
@@ -28,9 +31,10 @@ Result<void> check_camera(const ViewFrame& frame) {
     const mat4 p = to_glm(frame.projection.ProjMat);
     const mat4 pinhole(p[0].x, 0, 0, 0, 0, p[1].y, 0, 0, p[2].x, p[2].y, p[2].z, -1, 0, 0, p[3].z, 0);
     const float determinant = glm::determinant(p);
-    if (p != pinhole || !std::isfinite(determinant) || determinant == 0) {
-        return Error{"must be a column-major perspective projection that looks down -z", "", 0,
-                     "projection.ProjMat"};
+    const mat4 parallel(p[0].x, 0, 0, 0, 0, p[1].y, 0, 0, 0, 0, p[2].z, 0, p[3].x, p[3].y, p[3].z, 1);
+    if ((p != pinhole && p != parallel) || !std::isfinite(determinant) || determinant == 0) {
+        return Error{"must be a column-major perspective or orthographic projection that looks down -z", "",
+                     0, "projection.ProjMat"};
     }
     const glm::mat3 rotation(to_glm(frame.transforms.ModelViewMat));
     const glm::mat3 excess = glm::transpose(rotation) * rotation - glm::mat3(1);
@@ -42,6 +46,16 @@ Result<void> check_camera(const ViewFrame& frame) {
     }
     if (!(frame.pre_exposure > 0)) {
         return Error{"must be greater than 0", "", 0, "pre_exposure"};
+    }
+    if (frame.lights.size() > most_local_lights) {
+        return Error{fmt::format("has {} lights; pass the {} that matter most", frame.lights.size(),
+                                 most_local_lights),
+                     "", 0, "lights"};
+    }
+    if (!frame.debug_view.empty() && std::ranges::count(debug_views(), frame.debug_view) == 0) {
+        return Error{fmt::format("there is no view \"{}\"; {}", frame.debug_view,
+                                 suggest(frame.debug_view, debug_views())),
+                     "", 0, "debug_view"};
     }
     return {};
 }
@@ -106,6 +120,10 @@ void describe_world(const WorldCache& cache, glm::dvec3 camera, double time_s, F
     frame.camera_cell = glm::floor(cells);
     frame.camera_in_cell = glm::fract(cells);
     frame.cell_m = static_cast<float>(info.cell_m);
+    frame.camera_place_m = glm::mod(place, double{wave_period_m});
+    frame.whole_seconds = static_cast<int>(glm::mod(std::floor(time_s), double{speed_steps} * wave_period_s));
+    frame.second = static_cast<float>(glm::fract(time_s));
+    frame.cluster_count = static_cast<int>(cache.resources().cluster_count);
     frame.atlas_columns = cache.resources().atlas_columns;
     frame.has_sea = resident.open_sea ? 1 : 0;
     const Texel sea = resident.open_sea.value_or(Texel{});
@@ -127,8 +145,49 @@ void describe_host(const ViewFrame& view, FrameConstants& frame) {
     frame.clip_y_sign = view.clip_y_up ? -1 : 1;
     frame.depth_scale = signed_depth ? 2 : 1;
     frame.depth_bias = signed_depth ? -1 : 0;
-    frame.far_depth = to_glm(view.projection.ProjMat)[3].z > 0 ? 0 : 1;
     frame.pre_exposure = view.pre_exposure;
+
+    const mat4 p = to_glm(view.projection.ProjMat);
+    const bool parallel = p[3].w == 1;
+    frame.orthographic = parallel ? 1 : 0;
+    frame.far_depth = (parallel ? p[2].z : p[3].z) > 0 ? 0 : 1;
+    const float near_clip = frame.depth_scale * (1 - frame.far_depth) + frame.depth_bias;
+    frame.near_m = parallel ? 1e-3F : p[3].z / (near_clip + p[2].z);
+    frame.culling = view.culling && !parallel ? 1 : 0;
+    frame.screen_reflections = view.screen_reflections && !parallel ? 1 : 0;
+    frame.reflection_filter = view.reflection_filter ? 1 : 0;
+    frame.water_volume = view.water_volume ? 1 : 0;
+    frame.wet_banks = view.wet_banks ? 1 : 0;
+    frame.debug_view =
+        static_cast<int>(std::ranges::find(debug_views(), view.debug_view) - debug_views().begin());
+}
+
+void describe_lights(std::span<const LocalLight> lights, glm::dvec3 camera, Uniforms& uniforms) {
+    static_assert(most_lights == most_local_lights);
+    for (const LocalLight& light : lights) {
+        const glm::vec3 axis = to_glm(light.direction);
+        if (light.range_m > 0) {
+            uniforms.lights[uniforms.frame.light_count++] = {
+                vec4(to_glm(light.position) - camera, light.range_m), vec4(to_glm(light.intensity), 0),
+                vec4(axis / std::max(glm::length(axis), 1e-12F), light.cone_cosine)};
+        }
+    }
+}
+
+/// Which side of the surface the lens is on, and what water it is in.
+Result<void> describe_lens(const Snapshot& world, glm::dvec3 camera, double time_s, float radius_m,
+                           FrameConstants& frame) {
+    const DVec3 eye = to_api(camera);
+    SurfaceSample water;
+    TARN_TRY(sample_surface(world, time_s, {&eye, 1}, {&water, 1}));
+    const double below_m = water.surface_m - camera.y;
+    if (water.wet() && frame.orthographic == 0 && below_m > -radius_m) {
+        const FieldSample field = sample_field(world.state(), {camera.x, camera.z});
+        frame.lens = below_m > radius_m ? lens_in_water : lens_at_surface;
+        frame.camera_water =
+            vec4(water.level_m - camera.y, field.texel.water, field.texel.river_water, field.river_share);
+    }
+    return {};
 }
 
 } // namespace
@@ -171,23 +230,17 @@ Result<Uniforms> make_uniforms(const ViewFrame& frame, const ViewDesc& view, con
     place_projector(frame, height_over_water(state, camera, {-rotation[0].z, -rotation[2].z}), bound_m,
                     constants);
 
-    const DVec3 eye = to_api(camera);
-    SurfaceSample water;
-    TARN_TRY(sample_surface(*world.snapshot(), time_s, {&eye, 1}, {&water, 1}));
-    constants.under_water = water.wet() && camera.y < water.surface_m ? 1 : 0;
+    if (constants.orthographic != 0) { // parallel rays have no use for a projected grid
+        constants.wave_reach_m = 0;
+    }
+    describe_lights(frame.lights, camera, uniforms);
+    // The near plane's corners, with room for a steep wave and for the grid's own error.
+    const float lens_radius_m =
+        1.5F * constants.near_m *
+            glm::length(glm::vec3(glm::max(-vec2(window), vec2(window.z, window.w)), 1)) +
+        0.1F * bound_m;
+    TARN_TRY(describe_lens(*world.snapshot(), camera, time_s, lens_radius_m, constants));
     return uniforms;
-}
-
-bool in_view(const Uniforms& uniforms, const MeshRange& range) {
-    const FrameConstants& frame = uniforms.frame;
-    const glm::vec3 relative = range.centre - camera_position(uniforms.globals);
-    const glm::vec3 view = glm::mat3(to_glm(uniforms.transforms.ModelViewMat)) *
-                           (relative - glm::vec3(frame.projector_position));
-    const vec2 low(frame.projector_window);
-    const vec2 high = low + vec2(frame.projector_window.z, frame.projector_window.w) * vec2(frame.grid_size);
-    const vec2 beyond = glm::max((-view.z * low - vec2(view)) / glm::sqrt(1.0F + low * low),
-                                 (vec2(view) + view.z * high) / glm::sqrt(1.0F + high * high));
-    return std::max(beyond.x, beyond.y) <= range.radius_m;
 }
 
 } // namespace tarn::render

@@ -8,7 +8,7 @@
 
 namespace tarn::render {
 
-/// One buffer holds all six blocks, each at the coarsest alignment that a device may ask for.
+/// One buffer holds all the blocks, each at the coarsest alignment that a device may ask for.
 struct Uniforms {
     alignas(256) Globals globals;
     alignas(256) Projection projection;
@@ -16,6 +16,7 @@ struct Uniforms {
     alignas(256) Fog fog;
     alignas(256) FrameConstants frame;
     alignas(256) WaveTable waves;
+    alignas(256) std::array<LightRecord, most_lights> lights;
 };
 
 /// The vertices of a view's grid: whole tiles, and one more row and column.
@@ -25,8 +26,5 @@ glm::dvec3 camera_position(const Globals& globals);
 
 Result<Uniforms> make_uniforms(const ViewFrame& frame, const ViewDesc& view, const WorldCache& world,
                                double time_s);
-
-/// Whether any of a mesh can show in the projector's frustum, which holds the camera's.
-bool in_view(const Uniforms& uniforms, const MeshRange& range);
 
 } // namespace tarn::render

@@ -5,18 +5,26 @@
 
 #include "spirv/composite.frag.h"
 #include "spirv/composite.vert.h"
+#include "spirv/debug.frag.h"
 #include "spirv/displacement.comp.h"
 #include "spirv/distant.frag.h"
+#include "spirv/fall.frag.h"
+#include "spirv/fall.vert.h"
 #include "spirv/large_quads.comp.h"
+#include "spirv/lights.comp.h"
 #include "spirv/materials.comp.h"
 #include "spirv/normals.comp.h"
 #include "spirv/position.frag.h"
+#include "spirv/pyramid.comp.h"
+#include "spirv/reflections.comp.h"
 #include "spirv/small_quads.comp.h"
+#include "spirv/smear.comp.h"
 #include "spirv/smoothness.comp.h"
 #include "spirv/still.vert.h"
 #include "spirv/tessellation.frag.h"
 #include "spirv/tessellation.vert.h"
 #include "spirv/tiles.comp.h"
+#include "spirv/visibility.comp.h"
 
 namespace tarn::render {
 namespace {
@@ -54,33 +62,41 @@ void record_upload(const PassContext& pass) {
                                       .tile_groups_y = 2,
                                       .tile_groups_z = 1,
                                       .large_groups_y = 1 + pass.desc.width * pass.desc.height / 1'000'000,
-                                      .large_groups_z = 1});
+                                      .large_groups_z = 1,
+                                      .cluster_vertices = 3 * cluster_triangles});
+    pass.device.vkCmdFillBuffer(pass.commands, pass.view.pyramid.handle, 0, VK_WHOLE_SIZE, ~0U);
 }
 
 void record_materials(const PassContext& pass) {
     dispatch(pass, {most_water_types, 1}, {64, 1});
 }
 
-void draw_still_water(const PassContext& pass, bool through_projector) {
-    const auto push = [&](bool open_sea) {
-        const ivec2 flags(through_projector, open_sea);
-        pass.device.vkCmdPushConstants(pass.commands, pass.layout, VK_SHADER_STAGE_ALL, 0, sizeof flags,
-                                       &flags);
-    };
-    push(false);
-    const glm::dvec3 camera = camera_position(pass.uniforms.globals);
-    const double reach_m = pass.uniforms.frame.wave_reach_m;
-    for (const MeshRange& range : pass.world.ranges) {
-        const double distance_m = glm::distance(camera, range.centre);
-        const bool in_reach = through_projector ? distance_m - range.radius_m < 1.5 * reach_m
-                                                : distance_m + range.radius_m > reach_m;
-        if (in_reach && in_view(pass.uniforms, range)) {
-            pass.device.vkCmdDraw(pass.commands, range.vertex_count, 1, range.first_vertex, 0);
+void push(const PassContext& pass, const DrawConstants& constants) {
+    pass.device.vkCmdPushConstants(pass.commands, pass.layout, VK_SHADER_STAGE_ALL, 0, sizeof constants,
+                                   &constants);
+}
+
+void record_pyramid(const PassContext& pass) {
+    dispatch(pass, (ivec2(pass.desc.width, pass.desc.height) + 15) / 16);
+}
+
+void record_visibility(const PassContext& pass) {
+    dispatch(pass, {pass.uniforms.frame.cluster_count, 1}, {64, 1});
+}
+
+void record_lights(const PassContext& pass) {
+    dispatch(pass, (ivec2(pass.desc.width, pass.desc.height) + light_tile_pixels - 1) / light_tile_pixels);
+}
+
+void draw_still_water(const PassContext& pass, int through_projector) {
+    if (through_projector == 0 || pass.uniforms.frame.wave_reach_m > 0) {
+        push(pass, {.through_projector = through_projector});
+        pass.device.vkCmdDrawIndirect(pass.commands, pass.view.work.handle,
+                                      offsetof(WorkCounts, cluster_vertices), 1, 0);
+        if (pass.uniforms.frame.has_sea != 0) {
+            push(pass, {.through_projector = through_projector, .open_sea = 1});
+            pass.device.vkCmdDraw(pass.commands, 3, 1, 0, 0);
         }
-    }
-    if (pass.uniforms.frame.has_sea != 0) {
-        push(true);
-        pass.device.vkCmdDraw(pass.commands, 3, 1, 0, 0);
     }
     pass.device.vkCmdEndRendering(pass.commands);
 }
@@ -89,13 +105,13 @@ void record_position(const PassContext& pass) {
     const gpu::Image& planes = pass.view.planes;
     gpu::begin_rendering(pass.device, pass.commands, {planes.desc.width, planes.desc.height},
                          {{planes.view, zero}}, {pass.view.plane_depth.view, zero});
-    draw_still_water(pass, true);
+    draw_still_water(pass, 1);
 }
 
 void record_distant(const PassContext& pass) {
     gpu::begin_rendering(pass.device, pass.commands, pixels_of(pass), {{pass.view.hits.view, zero}},
                          {pass.view.hit_depth.view, zero});
-    draw_still_water(pass, false);
+    draw_still_water(pass, 0);
 }
 
 void record_displacement(const PassContext& pass) {
@@ -138,6 +154,55 @@ void record_composite(const PassContext& pass) {
                          {pass.frame.target_depth.view});
     pass.device.vkCmdDraw(pass.commands, 3, 1, 0, 0);
     pass.device.vkCmdEndRendering(pass.commands);
+}
+
+/// The host's target has no tracked use, and one pass's blend reads what the pass before it wrote.
+void draw_over_target(const PassContext& pass) {
+    constexpr VkPipelineStageFlags2 stage = VK_PIPELINE_STAGE_2_COLOR_ATTACHMENT_OUTPUT_BIT;
+    const VkMemoryBarrier2 barrier{VK_STRUCTURE_TYPE_MEMORY_BARRIER_2,
+                                   nullptr,
+                                   stage,
+                                   VK_ACCESS_2_COLOR_ATTACHMENT_WRITE_BIT,
+                                   stage,
+                                   VK_ACCESS_2_COLOR_ATTACHMENT_READ_BIT |
+                                       VK_ACCESS_2_COLOR_ATTACHMENT_WRITE_BIT};
+    const VkDependencyInfo info{
+        .sType = VK_STRUCTURE_TYPE_DEPENDENCY_INFO, .memoryBarrierCount = 1, .pMemoryBarriers = &barrier};
+    pass.device.vkCmdPipelineBarrier2(pass.commands, &info);
+    gpu::begin_rendering(pass.device, pass.commands, pixels_of(pass), {{pass.frame.target_color}});
+}
+
+void record_falls(const PassContext& pass) {
+    constexpr int vertices = 6 * (sheet_layers * sheet_columns * sheet_rows + mist_puffs);
+    constexpr double least_angle =
+        1e-3; // a smaller fall is about a pixel, and the white water under it will do
+    draw_over_target(pass);
+    for (int number = 0; const Fall& fall : pass.info.falls) {
+        const glm::dvec3 lip = to_glm(fall.lip) - camera_position(pass.uniforms.globals);
+        number = (number + 1) % 256;
+        if (fall.body < pass.info.bodies.size() && fall.drop_m > least_angle * glm::length(lip)) {
+            push(pass, {.fall_lip = vec4(lip, fall.width_m),
+                        .fall_course = {fall.heading.x, fall.heading.y, fall.drop_m, fall.speed_mps},
+                        .fall_seed = static_cast<float>(number),
+                        .fall_water = pass.info.bodies[fall.body].water});
+            pass.device.vkCmdDraw(pass.commands, vertices, 1, 0, 0);
+        }
+    }
+    pass.device.vkCmdEndRendering(pass.commands);
+}
+
+void record_debug_view(const PassContext& pass) {
+    if (!pass.frame.debug_view.empty()) {
+        draw_over_target(pass);
+        pass.device.vkCmdDraw(pass.commands, 3, 1, 0, 0);
+        pass.device.vkCmdEndRendering(pass.commands);
+    }
+}
+
+void record_readback(const PassContext& pass) {
+    const VkBufferCopy head{0, 0, sizeof(WorkCounts)};
+    pass.device.vkCmdCopyBuffer(pass.commands, pass.view.work.handle, pass.view.counts.handle, 1, &head);
+    gpu::use(pass.device, pass.commands, pass.view.counts, gpu::Use::host_read);
     if (pass.frame.surface_positions != VK_NULL_HANDLE) {
         gpu::use(pass.device, pass.commands, pass.view.surface, gpu::Use::transfer_read);
         const VkBufferImageCopy region{.imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1},
@@ -157,14 +222,24 @@ std::vector<Pass> pass_table(const RendererDesc& desc) {
         {.name = "materials",
          .buffers = {{&R::uniforms, transfer_write},
                      {&R::tile_indices, transfer_write},
-                     {&R::work, transfer_write}},
+                     {&R::work, transfer_write},
+                     {&R::pyramid, transfer_write}},
          .record = record_upload},
         {.name = "materials",
          .compute = materials_comp,
          .buffers = {{&R::uniforms, storage_read}, {&R::materials, storage_write}},
          .record = record_materials},
+        {.name = "visibility",
+         .compute = pyramid_comp,
+         .buffers = {{&R::pyramid, storage_write}},
+         .record = record_pyramid},
+        {.name = "visibility",
+         .compute = visibility_comp,
+         .buffers = {{&R::pyramid, storage_read}, {&R::work, storage_write}, {&R::visible, storage_write}},
+         .record = record_visibility},
         {.name = "position",
          .graphics = {still_vert, position_frag, {plane_format}, own_depth_format},
+         .buffers = {{&R::work, geometry}, {&R::visible, storage_read}},
          .images = {{&R::planes, color_target}, {&R::plane_depth, depth_target}},
          .record = record_position},
         {.name = "distant",
@@ -173,7 +248,7 @@ std::vector<Pass> pass_table(const RendererDesc& desc) {
          .record = record_distant},
         {.name = "displacement",
          .compute = displacement_comp,
-         .buffers = {{&R::grid, storage_write}},
+         .buffers = {{&R::materials, storage_read}, {&R::grid, storage_write}},
          .images = {{&R::planes, storage_read}},
          .record = record_displacement},
         {.name = "tiles",
@@ -206,18 +281,41 @@ std::vector<Pass> pass_table(const RendererDesc& desc) {
          .images = {{&R::hits, storage_read},
                     {&R::surface, storage_write},
                     {&R::slopes, storage_write},
-                    {&R::mixture, storage_write}},
+                    {&R::mixture, storage_write},
+                    {&R::cover, storage_write}},
          .record = record_each_pixel},
         {.name = "smoothness",
          .compute = smoothness_comp,
          .images = {{&R::slopes, storage_read}, {&R::shading, storage_write}},
          .record = record_each_pixel},
+        {.name = "reflections",
+         .compute = reflections_comp,
+         .images = {{&R::surface, storage_read}, {&R::shading, storage_read}, {&R::mirror, storage_write}},
+         .record = record_each_pixel},
+        {.name = "reflections",
+         .compute = smear_comp,
+         .images = {{&R::mirror, storage_read}, {&R::blurred, storage_write}},
+         .record = record_each_pixel},
+        {.name = "lights",
+         .compute = lights_comp,
+         .buffers = {{&R::light_masks, storage_write}},
+         .record = record_lights},
         {.name = "composite",
          .graphics =
              {composite_vert, composite_frag, {desc.color_format}, desc.depth_format, VK_COMPARE_OP_ALWAYS},
-         .buffers = {{&R::materials, storage_read}},
-         .images = {{&R::surface, storage_read}, {&R::shading, storage_read}, {&R::mixture, storage_read}},
+         .buffers = {{&R::light_masks, storage_read}},
+         .images = {{&R::mixture, storage_read}, {&R::cover, storage_read}, {&R::blurred, storage_read}},
          .record = record_composite},
+        {.name = "falls",
+         .graphics =
+             {.vertex = fall_vert, .fragment = fall_frag, .colors = {desc.color_format}, .blends = true},
+         .record = record_falls},
+        {.name = "readback",
+         .graphics = {composite_vert, debug_frag, {desc.color_format}},
+         .record = record_debug_view},
+        {.name = "readback",
+         .buffers = {{&R::work, transfer_read}, {&R::counts, transfer_write}},
+         .record = record_readback},
     };
 }
 

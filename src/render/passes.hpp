@@ -17,6 +17,7 @@ struct PassContext {
     const WorldResources& world;
     const ViewFrame& frame;
     const Uniforms& uniforms;
+    const WorldInfo& info;
 };
 
 template <class Resource>

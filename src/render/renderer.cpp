@@ -7,6 +7,7 @@
 #include <fmt/core.h>
 
 #include <array>
+#include <cstring>
 
 namespace tarn {
 
@@ -57,6 +58,7 @@ struct Renderer::State {
     std::vector<Pass> passes = pass_table(desc);
     gpu::Layout layout{};
     Samplers samplers{};
+    Patterns patterns{};
     std::vector<gpu::Pipeline> pipelines{}; // one for each pass
     std::uint64_t frame = 0;                // from 1
     double time_s = 0;
@@ -103,7 +105,10 @@ Result<OptionalFeatures> device_requirements(PFN_vkGetInstanceProcAddr get_insta
 }
 
 std::span<const std::string_view> debug_views() {
-    return {};
+    static constexpr auto names = std::to_array<std::string_view>(
+        {"pyramid", "position", "lights", "medium", "displacement", "tiles", "sectors", "flow", "depth",
+         "shore", "material", "normals", "smoothness", "foam", "reflections"});
+    return names;
 }
 
 View::View(std::unique_ptr<State> state) : state_(std::move(state)) {}
@@ -113,6 +118,14 @@ View::~View() = default;
 
 Tessellation View::tessellation() const {
     return state_->desc.tessellation;
+}
+
+std::uint32_t View::clusters_drawn() const {
+    WorkCounts counts{};
+    if (state_->drawn_frame > 0) {
+        std::memcpy(&counts, state_->resources.counts.bytes(), sizeof counts);
+    }
+    return counts.cluster_instances;
 }
 
 std::span<const PassTime> View::pass_times() {
@@ -147,6 +160,9 @@ Result<Renderer> Renderer::create(const RendererDesc& desc) {
     TARN_ASSIGN(state->layout, create_layout(device));
     TARN_ASSIGN(state->samplers.nearest, gpu::create_sampler(device, VK_FILTER_NEAREST));
     TARN_ASSIGN(state->samplers.linear, gpu::create_sampler(device, VK_FILTER_LINEAR));
+    TARN_ASSIGN(state->samplers.repeating,
+                gpu::create_sampler(device, VK_FILTER_LINEAR, VK_SAMPLER_ADDRESS_MODE_REPEAT));
+    TARN_ASSIGN(state->patterns, Patterns::create(device));
     for (const Pass& pass : state->passes) {
         TARN_ASSIGN(state->pipelines.emplace_back(), create_pipeline(device, state->layout, pass));
     }
@@ -191,6 +207,11 @@ Result<View> Renderer::create_view(const ViewDesc& desc) {
 Result<void> Renderer::update(VkCommandBuffer commands, const Snapshot& world, double time_s) {
     TARN_TRY(check_query(0, 0, time_s));
     state_->time_s = time_s;
+    if (state_->frame == 0) {
+        state_->patterns.upload(*state_->device, commands);
+    } else if (state_->frame == state_->desc.frames_in_flight) {
+        state_->patterns.staging = {};
+    }
     return state_->world.update(commands, world, ++state_->frame);
 }
 
@@ -209,9 +230,10 @@ Result<void> Renderer::draw(VkCommandBuffer commands, View& drawn, const ViewFra
 
     const PassContext context{device,    commands,       state_->layout.pipeline,
                               view.desc, view.resources, state_->world.resources(),
-                              frame,     uniforms};
+                              frame,     uniforms,       state_->world.snapshot()->info()};
     VkDescriptorSet set = view.descriptors.sets[view.slot()];
-    write_descriptors(device, state_->layout, set, state_->samplers, view.resources, context.world, frame);
+    write_descriptors(device, state_->layout, set, state_->samplers, state_->patterns, view.resources,
+                      context.world, frame);
     for (const auto point : {VK_PIPELINE_BIND_POINT_COMPUTE, VK_PIPELINE_BIND_POINT_GRAPHICS}) {
         device.vkCmdBindDescriptorSets(commands, point, context.layout, 0, 1, &set, 0, nullptr);
     }

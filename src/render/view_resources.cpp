@@ -27,9 +27,18 @@ Result<ViewResources> ViewResources::create(const gpu::Device& device, const Vie
     TARN_ASSIGN(made.plane_depth, image(own_depth_format, grid, depth));
     TARN_ASSIGN(made.surface,
                 image(VK_FORMAT_R32G32B32A32_SFLOAT, pixels, stored | VK_IMAGE_USAGE_TRANSFER_SRC_BIT));
-    TARN_ASSIGN(made.slopes, image(VK_FORMAT_R16G16B16A16_SFLOAT, pixels, stored));
-    TARN_ASSIGN(made.shading, image(VK_FORMAT_R16G16B16A16_SFLOAT, pixels, stored));
-    TARN_ASSIGN(made.mixture, image(VK_FORMAT_R8G8B8A8_UNORM, pixels, stored));
+    for (gpu::Image* half_floats :
+         {&made.slopes, &made.mixture, &made.shading, &made.mirror, &made.blurred}) {
+        TARN_ASSIGN(*half_floats, image(VK_FORMAT_R16G16B16A16_SFLOAT, pixels, stored));
+    }
+    TARN_ASSIGN(made.cover, image(VK_FORMAT_R8G8B8A8_UNORM, pixels, stored));
+    const auto blocks_of = [&](std::size_t side) {
+        return (pixels.x + side - 1) / side * ((pixels.y + side - 1) / side);
+    };
+    TARN_ASSIGN(made.pyramid, buffer(pyramid_levels * blocks_of(16) * sizeof(uint)));
+    TARN_ASSIGN(made.light_masks, buffer(light_mask_words * blocks_of(light_tile_pixels) * sizeof(uint)));
+    TARN_ASSIGN(made.visible, buffer(most_clusters * sizeof(ivec2)));
+    TARN_ASSIGN(made.counts, gpu::Buffer::create(device, sizeof(WorkCounts), 0, gpu::Memory::host));
     TARN_ASSIGN(made.uniforms, buffer(sizeof(Uniforms), VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT));
     TARN_ASSIGN(made.materials, buffer(most_water_types * sizeof(Material)));
     TARN_ASSIGN(made.grid, buffer(vertices * sizeof(glm::uvec4)));
@@ -50,12 +59,12 @@ Result<gpu::Layout> create_layout(const gpu::Device& device) {
                          : binding < bind_atlas_level ? VK_DESCRIPTOR_TYPE_STORAGE_IMAGE
                                                       : VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER;
     }
-    return gpu::Layout::create(device, types, sizeof(ivec2));
+    return gpu::Layout::create(device, types, sizeof(DrawConstants));
 }
 
 void write_descriptors(const gpu::Device& device, const gpu::Layout& layout, VkDescriptorSet set,
-                       const Samplers& samplers, const ViewResources& view, const WorldResources& world,
-                       const ViewFrame& frame) {
+                       const Samplers& samplers, const Patterns& patterns, const ViewResources& view,
+                       const WorldResources& world, const ViewFrame& frame) {
     const auto block = [&](int binding, std::size_t offset, std::size_t size) {
         gpu::write_buffer(device, layout, set, binding, view.uniforms.handle, offset, (size + 15) / 16 * 16);
     };
@@ -71,6 +80,11 @@ void write_descriptors(const gpu::Device& device, const gpu::Layout& layout, VkD
     block(bind_fog, offsetof(Uniforms, fog), sizeof(Fog));
     block(bind_frame, offsetof(Uniforms, frame), sizeof(FrameConstants));
     block(bind_waves, offsetof(Uniforms, waves), sizeof(WaveTable));
+    block(bind_lights, offsetof(Uniforms, lights), sizeof(Uniforms::lights));
+    buffer(bind_clusters, world.clusters);
+    buffer(bind_pyramid, view.pyramid);
+    buffer(bind_visible, view.visible);
+    buffer(bind_light_masks, view.light_masks);
     buffer(bind_pages, world.pages);
     buffer(bind_mesh, world.mesh);
     buffer(bind_water_types, world.water_types);
@@ -84,6 +98,14 @@ void write_descriptors(const gpu::Device& device, const gpu::Layout& layout, VkD
     image(bind_slopes, view.slopes.view);
     image(bind_mixture, view.mixture.view);
     image(bind_shading, view.shading.view);
+    image(bind_cover, view.cover.view);
+    image(bind_mirror, view.mirror.view);
+    image(bind_blurred, view.blurred.view);
+    image(bind_foam, frame.foam_texture != VK_NULL_HANDLE ? frame.foam_texture : patterns.foam.view,
+          samplers.repeating);
+    image(bind_algae, frame.algae_texture != VK_NULL_HANDLE ? frame.algae_texture : patterns.algae.view,
+          samplers.repeating);
+    image(bind_caustics, patterns.caustics.view, samplers.repeating);
     image(bind_atlas_level, world.atlas_level.view, samplers.nearest);
     image(bind_atlas_water, world.atlas_water.view, samplers.linear);
     image(bind_atlas_kind, world.atlas_kind.view, samplers.linear);

@@ -4,6 +4,7 @@
 #include "gpu/pipelines.hpp"
 #include "gpu/resources.hpp"
 #include "render/frame_constants.hpp"
+#include "render/patterns.hpp"
 
 namespace tarn::render {
 
@@ -15,20 +16,21 @@ inline constexpr std::size_t indices_a_tile = std::size_t{6} * tile_quads * tile
 struct ViewResources {
     static Result<ViewResources> create(const gpu::Device& device, const ViewDesc& desc);
 
-    gpu::Buffer uniforms, materials, grid, work, tile_indices, atomic_hits;
+    gpu::Buffer uniforms, materials, pyramid, visible, grid, work, tile_indices, atomic_hits, light_masks;
+    gpu::Buffer counts;             // a copy of the work's, for the CPU
     gpu::Image planes, plane_depth; // one texel for each vertex of the grid
     gpu::Image hits, hit_depth;     // and from here on, one for each pixel
-    gpu::Image surface, slopes, mixture, shading;
+    gpu::Image surface, slopes, mixture, cover, shading, mirror, blurred;
 };
 
 struct Samplers {
-    gpu::Owned<VkSampler> nearest, linear;
+    gpu::Owned<VkSampler> nearest, linear, repeating;
 };
 
 Result<gpu::Layout> create_layout(const gpu::Device& device);
 
 void write_descriptors(const gpu::Device& device, const gpu::Layout& layout, VkDescriptorSet set,
-                       const Samplers& samplers, const ViewResources& view, const WorldResources& world,
-                       const ViewFrame& frame);
+                       const Samplers& samplers, const Patterns& patterns, const ViewResources& view,
+                       const WorldResources& world, const ViewFrame& frame);
 
 } // namespace tarn::render

@@ -24,42 +24,49 @@ constexpr std::size_t tile_texels = std::size_t{tile_side} * tile_side;
 struct AtlasTile {
     std::array<std::uint64_t, tile_texels> water;
     std::array<std::uint64_t, tile_texels> kind;
-    std::array<float, tile_texels> level;
+    std::array<vec2, tile_texels> level;
 };
 
 void convert(const Tile& tile, AtlasTile& out) {
     const auto halves = [](vec4 values) { return glm::packHalf4x16(glm::clamp(values, -6e4F, 6e4F)); };
     for (std::size_t at = 0; at < tile_texels; ++at) {
         const Texel& texel = tile.texels[at];
-        out.level[at] = texel.level_m;
-        out.water[at] =
-            halves({texel.level_m - texel.bed_m, texel.shore_m, texel.flow_x_mps, texel.flow_z_mps});
+        out.level[at] = {texel.level_m, texel.shore_m};
+        out.water[at] = halves(
+            {texel.level_m - texel.bed_m, texel.white_water / 255.0, texel.flow_x_mps, texel.flow_z_mps});
         out.kind[at] = halves(
             {texel.fetch_m / atlas_fetch_unit_m, texel.river_share / 255.0, texel.water, texel.river_water});
     }
 }
 
-std::vector<MeshRange> ranges_of(const Resident& resident) {
-    const WorldInfo& info = resident.index.info;
-    std::vector<MeshRange> ranges;
-    std::uint32_t first = 0;
+/// Runs of triangles that lie close together. A sector's mesh goes tile by tile, so a jump starts a new run.
+std::vector<Cluster> clusters_of(const Resident& resident) {
+    std::vector<Cluster> clusters;
+    int vertex = 0;
     for (const Sector& sector : resident.sectors) {
-        glm::dvec3 low(std::numeric_limits<double>::max());
-        glm::dvec3 high = -low;
         for (const Triangle& triangle : sector.mesh) {
-            for (const MeshVertex& vertex : triangle) {
-                const glm::dvec3 point(info.terrain_origin_m.x + vertex.column * info.cell_m, vertex.level_m,
-                                       info.terrain_origin_m.z + vertex.row * info.cell_m);
-                low = glm::min(low, point);
-                high = glm::max(high, point);
+            const ivec2 first(triangle[0].column, triangle[0].row);
+            const auto joins = [&](const Cluster& cluster) {
+                const ivec2 gap =
+                    glm::max(ivec2(cluster.cells) - first, first - ivec2(cluster.cells.z, cluster.cells.w));
+                return cluster.vertex_count < 3 * cluster_triangles && std::max(gap.x, gap.y) <= tile_cells;
+            };
+            if (clusters.empty() || !joins(clusters.back())) {
+                clusters.push_back({{first, first}, triangle[0].level_m, triangle[0].level_m, vertex, 0});
             }
-        }
-        if (const auto count = static_cast<std::uint32_t>(3 * sector.mesh.size()); count > 0) {
-            ranges.push_back({first, count, (low + high) / 2.0, glm::distance(low, high) / 2});
-            first += count;
+            Cluster& cluster = clusters.back();
+            for (const MeshVertex& corner : triangle) {
+                cluster.cells = {
+                    std::min(cluster.cells.x, corner.column), std::min(cluster.cells.y, corner.row),
+                    std::max(cluster.cells.z, corner.column), std::max(cluster.cells.w, corner.row)};
+                cluster.lowest_m = std::min(cluster.lowest_m, corner.level_m);
+                cluster.highest_m = std::max(cluster.highest_m, corner.level_m);
+            }
+            cluster.vertex_count += 3;
+            vertex += 3;
         }
     }
-    return ranges;
+    return clusters;
 }
 
 std::size_t page_count(const Resident& resident) {
@@ -76,7 +83,10 @@ Result<WorldResources> create_resources(const gpu::Device& device, const Residen
     }
     made.atlas_columns = static_cast<int>(columns);
     made.slot_count = std::size_t{columns} * columns;
-    made.ranges = ranges_of(resident);
+    made.cluster_count = clusters_of(resident).size();
+    if (made.cluster_count > most_clusters) {
+        return Error{"the world's surface has too many triangles to draw; bake it with a larger cell"};
+    }
     const auto atlas = [&](VkFormat format) {
         return gpu::Image::create(device, {format, columns * tile_side, columns * tile_side,
                                            VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT});
@@ -84,11 +94,12 @@ Result<WorldResources> create_resources(const gpu::Device& device, const Residen
     const auto storage = [&](std::size_t size) {
         return gpu::Buffer::create(device, size, VK_BUFFER_USAGE_STORAGE_BUFFER_BIT, gpu::Memory::device);
     };
-    TARN_ASSIGN(made.atlas_level, atlas(VK_FORMAT_R32_SFLOAT));
+    TARN_ASSIGN(made.atlas_level, atlas(VK_FORMAT_R32G32_SFLOAT));
     TARN_ASSIGN(made.atlas_water, atlas(VK_FORMAT_R16G16B16A16_SFLOAT));
     TARN_ASSIGN(made.atlas_kind, atlas(VK_FORMAT_R16G16B16A16_SFLOAT));
     TARN_ASSIGN(made.pages, storage(page_count(resident) * sizeof(std::int32_t)));
     TARN_ASSIGN(made.mesh, storage(resident.index.info.triangle_count * sizeof(Triangle)));
+    TARN_ASSIGN(made.clusters, storage(made.cluster_count * sizeof(Cluster)));
     TARN_ASSIGN(made.water_types, storage(most_water_types * sizeof(WaterOptics)));
     return made;
 }
@@ -134,10 +145,14 @@ struct Uploader {
             mesh.insert(mesh.end(), sector.mesh.begin(), sector.mesh.end());
         }
         buffer(mesh, to.mesh);
+        buffer(clusters_of(resident), to.clusters);
         std::vector<WaterOptics> optics(most_water_types);
         std::ranges::transform(resident.index.info.waters, optics.begin(), [](const WaterType& type) {
             return WaterOptics{{to_glm(type.absorption_per_m), 0},
-                               {to_glm(type.scattering_per_m), type.backscatter_share}};
+                               {to_glm(type.scattering_per_m), type.backscatter_share},
+                               {type.look.amplitude, type.look.scale,
+                                stepped_speed(type.look.speed) * speed_steps, type.look.roughness},
+                               {type.look.foam, type.look.algae, 0, 0}};
         });
         buffer(optics, to.water_types);
     }
@@ -202,8 +217,9 @@ Result<void> WorldCache::update(VkCommandBuffer commands, const Snapshot& world,
     const std::vector<Arrival> arrivals = place_tiles(world.state(), afresh);
     snapshot_.reset(); // so that a failure from here on starts the next update afresh
 
-    const VkDeviceSize size = arrivals.size() * sizeof(AtlasTile) + resources_.pages.size +
-                              (afresh ? resources_.mesh.size + resources_.water_types.size : 0);
+    const VkDeviceSize size =
+        arrivals.size() * sizeof(AtlasTile) + resources_.pages.size +
+        (afresh ? resources_.mesh.size + resources_.clusters.size + resources_.water_types.size : 0);
     TARN_ASSIGN(retired.staging, gpu::Buffer::create(device_, size, 0, gpu::Memory::host));
     Uploader uploader{device_, commands, retired.staging};
     const auto use_atlases = [&](Use next) {

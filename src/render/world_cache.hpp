@@ -8,20 +8,14 @@
 
 namespace tarn::render {
 
-/// A sector's triangles, and a sphere around them in world space.
-struct MeshRange {
-    std::uint32_t first_vertex = 0;
-    std::uint32_t vertex_count = 0;
-    glm::dvec3 centre{};
-    double radius_m = 0;
-};
+inline constexpr std::size_t most_clusters = 500'000; // each view keeps a list of this length
 
 struct WorldResources {
     gpu::Image atlas_level, atlas_water, atlas_kind;
-    gpu::Buffer pages, mesh, water_types;
+    gpu::Buffer pages, mesh, clusters, water_types;
     int atlas_columns = 0;
     std::size_t slot_count = 0;
-    std::vector<MeshRange> ranges;
+    std::size_t cluster_count = 0;
 };
 
 class WorldCache {

@@ -5,7 +5,8 @@
 
 #include <tarn/water_types.hpp>
 
-#include <array>
+#include <cmath>
+#include <span>
 
 namespace tarn {
 
@@ -24,8 +25,15 @@ public:
 
 private:
     WaveTable table_{};
-    std::array<double, wave_count> hertz_{};
-    std::array<double, wave_count> bend_hertz_{};
 };
+
+/// The waves while one wind gives way to another. Each wave fades out and its successor in at a time of its
+/// own.
+WaveTable blend_waves(const WaveTable& from, const WaveTable& to, float share);
+
+/// A look's speed, as the waves can follow it.
+inline double stepped_speed(float speed) {
+    return std::round(double{speed} * speed_steps) / speed_steps;
+}
 
 } // namespace tarn

@@ -7,7 +7,6 @@
 #define HWY_TARGET_INCLUDE "world/wave_kernel.cpp"
 #include <hwy/foreach_target.h>
 
-#include <hwy/contrib/math/math-inl.h>
 #include <hwy/highway.h>
 
 HWY_BEFORE_NAMESPACE();
@@ -46,33 +45,17 @@ HWY_INLINE real max(real a, real b) {
 HWY_INLINE real sqrt(real a) {
     return hn::Sqrt(a.v);
 }
-HWY_INLINE real exp(real a) {
-    return hn::Exp(Lanes(), a.v);
+HWY_INLINE real abs(real a) {
+    return hn::Abs(a.v);
 }
-HWY_INLINE real log(real a) {
-    return hn::Log(Lanes(), a.v);
-}
-HWY_INLINE real fract(real a) {
-    return hn::Sub(a.v, hn::Floor(a.v));
-}
+HWY_INLINE real nearest_whole(real a) {
+    return (a + 12582912.0F) - 12582912.0F;
+} // 1.5 * 2^23 has no fraction
 HWY_INLINE bool any_above_zero(real a) {
     return !hn::AllFalse(Lanes(), hn::Gt(a.v, hn::Zero(Lanes())));
 }
 HWY_INLINE real share_resolved(const Wave& /*wave*/) {
     return 1.0F;
-}
-
-/// Within 1e-4: an odd polynomial over the quarter turn either side of the nearest zero.
-HWY_INLINE real cos_turns(real turns) {
-    const real whole = 12582912.0F; // adding 1.5 * 2^23 rounds to an integer
-    const real t = 0.25F - real(hn::Abs((turns - ((turns + whole) - whole)).v));
-    const real square = t * t;
-    return t *
-           hn::MulAdd(hn::MulAdd(square.v, real(73.5847F).v, real(-41.09524F).v), square.v, real(6.28128F).v);
-}
-
-HWY_INLINE real sin_turns(real turns) {
-    return cos_turns(turns - 0.25F);
 }
 
 struct WaveFunction {
@@ -83,31 +66,45 @@ struct WaveFunction {
 
 } // namespace
 
-HWY_FLATTEN void solve_lanes(const WaveTable& table, WaveBatch& batch) {
-    constexpr int newton_steps = 2;
-    WaveFunction function{table};
+HWY_FLATTEN void solve_lanes(const WaveMoment& moment, WaveBatch& batch) {
+    WaveFunction function{moment.table};
     const Lanes lanes;
     for (std::size_t at = 0; at < batch.count; at += hn::Lanes(lanes)) {
-        const real x = hn::Load(lanes, &batch.x[at]);
-        const real z = hn::Load(lanes, &batch.z[at]);
-        const auto sea = function.sea_state(
-            hn::Load(lanes, &batch.depth_m[at]), max(hn::Load(lanes, &batch.fetch_m[at]), 1e-3F),
-            hn::Load(lanes, &batch.flow_x[at]), hn::Load(lanes, &batch.flow_z[at]));
-        // Waves move water sideways too: find the offset to the water that ends up above the point.
+#define TARN_COLUMN(name) real(hn::Load(lanes, &batch.name[at]))
+        const real x = TARN_COLUMN(x);
+        const real z = TARN_COLUMN(z);
+        const real speed = TARN_COLUMN(speed);
+        const real calm = function.seam_damping(TARN_COLUMN(river_share), TARN_COLUMN(speed_gap));
+        auto sea = function.sea_state({TARN_COLUMN(depth_m), TARN_COLUMN(fetch_m), TARN_COLUMN(flow_x),
+                                       TARN_COLUMN(flow_z), TARN_COLUMN(shore_m), TARN_COLUMN(offshore_x),
+                                       TARN_COLUMN(offshore_z), TARN_COLUMN(amplitude) * calm,
+                                       max(TARN_COLUMN(scale), 0.01F), TARN_COLUMN(lead_s)});
+#undef TARN_COLUMN
+        // Waves move water sideways too. Newton's method finds the offset to the water that ends up above
+        // the point, from the longest waves first.
         real offset_x = 0.0F;
         real offset_z = 0.0F;
-        for (int step = 0;; ++step) {
-            const auto sum = function.sum_waves(0, surface_wave_count, sea, x + offset_x, z + offset_z);
-            if (step == newton_steps) {
-                const auto slope = function.undo_stretch(sum, sum.y_x, sum.y_z);
-                hn::Store(sum.y.v, lanes, &batch.height_m[at]);
-                hn::Store(slope.x.v, lanes, &batch.slope_x[at]);
-                hn::Store(slope.z.v, lanes, &batch.slope_z[at]);
-                break;
-            }
+        for (const int count : {surface_wave_count * 3 / 8, surface_wave_count}) {
+            const auto sum = function.sum_waves(0, count, sea, x + offset_x, z + offset_z);
             const auto miss = function.undo_stretch(sum, offset_x + sum.x, offset_z + sum.z);
             offset_x = offset_x - miss.x;
             offset_z = offset_z - miss.z;
+        }
+        auto sum = function.sum_waves(0, surface_wave_count, sea, x + offset_x, z + offset_z);
+        const auto miss = function.undo_stretch(sum, offset_x + sum.x, offset_z + sum.z);
+        sum.y = sum.y - sum.y_x * miss.x - sum.y_z * miss.z;
+        sea.place.shore_m =
+            sea.place.shore_m + sea.place.offshore_x * offset_x + sea.place.offshore_z * offset_z;
+        sum = function.meet_the_bed(sum, function.surf_at(sea, x + offset_x, z + offset_z), sea);
+
+        const auto slope = function.undo_stretch(sum, sum.y_x, sum.y_z);
+        hn::Store(sum.y.v, lanes, &batch.height_m[at]);
+        hn::Store(slope.x.v, lanes, &batch.slope_x[at]);
+        hn::Store(slope.z.v, lanes, &batch.slope_z[at]);
+        if (moment.wants_velocity) {
+            hn::Store((sum.x_t * speed).v, lanes, &batch.velocity_x[at]);
+            hn::Store((sum.y_t * speed).v, lanes, &batch.velocity_y[at]);
+            hn::Store((sum.z_t * speed).v, lanes, &batch.velocity_z[at]);
         }
     }
 }
@@ -120,7 +117,7 @@ namespace tarn {
 
 HWY_EXPORT(solve_lanes);
 
-void WaveBatch::add(const WaveMoment& /*moment*/, glm::dvec2 place, const FieldSample& field) {
+void WaveBatch::add(const WaveMoment& moment, glm::dvec2 place, const FieldSample& field) {
     const glm::vec2 reduced = place - glm::floor(place / double{wave_period_m} + 0.5) * double{wave_period_m};
     x[count] = reduced.x;
     z[count] = reduced.y;
@@ -128,11 +125,26 @@ void WaveBatch::add(const WaveMoment& /*moment*/, glm::dvec2 place, const FieldS
     fetch_m[count] = field.texel.fetch_m;
     flow_x[count] = field.texel.flow_x_mps;
     flow_z[count] = field.texel.flow_z_mps;
+    shore_m[count] = field.texel.shore_m;
+    offshore_x[count] = field.offshore.x;
+    offshore_z[count] = field.offshore.y;
+    static constexpr WaterLook dry{};
+    const WaterLook& still = field.wet() ? moment.waters[field.texel.water].look : dry;
+    const WaterLook& river = field.wet() ? moment.waters[field.texel.river_water].look : dry;
+    river_share[count] = field.river_share;
+    amplitude[count] = still.amplitude + field.river_share * (river.amplitude - still.amplitude);
+    scale[count] = still.scale + field.river_share * (river.scale - still.scale);
+    speed_gap[count] = river.speed - still.speed;
+    speed[count] = (field.river_share > 0.5F ? river : still).speed;
+    lead_s[count] = speed[count] == 1
+                        ? 0
+                        : static_cast<float>(glm::mod((stepped_speed(speed[count]) - 1) * moment.time_s,
+                                                      double{wave_period_s}));
     ++count;
 }
 
 void solve_waves(const WaveMoment& moment, WaveBatch& batch) {
-    HWY_DYNAMIC_DISPATCH(solve_lanes)(moment.table, batch);
+    HWY_DYNAMIC_DISPATCH(solve_lanes)(moment, batch);
 }
 
 std::vector<std::string_view> vector_targets() {

@@ -12,6 +12,7 @@ struct WaveMoment {
     WaveTable table; // with its origin at 0
     std::span<const WaterType> waters;
     double time_s = 0;
+    bool wants_velocity = false;
 };
 
 inline WaveMoment wave_moment(const WorldState& world, double time_s) {
@@ -24,8 +25,11 @@ struct WaveBatch {
 
     void add(const WaveMoment& moment, glm::dvec2 place, const FieldSample& field);
 
-    alignas(64) Column x{}, z{}, depth_m{}, fetch_m{}, flow_x{}, flow_z{};
-    alignas(64) Column height_m{}, slope_x{}, slope_z{}; // what `solve_waves` fills
+    alignas(64) Column x{}, z{}, depth_m{}, fetch_m{}, flow_x{}, flow_z{}, shore_m{}, offshore_x{},
+        offshore_z{};
+    alignas(64) Column amplitude{}, scale{}, lead_s{}, speed{}, river_share{}, speed_gap{};
+    // What `solve_waves` fills. The velocity is the waves' own, without the current.
+    alignas(64) Column height_m{}, slope_x{}, slope_z{}, velocity_x{}, velocity_y{}, velocity_z{};
     std::size_t count = 0;
 };
 

@@ -12,6 +12,10 @@ struct Wave {
     float bend_z;
     float bend_phase;
     float unit_height_m; // amplitude where the spectrum's Phillips constant is 1
+    float hertz;
+    float bend_hertz;
+    float heading_x;
+    float heading_z;
 };
 
 struct WaveTable {
@@ -24,8 +28,22 @@ struct WaveTable {
     float stagger_phase_z;
     float wind_mps;
     float bound_m; // no crest or trough is further from the still level
+    float surf_hertz;
+    float surf_phase;     // turns of a set of five waves
+    float surf_strength;  // 1, except while the wind changes
+    float ripple_gain;    // brings the slopes of the open sea to Cox and Munk's
+    float wander_phase_a; // turns of two long waves that make the surf's crests wander
+    float wander_phase_b;
+    float unused_a;
+    float unused_b;
 };
 
 const float wave_period_m = 4096.0f; // every wave repeats over this, so floats suffice anywhere
+const float wave_period_s = 1024.0f; // and over this
+const float speed_steps = 64.0f;     // a look's speed counts in these fractions of 1
 const float flow_cycle_s = 1.6f;
 const float stagger_cycles_per_m = 233.0f / 4096.0f;
+const float wander_a_x = 23.0f / 4096.0f; // cycles per metre
+const float wander_a_z = 17.0f / 4096.0f;
+const float wander_b_x = -41.0f / 4096.0f;
+const float wander_b_z = 59.0f / 4096.0f;

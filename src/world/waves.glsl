@@ -1,13 +1,28 @@
 // The wave function, compiled both as GLSL and as C++ over Highway's vectors. docs/waves.md explains it.
-// The includer supplies `real`, `table`, `sin_turns`, `cos_turns`, `any_above_zero` and `share_resolved`.
+// The includer supplies `real`, `table`, `nearest_whole`, `any_above_zero` and `share_resolved`.
+// It uses only operations that IEEE 754 rounds exactly, so every CPU gives the same bits.
 
-struct SeaState {
-    real inverse_peak_length; // 1/m
-    real steepness;           // the root of the Phillips constant
+struct WavePlace {
     real depth_m;
+    real fetch_m;
     real flow_x; // m/s
     real flow_z;
-    real flowing; // 0 in still water, 1 in a current
+    real shore_m;
+    real offshore_x; // the gradient of shore_m
+    real offshore_z;
+    real amplitude; // of the water's look
+    real scale;
+    real lead_s; // how far its speed has put it ahead of the clock
+};
+
+struct SeaState {
+    WavePlace place;
+    real inverse_peak_length; // 1/m
+    real steepness;           // the root of the Phillips constant
+    real height_m;            // significant, in deep water
+    real highest_m;           // of any one wave
+    real flowing;             // 0 in still water, 1 in a current
+    real surfing;             // 0 in deep water, 1 where the swell has turned to the shore
 };
 
 struct WaveSum {
@@ -19,8 +34,24 @@ struct WaveSum {
     real x_x;
     real x_z;
     real z_z;
+    real x_t; // and by time, as the water sees it
+    real y_t;
+    real z_t;
     real lost_variance; // of the slopes of waves too small to resolve
 };
+
+struct Planar {
+    real x;
+    real z;
+};
+
+// Cosine in x and sine in z, within 0.002.
+Planar turned(real turns) {
+    real t = turns - nearest_whole(turns);
+    real square = t * t;
+    return Planar(0.99861f + square * (-19.5556f + square * (61.1378f - 59.6616f * square)),
+                  t * (6.27864f + square * (-41.0937f + square * (77.9303f - 56.0864f * square))));
+}
 
 real smooth_ramp(float low, float high, real value) {
     real t = min(max((value - low) * (1.0f / (high - low)), 0.0f), 1.0f);
@@ -28,16 +59,25 @@ real smooth_ramp(float low, float high, real value) {
 }
 
 // JONSWAP's growth with fetch (Hasselmann et al. 1973). A current raises waves of its own.
-SeaState sea_state(real depth_m, real fetch_m, real flow_x, real flow_z) {
-    real log_fetch = log(min(fetch_m, table.developed_fetch_m));
-    real wind_length = table.peak_length_at_1m * exp(log_fetch * 0.666667f);
-    real wind_phillips = min(table.phillips_at_1m * exp(log_fetch * -0.22f), 0.018f);
-    real speed = sqrt(flow_x * flow_x + flow_z * flow_z);
-    real stirred = smooth_ramp(0.05f, 1.6f, speed);
-    real peak_length = max(wind_length, 0.01f + min(speed, 2.0f) * 1.1f);
-    real steepness = sqrt(max(wind_phillips, 0.012f * stirred));
-    return SeaState(1.0f / peak_length, steepness, max(depth_m, 0.0f), flow_x, flow_z,
-                    smooth_ramp(0.02f, 0.25f, speed));
+SeaState sea_state(WavePlace place) {
+    real root_2 = sqrt(max(min(place.fetch_m, table.developed_fetch_m), 0.001f));
+    real root_8 = sqrt(sqrt(root_2));
+    real root_16 = sqrt(root_8);
+    real root_32 = sqrt(root_16);
+    real root_128 = sqrt(sqrt(root_32));
+    real wind_length = table.peak_length_at_1m * root_2 * root_8 * root_32 * root_128 * sqrt(sqrt(root_128));
+    real wind_phillips = min(table.phillips_at_1m / (root_8 * root_16 * root_32), 0.018f);
+    real speed = sqrt(place.flow_x * place.flow_x + place.flow_z * place.flow_z);
+    real peak_length = place.scale * max(wind_length, 0.01f + min(speed, 2.0f) * 1.1f);
+    real steepness = place.amplitude * sqrt(max(wind_phillips, 0.012f * smooth_ramp(0.05f, 1.6f, speed)));
+    real height_m = 0.352f * steepness * peak_length;
+    real flowing = smooth_ramp(0.02f, 0.25f, speed);
+    real surfing = table.surf_strength * smooth_ramp(0.12f, 0.25f, height_m) * (1.0f - flowing) *
+                   (1.0f - smooth_ramp(0.06f, 0.22f, place.depth_m / peak_length)) *
+                   (1.0f - smooth_ramp(90.0f, 180.0f, place.shore_m));
+    // Ten or so waves at 0.07 of the depth reach 0.6 of it, where real ones break.
+    real highest_m = place.depth_m * (0.07f - 0.055f * surfing);
+    return SeaState(place, 1.0f / peak_length, steepness, height_m, highest_m, flowing, surfing);
 }
 
 // The root of JONSWAP's spectrum over its high-frequency tail, as a polynomial in length over peak length.
@@ -48,73 +88,140 @@ real spectrum_shape(real ratio) {
 }
 
 WaveSum add_waves(WaveSum sum, int first, int end, SeaState sea, real x, real z, real weight) {
-    const float bend_turns = 0.22f;
-    const float choppiness = 0.75f;
     const float two_pi = 6.2831853f;
+    const float bend_turns = 0.22f;
     for (int index = first; index < end; ++index) {
         Wave wave = table.waves[index];
         real height =
             wave.unit_height_m * sea.steepness * spectrum_shape(wave.length_m * sea.inverse_peak_length);
-        // Ten or so waves at this limit reach 0.6 of the depth, where real ones break.
-        height = min(height, 0.07f * sea.depth_m) * weight;
+        height = min(height, sea.highest_m) * weight;
         real resolved = share_resolved(wave);
         real slope = height * (two_pi / wave.length_m);
-        sum.lost_variance = sum.lost_variance + 0.5f * slope * slope * (1.0f - resolved * resolved);
+        sum.lost_variance = sum.lost_variance + 0.52f * slope * slope * (1.0f - resolved * resolved);
         height = height * resolved;
         if (any_above_zero(height)) {
-            real bend = wave.bend_x * x + wave.bend_z * z + wave.bend_phase;
-            real phase = wave.cycles_x * x + wave.cycles_z * z + wave.phase + bend_turns * sin_turns(bend);
-            real bending = cos_turns(bend) * (bend_turns * two_pi * two_pi);
+            // Two parabolas stand in for the bend's sine.
+            real bend =
+                wave.bend_x * x + wave.bend_z * z + (wave.bend_phase - wave.bend_hertz * sea.place.lead_s);
+            bend = bend - nearest_whole(bend);
+            real bend_fall = (16.0f * bend_turns) * abs(bend);
+            real bending = two_pi * (8.0f * bend_turns) - (2.0f * two_pi) * bend_fall;
+            Planar angle =
+                turned(wave.cycles_x * x + wave.cycles_z * z + (wave.phase - wave.hertz * sea.place.lead_s) +
+                       bend * (8.0f * bend_turns - bend_fall));
             real phase_x = two_pi * wave.cycles_x + wave.bend_x * bending;
             real phase_z = two_pi * wave.cycles_z + wave.bend_z * bending;
-            real up = height * cos_turns(phase);
-            real back = height * sin_turns(phase);
-            float chop_x = choppiness * wave.cycles_x * wave.length_m;
-            float chop_z = choppiness * wave.cycles_z * wave.length_m;
-            sum.x = sum.x - chop_x * back;
+            real rate = two_pi * wave.hertz + wave.bend_hertz * bending;
+            real up = height * angle.x;
+            real back = height * angle.z;
+            real up_x = wave.heading_x * up;
+            real up_z = wave.heading_z * up;
+            sum.x = sum.x - wave.heading_x * back;
             sum.y = sum.y + up;
-            sum.z = sum.z - chop_z * back;
+            sum.z = sum.z - wave.heading_z * back;
             sum.y_x = sum.y_x - phase_x * back;
             sum.y_z = sum.y_z - phase_z * back;
-            sum.x_x = sum.x_x - chop_x * phase_x * up;
-            sum.x_z = sum.x_z - 0.5f * (chop_x * phase_z + chop_z * phase_x) * up;
-            sum.z_z = sum.z_z - chop_z * phase_z * up;
+            sum.x_x = sum.x_x - phase_x * up_x;
+            sum.x_z = sum.x_z - (phase_z * up_x + phase_x * up_z);
+            sum.z_z = sum.z_z - phase_z * up_z;
+            sum.x_t = sum.x_t + rate * up_x;
+            sum.y_t = sum.y_t + rate * back;
+            sum.z_t = sum.z_t + rate * up_z;
         }
     }
     return sum;
+}
+
+// How far through its cycle a layer that the current carries is, from 0 to 1.
+real layer_age(real cycle, real x, real z, int layer) {
+    real age = cycle + 0.5f * float(layer) +
+               0.2f * (turned(x * stagger_cycles_per_m + table.stagger_phase_x).z +
+                       turned(z * stagger_cycles_per_m + table.stagger_phase_z).z);
+    return 0.5f + age - nearest_whole(age);
 }
 
 // Still water has one layer of waves. A current carries two more, each fading out before it jumps back.
 // The squares of the weights sum to 1, so the water is as rough at every moment.
 WaveSum sum_waves(int first, int end, SeaState sea, real x, real z) {
-    WaveSum sum = WaveSum(0.0f, 0.0f, 0.0f, 0.0f, 0.0f, 0.0f, 0.0f, 0.0f, 0.0f);
-    real stagger = 0.2f * (sin_turns(x * stagger_cycles_per_m + table.stagger_phase_x) +
-                           sin_turns(z * stagger_cycles_per_m + table.stagger_phase_z));
-    for (int layer = 0; layer < 3; ++layer) {
-        real age = fract(table.flow_cycle + stagger + 0.5f * float(layer));
-        real weight = sea.flowing * sin_turns(0.5f * age);
-        real drift_s = (age - 0.5f) * flow_cycle_s;
-        if (layer == 0) {
-            weight = sqrt(max(1.0f - sea.flowing * sea.flowing, 0.0f));
-            drift_s = 0.0f;
+    WaveSum sum = WaveSum(0.0f, 0.0f, 0.0f, 0.0f, 0.0f, 0.0f, 0.0f, 0.0f, 0.0f, 0.0f, 0.0f, 0.0f);
+    int layers = any_above_zero(sea.flowing) ? 3 : 1;
+    for (int layer = 0; layer < layers; ++layer) {
+        real weight = sqrt(max(1.0f - sea.flowing * sea.flowing, 0.0f));
+        real drift_s = 0.0f;
+        if (layer > 0) {
+            real age = layer_age(table.flow_cycle, x, z, layer);
+            weight = sea.flowing * max(turned(0.5f * age).z, 0.0f);
+            drift_s = (age - 0.5f) * flow_cycle_s;
         }
         if (any_above_zero(weight)) {
-            sum = add_waves(sum, first, end, sea, x - sea.flow_x * drift_s + 37.3f * float(layer),
-                            z - sea.flow_z * drift_s + 91.7f * float(layer), weight);
+            sum = add_waves(sum, first, end, sea, x - sea.place.flow_x * drift_s + 37.3f * float(layer),
+                            z - sea.place.flow_z * drift_s + 91.7f * float(layer), weight);
         }
     }
-    sum.y = min(max(sum.y, max(-0.9f * sea.depth_m, -table.bound_m)), table.bound_m);
-    return sum;
+    // Water moves sideways by less than a trochoid's full circle, so that crests do not fold over.
+    real chop = 0.7f / max(sea.place.amplitude, 1.0f);
+    return WaveSum(chop * sum.x, sum.y, chop * sum.z, sum.y_x, sum.y_z, chop * sum.x_x, 0.5f * chop * sum.x_z,
+                   chop * sum.z_z, chop * sum.x_t, sum.y_t, chop * sum.z_t, sum.lost_variance);
 }
 
-struct Planar {
-    real x;
-    real z;
+struct Surf {
+    real height_m;
+    real slope; // by shore distance
+    real rise_mps;
+    real age;      // turns since the last crest passed, 0 to 1
+    real breaking; // 0 to 1
 };
+
+// Swell that has turned parallel to the shore. Its phase is the time that it still needs to get there, on a
+// beach of 1 in 30, so it slows and shortens on its way.
+Surf surf_at(SeaState sea, real x, real z) {
+    const float two_pi = 6.2831853f;
+    real root = sqrt(max(sea.place.shore_m, 0.0f) + 1.5f);
+    Planar wander_a = turned(wander_a_x * x + wander_a_z * z + table.wander_phase_a);
+    Planar wander_b = turned(wander_b_x * x + wander_b_z * z + table.wander_phase_b);
+    real phase = 5.0f * table.surf_phase + table.surf_hertz * (3.5f * root + sea.place.lead_s) +
+                 0.3f * wander_a.z + 0.08f * wander_b.z;
+    real sets = turned(0.2f * phase + 0.3f * wander_a.x + 0.25f * wander_b.x).z;
+    real wanted_m = sea.surfing * sea.height_m * (0.85f + 0.25f * sets); // from trough to crest
+    real breaking = smooth_ramp(0.45f, 0.8f, wanted_m / max(sea.place.depth_m, 0.01f));
+    // McCowan's limit of 0.78 depths, and a remainder that drains the beach between bores.
+    real range_m = min(wanted_m, 0.7f * sea.place.depth_m + 0.3f * wanted_m);
+    real skew = 0.25f + 0.6f * breaking;
+    Planar plain = turned(phase);
+    Planar skewed = turned(phase - skew * (1.0f - plain.x) * (1.0f / two_pi));
+    real hump = 0.5f + 0.5f * skewed.x;
+    real rate = -two_pi * table.surf_hertz * range_m * hump * skewed.z * (1.0f - skew * plain.z);
+    real age = phase - 0.5f;
+    return Surf(range_m * (hump * hump - 0.42f), rate * 1.75f / root, rate, 0.5f + age - nearest_whole(age),
+                breaking * sea.surfing);
+}
+
+// Adds the surf, and keeps the surface above the bed: where a trough would reach it, a film remains.
+WaveSum meet_the_bed(WaveSum sum, Surf surf, SeaState sea) {
+    real height_m = sum.y + surf.height_m;
+    real lowest_m = max(-0.97f * sea.place.depth_m, -table.bound_m);
+    real highest_m = min(sea.place.depth_m, table.bound_m);
+    real unheld =
+        smooth_ramp(0.0f, 0.1f, min(height_m - lowest_m, highest_m - height_m) / max(highest_m, 0.001f));
+    sum.y = min(max(height_m, lowest_m), highest_m);
+    sum.y_x = unheld * (sum.y_x + surf.slope * sea.place.offshore_x);
+    sum.y_z = unheld * (sum.y_z + surf.slope * sea.place.offshore_z);
+    sum.y_t = unheld * (sum.y_t + surf.rise_mps);
+    // A shallow-water wave moves its water at its height times the root of g over the depth.
+    real shoreward = unheld * surf.height_m * sqrt(9.81f / max(sea.place.depth_m, 0.2f));
+    sum.x_t = sum.x_t - shoreward * sea.place.offshore_x;
+    sum.z_t = sum.z_t - shoreward * sea.place.offshore_z;
+    return sum;
+}
 
 // Solves J v = (x, z), where J is the derivative of the displaced position by the undisplaced one.
 Planar undo_stretch(WaveSum sum, real x, real z) {
     real inverse = 1.0f / max((1.0f + sum.x_x) * (1.0f + sum.z_z) - sum.x_z * sum.x_z, 0.3f);
     return Planar(((1.0f + sum.z_z) * x - sum.x_z * z) * inverse,
                   ((1.0f + sum.x_x) * z - sum.x_z * x) * inverse);
+}
+
+// Two waters that run at different speeds cannot share waves, so their seam is calm. `share` is the second's.
+real seam_damping(real share, real speed_gap) {
+    return 1.0f - min(64.0f * abs(speed_gap), 1.0f) * (1.0f - smooth_ramp(0.0f, 0.3f, abs(share - 0.5f)));
 }

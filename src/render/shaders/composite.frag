@@ -6,95 +6,61 @@
 #define TARN_FOG_BINDING bind_fog
 #include "tarn/fog.glsl"
 
-layout(binding = bind_surface, rgba32f) readonly uniform image2D surface;
-layout(binding = bind_shading, rgba16f) readonly uniform image2D shading;
-layout(binding = bind_mixture, rgba8) readonly uniform image2D mixture;
-layout(binding = bind_scene_color) uniform sampler2D scene_color;
-layout(binding = bind_scene_depth) uniform sampler2D scene_depth;
+#define MASK_ACCESS readonly
+#include "render/shaders/facet.glsl"
+#include "render/shaders/field.glsl"
+#include "render/shaders/lights.glsl"
+#include "render/shaders/noise.glsl"
+#include "render/shaders/volume.glsl"
+
+layout(binding = bind_mixture, rgba16f) readonly uniform image2D mixture;
+layout(binding = bind_cover, rgba8) readonly uniform image2D cover;
+layout(binding = bind_blurred, rgba16f) readonly uniform image2D smeared;
+layout(binding = bind_surroundings) uniform samplerCube surroundings;
+
+#include "render/shaders/above.glsl"
+#include "render/shaders/below.glsl"
+#include "render/shaders/smear.glsl"
 
 layout(location = 0) out vec4 color;
 
-float scene_inverse_depth(vec2 pixel) {
-    return inverse_depth_of(texelFetch(scene_depth, ivec2(clamp(pixel, vec2(0.0), ScreenSize - 1.0)), 0).x);
-}
-
-vec3 scene_radiance(vec2 pixel) {
-    return textureLod(scene_color, pixel / ScreenSize, 0.0).rgb / frame.pre_exposure;
-}
-
-#include "render/shaders/reflection.glsl"
-#include "render/shaders/refraction.glsl"
-
-// The light that leaves the surface, in two parts: one has been through the host's fog and one has not.
-struct Light {
-    vec3 own;
-    vec3 behind;
-    vec3 behind_share;
-};
-
-Light from_above(vec3 position, vec3 normal, float roughness, float depth_m, Material material) {
-    vec3 to_eye = normalize(-position);
-    vec3 glitter = sun_glitter(normal, to_eye, roughness);
-    // At a grazing angle the unresolved facets that lean towards the eye hide those that lean away.
-    float facing = dot(normal, to_eye);
-    float lean = 0.5 * roughness * roughness / (max(facing, 0.0) + 0.56 * roughness + 1e-4);
-    normal = normalize(normal + to_eye * (lean + max(-facing, 0.0)));
-    float reflectance = fresnel(clamp(dot(normal, to_eye), 0.0, 1.0), water_index);
-    vec3 reflected = reflect(-to_eye, normal);
-    reflected.y = abs(reflected.y); // a ray sent downwards comes back up off the next wave
-
-    vec3 refracted = refract(-to_eye, normal, 1.0 / water_index);
-    Bed bed = bed_along(position, refracted, depth_m);
-    vec3 clarity =
-        exp(-bed.depth_m * (material.view_loss.rgb / max(-refracted.y, 0.3) + material.light_loss.rgb));
-    float sunlit = sunlit_share(position);
-    vec3 sun_light = frame.sun_irradiance.rgb * max(frame.sun_direction.y, 0.0);
-    vec3 lit_share =
-        (frame.sky_irradiance.rgb + sunlit * sun_light) / max(frame.sky_irradiance.rgb + sun_light, 1e-6);
-    vec3 scattered = material.deep_radiance.rgb * lit_share * (1.0 - clarity);
-    // Radiance falls by the index squared on leaving water; light mirrored back onto the bed makes up a
-    // little.
-    const float bed_gain = 0.7;
-    return Light(reflectance * mirrored(position, reflected, roughness) + sunlit * glitter +
-                     (1.0 - reflectance) * scattered,
-                 bed.radiance, (1.0 - reflectance) * bed_gain * clarity);
-}
-
-// Snell's window, and around it a mirror of the depths.
-Light from_below(vec3 position, vec3 normal, Material material) {
-    vec3 ray = normalize(position);
-    float reflectance = fresnel(clamp(dot(normal, ray), 0.0, 1.0), 1.0 / water_index);
-    vec3 above =
-        reflectance < 1.0 ? textureLod(surroundings, refract(ray, -normal, water_index), 0.0).rgb : vec3(0.0);
-    vec3 window = (1.0 - reflectance) * exp(-length(position) * material.view_loss.rgb);
-    return Light(water_index * water_index * mix(material.deep_radiance.rgb, above, window), vec3(0.0),
-                 vec3(0.0));
-}
-
 void main() {
+    const float wet_bank_reach_m = 300.0;
     ivec2 pixel = ivec2(gl_FragCoord.xy);
-    vec4 found = imageLoad(surface, pixel);
-    vec3 position = found.xyz;
-    float view_depth = -view_from_relative(position).z;
-    float stored = stored_depth_of(view_depth);
-    bool before_near_plane = frame.far_depth == 0.0 ? stored > 1.0 : stored < 0.0;
-    if (found.w == no_water || before_near_plane) {
-        discard;
+    Facet facet = facet_at(pixel);
+    float stored = texelFetch(scene_depth, pixel, 0).x;
+    float scene_inverse = inverse_depth_of(stored);
+    float view_depth = -view_from_relative(facet.position).z;
+    gl_FragDepth = facet.water ? clamp(stored_depth_of(view_depth), 0.0, 1.0)
+                               : stored; // the sea goes on past a far plane
+    vec3 mirrored = smear(pixel, 0.2).rgb / frame.pre_exposure;
+    float film = meniscus(pixel, facet.from_below);
+
+    vec3 radiance = scene_radiance(gl_FragCoord.xy);
+    if (facet.from_below) {
+        radiance = through_water(facet, mirrored, scene_inverse);
+    } else if (facet.water) {
+        // How much water the straight ray crosses before it meets the host's scene.
+        float thickness_m =
+            length(pixel_ray(gl_FragCoord.xy)) * (1.0 / max(scene_inverse, 1e-9) - view_depth);
+        Light light = from_above(facet, mirrored, thickness_m);
+        vec3 water = mix(light.own, FogColor.rgb * max(1.0 - light.behind_share, 0.0),
+                         tarn_fog_share(facet.position)) +
+                     light.behind * light.behind_share;
+        radiance = mix(radiance * (frame.wet_banks != 0 ? wet_darkening : 1.0), water,
+                       smoothstep(0.0, 0.1, thickness_m));
+    } else {
+        float wetness = 0.0;
+        if (frame.wet_banks != 0 && scene_inverse * wet_bank_reach_m > 1.0) {
+            vec3 ground = pixel_point(gl_FragCoord.xy, 1.0 / scene_inverse);
+            wetness = bank_wetness(ground) * smoothstep(1.0, 2.0, scene_inverse * wet_bank_reach_m) *
+                      (1.0 - tarn_fog_share(ground));
+        }
+        if (wetness + film == 0.0) {
+            discard;
+        }
+        radiance *= mix(1.0, wet_darkening, wetness);
     }
-    gl_FragDepth = clamp(stored, 0.0, 1.0); // the sea goes on past a far plane
-
-    vec4 facet = imageLoad(shading, pixel);
-    vec3 normal = normalize(facet.xyz);
-    Material material = material_of(imageLoad(mixture, pixel).xyz);
-    // How much water the straight ray crosses before it meets the host's scene.
-    float thickness_m =
-        length(position) * (1.0 / max(scene_inverse_depth(gl_FragCoord.xy) * view_depth, 1e-6) - 1.0);
-    float depth_m = min(max(found.w, 0.02), thickness_m);
-    Light light = frame.under_water != 0 ? from_below(position, normal, material)
-                                         : from_above(position, normal, facet.w, depth_m, material);
-
-    vec3 water = mix(light.own, FogColor.rgb * (1.0 - light.behind_share), tarn_fog_share(position)) +
-                 light.behind * light.behind_share;
-    vec3 blended = mix(scene_radiance(gl_FragCoord.xy), water, smoothstep(0.0, 0.12, thickness_m));
-    color = vec4(min(blended * frame.pre_exposure, 6e4), 1.0); // within a half float
+    color =
+        vec4(clamp(radiance * (1.0 - 0.5 * film) * frame.pre_exposure, 0.0, 6e4), 1.0); // within a half float
 }

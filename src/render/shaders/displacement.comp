@@ -48,10 +48,12 @@ void main() {
     if (strength > 0.0) {
         Field field = field_at(position.xz);
         if (field.shore_m > 0.0 && abs(field.level - position.y) < 0.5) {
-            set_sample_steps(ray, projector_ray(vec2(vertex) + vec2(1.0, 0.0)) - ray,
-                             projector_ray(vec2(vertex) + vec2(0.0, 1.0)) - ray, distance,
+            set_sample_steps(ray, distance * (projector_ray(vec2(vertex) + vec2(1.0, 0.0)) - ray),
+                             distance * (projector_ray(vec2(vertex) + vec2(0.0, 1.0)) - ray),
                              max(length(plane.xy), 1e-4));
-            WaveSum waves = sum_waves(0, surface_wave_count, sea_state_of(field), position.x, position.z);
+            SeaState sea = sea_state_of(field);
+            WaveSum waves = meet_the_bed(sum_waves(0, surface_wave_count, sea, position.x, position.z),
+                                         surf_at(sea, position.x, position.z), sea);
             moved = strength * vec2(waves.x, waves.z);
             position = vec3(position.x + moved.x, field.level + strength * waves.y, position.z + moved.y);
         }

@@ -9,9 +9,9 @@ layout(location = 0) out uvec2 hit;
 
 void main() {
     vec3 ray = pixel_ray(gl_FragCoord.xy);
-    float distance = still_hit(vec3(0.0), ray);
+    float distance = still_hit(pixel_origin(gl_FragCoord.xy), ray);
     if (distance * length(ray) < frame.wave_reach_m) {
         discard;
     }
-    hit = uvec2(0u, floatBitsToUint(1.0 / distance));
+    hit = uvec2(0u, depth_bits(1.0 / distance, ray.y > dot(plane.xy, ray.xz)));
 }

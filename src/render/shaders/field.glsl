@@ -5,8 +5,8 @@
 layout(std430, binding = bind_pages) readonly buffer Pages {
     int pages[];
 };
-layout(binding = bind_atlas_level) uniform sampler2D atlas_level;
-layout(binding = bind_atlas_water) uniform sampler2D atlas_water; // depth, shore, flow x, flow z
+layout(binding = bind_atlas_level) uniform sampler2D atlas_level; // level, shore
+layout(binding = bind_atlas_water) uniform sampler2D atlas_water; // depth, white water, flow x, flow z
 layout(binding = bind_atlas_kind) uniform sampler2D atlas_kind;   // fetch, river share, water, river's water
 
 struct Field {
@@ -19,11 +19,20 @@ struct Field {
     float river_share;
     vec2 waters; // the types that river_share blends
     float texel_m;
+    vec2 offshore; // the gradient of shore_m
+    float white_water;
 };
 
 bool over_terrain(vec2 place, float margin_m) {
     return all(greaterThan(place, frame.terrain_bounds.xy - margin_m)) &&
            all(lessThan(place, frame.terrain_bounds.zw + margin_m));
+}
+
+// Of gathered texels: the gradient, and the rise over the first of them.
+vec3 between_corners(vec4 corners, vec2 t) {
+    vec4 rises = corners - corners.w;
+    return vec3(mix(rises.z, rises.y - rises.x, t.y), mix(rises.x, rises.y - rises.z, t.x),
+                mix(rises.z * t.x, mix(rises.x, rises.y, t.x), t.y));
 }
 
 Field field_at(vec2 place) {
@@ -35,7 +44,7 @@ Field field_at(vec2 place) {
     if (sector < 0) {
         float shore_m = frame.has_sea != 0 && !over_terrain(place, 0.0) ? 1000.0 : -1000.0;
         return Field(frame.open_sea.x, vec2(0.0), frame.open_sea.y, shore_m, vec2(0.0), frame.open_sea.z, 0.0,
-                     frame.open_sea.ww, 1.0);
+                     frame.open_sea.ww, 1.0, vec2(0.0), 0.0);
     }
     ivec2 tile = (cell >> 6) & 7;
     int slot = pages[frame.sector_grid.z * frame.sector_grid.w + sector * 64 + tile.y * 8 + tile.x];
@@ -49,16 +58,19 @@ Field field_at(vec2 place) {
     vec2 scale = 1.0 / vec2(textureSize(atlas_level, 0));
     vec2 uv = (corner + texels + 0.5) * scale;
     // Devices need not filter 32-bit floats, and a level needs all 32 bits.
-    vec4 levels = textureGather(atlas_level, (corner + floor(texels) + 1.0) * scale);
-    vec2 t = fract(texels);
-    vec4 rises = levels - levels.w;
-    field.level = relative_height(levels.w) + mix(rises.z * t.x, mix(rises.x, rises.y, t.x), t.y);
-    field.level_slope =
-        vec2(mix(rises.z, rises.y - rises.x, t.y), mix(rises.x, rises.y - rises.z, t.x)) / field.texel_m;
+    vec2 middle = (corner + floor(texels) + 1.0) * scale;
+    vec4 levels = textureGather(atlas_level, middle, 0);
+    vec4 shores = textureGather(atlas_level, middle, 1);
+    vec3 level = between_corners(levels, fract(texels));
+    vec3 shore = between_corners(shores, fract(texels));
+    field.level = relative_height(levels.w) + level.z;
+    field.level_slope = level.xy / field.texel_m;
+    field.shore_m = shores.w + shore.z;
+    field.offshore = shore.xy / field.texel_m;
     vec4 water = textureLod(atlas_water, uv, 0.0);
     vec4 kind = textureLod(atlas_kind, uv, 0.0);
     field.depth_m = water.x;
-    field.shore_m = water.y;
+    field.white_water = water.y;
     field.flow = water.zw;
     field.fetch_m = max(kind.x * atlas_fetch_unit_m, 0.01);
     field.river_share = kind.y;

@@ -27,13 +27,34 @@ vec3 relative_from_view(vec3 view) {
     return view * mat3(ModelViewMat);
 }
 
-// The ray through a place in pixels, scaled to one metre of view depth.
-vec3 pixel_ray(vec2 pixel) {
+// The view-space x and y of a place in pixels: at one metre of depth, or at any without perspective.
+vec2 pixel_spread(vec2 pixel) {
     vec2 clip = (2.0 * pixel / ScreenSize - 1.0) * vec2(1.0, frame.clip_y_sign);
-    return relative_from_view(vec3((clip + ProjMat[2].xy) / vec2(ProjMat[0].x, ProjMat[1].y), -1.0));
+    return (clip + ProjMat[2].xy - ProjMat[3].xy) / vec2(ProjMat[0].x, ProjMat[1].y);
 }
 
-// Homogeneous pixels: xy over z is the place on screen, and z is the view depth.
+// The ray through a place in pixels, scaled to one metre of view depth, and where it starts.
+vec3 pixel_ray(vec2 pixel) {
+    return relative_from_view(vec3(frame.orthographic != 0 ? vec2(0.0) : pixel_spread(pixel), -1.0));
+}
+vec3 pixel_origin(vec2 pixel) {
+    return frame.orthographic != 0 ? relative_from_view(vec3(pixel_spread(pixel), 0.0)) : vec3(0.0);
+}
+vec3 pixel_point(vec2 pixel, float view_depth) {
+    return pixel_origin(pixel) + pixel_ray(pixel) * view_depth;
+}
+
+// What a pixel spans across the line of sight, in metres.
+float pixel_span(float view_depth) {
+    return 2.0 * (frame.orthographic != 0 ? 1.0 : view_depth) / (abs(ProjMat[1].y) * ScreenSize.y);
+}
+
+// Seconds, within wave_period_s.
+float looped_time() {
+    return float(frame.whole_seconds & 1023) + frame.second;
+}
+
+// Homogeneous pixels: xy over z is the place on screen, and with perspective z is the view depth.
 vec3 screen_from_relative(vec3 relative) {
     vec4 clip = ProjMat * vec4(view_from_relative(relative), 1.0);
     return vec3((clip.xy * vec2(1.0, frame.clip_y_sign) + clip.w) * 0.5 * ScreenSize, clip.w);
@@ -41,7 +62,7 @@ vec3 screen_from_relative(vec3 relative) {
 
 // For Tarn's own depth buffers, which are reversed and have no far plane whatever the host's are.
 vec4 clip_from_screen(vec3 screen, vec2 size) {
-    return vec4(2.0 * screen.xy / size - screen.z, nearest_water_m, screen.z);
+    return vec4(2.0 * screen.xy / size - screen.z, frame.near_m, screen.z);
 }
 
 vec3 projector_ray(vec2 vertex) {
@@ -56,11 +77,32 @@ float plane_distance(vec3 plane, vec3 origin, vec3 ray) {
 
 // One over the view depth that a value in the host's depth buffer stands for. 0 where nothing was drawn.
 float inverse_depth_of(float stored) {
-    return stored == frame.far_depth
-               ? 0.0
-               : (frame.depth_scale * stored + frame.depth_bias + ProjMat[2].z) / ProjMat[3].z;
+    float clip = frame.depth_scale * stored + frame.depth_bias;
+    float inverse = frame.orthographic != 0 ? 1.0 / max((ProjMat[3].z - clip) / ProjMat[2].z, 1e-4)
+                                            : (clip + ProjMat[2].z) / ProjMat[3].z;
+    return stored == frame.far_depth ? 0.0 : inverse;
 }
 
 float stored_depth_of(float view_depth) {
-    return (ProjMat[3].z / view_depth - ProjMat[2].z - frame.depth_bias) / frame.depth_scale;
+    float clip = (ProjMat[3].z - ProjMat[2].z * view_depth) / (frame.orthographic != 0 ? 1.0 : view_depth);
+    return (clip - frame.depth_bias) / frame.depth_scale;
+}
+
+// Of the slopes and shading images' last channel.
+bool shows_water(float flags) {
+    return (int(flags) & 1) != 0;
+}
+bool seen_through_water(float flags) {
+    return flags >= 2.0;
+}
+
+// Half of a hit: nearer is larger, and the lowest bit is set where the surface is seen from below.
+uint depth_bits(float inverse_depth, bool from_below) {
+    return floatBitsToUint(inverse_depth) & ~1u | (from_below ? 1u : 0u);
+}
+
+// Seen from above, the grid's triangles turn the same way on screen as in the grid, unless the image is
+// flipped.
+float grid_turn() {
+    return frame.clip_y_sign * sign(ProjMat[0].x * ProjMat[1].y);
 }

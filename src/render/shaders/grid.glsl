@@ -31,5 +31,5 @@ uint large_quads_start() {
 uint outside_view(vec3 screen) {
     return (screen.x < 0.0 ? 1u : 0u) | (screen.x > ScreenSize.x * screen.z ? 2u : 0u) |
            (screen.y < 0.0 ? 4u : 0u) | (screen.y > ScreenSize.y * screen.z ? 8u : 0u) |
-           (screen.z < nearest_water_m ? 16u : 0u);
+           (screen.z < frame.near_m ? 16u : 0u);
 }

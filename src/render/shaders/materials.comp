@@ -2,6 +2,7 @@
 #extension GL_GOOGLE_include_directive : require
 // Turns each water type and this frame's light into what the composite needs.
 #include "render/shaders/frame.glsl"
+#include "world/wave_table.glsl"
 
 layout(local_size_x = 64) in;
 layout(std430, binding = bind_water_types) readonly buffer WaterTypes {
@@ -25,7 +26,11 @@ void main() {
     vec3 below = (0.0949 + 0.0794 * u) * u;
     vec3 above = 0.52 * below / (1.0 - 1.7 * below);
     // Most scattering is so nearly forwards that it blurs the bed without hiding it.
-    materials[gl_GlobalInvocationID.x] =
-        Material(vec4(absorbed + sent_back + 0.2 * type.scattering.rgb, 0.0),
-                 vec4((absorbed + sent_back) / sun_cosine, 0.0), vec4(above * irradiance, 0.0));
+    vec3 view_loss = absorbed + sent_back + 0.2 * type.scattering.rgb;
+    // In whole numbers, so that a water's lead over the clock is exact however long the clock has run.
+    int gain = int(type.waves.z) - int(speed_steps);
+    float lead_s = (float(gain * frame.whole_seconds & 0xFFFF) + float(gain) * frame.second) / speed_steps;
+    materials[gl_GlobalInvocationID.x] = Material(
+        vec4(view_loss, 0.0), vec4((absorbed + sent_back) / sun_cosine, 0.0), vec4(above * irradiance, 0.0),
+        type.waves / vec4(1.0, 1.0, speed_steps, 1.0), vec4(type.cover.xy, lead_s, 0.0));
 }

@@ -1,11 +1,13 @@
 #version 460
 #extension GL_GOOGLE_include_directive : require
-// Settles which pixels show water, and gives each its position, slope and water types.
+// Settles which pixels show water, and gives each its position, slope, water types and foam.
 #include "render/shaders/frame.glsl"
 
 #include "render/shaders/field.glsl"
-
 #include "render/shaders/gpu_waves.glsl"
+#include "render/shaders/noise.glsl"
+
+#include "render/shaders/foam.glsl"
 
 layout(local_size_x = 8, local_size_y = 8) in;
 layout(binding = bind_hits, rg32ui) readonly uniform uimage2D hits;
@@ -14,34 +16,51 @@ layout(std430, binding = bind_atomic_hits) readonly buffer AtomicHits {
 };
 layout(binding = bind_scene_depth) uniform sampler2D scene_depth;
 layout(binding = bind_surface, rgba32f) writeonly uniform image2D surface; // relative position, still depth
-layout(binding = bind_slopes, rgba16f) writeonly uniform image2D slopes;   // x, z, unresolved variance, 1
-layout(binding = bind_mixture,
-       rgba8) writeonly uniform image2D mixture; // two water types, the second's share
-
-float lattice(ivec2 point) {
-    uvec2 bits = uvec2(point) * uvec2(0x9E3779B1u, 0x85EBCA77u);
-    uint mixed = (bits.x ^ (bits.y >> 3) ^ (bits.y << 9)) * 0xC2B2AE3Du;
-    return float((mixed ^ (mixed >> 15)) * 0x27D4EB2Fu >> 8) / 16777216.0;
-}
-
-// From 0 to 1, with `count` features in each wave_period_m.
-float periodic_noise(vec2 place, int count) {
-    vec2 cells = place * (float(count) / wave_period_m);
-    ivec2 low = ivec2(floor(cells)) & (count - 1);
-    ivec2 high = (low + 1) & (count - 1);
-    vec2 t = smoothstep(0.0, 1.0, fract(cells));
-    return mix(mix(lattice(low), lattice(ivec2(high.x, low.y)), t.x),
-               mix(lattice(ivec2(low.x, high.y)), lattice(high), t.x), t.y);
-}
+layout(binding = bind_slopes, rgba16f) writeonly uniform image2D slopes;   // x, z, unresolved variance, flags
+// Two water types and the second's share; then the height of a crest if positive, or bubbles if negative.
+layout(binding = bind_mixture, rgba16f) writeonly uniform image2D mixture;
+layout(binding = bind_cover, rgba8) writeonly uniform image2D cover; // the root of the albedo, and its share
 
 // Ripples come and go with the gusts. A light wind leaves glassy patches between them.
 float gustiness(vec2 place) {
     place += frame.gust_offset_m;
-    float gust = 0.55 * periodic_noise(place, 32) +
-                 0.3 * periodic_noise(place + place.yx * vec2(1.0, -1.0), 64) +
-                 0.15 * periodic_noise(place, 512);
-    float breeze = smoothstep(0.0, 7.0, table.wind_mps);
-    return mix(0.1 + 0.6 * breeze, 0.4 + 0.8 * breeze, smoothstep(0.45, 0.7, gust + 0.2 * breeze));
+    float gust = 0.5 * ground_noise(place, 128.0) + 0.33 * ground_noise(askew(place), 128.0) +
+                 0.17 * ground_noise(askew(place), 32.0);
+    float breeze = smoothstep(1.0, 6.0, table.wind_mps);
+    return mix(mix(0.25, 0.8, breeze), 1.15, smoothstep(0.5, 0.75, gust + 0.12 * breeze));
+}
+
+// At the surface a lens is in the medium that its ray first leaves, so the waterline is the drawn surface's
+// own.
+bool lens_is_wet(uvec2 hit, vec3 ray, float scene_inverse) {
+    if (frame.lens != lens_at_surface) {
+        return frame.lens == lens_in_water;
+    }
+    return hit.y != 0u ? (hit.y & 1u) != 0u : ray.y < frame.camera_water.x * scene_inverse;
+}
+
+vec3 shade(ivec2 pixel, Field field, vec2 rest, float solid_m) {
+    Material material = material_of(vec3(field.waters, field.river_share));
+    SeaState sea = sea_state_of(field);
+    Surf surf = surf_at(sea, rest.x, rest.y);
+    float gust = mix(gustiness(rest), 1.0, sea.flowing);
+    // Wavelets a few millimetres high follow the gusts as ripples do.
+    SeaState shown = sea;
+    shown.steepness *= mix(min(gust, 1.0), 1.0, smoothstep(0.04, 0.12, sea.height_m));
+    WaveSum waves = meet_the_bed(sum_waves(0, surface_wave_count, shown, rest.x, rest.y), surf, sea);
+    float exposure = table.ripple_gain * mix(0.5, 1.0, smoothstep(500.0, 5000.0, field.fetch_m));
+    shown.steepness =
+        sea.steepness * material.waves.w * gust * mix(exposure, 0.55 + field.white_water, sea.flowing);
+    shown.highest_m = 0.1 * max(sea.place.depth_m + waves.y, 0.0);
+    WaveSum ripples = sum_waves(surface_wave_count, wave_count, shown, rest.x, rest.y);
+    Planar tilt = undo_stretch(waves, waves.y_x + ripples.y_x, waves.y_z + ripples.y_z);
+
+    Cover found = cover_at(field, sea, waves, surf, material, rest, solid_m);
+    float crest_m = max(waves.y + 0.15 * sea.height_m, 0.0);
+    imageStore(mixture, pixel,
+               vec4(field.waters, field.river_share, found.bubbles > 0.02 ? -found.bubbles : crest_m));
+    imageStore(cover, pixel, vec4(sqrt(found.albedo), found.share));
+    return vec3(field.level_slope + vec2(tilt.x, tilt.z), waves.lost_variance + ripples.lost_variance);
 }
 
 void main() {
@@ -54,32 +73,28 @@ void main() {
         uvec2 other = atomic_hits[pixel.y * int(ScreenSize.x) + pixel.x];
         hit = other.y > hit.y ? other : hit;
     }
+    vec2 centre = vec2(pixel) + 0.5;
+    vec3 ray = pixel_ray(centre);
     float inverse_depth = uintBitsToFloat(hit.y);
+    float scene_inverse = inverse_depth_of(texelFetch(scene_depth, pixel, 0).x);
     vec4 found = vec4(0.0, 0.0, 0.0, no_water);
-    vec4 slope = vec4(0.0);
-    if (inverse_depth > inverse_depth_of(texelFetch(scene_depth, pixel, 0).x)) {
-        vec2 centre = vec2(pixel) + 0.5;
-        vec3 ray = pixel_ray(centre);
+    vec4 slope = vec4(0.0, 0.0, 0.0, lens_is_wet(hit, ray, scene_inverse) ? 2.0 : 0.0);
+    if (inverse_depth > scene_inverse) {
         float distance = 1.0 / inverse_depth;
-        vec3 position = ray * distance;
+        vec3 position = pixel_point(centre, distance);
         vec2 rest = position.xz - unpackHalf2x16(hit.x);
         Field field = field_at(rest);
         // Where the grid steps from one body down to another, it spans a gap that holds no water.
-        bool on_level =
-            abs(position.y - field.level) < table.bound_m + 0.25 * field.texel_m + 0.002 * distance;
-        if (on_level && field.shore_m > -1.5 * field.texel_m) {
+        float leeway_m =
+            table.bound_m + field.texel_m * (0.25 + length(field.level_slope)) + 0.002 * distance;
+        if (abs(position.y - field.level) < leeway_m && field.shore_m > -1.5 * field.texel_m) {
             found = vec4(position, field.shore_m > 0.0 ? field.depth_m : min(field.depth_m, 0.0));
-            set_sample_steps(ray, pixel_ray(centre + vec2(1.0, 0.0)) - ray,
-                             pixel_ray(centre + vec2(0.0, 1.0)) - ray, distance,
-                             max(length(field.level_slope), 0.02));
-            SeaState sea = sea_state_of(field);
-            WaveSum waves = sum_waves(0, surface_wave_count, sea, rest.x, rest.y);
-            sea.steepness *= mix(gustiness(rest), 0.6, sea.flowing);
-            WaveSum ripples = sum_waves(surface_wave_count, wave_count, sea, rest.x, rest.y);
-            Planar tilt = undo_stretch(waves, waves.y_x + ripples.y_x, waves.y_z + ripples.y_z);
-            slope = vec4(field.level_slope + vec2(tilt.x, tilt.z),
-                         waves.lost_variance + ripples.lost_variance, 1.0);
-            imageStore(mixture, pixel, vec4(field.waters / 255.0, field.river_share, 0.0));
+            set_sample_steps(ray, pixel_point(centre + vec2(1.0, 0.0), distance) - position,
+                             pixel_point(centre + vec2(0.0, 1.0), distance) - position,
+                             max(length(field.level_slope), 0.03));
+            finest_cycles = 0.4; // a reflection has finer detail than the slope that makes it
+            slope += vec4(
+                shade(pixel, field, rest, length(ray) * (1.0 / max(scene_inverse, 1e-9) - distance)), 1.0);
         }
     }
     imageStore(surface, pixel, found);

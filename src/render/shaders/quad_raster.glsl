@@ -77,12 +77,13 @@ void draw_pixel(Quad quad, ivec2 pixel) {
                               : 0.0;
     bool in_upper = upper_inverse > lower_inverse;
     float inverse_depth = in_upper ? upper_inverse : lower_inverse;
-    if (inverse_depth > 0.0 && inverse_depth <= 1.0 / nearest_water_m) {
+    if (inverse_depth > 0.0 && inverse_depth <= 1.0 / frame.near_m) {
         vec3 weights = in_upper ? upper : lower;
+        bool from_below = (weights.x + weights.y + weights.z) * (in_upper ? 1.0 : -1.0) * grid_turn() > 0.0;
         vec2 moved = (weights.x * unpackHalf2x16(in_upper ? quad.moved.x : quad.moved.w) +
                       weights.y * unpackHalf2x16(quad.moved.y) + weights.z * unpackHalf2x16(quad.moved.z)) /
                      (weights.x + weights.y + weights.z);
         atomicMax(atomic_hits[pixel.y * int(ScreenSize.x) + pixel.x],
-                  packUint2x32(uvec2(packHalf2x16(moved), floatBitsToUint(inverse_depth))));
+                  packUint2x32(uvec2(packHalf2x16(moved), depth_bits(inverse_depth, from_below))));
     }
 }

@@ -6,32 +6,54 @@ const int bind_transforms = 2;
 const int bind_fog = 3;
 const int bind_frame = 4;
 const int bind_waves = 5;
-const int bind_pages = 6;
-const int bind_mesh = 7;
-const int bind_water_types = 8;
-const int bind_materials = 9;
-const int bind_grid = 10;
-const int bind_work = 11;
-const int bind_atomic_hits = 12;
-const int bind_planes = 13;
-const int bind_hits = 14;
-const int bind_surface = 15;
-const int bind_slopes = 16;
-const int bind_mixture = 17;
-const int bind_shading = 18;
-const int bind_atlas_level = 19;
-const int bind_atlas_water = 20;
-const int bind_atlas_kind = 21;
-const int bind_scene_color = 22;
-const int bind_scene_depth = 23;
-const int bind_surroundings = 24;
-const int bind_shadow = 25;
-const int binding_count = 26;
+const int bind_lights = 6;
+const int bind_pages = 7;
+const int bind_mesh = 8;
+const int bind_clusters = 9;
+const int bind_water_types = 10;
+const int bind_materials = 11;
+const int bind_grid = 12;
+const int bind_work = 13;
+const int bind_atomic_hits = 14;
+const int bind_pyramid = 15;
+const int bind_visible = 16;
+const int bind_light_masks = 17;
+const int bind_planes = 18;
+const int bind_hits = 19;
+const int bind_surface = 20;
+const int bind_slopes = 21;
+const int bind_mixture = 22;
+const int bind_shading = 23;
+const int bind_cover = 24;
+const int bind_mirror = 25;
+const int bind_blurred = 26;
+const int bind_atlas_level = 27;
+const int bind_atlas_water = 28;
+const int bind_atlas_kind = 29;
+const int bind_scene_color = 30;
+const int bind_scene_depth = 31;
+const int bind_surroundings = 32;
+const int bind_shadow = 33;
+const int bind_foam = 34;
+const int bind_algae = 35;
+const int bind_caustics = 36;
+const int binding_count = 37;
 
 const int tile_quads = 16;              // a side of a screen tile, each about 2 pixels
 const int atlas_tile_side = 65;         // texels
 const float atlas_fetch_unit_m = 64.0f; // keeps a fetch within a half float
-const float nearest_water_m = 0.02f;
+const int cluster_triangles = 64;
+const int pyramid_levels = 3; // of 16, 64 and 256 pixels a side
+const int light_tile_pixels = 32;
+const int most_lights = 256;
+const int light_mask_words = most_lights / 32;
+const int sheet_layers = 3; // of a fall
+const int sheet_columns = 12;
+const int sheet_rows = 16;
+const int mist_puffs = 20;
+const int lens_in_air = 0;
+const int lens_in_water = 1;
+const int lens_at_surface = 2;
 const int most_water_types = 2048;
 
 struct FrameConstants {
@@ -59,9 +81,25 @@ struct FrameConstants {
     int atlas_columns;
     int has_sea;
     int has_shadow;
-    int under_water;
+    int lens;
     int has_atomic_hits;
-    vec2 gust_offset_m; // the camera's place in the drifting pattern of gusts
+    vec2 gust_offset_m;  // the camera's place in the drifting pattern of gusts
+    vec4 camera_water;   // the water at the camera: relative level, two types, the second's share
+    vec2 camera_place_m; // within wave_period_m
+    float near_m;
+    float second;      // the fraction of it
+    int whole_seconds; // within speed_steps * wave_period_s
+    int orthographic;
+    int light_count;
+    int cluster_count;
+    int culling;
+    int screen_reflections;
+    int reflection_filter;
+    int water_volume;
+    int wet_banks;
+    int debug_view;
+    int unused_a;
+    int unused_b;
 };
 
 // The head of the work buffer. A list of screen tiles follows it, and then a list of large quads.
@@ -78,15 +116,47 @@ struct WorkCounts {
     uint large_groups_y;
     uint large_groups_z;
     uint large_quads;
+    uint cluster_vertices; // VkDrawIndirectCommand
+    uint cluster_instances;
+    uint unused_3;
+    uint unused_4;
+};
+
+// A run of at most cluster_triangles of the mesh, and its box: x and z in cells, y in metres.
+struct Cluster {
+    ivec4 cells; // lowest column and row, highest column and row
+    float lowest_m;
+    float highest_m;
+    int first_vertex;
+    int vertex_count;
 };
 
 struct WaterOptics {
     vec4 absorption; // per metre
     vec4 scattering; // per metre; w is the share sent backwards
+    vec4 waves;      // amplitude, scale, speed in speed_steps, roughness
+    vec4 cover;      // foam, algae
 };
 
 struct Material {
     vec4 view_loss;     // per metre along the line of sight
     vec4 light_loss;    // per metre of depth
     vec4 deep_radiance; // of bottomless water, as it leaves the surface
+    vec4 waves;         // amplitude, scale, speed, roughness
+    vec4 cover;         // foam, algae, lead in seconds
+};
+
+struct LightRecord {
+    vec4 position; // relative; w is its range
+    vec4 intensity;
+    vec4 direction; // w is the cosine of its cone
+};
+
+struct DrawConstants {
+    vec4 fall_lip;    // relative; w is its width
+    vec4 fall_course; // heading x and z, drop, speed
+    int through_projector;
+    int open_sea; // one triangle over the whole target, in place of the mesh
+    float fall_seed;
+    int fall_water;
 };

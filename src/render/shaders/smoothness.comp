@@ -6,18 +6,20 @@
 
 layout(local_size_x = 8, local_size_y = 8) in;
 layout(binding = bind_slopes, rgba16f) readonly uniform image2D slopes;
-layout(binding = bind_shading, rgba16f) writeonly uniform image2D shading; // normal, root mean square slope
+layout(binding = bind_shading,
+       rgba16f) writeonly uniform image2D shading; // slopes, their unresolved deviation, flags
 
 void main() {
     ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
     ivec2 last = ivec2(ScreenSize) - 1;
-    vec4 here = imageLoad(slopes, min(pixel, last));
-    if (any(greaterThan(pixel, last)) || here.w == 0.0) {
+    if (any(greaterThan(pixel, last))) {
         return;
     }
+    vec4 here = imageLoad(slopes, pixel);
     vec4 right = imageLoad(slopes, min(pixel + ivec2(1, 0), last));
     vec4 below = imageLoad(slopes, min(pixel + ivec2(0, 1), last));
-    vec4 change = vec4((right.xy - here.xy) * right.w, (below.xy - here.xy) * below.w);
+    vec4 change = vec4((right.xy - here.xy) * float(shows_water(right.w)),
+                       (below.xy - here.xy) * float(shows_water(below.w)));
     float variance = here.z + dot(change, change) / 12.0; // of a slope that changes evenly across the pixel
-    imageStore(shading, pixel, vec4(normalize(vec3(-here.x, 1.0, -here.y)), sqrt(variance)));
+    imageStore(shading, pixel, vec4(here.xy, sqrt(min(variance, 0.25)), here.w));
 }

@@ -2,8 +2,8 @@
 #extension GL_GOOGLE_include_directive : require
 // The still surface. Each triangle hands its plane on, since interpolated depth is too coarse at a grazing
 // angle.
+#include "render/shaders/draw.glsl"
 #include "render/shaders/frame.glsl"
-#include "render/shaders/still.glsl"
 
 struct MeshVertex {
     int column;
@@ -12,6 +12,10 @@ struct MeshVertex {
 };
 layout(std430, binding = bind_mesh) readonly buffer Mesh {
     MeshVertex mesh[];
+};
+
+layout(std430, binding = bind_visible) readonly buffer Visible {
+    ivec2 visible[]; // each cluster's first vertex and count
 };
 
 layout(location = 0) flat out vec3 plane;
@@ -24,19 +28,21 @@ vec3 position_of(int index) {
 }
 
 void main() {
-    if (still.open_sea != 0) {
+    if (draw.open_sea != 0) {
         plane = vec3(0.0, 0.0, frame.open_sea.x);
         gl_Position = vec4(vec2(gl_VertexIndex & 1, gl_VertexIndex >> 1) * 4.0 - 1.0, 0.5, 1.0);
         return;
     }
-    int first = gl_VertexIndex - gl_VertexIndex % 3;
+    ivec2 cluster = visible[gl_InstanceIndex];
+    int vertex = cluster.x + (gl_VertexIndex < cluster.y ? gl_VertexIndex : 0); // the surplus has no area
+    int first = vertex - vertex % 3;
     vec3 a = position_of(first);
     vec3 normal = cross(position_of(first + 1) - a, position_of(first + 2) - a);
     vec2 slope = abs(normal.y) > 1e-6 ? -normal.xz / normal.y : vec2(0.0);
     plane = vec3(slope, a.y - dot(slope, a.xz));
 
-    vec3 position = position_of(gl_VertexIndex);
-    if (still.through_projector != 0) {
+    vec3 position = position_of(vertex);
+    if (draw.through_projector != 0) {
         vec3 view = view_from_relative(position - frame.projector_position.xyz);
         vec2 texels =
             (view.xy + view.z * frame.projector_window.xy) / frame.projector_window.zw - 0.5 * view.z;

@@ -1,5 +1,5 @@
 // Where a fragment's ray meets its triangle's plane, as a multiple of the ray. Discards a miss.
-#include "render/shaders/still.glsl"
+#include "render/shaders/draw.glsl"
 
 layout(location = 0) flat in vec3 plane;
 
@@ -8,9 +8,9 @@ float still_hit(vec3 origin, vec3 ray) {
     vec2 place = origin.xz + ray.xz * distance;
     bool over_land =
         all(greaterThan(place, frame.terrain_bounds.xy)) && all(lessThan(place, frame.terrain_bounds.zw));
-    if (distance < nearest_water_m || (still.open_sea != 0 && over_land)) {
+    if (distance < frame.near_m || (draw.open_sea != 0 && over_land)) {
         discard;
     }
-    gl_FragDepth = nearest_water_m / distance;
+    gl_FragDepth = frame.near_m / distance;
     return distance;
 }

@@ -1,8 +1,11 @@
 #version 460
+#extension GL_GOOGLE_include_directive : require
 // A hit is the waves' sideways shift and the bits of one over the view depth.
+#include "render/shaders/frame.glsl"
+
 layout(location = 0) in vec2 moved;
 layout(location = 0) out uvec2 hit;
 
 void main() {
-    hit = uvec2(packHalf2x16(moved), floatBitsToUint(gl_FragCoord.w));
+    hit = uvec2(packHalf2x16(moved), depth_bits(gl_FragCoord.w, gl_FrontFacing == (grid_turn() < 0.0)));
 }

@@ -1,0 +1,4 @@
+// What differs between the draws of one pass.
+layout(push_constant) uniform DrawBlock {
+    DrawConstants draw;
+};

@@ -1,0 +1,78 @@
+// Light under water: how it dims, what the water scatters into a ray, and the patterns that waves focus.
+#include "render/shaders/material.glsl"
+
+layout(binding = bind_caustics) uniform sampler2D caustics_texture;
+layout(binding = bind_shadow) uniform sampler2D shadow_depth;
+
+// Radiance falls by the index squared on leaving water; light mirrored back onto the bed makes up a little.
+const float wet_darkening = 0.68;
+
+float sunlit_share(vec3 position) {
+    vec4 place = frame.shadow_from_relative * vec4(position, 1.0);
+    place.xyz /= place.w;
+    if (frame.has_shadow == 0 || place.xy != clamp(place.xy, 0.0, 1.0)) {
+        return 1.0;
+    }
+    vec2 size = vec2(textureSize(shadow_depth, 0));
+    vec2 texels = place.xy * size - 0.5;
+    vec4 lit = step(min(place.z, 1.0), textureGather(shadow_depth, (floor(texels) + 1.0) / size));
+    vec2 t = fract(texels);
+    return mix(mix(lit.w, lit.z, t.x), mix(lit.x, lit.y, t.x), t.y);
+}
+
+vec3 sun_on_level() {
+    return frame.sun_irradiance.rgb * max(frame.sun_direction.y, 0.0);
+}
+
+// Of the light on level ground here, the part that comes straight from the sun.
+vec3 sun_share(float sunlit) {
+    return sunlit * sun_on_level() / max(frame.sky_irradiance.rgb + sunlit * sun_on_level(), 1e-9);
+}
+
+// Towards the sun, as seen from under water.
+vec3 sunken_sun() {
+    vec2 across = frame.sun_direction.xz / water_index;
+    return vec3(across.x, sqrt(1.0 - dot(across, across)), across.y);
+}
+
+// The sun's brightness under waves, with a mean of 1. Two patterns drift through each other.
+float caustics(vec3 position, float depth_m, float blur_m) {
+    const float size_m = 4.0;
+    vec3 sun = sunken_sun();
+    vec2 uv = (position.xz + sun.xz * (depth_m / sun.y) + frame.camera_place_m) / size_m;
+    float turns = looped_time() / 32.0;
+    // The sun's disc blurs them by 7 mm for each metre of depth.
+    float level =
+        log2(max(blur_m, 0.005 * depth_m + 1e-4) * float(textureSize(caustics_texture, 0).x) / size_m);
+    vec2 wobble = 0.012 * sin(2.0 * pi * (3.0 * uv.yx + 12.0 * turns));
+    return 4.0 *
+           (textureLod(caustics_texture, uv + wobble + vec2(2.0, 1.0) * turns, level).r +
+            textureLod(caustics_texture,
+                       vec2(uv.x + uv.y, uv.x - uv.y) * 0.5 - wobble - vec2(1.0, -1.0) * turns, level - 0.5)
+                .r);
+}
+
+// The light that reaches a submerged point, as a multiple of what the host lit it with in air.
+vec3 bed_light(vec3 position, float depth_m, Material material, float rippled, float blur_m) {
+    float focus = rippled * smoothstep(0.0, 0.7, depth_m) *
+                  exp(-depth_m * max(material.view_loss.g - material.light_loss.g, 0.0));
+    return exp(-depth_m * material.light_loss.rgb) *
+           (1.0 + sun_share(sunlit_share(position)) * focus * (caustics(position, depth_m, blur_m) - 1.0));
+}
+
+// Endless water's radiance just under the surface: least from below, and greatest towards the sun.
+vec3 water_glow(vec3 direction, Material material) {
+    float upward = 1.0 + direction.y;
+    float sunward = 0.5 + 0.5 * dot(direction, sunken_sun());
+    return material.deep_radiance.rgb * (water_index * water_index) *
+           (1.0 + 1.4 * upward * upward + 6.0 * sun_share(1.0) * pow(sunward, 6.0));
+}
+
+// What the water adds to a ray of `length_m` from a point `depth_m` down.
+vec3 scattered_along(float depth_m, vec3 direction, float length_m, Material material) {
+    vec3 loss = material.view_loss.rgb - material.light_loss.rgb * direction.y;
+    loss = mix(loss, vec3(1e-4), lessThan(abs(loss), vec3(1e-4)));
+    vec3 start = -depth_m * material.light_loss.rgb;
+    return water_glow(direction, material) * material.view_loss.rgb *
+           (exp(start) - exp(min(start - loss * length_m, 0.0))) / loss;
+}
