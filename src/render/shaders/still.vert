@@ -2,8 +2,8 @@
 #extension GL_GOOGLE_include_directive : require
 // The still surface. Each triangle hands its plane on, since interpolated depth is too coarse at a grazing
 // angle.
-#include "render/shaders/draw.glsl"
 #include "render/shaders/frame.glsl"
+#include "render/shaders/draw.glsl"
 
 struct MeshVertex {
     int column;
