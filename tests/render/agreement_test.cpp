@@ -1,0 +1,153 @@
+// The drawn surface against the CPU's ray cast.
+#include "render/host.hpp"
+
+#include "core/noise.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace tarn::test {
+namespace {
+
+struct Agreement {
+    double coverage = 0;    // of pixels that both call water, or neither
+    double heights = 0;     // of those within 30 m, the share within 5 cm
+    double water_share = 0; // of the picture
+    int holes = 0;          // dry pixels whose eight neighbours the reference calls water too
+};
+
+using Surface = std::vector<glm::vec4>;
+
+Surface cast(const Snapshot& world, const Take& take, double time_s) {
+    std::vector<Ray> rays;
+    rays.reserve(static_cast<std::size_t>(take.width) * take.height);
+    for (int pixel = 0; pixel < take.width * take.height; ++pixel) {
+        rays.push_back(take.ray(pixel % take.width, pixel / take.width));
+    }
+    std::vector<RayHit> hits(rays.size());
+    must(cast_rays(world, time_s, rays, hits));
+    Surface surface;
+    for (const RayHit& hit : hits) {
+        surface.emplace_back(to_glm(hit.position) - take.eye, hit.hit ? 1 : 0);
+    }
+    return surface;
+}
+
+Agreement compare(const Surface& drawn, const Surface& reference, int width) {
+    const auto count = static_cast<int>(drawn.size());
+    Agreement agreement;
+    double near = 0;
+    for (int pixel = 0; pixel < count; ++pixel) {
+        const bool wet = reference[pixel].w > 0;
+        agreement.coverage += wet == (drawn[pixel].w > 0) ? 1.0 / count : 0;
+        agreement.water_share += wet ? 1.0 / count : 0;
+        if (wet && drawn[pixel].w > 0 && glm::length(glm::vec3(reference[pixel])) < 30) {
+            ++near;
+            agreement.heights += std::abs(drawn[pixel].y - reference[pixel].y) <= 0.05 ? 1 : 0;
+        }
+        bool surrounded = true;
+        for (int neighbour = 0; neighbour < 9; ++neighbour) {
+            surrounded = surrounded && reference[std::clamp(pixel + (neighbour / 3 - 1) * width + neighbour % 3 - 1, 0, count - 1)].w > 0;
+        }
+        agreement.holes += surrounded && drawn[pixel].w <= 0 ? 1 : 0;
+    }
+    agreement.heights /= near;
+    return agreement;
+}
+
+void expect_agreement(const char* name, const Surface& drawn, const Surface& reference, int width) {
+    const Agreement agreement = compare(drawn, reference, width);
+    fmt::print("{}: coverage {:.3f}%, heights {:.3f}%\n", name, 100 * agreement.coverage, 100 * agreement.heights);
+    EXPECT_GT(agreement.water_share, 0.05) << name;
+    EXPECT_GE(agreement.coverage, 0.995) << name;
+    EXPECT_GE(agreement.heights, 0.99) << name;
+    EXPECT_EQ(agreement.holes, 0) << name;
+}
+
+void check_both_paths(Host& host, const Snapshot& world, Take take, double time_s) {
+    SCOPED_TRACE(fmt::format("from ({}, {}, {}) at {} s", take.eye.x, take.eye.y, take.eye.z, time_s));
+    const Surface reference = cast(world, take, time_s);
+    take.tessellation = Tessellation::raster;
+    const Surface raster = host.draw(world, take, time_s).surface;
+    expect_agreement("raster against the ray cast", raster, reference, take.width);
+    if (host.can_compute()) {
+        take.tessellation = Tessellation::compute;
+        const Surface compute = host.draw(world, take, time_s).surface;
+        expect_agreement("compute against the ray cast", compute, reference, take.width);
+        expect_agreement("compute against raster", compute, raster, take.width);
+    }
+}
+
+glm::dvec3 over_water(const Snapshot& world, double x, double z, double height_m, double time_s) {
+    const DVec3 point{x, 0, z};
+    SurfaceSample water;
+    must(sample_surface(world, time_s, {&point, 1}, {&water, 1}));
+    return {x, water.surface_m + height_m, z};
+}
+
+TEST(Agreement, LakeAndRiverFromAboveAndAtAGrazingAngle) {
+    Host host;
+    const Snapshot world = baked(lake_and_river_scene());
+    check_both_paths(host, world, {.eye = {195, 122, 135}, .target = {195, 100, 128}}, 1);
+    check_both_paths(host, world, {.eye = {150, 100.5, 150}, .target = {170, 100, 100}}, 2);
+    check_both_paths(host, world, {.eye = {330, 120, 128}, .target = {330, 100, 128}}, 3);
+    check_both_paths(host, world, {.eye = over_water(world, 300, 128, 0.5, 4), .target = {340, 102, 128}}, 4);
+}
+
+TEST(Agreement, SeaFromAboveAndHalfAMetreOverMetreWaves) {
+    Host host;
+    const Snapshot world = baked(sea_scene());
+    check_both_paths(host, world, {.eye = {256, 20, 256}, .target = {256, 0, 250}}, 5);
+    for (const double time_s : {0.0, 1.3, 2.6}) {
+        const glm::dvec3 eye = over_water(world, 256, 256, 0.5, time_s);
+        check_both_paths(host, world, {.eye = eye, .target = eye + glm::dvec3(std::cos(time_s), -0.05, std::sin(time_s))}, time_s);
+    }
+}
+
+TEST(Agreement, SurfOnABeach) {
+    Host host;
+    Scene scene = sea_scene();
+    scene.bake_cell_m = 1;
+    scene.terrain = terrain_of(64, 4, [](double x, double) { return (x - 200) / 25; });
+    check_both_paths(host, baked(scene), {.eye = {195, 3, 128}, .target = {170, 0, 140}}, 7);
+}
+
+TEST(Agreement, AHundredKilometresOutAndThirtyDaysOn) {
+    Host host;
+    check_both_paths(host, baked(sea_scene()), {.eye = {100'000.3, 4, -100'000.7}, .target = {100'020, 0, -100'000}}, 30 * 86'400.0);
+}
+
+TEST(Agreement, ALookChangesPictureAndQueriesAlike) {
+    Host host;
+    Scene scene = sea_scene({7});
+    scene.ocean->look = WaterLook{.amplitude = 1.3F, .scale = 2, .speed = 0.6F};
+    check_both_paths(host, baked(scene), {.eye = {256, 5, 256}, .target = {270, 0, 250}}, 86'400.4);
+}
+
+TEST(Agreement, StraightDownWithoutPerspective) {
+    Host host;
+    const Snapshot world = baked(lake_and_river_scene());
+    const Take take{.eye = {200, 300, 128}, .target = {200, 0, 128}, .orthographic_height_m = 140};
+    const Agreement agreement = compare(host.draw(world, take).surface, cast(world, take, 0), take.width);
+    EXPECT_GT(agreement.water_share, 0.2);
+    EXPECT_GE(agreement.coverage, 0.99);
+}
+
+TEST(Agreement, NoPixelBelowTheHorizonLacksWaterInAFlightOverTheSea) {
+    Host host;
+    const Snapshot world = baked(sea_scene());
+    for (int step = 0; step < 16; ++step) {
+        const glm::dvec3 eye(-900 + 130 * step, 1.2 * std::pow(1.6, step), 250);
+        const Take take{.eye = eye, .target = eye + glm::dvec3(std::cos(step), -hash_unit(1, step), std::sin(step)), .roll_deg = 40 * hash_unit(2, step), .width = 96, .height = 54};
+        const Frame frame = host.draw(world, take, step);
+        int dry = 0;
+        for (int pixel = 0; pixel < take.width * take.height; ++pixel) {
+            dry += take.ray(pixel % take.width, pixel / take.width).direction.y < -0.002 && !frame.wet(pixel) ? 1 : 0;
+        }
+        EXPECT_EQ(dry, 0) << "at step " << step;
+    }
+}
+
+} // namespace
+} // namespace tarn::test

@@ -1,0 +1,88 @@
+// A bare host for the renderer's tests. Its scene is worked out on the CPU, so every input is known exactly.
+#pragma once
+
+#include "core/math.hpp"
+#include "gpu/resources.hpp"
+#include "stage/context.hpp"
+#include "support/support.hpp"
+
+#include <tarn/query.hpp>
+#include <tarn/renderer.hpp>
+#include <tarn/scene.hpp>
+
+#include <functional>
+
+namespace tarn::test {
+
+enum class Depth : std::uint8_t { reversed_infinite, standard, opengl };
+
+/// What the host's opaque scene shows along a ray.
+struct Opaque {
+    glm::vec3 radiance{};
+    double distance_m = 0; // 0 for nothing
+};
+
+struct Take {
+    glm::dvec3 eye{};
+    glm::dvec3 target{};
+    double roll_deg = 0;
+    double fov_deg = 60;
+    double orthographic_height_m = 0; // 0 for perspective
+    glm::dvec2 jitter{};              // pixels
+    int width = 160;
+    int height = 90;
+    Depth depth = Depth::reversed_infinite;
+    double far_m = 1e4;
+    Tessellation tessellation = Tessellation::automatic;
+    glm::vec3 sky{1};
+    std::function<Opaque(const Ray&)> scene{}; // by default only the sky
+    ViewFrame frame{};                         // its camera and images are filled in
+
+    [[nodiscard]] glm::dmat3 world_from_view() const;
+    [[nodiscard]] Ray ray(int column, int row) const;
+};
+
+struct Frame {
+    int width = 0;
+    std::vector<glm::vec3> color;
+    std::vector<float> depth;
+    std::vector<glm::vec4> surface; // as ViewFrame::surface_positions
+    std::uint32_t clusters = 0;
+
+    [[nodiscard]] glm::vec3 at(int column, int row) const { return color[row * width + column]; }
+    [[nodiscard]] bool wet(std::size_t pixel) const { return surface[pixel].w > 0; }
+};
+
+/// Validation and synchronisation validation are on, and any message throws.
+class Host {
+public:
+    explicit Host(bool optional_features = true);
+
+    [[nodiscard]] bool can_compute() const { return context_->host().enabled.int64_atomics; }
+
+    /// Records all the views in one command buffer.
+    Result<std::vector<Frame>> draw_all(const Snapshot& world, const std::vector<Take>& takes, double time_s = 0);
+    Frame draw(const Snapshot& world, const Take& take, double time_s = 0) { return must(draw_all(world, {take}, time_s))[0]; }
+
+private:
+    std::unique_ptr<stage::Context> context_;
+    Renderer renderer_;
+};
+
+Snapshot baked(const Scene& scene);
+
+Terrain terrain_of(int side, double cell_m, const std::function<double(double x, double z)>& height_m);
+
+/// Open sea at level 0 around (256, 256), over a bed at -depth_m. The default waves are about 1 m high.
+Scene sea_scene(Wind wind = {10, 270, 30'000}, double depth_m = 30);
+
+/// A lake at 100 m around (150, 128), and a river that runs into it from the east, along z = 128.
+Scene lake_and_river_scene();
+
+/// The sea, with no waves and no ripples.
+Scene flat_sea_scene(double depth_m = 30);
+
+/// A level floor for Take::scene.
+std::function<Opaque(const Ray&)> floor_at(double y, glm::vec3 radiance, glm::vec3 sky);
+
+} // namespace tarn::test
