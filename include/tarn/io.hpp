@@ -68,6 +68,25 @@ struct RgbImage {
     std::vector<Channel> channels{};
 };
 
+/// Rows from the top: sRGB and straight alpha.
+struct RgbaImage {
+    int width = 0;
+    int height = 0;
+    std::vector<std::array<std::uint8_t, 4>> pixels{};
+};
+
+/// The readers refuse an image with a longer side.
+inline constexpr int max_image_side = 16384;
+
+/// Reads Radiance .hdr or OpenEXR as linear light. Every value is finite and at least 0.
+Result<RgbImage<float>> load_hdr_image(const std::filesystem::path& path);
+
+/// Reads PNG, JPEG, TGA or BMP.
+Result<RgbaImage> load_rgba_image(const std::filesystem::path& path);
+
+/// Reads the scene of a .glb or .gltf file as one mesh, with its nodes' transforms applied.
+Result<Model> load_model(const std::filesystem::path& path);
+
 Result<void> write_png(const std::filesystem::path& path, const RgbImage<std::uint8_t>& image);
 Result<void> write_exr(const std::filesystem::path& path, const RgbImage<float>& image);
 Result<void> write_tiff(const std::filesystem::path& path, const RgbImage<float>& image);

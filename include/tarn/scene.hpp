@@ -142,6 +142,7 @@ struct Scene {
     std::vector<Lamp> lamps{};
     // Images for the picture, each empty for the generated one.
     std::filesystem::path sky_image{}, foam_image{}, algae_image{};
+    std::vector<Source> water_sources{}; // of `waters`; may be empty
 };
 
 /// The first thing that would stop a bake. From `tarn::bake`.

@@ -6,7 +6,10 @@
 #include <tarn/vectors.hpp>
 
 #include <cstdint>
+#include <memory>
+#include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace tarn {
@@ -21,6 +24,18 @@ struct MapFrame {
     double metres_per_unit = 1;
 };
 
+/// Heights that are fetched as they are asked for, by any number of threads at once.
+class HeightSource {
+public:
+    virtual ~HeightSource() = default;
+
+    /// A finite sample inside the grid.
+    [[nodiscard]] virtual float at(int column, int row) const = 0;
+
+    /// The first fetch that failed. Ask after the work: `at` has to answer even then.
+    [[nodiscard]] virtual Result<void> status() const = 0;
+};
+
 /// Heights in rows from north to south. Sample (i, j) stands at origin + ((i + 1/2) cell.x, (j + 1/2)
 /// cell.z).
 struct Terrain {
@@ -30,6 +45,7 @@ struct Terrain {
     Xz origin_m{};                  // the north-west corner
     std::vector<float> heights_m{}; // all finite
     MapFrame map{};
+    std::shared_ptr<const HeightSource> paged{}; // stands in for `heights_m` while that is empty
 
     [[nodiscard]] Xz size_m() const { return {columns * cell_m.x, rows * cell_m.z}; }
     [[nodiscard]] bool contains(Xz point) const;
@@ -43,5 +59,11 @@ struct Terrain {
 
 /// An eroded mountain valley. The seed shapes the mountains; the floor keeps its course. From `tarn::bake`.
 Terrain generate_valley(std::uint64_t seed, const Tasks& tasks = {});
+
+/// What a scene's `generate` may name. From `tarn::bake`, as is the next.
+std::span<const std::string_view> generated_terrain_names();
+
+/// Fails on any other name.
+Result<Terrain> generate_terrain(std::string_view name, std::uint64_t seed, const Tasks& tasks = {});
 
 } // namespace tarn

@@ -12,8 +12,10 @@ bool Terrain::contains(Xz point) const {
 }
 
 float Terrain::at(int column, int row) const {
-    return heights_m[static_cast<std::size_t>(std::clamp(row, 0, rows - 1)) * columns +
-                     std::clamp(column, 0, columns - 1)];
+    column = std::clamp(column, 0, columns - 1);
+    row = std::clamp(row, 0, rows - 1);
+    return heights_m.empty() ? paged->at(column, row)
+                             : heights_m[static_cast<std::size_t>(row) * columns + column];
 }
 
 double Terrain::height_at(Xz point) const {

@@ -1,14 +1,20 @@
-// Image writers. Each encodes in memory, and leaves the disk to `write_file`.
+// Image readers and writers. Each writer encodes in memory, and leaves the disk to `write_file`.
 #include "core/try.hpp"
 #include "io/files.hpp"
 #include "io/gdal.hpp"
+#include "io/image_files.hpp"
 
 #include <tarn/io.hpp>
 
 #include <fmt/core.h>
+#include <stb_image.h>
 #include <tinyexr.h>
 
+#include <algorithm>
+#include <climits>
+#include <cmath>
 #include <cstdlib>
+#include <cstring>
 
 namespace tarn {
 namespace {
@@ -88,7 +94,115 @@ Result<void> write_through_tinyexr(const std::filesystem::path& path, const RgbI
     return write_file(path, std::as_bytes(std::span(encoded, size)));
 }
 
+Result<void> check_sides(std::int64_t width, std::int64_t height) {
+    if (width < 1 || height < 1 || width > max_image_side || height > max_image_side) {
+        return Error{fmt::format("is {} x {} pixels, and a side must be from 1 to {}; resize it", width,
+                                 height, max_image_side)};
+    }
+    return {};
+}
+
+const unsigned char* start_of(std::span<const std::byte> bytes) {
+    return reinterpret_cast<const unsigned char*>(bytes.data());
+}
+
+int length_of(std::span<const std::byte> bytes) {
+    return static_cast<int>(std::min<std::size_t>(bytes.size(), INT_MAX));
+}
+
+Error unreadable_image() {
+    return {"cannot be decoded; check that the file is whole"};
+}
+
+Result<RgbImage<float>> decode_radiance(std::span<const std::byte> bytes) {
+    RgbImage<float> image;
+    if (stbi_info_from_memory(start_of(bytes), length_of(bytes), &image.width, &image.height, nullptr) == 0) {
+        return unreadable_image();
+    }
+    TARN_TRY(check_sides(image.width, image.height));
+    const io::Owned<float*, stbi_image_free> values(stbi_loadf_from_memory(
+        start_of(bytes), length_of(bytes), &image.width, &image.height, nullptr, channel_count));
+    if (!values) {
+        return unreadable_image();
+    }
+    image.channels.assign(values.get(), values.get() + static_cast<std::size_t>(image.width) * image.height *
+                                                           channel_count);
+    return image;
+}
+
+Result<RgbImage<float>> decode_exr(std::span<const std::byte> bytes) {
+    EXRVersion version{};
+    EXRHeader header;
+    InitEXRHeader(&header);
+    const io::Owned<EXRHeader*, FreeEXRHeader> header_owner(&header);
+    if (ParseEXRVersionFromMemory(&version, start_of(bytes), bytes.size()) != TINYEXR_SUCCESS) {
+        return Error{"is neither Radiance .hdr nor OpenEXR; convert it to one of them"};
+    }
+    if (ParseEXRHeaderFromMemory(&header, &version, start_of(bytes), bytes.size(), nullptr) !=
+        TINYEXR_SUCCESS) {
+        return Error{"cannot be decoded; check that it is whole, and save it with ZIP or PIZ compression"};
+    }
+    const EXRBox2i& window = header.data_window;
+    TARN_TRY(check_sides(std::int64_t{window.max_x} - window.min_x + 1,
+                         std::int64_t{window.max_y} - window.min_y + 1));
+    RgbImage<float> image;
+    float* rgba = nullptr;
+    if (LoadEXRFromMemory(&rgba, &image.width, &image.height, start_of(bytes), bytes.size(), nullptr) !=
+        TINYEXR_SUCCESS) {
+        return unreadable_image();
+    }
+    const std::unique_ptr<float, decltype(&std::free)> owner(rgba, std::free);
+    image.channels.resize(static_cast<std::size_t>(image.width) * image.height * channel_count);
+    for (std::size_t index = 0; index < image.channels.size(); ++index) {
+        constexpr float largest_half = 65504; // a sun saved as half floats overflows to infinity
+        const float value = rgba[index / channel_count * 4 + index % channel_count];
+        image.channels[index] = value > 0 ? (std::isinf(value) ? largest_half : value) : 0;
+    }
+    return image;
+}
+
+Result<RgbImage<float>> decode_hdr(std::span<const std::byte> bytes) {
+    return stbi_is_hdr_from_memory(start_of(bytes), length_of(bytes)) != 0 ? decode_radiance(bytes)
+                                                                           : decode_exr(bytes);
+}
+
+template <class Image>
+Result<Image> load_image(const std::filesystem::path& path,
+                         Result<Image> (*decode)(std::span<const std::byte>)) {
+    return io::without_exceptions(path, [&]() -> Result<Image> {
+        TARN_TRY(io::local_file(path));
+        TARN_ASSIGN(const std::string bytes, io::read_bytes(path));
+        Result<Image> image = decode(std::as_bytes(std::span(bytes)));
+        return image ? std::move(image) : Error{image.error().message, io::utf8(path)};
+    });
+}
+
 } // namespace
+
+Result<RgbaImage> io::decode_rgba(std::span<const std::byte> bytes) {
+    RgbaImage image;
+    if (stbi_is_hdr_from_memory(start_of(bytes), length_of(bytes)) != 0 ||
+        stbi_info_from_memory(start_of(bytes), length_of(bytes), &image.width, &image.height, nullptr) == 0) {
+        return Error{"is not a whole PNG, JPEG, TGA or BMP; convert it to one of them"};
+    }
+    TARN_TRY(check_sides(image.width, image.height));
+    const Owned<stbi_uc*, stbi_image_free> values(stbi_load_from_memory(
+        start_of(bytes), length_of(bytes), &image.width, &image.height, nullptr, STBI_rgb_alpha));
+    if (!values) {
+        return unreadable_image();
+    }
+    image.pixels.resize(static_cast<std::size_t>(image.width) * image.height);
+    std::memcpy(image.pixels.data(), values.get(), std::span(image.pixels).size_bytes());
+    return image;
+}
+
+Result<RgbImage<float>> load_hdr_image(const std::filesystem::path& path) {
+    return load_image(path, decode_hdr);
+}
+
+Result<RgbaImage> load_rgba_image(const std::filesystem::path& path) {
+    return load_image(path, io::decode_rgba);
+}
 
 Result<void> write_png(const std::filesystem::path& path, const RgbImage<std::uint8_t>& image) {
     return write_through_gdal(path, image, GDT_Byte, "PNG", {"ZLEVEL=3"});

@@ -1,9 +1,9 @@
-// The scene file's keys. docs/scenes.md is their manual.
+// A scene file's terrain, lakes and rivers. docs/scenes.md is their manual.
 #include "core/try.hpp"
 #include "io/files.hpp"
 #include "io/numbers.hpp"
 #include "io/outlines.hpp"
-#include "io/scene_table.hpp"
+#include "io/scene_keys.hpp"
 
 #include <tarn/io.hpp>
 
@@ -20,42 +20,6 @@ namespace fs = std::filesystem;
 constexpr std::int64_t scene_version = 1;
 constexpr std::int64_t default_seed = 7;
 
-template <class T>
-void assign(T& target, std::optional<T> value) {
-    if (value) {
-        target = *std::move(value);
-    }
-}
-
-void refuse_unsupported(const SceneTable& table, std::string_view key, std::string_view feature) {
-    if (table.has(key)) {
-        table.fail(key, fmt::format("this version of Tarn does not support {}; remove it", feature));
-    }
-}
-
-void refuse_without(const SceneTable& table, std::string_view key, std::string_view partner) {
-    if (table.has(key) && !table.has(partner)) {
-        table.fail(key, fmt::format("applies only with {}; remove it", partner));
-    }
-}
-
-void require_one_of(const SceneTable& table, std::string_view first, std::string_view second) {
-    if (table.has(first) && table.has(second)) {
-        table.fail(second, fmt::format("cannot go with {}; remove one of them", first));
-    } else if (!table.has(first) && !table.has(second)) {
-        table.fail(first, fmt::format("is missing; give {} or {}", first, second));
-    }
-}
-
-fs::path read_path(const SceneTable& table, const fs::path& folder) {
-    const fs::path path = path_from_utf8(table.text("file").value_or(""));
-    if (is_remote(path)) {
-        table.fail("file", fmt::format("\"{}\" is not a local file; download or unpack it, and give its path",
-                                       *table.text("file")));
-    }
-    return folder / path;
-}
-
 void read_version(const SceneTable& root) {
     const std::int64_t version = root.integer("version").value_or(scene_version);
     if (version > scene_version) {
@@ -68,7 +32,8 @@ void read_version(const SceneTable& root) {
 
 struct TerrainPlan {
     TerrainFile file{};
-    std::optional<std::uint64_t> seed{}; // set for a generated terrain
+    std::string_view generator{}; // empty for a file
+    std::uint64_t seed = default_seed;
 };
 
 TerrainPlan read_terrain(const SceneTable& table, const fs::path& folder) {
@@ -88,20 +53,17 @@ TerrainPlan read_terrain(const SceneTable& table, const fs::path& folder) {
     if (const auto origin = table.tuple("origin_m", 2, "[x, z]")) {
         plan.file.origin_m = {origin->front(), origin->back()};
     }
-    if (const auto generator = table.text("generate")) {
-        if (*generator != "valley") {
-            table.fail("generate",
-                       fmt::format("unknown terrain \"{}\"; the only one is \"valley\"", *generator));
-        }
-        plan.seed = static_cast<std::uint64_t>(table.integer("seed").value_or(default_seed));
+    if (const auto generator = read_choice(table, "generate", "terrain", generated_terrain_names())) {
+        plan.generator = generated_terrain_names()[*generator];
+        assign(plan.seed, table.integer("seed"));
     }
     return plan;
 }
 
 Result<Terrain> make_terrain(const TerrainPlan& plan, const Tasks& tasks,
                              std::vector<std::string>* warnings) {
-    if (plan.seed) {
-        Terrain terrain = generate_valley(*plan.seed, tasks);
+    if (!plan.generator.empty()) {
+        TARN_ASSIGN(Terrain terrain, generate_terrain(plan.generator, plan.seed, tasks));
         terrain.origin_m = {terrain.origin_m.x + plan.file.origin_m.x,
                             terrain.origin_m.z + plan.file.origin_m.z};
         return terrain;
@@ -129,8 +91,10 @@ std::optional<OutlineFile> read_outline_keys(const SceneTable& table, const fs::
     return OutlineFile{read_path(table, folder), kind, table.text("layer").value_or(""), table.source()};
 }
 
-BodyPlan<Lake> read_lake(const SceneTable& table, const fs::path& folder) {
-    table.allow_only({"name", "shore", "file", "layer", "smooth", "level_m", "depth_m", "water"});
+BodyPlan<Lake> read_lake(const SceneTable& table, const fs::path& folder, std::span<const WaterType> waters) {
+    table.allow_only({"name", "shore", "islands", "file", "layer", "smooth", "level_m", "depth_m", "water"},
+                     look_keys);
+    refuse_without(table, "islands", "shore");
     require_one_of(table, "shore", "file");
     Lake lake{.smooth = !table.has("file"), .level_m = table.number("level_m"), .source = table.source()};
     assign(lake.name, table.text("name"));
@@ -138,25 +102,17 @@ BodyPlan<Lake> read_lake(const SceneTable& table, const fs::path& folder) {
     assign(lake.smooth, table.flag("smooth"));
     assign(lake.depth_m, table.number("depth_m"));
     assign(lake.water, table.text("water"));
+    assign(lake.islands, table.rings("islands"));
+    lake.look = read_look(table, lake.water, waters);
     return {std::move(lake), read_outline_keys(table, folder, OutlineKind::shore)};
 }
 
-void read_flow(const SceneTable& table) {
-    const std::string flow = table.text("flow").value_or("guided");
-    if (flow == "hydraulic") {
-        table.fail("flow", "this version of Tarn does not support hydraulic flow; use \"guided\"");
-    } else if (flow != "guided") {
-        table.fail("flow", fmt::format("unknown flow \"{}\"; use \"guided\"", flow));
-    }
-    for (const std::string_view key : {"manning_n", "outflow_level_m"}) {
-        refuse_unsupported(table, key, "hydraulic flow, which this key is for");
-    }
-}
-
-BodyPlan<River> read_river(const SceneTable& table, const fs::path& folder) {
-    read_flow(table);
-    table.allow_only(
-        {"name", "points", "file", "layer", "width_m", "depth_m", "discharge_m3s", "carve", "flow", "water"});
+BodyPlan<River> read_river(const SceneTable& table, const fs::path& folder,
+                           std::span<const WaterType> waters) {
+    constexpr std::string_view flows[] = {"guided", "hydraulic"}; // in FlowModel's order
+    table.allow_only({"name", "points", "file", "layer", "width_m", "depth_m", "discharge_m3s", "carve",
+                      "flow", "manning_n", "outflow_level_m", "blend_m", "water"},
+                     look_keys);
     require_one_of(table, "points", "file");
     River river{.source = table.source()};
     assign(river.name, table.text("name"));
@@ -164,6 +120,12 @@ BodyPlan<River> read_river(const SceneTable& table, const fs::path& folder) {
     assign(river.discharge_m3s, table.number("discharge_m3s"));
     assign(river.carve, table.flag("carve"));
     assign(river.water, table.text("water"));
+    assign(river.flow, read_choice(table, "flow", "flow", flows));
+    assign(river.manning_n, table.number("manning_n"));
+    river.outflow_level_m = table.number("outflow_level_m");
+    river.blend_m = table.number("blend_m");
+    river.discharge_given = table.has("discharge_m3s");
+    river.look = read_look(table, river.water, waters);
     for (const auto& [key, values] : {std::pair{"width_m", &river.width_m}, {"depth_m", &river.depth_m}}) {
         assign(*values, table.numbers(key));
         if (river.points.size() > 1 && values->size() != 1 && values->size() != river.points.size()) {
@@ -172,52 +134,6 @@ BodyPlan<River> read_river(const SceneTable& table, const fs::path& folder) {
         }
     }
     return {std::move(river), read_outline_keys(table, folder, OutlineKind::centre_line)};
-}
-
-Camera read_camera(const SceneTable& table) {
-    table.allow_only({"name", "position", "look_at", "fov_deg"});
-    Camera camera{.source = table.source()};
-    assign(camera.name, table.text("name"));
-    assign(camera.fov_deg, table.number("fov_deg"));
-    for (const auto& [key, place] : {std::pair{"position", &camera.position}, {"look_at", &camera.look_at}}) {
-        if (const auto xyz = table.tuple(key, 3, "[x, y, z]")) {
-            *place = {(*xyz)[0], (*xyz)[1], (*xyz)[2]};
-        } else {
-            table.fail(key, "is missing; give it as [x, y, z]");
-        }
-    }
-    return camera;
-}
-
-/// Everything but the terrain, the lakes and the rivers.
-Scene read_settings(const SceneTable& root) {
-    Scene scene;
-    if (const auto table = root.table("bake")) {
-        table->allow_only({"cell_m"});
-        assign(scene.bake_cell_m, table->number("cell_m"));
-        scene.bake_source = table->source();
-    }
-    if (const auto table = root.table("wind")) {
-        table->allow_only({"speed_mps", "from_deg", "fetch_m"});
-        assign(scene.wind.speed_mps, table->number("speed_mps"));
-        assign(scene.wind.from_deg, table->number("from_deg"));
-        assign(scene.wind.fetch_m, table->number("fetch_m"));
-        scene.wind_source = table->source();
-    }
-    if (const auto table = root.table("ocean")) {
-        table->allow_only({"level_m", "water"});
-        scene.ocean = Ocean{.source = table->source()};
-        assign(scene.ocean->level_m, table->number("level_m"));
-        assign(scene.ocean->water, table->text("water"));
-    }
-    for (const SceneTable& table : root.tables("camera")) {
-        scene.cameras.push_back(read_camera(table));
-    }
-    if (const auto table = root.table("environment")) {
-        scene.environment_json = table->json();
-        scene.environment_source = table->source();
-    }
-    return scene;
 }
 
 struct ScenePlan {
@@ -230,20 +146,19 @@ struct ScenePlan {
 Result<ScenePlan> read_plan(std::string_view text, const fs::path& path) {
     TARN_ASSIGN(const SceneTable root, SceneTable::parse(text, utf8(path)));
     read_version(root); // first, since a newer scene has keys that this version does not know
-    refuse_unsupported(root, "surface", "[[surface]] meshes");
-    root.allow_only(
-        {"version", "terrain", "bake", "wind", "ocean", "lake", "river", "camera", "environment"});
+    root.allow_only({"version", "terrain", "bake", "wind", "water", "ocean", "lake", "river", "surface",
+                     "dressing", "scatter", "prop", "lamp", "images", "camera", "environment"});
     ScenePlan plan;
     const fs::path folder = path.parent_path();
     if (const auto table = root.table("terrain")) {
         plan.terrain = read_terrain(*table, folder);
     }
-    plan.settings = read_settings(root);
+    plan.settings = read_settings(root, folder);
     for (const SceneTable& table : root.tables("lake")) {
-        plan.lakes.push_back(read_lake(table, folder));
+        plan.lakes.push_back(read_lake(table, folder, plan.settings.waters));
     }
     for (const SceneTable& table : root.tables("river")) {
-        plan.rivers.push_back(read_river(table, folder));
+        plan.rivers.push_back(read_river(table, folder, plan.settings.waters));
     }
     if (!root.has("terrain")) {
         root.fail("terrain",
@@ -273,10 +188,17 @@ bool same_place(Xz a, Xz b) {
     return a.x == b.x && a.z == b.z;
 }
 
+void drop_repeats(std::vector<Xz>& ring) {
+    ring.erase(std::unique(ring.begin(), ring.end(), same_place), ring.end());
+    if (ring.size() > 1 && same_place(ring.front(), ring.back())) {
+        ring.pop_back();
+    }
+}
+
 void drop_repeats(Lake& lake) {
-    lake.shore.erase(std::unique(lake.shore.begin(), lake.shore.end(), same_place), lake.shore.end());
-    if (lake.shore.size() > 1 && same_place(lake.shore.front(), lake.shore.back())) {
-        lake.shore.pop_back();
+    drop_repeats(lake.shore);
+    for (std::vector<Xz>& island : lake.islands) {
+        drop_repeats(island);
     }
 }
 
@@ -325,6 +247,7 @@ Result<void> take_outline(Lake& lake, const Outline& outline) {
 
 Result<void> take_outline(River& river, const Outline& outline) {
     river.points = outline.points;
+    river.discharge_given = river.discharge_given || outline.attributes.contains("discharge_m3s");
     TARN_TRY(adopt(river.width_m, "width_m", outline, river.source));
     TARN_TRY(adopt(river.depth_m, "depth_m", outline, river.source));
     return adopt(river.discharge_m3s, "discharge_m3s", outline, river.source);
@@ -396,14 +319,14 @@ Result<std::vector<Body>> make_bodies(std::vector<BodyPlan<Body>>& plans, std::s
     return bodies;
 }
 
-void name_cameras(std::vector<Camera>& cameras) {
-    Names names;
-    for (const Camera& camera : cameras) {
-        names.reserve(camera.name);
+template <class Thing>
+void name_the_nameless(std::vector<Thing>& things, std::string_view kind, Names& names) {
+    for (const Thing& thing : things) {
+        names.reserve(thing.name);
     }
-    for (std::size_t index = 0; index < cameras.size(); ++index) {
-        if (cameras[index].name.empty()) {
-            cameras[index].name = names.claim(fmt::format("camera{}", index + 1));
+    for (std::size_t index = 0; index < things.size(); ++index) {
+        if (things[index].name.empty()) {
+            things[index].name = names.claim(fmt::format("{}{}", kind, index + 1));
         }
     }
 }
@@ -417,10 +340,12 @@ Result<Scene> build_scene(std::string_view text, const fs::path& path, const Tas
     TARN_TRY(prepare_bodies(plan.rivers, names, warnings));
 
     Scene scene = std::move(plan.settings);
+    name_the_nameless(scene.surfaces, "surface", names);
     TARN_ASSIGN(scene.terrain, make_terrain(plan.terrain, tasks, warnings));
     TARN_ASSIGN(scene.lakes, make_bodies(plan.lakes, "lake", scene.terrain, names, warnings));
     TARN_ASSIGN(scene.rivers, make_bodies(plan.rivers, "river", scene.terrain, names, warnings));
-    name_cameras(scene.cameras);
+    Names camera_names;
+    name_the_nameless(scene.cameras, "camera", camera_names);
     if (const Result<void> valid = validate(scene); !valid) {
         // A Terrain does not know where it was written, so its faults come without a place.
         const Error& fault = valid.error();

@@ -108,6 +108,22 @@ struct Field {
         }
         return values;
     }
+
+    [[nodiscard]] std::optional<std::vector<Xz>> points() const {
+        if (list() == nullptr) {
+            reject("a list of points, such as [[0, 0], [10, 5], [20, 0]]");
+            return std::nullopt;
+        }
+        std::vector<Xz> points;
+        for (std::size_t index = 0; index < list()->size(); ++index) {
+            const auto point = element(index).tuple(2, "a point, [x, z]");
+            if (!point) {
+                return std::nullopt;
+            }
+            points.push_back({point->front(), point->back()});
+        }
+        return points;
+    }
 };
 
 } // namespace
@@ -158,7 +174,10 @@ void SceneTable::fail(std::string_view key, std::string message) const {
     }
 }
 
-void SceneTable::allow_only(std::initializer_list<std::string_view> keys) const {
+void SceneTable::allow_only(std::initializer_list<std::string_view> own_keys,
+                            std::span<const std::string_view> more_keys) const {
+    std::vector<std::string_view> keys(own_keys);
+    keys.insert(keys.end(), more_keys.begin(), more_keys.end());
     const toml::key* first_unknown = nullptr;
     for (const auto& [key, value] : *state_->table) {
         if (std::ranges::find(keys, key.str()) == keys.end() &&
@@ -167,8 +186,7 @@ void SceneTable::allow_only(std::initializer_list<std::string_view> keys) const 
         }
     }
     if (first_unknown != nullptr) {
-        fail(first_unknown->str(),
-             "unknown key; " + suggest(first_unknown->str(), {keys.begin(), keys.size()}));
+        fail(first_unknown->str(), "unknown key; " + suggest(first_unknown->str(), keys));
     }
 }
 
@@ -236,20 +254,24 @@ std::optional<std::vector<double>> SceneTable::tuple(std::string_view key, std::
 }
 
 std::optional<std::vector<Xz>> SceneTable::points(std::string_view key) const {
+    return state_->field(source_, key).points();
+}
+
+std::optional<std::vector<std::vector<Xz>>> SceneTable::rings(std::string_view key) const {
     const Field field = state_->field(source_, key);
-    if (field.list() == nullptr) {
-        field.reject("a list of points, such as [[0, 0], [10, 5], [20, 0]]");
+    if (field.list() == nullptr || field.list()->at_path("[0][0]").is_number()) {
+        field.reject("a list of outlines, such as [[[0, 0], [10, 5], [20, 0]]]");
         return std::nullopt;
     }
-    std::vector<Xz> points;
+    std::vector<std::vector<Xz>> rings;
     for (std::size_t index = 0; index < field.list()->size(); ++index) {
-        const auto point = field.element(index).tuple(2, "a point, [x, z]");
-        if (!point) {
-            return std::nullopt;
-        }
-        points.push_back({point->front(), point->back()});
+        rings.push_back(field.element(index).points().value_or(std::vector<Xz>{}));
     }
-    return points;
+    return rings;
+}
+
+bool SceneTable::is_text(std::string_view key) const {
+    return (*state_->table)[key].is_string();
 }
 
 std::string SceneTable::json() const {

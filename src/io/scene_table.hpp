@@ -7,6 +7,7 @@
 #include <initializer_list>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -23,7 +24,8 @@ public:
     void fail(std::string_view key, std::string message) const;
 
     /// Fails on any other key.
-    void allow_only(std::initializer_list<std::string_view> keys) const;
+    void allow_only(std::initializer_list<std::string_view> keys,
+                    std::span<const std::string_view> more_keys = {}) const;
 
     [[nodiscard]] bool has(std::string_view key) const;
     [[nodiscard]] const Source& source() const { return source_; }
@@ -45,6 +47,11 @@ public:
 
     /// A list of [x, z].
     [[nodiscard]] std::optional<std::vector<Xz>> points(std::string_view key) const;
+
+    /// A list of such lists.
+    [[nodiscard]] std::optional<std::vector<std::vector<Xz>>> rings(std::string_view key) const;
+
+    [[nodiscard]] bool is_text(std::string_view key) const;
 
     [[nodiscard]] std::string json() const;
 

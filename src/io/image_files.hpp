@@ -1,0 +1,11 @@
+// Image codecs that work in memory, for the formats that hold images.
+#pragma once
+
+#include <tarn/io.hpp>
+
+namespace tarn::io {
+
+/// PNG, JPEG, TGA or BMP. An error's message follows a file's name.
+Result<RgbaImage> decode_rgba(std::span<const std::byte> bytes);
+
+} // namespace tarn::io
