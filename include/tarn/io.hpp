@@ -18,13 +18,19 @@
 
 namespace tarn {
 
+/// The most memory that the heights of a terrain file may take. A larger file is served in windows through
+/// `Terrain::paged`, with `heights_m` left empty. OpenEXR, and a grid that needs resampling, are read whole.
+struct TerrainMemory {
+    std::size_t most_bytes = SIZE_MAX;
+};
+
 /// Reads a scene with its terrain and outlines, and validates it. Doubts go to `warnings`.
 Result<Scene> load_scene(const std::filesystem::path& path, const Tasks& tasks = {},
-                         std::vector<std::string>* warnings = nullptr);
+                         std::vector<std::string>* warnings = nullptr, TerrainMemory memory = {});
 
 /// As `load_scene`, for text that stands in for the file at `path`.
 Result<Scene> parse_scene(std::string_view text, const std::filesystem::path& path, const Tasks& tasks = {},
-                          std::vector<std::string>* warnings = nullptr);
+                          std::vector<std::string>* warnings = nullptr, TerrainMemory memory = {});
 
 /// The keys of a scene's [terrain] table.
 struct TerrainFile {
@@ -34,6 +40,7 @@ struct TerrainFile {
     std::string unit{};
     Xz origin_m{};
     Source source{};
+    TerrainMemory memory{};
 };
 
 /// A terrain file may hold at most the square of this many samples, in any shape.

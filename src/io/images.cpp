@@ -35,63 +35,11 @@ Result<void> check_size(const std::filesystem::path& path, const RgbImage<Channe
 
 template <class Channel>
 Result<void> write_through_gdal(const std::filesystem::path& path, const RgbImage<Channel>& image,
-                                GDALDataType type, const char* driver_name,
-                                std::vector<const char*> options) {
+                                GDALDataType type, const char* driver, const char* option) {
     return io::without_exceptions(path, [&]() -> Result<void> {
         TARN_TRY(check_size(path, image));
-        io::GdalScope gdal;
-        const io::MemoryFile encoded;
-        options.push_back(nullptr);
-        // GDAL's signatures lack const; it only reads the samples and the options.
-        const io::Dataset samples = io::wrap_samples(const_cast<Channel*>(image.channels.data()), image.width,
-                                                     image.height, channel_count, type);
-        io::Dataset copy(GDALCreateCopy(GDALGetDriverByName(driver_name), encoded.name(), samples.get(), TRUE,
-                                        const_cast<char**>(options.data()), nullptr, nullptr));
-        const bool created = copy != nullptr;
-        copy.reset();
-        if (const std::string failure = gdal.take_failure(); !created || !failure.empty()) {
-            return Error{"cannot be encoded: " + failure, io::utf8(path)};
-        }
-        return write_file(path, encoded.bytes());
+        return io::write_with_gdal(path, {image.channels.data(), image.width, image.height, channel_count, type}, driver, {option});
     });
-}
-
-Result<void> write_through_tinyexr(const std::filesystem::path& path, const RgbImage<float>& image) {
-    TARN_TRY(check_size(path, image));
-    const std::size_t pixels = image.channels.size() / channel_count;
-    std::vector<float> planes(image.channels.size());
-    std::array<unsigned char*, channel_count> plane_starts{};
-    std::array<EXRChannelInfo, channel_count> channels{};
-    for (std::size_t plane = 0; plane < channel_count; ++plane) {
-        channels[plane].name[0] = "BGR"[plane]; // OpenEXR stores channels in alphabetical order
-        plane_starts[plane] = reinterpret_cast<unsigned char*>(&planes[plane * pixels]);
-        for (std::size_t pixel = 0; pixel < pixels; ++pixel) {
-            planes[plane * pixels + pixel] = image.channels[pixel * channel_count + 2 - plane];
-        }
-    }
-
-    std::array<int, channel_count> types{};
-    types.fill(TINYEXR_PIXELTYPE_FLOAT);
-    EXRHeader header;
-    InitEXRHeader(&header);
-    header.num_channels = channel_count;
-    header.channels = channels.data();
-    header.pixel_types = header.requested_pixel_types = types.data();
-    header.compression_type = TINYEXR_COMPRESSIONTYPE_ZIP;
-    EXRImage planar;
-    InitEXRImage(&planar);
-    planar.num_channels = channel_count;
-    planar.images = plane_starts.data();
-    planar.width = image.width;
-    planar.height = image.height;
-
-    unsigned char* encoded = nullptr;
-    const std::size_t size = SaveEXRImageToMemory(&planar, &header, &encoded, nullptr);
-    const std::unique_ptr<unsigned char, decltype(&std::free)> owner(encoded, std::free);
-    if (size == 0) {
-        return Error{"cannot be encoded as OpenEXR", io::utf8(path)};
-    }
-    return write_file(path, std::as_bytes(std::span(encoded, size)));
 }
 
 Result<void> check_sides(std::int64_t width, std::int64_t height) {
@@ -179,6 +127,66 @@ Result<Image> load_image(const std::filesystem::path& path,
 
 } // namespace
 
+Result<void> io::write_with_gdal(const std::filesystem::path& path, const Samples& samples, const char* driver,
+                                 std::vector<const char*> options, const std::function<void(GDALDatasetH)>& describe) {
+    GdalScope gdal;
+    const MemoryFile encoded;
+    options.push_back(nullptr);
+    // GDAL's signatures lack const; it only reads the samples and the options.
+    const Dataset source = wrap_samples(const_cast<void*>(samples.values), samples.columns, samples.rows, samples.bands, samples.type);
+    if (source && describe) {
+        describe(source.get());
+    }
+    Dataset copy(GDALCreateCopy(GDALGetDriverByName(driver), encoded.name(), source.get(), TRUE,
+                                const_cast<char**>(options.data()), nullptr, nullptr));
+    const bool created = copy != nullptr;
+    copy.reset();
+    if (const std::string failure = gdal.take_failure(); !created || !failure.empty()) {
+        return Error{"cannot be encoded: " + failure, utf8(path)};
+    }
+    return write_file(path, encoded.bytes());
+}
+
+Result<void> io::write_with_tinyexr(const std::filesystem::path& path, const Samples& samples) {
+    const std::string_view names = samples.bands == 1 ? "Y" : "BGR"; // OpenEXR wants alphabetical order
+    const std::size_t pixels = static_cast<std::size_t>(samples.columns) * samples.rows;
+    const auto* values = static_cast<const float*>(samples.values);
+    std::vector<float> planes(pixels * names.size());
+    std::array<unsigned char*, channel_count> plane_starts{};
+    std::array<EXRChannelInfo, channel_count> channels{};
+    for (std::size_t plane = 0; plane < names.size(); ++plane) {
+        channels[plane].name[0] = names[plane];
+        plane_starts[plane] = reinterpret_cast<unsigned char*>(&planes[plane * pixels]);
+        const auto band = static_cast<int>(names.size() - 1 - plane);
+        for (std::size_t pixel = 0; band < samples.bands && pixel < pixels; ++pixel) {
+            planes[plane * pixels + pixel] = values[pixel * samples.bands + band];
+        }
+    }
+
+    std::array<int, channel_count> types{};
+    types.fill(TINYEXR_PIXELTYPE_FLOAT);
+    EXRHeader header;
+    InitEXRHeader(&header);
+    header.num_channels = static_cast<int>(names.size());
+    header.channels = channels.data();
+    header.pixel_types = header.requested_pixel_types = types.data();
+    header.compression_type = TINYEXR_COMPRESSIONTYPE_ZIP;
+    EXRImage planar;
+    InitEXRImage(&planar);
+    planar.num_channels = header.num_channels;
+    planar.images = plane_starts.data();
+    planar.width = samples.columns;
+    planar.height = samples.rows;
+
+    unsigned char* encoded = nullptr;
+    const std::size_t size = SaveEXRImageToMemory(&planar, &header, &encoded, nullptr);
+    const std::unique_ptr<unsigned char, decltype(&std::free)> owner(encoded, std::free);
+    if (size == 0) {
+        return Error{"cannot be encoded as OpenEXR", utf8(path)};
+    }
+    return write_file(path, std::as_bytes(std::span(encoded, size)));
+}
+
 Result<RgbaImage> io::decode_rgba(std::span<const std::byte> bytes) {
     RgbaImage image;
     if (stbi_is_hdr_from_memory(start_of(bytes), length_of(bytes)) != 0 ||
@@ -205,19 +213,22 @@ Result<RgbaImage> load_rgba_image(const std::filesystem::path& path) {
 }
 
 Result<void> write_png(const std::filesystem::path& path, const RgbImage<std::uint8_t>& image) {
-    return write_through_gdal(path, image, GDT_Byte, "PNG", {"ZLEVEL=3"});
+    return write_through_gdal(path, image, GDT_Byte, "PNG", "ZLEVEL=3");
 }
 
 Result<void> write_exr(const std::filesystem::path& path, const RgbImage<float>& image) {
-    return io::without_exceptions(path, [&] { return write_through_tinyexr(path, image); });
+    return io::without_exceptions(path, [&]() -> Result<void> {
+        TARN_TRY(check_size(path, image));
+        return io::write_with_tinyexr(path, {image.channels.data(), image.width, image.height, channel_count});
+    });
 }
 
 Result<void> write_tiff(const std::filesystem::path& path, const RgbImage<float>& image) {
-    return write_through_gdal(path, image, GDT_Float32, "GTiff", {"PHOTOMETRIC=RGB"});
+    return write_through_gdal(path, image, GDT_Float32, "GTiff", "PHOTOMETRIC=RGB");
 }
 
 Result<void> write_tiff(const std::filesystem::path& path, const RgbImage<double>& image) {
-    return write_through_gdal(path, image, GDT_Float64, "GTiff", {"PHOTOMETRIC=RGB"});
+    return write_through_gdal(path, image, GDT_Float64, "GTiff", "PHOTOMETRIC=RGB");
 }
 
 } // namespace tarn

@@ -134,14 +134,14 @@ void flip_to_north_west(Raster& raster) {
         return raster.values.begin() + static_cast<std::ptrdiff_t>(row) * raster.columns;
     };
     if (placement.north_per_row > 0) {
-        for (int row = 0; row < raster.rows / 2; ++row) {
+        for (int row = 0; !raster.on_disk && row < raster.rows / 2; ++row) {
             std::swap_ranges(row_start(row), row_start(row + 1), row_start(raster.rows - 1 - row));
         }
         placement.northing += raster.rows * placement.north_per_row;
         placement.north_per_row = -placement.north_per_row;
     }
     if (placement.east_per_column < 0) {
-        for (int row = 0; row < raster.rows; ++row) {
+        for (int row = 0; !raster.on_disk && row < raster.rows; ++row) {
             std::reverse(row_start(row), row_start(row + 1));
         }
         placement.easting += raster.columns * placement.east_per_column;
@@ -170,7 +170,36 @@ Result<void> move_to_grid_system(const MapFrame& map, std::span<Xz> points) {
     return {};
 }
 
+bool is_rotated(const GeoTransform& placement) {
+    return placement.east_per_row != 0 || placement.north_per_column != 0;
+}
+
+/// Whether lengths in the raster's own system are too far from those on the ground.
+bool is_distorted(const Raster& raster, const Crs& crs, const Transformation& to_local) {
+    if (!to_local || OSRIsGeographic(crs.get()) != 0) {
+        return static_cast<bool>(to_local);
+    }
+    const Xz cell = middle_cell(raster, nullptr);
+    const Xz true_cell_m = middle_cell(raster, to_local);
+    const double metres_per_unit = OSRGetLinearUnits(crs.get(), nullptr);
+    return std::max(std::abs(cell.x * metres_per_unit / true_cell_m.x - 1),
+                    std::abs(cell.z * metres_per_unit / true_cell_m.z - 1)) > most_scale_error;
+}
+
+Transformation way_between(const Crs& crs, const Crs& local) {
+    return Transformation(local ? OCTNewCoordinateTransformation(crs.get(), local.get()) : nullptr);
+}
+
 } // namespace
+
+bool needs_resampling(const Raster& raster) {
+    if (!raster.placement) {
+        return false;
+    }
+    const GdalScope gdal;
+    const Crs crs = crs_from_wkt(raster.crs);
+    return is_rotated(*raster.placement) || is_distorted(raster, crs, way_between(crs, local_projection(raster, crs)));
+}
 
 Result<MapFrame> align_to_north(Raster& raster, std::optional<double> cell_m) {
     GdalScope gdal;
@@ -181,7 +210,7 @@ Result<MapFrame> align_to_north(Raster& raster, std::optional<double> cell_m) {
     const Crs crs = crs_from_wkt(raster.crs);
     const bool in_degrees = crs && OSRIsGeographic(crs.get()) != 0;
     const Crs local = local_projection(raster, crs);
-    const Transformation to_local(local ? OCTNewCoordinateTransformation(crs.get(), local.get()) : nullptr);
+    const Transformation to_local = way_between(crs, local);
     if (in_degrees && !to_local) {
         return Error{"claims longitude and latitude, but its coordinates are not; set its system with "
                      "gdal_translate -a_srs"};
@@ -191,12 +220,10 @@ Result<MapFrame> align_to_north(Raster& raster, std::optional<double> cell_m) {
     MapFrame map{.crs = raster.crs,
                  .metres_per_unit = crs && !in_degrees ? OSRGetLinearUnits(crs.get(), nullptr) : 1};
     const Xz true_cell_m = middle_cell(raster, to_local);
-    const double scale_error = std::max(std::abs(cell.x * map.metres_per_unit / true_cell_m.x - 1),
-                                        std::abs(cell.z * map.metres_per_unit / true_cell_m.z - 1));
-    if (to_local && (in_degrees || scale_error > most_scale_error)) {
+    if (is_distorted(raster, crs, to_local)) {
         map = {.crs = wkt_of(local.get()), .source_crs = raster.crs};
         TARN_TRY(resample(gdal, raster, to_local, map.crs, cell_m ? Xz{*cell_m, *cell_m} : true_cell_m));
-    } else if (raster.placement->east_per_row != 0 || raster.placement->north_per_column != 0) {
+    } else if (is_rotated(*raster.placement)) {
         TARN_TRY(resample(gdal, raster, nullptr, map.crs, cell));
     } else {
         flip_to_north_west(raster);

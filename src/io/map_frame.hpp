@@ -14,6 +14,9 @@ namespace tarn::io {
 /// leaves voids in the corners. The frame's origin is the north-west corner. Errors hold only a message.
 Result<MapFrame> align_to_north(Raster& raster, std::optional<double> cell_m);
 
+/// Whether `align_to_north` would do more than turn the raster round.
+bool needs_resampling(const Raster& raster);
+
 /// `point` is easting and northing in `map.crs`.
 inline Xz world_from_grid(const MapFrame& map, Xz point) {
     return {(point.x - map.easting) * map.metres_per_unit, (map.northing - point.z) * map.metres_per_unit};

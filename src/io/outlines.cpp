@@ -9,9 +9,11 @@
 #include <cpl_string.h>
 #include <fmt/format.h>
 #include <ogr_api.h>
+#include <ogr_feature.h>
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 namespace tarn::io {
 namespace {
@@ -27,6 +29,10 @@ std::string_view wanted_shapes(OutlineKind kind) {
     return kind == OutlineKind::shore ? "polygons or closed lines" : "lines";
 }
 
+std::pair<double, double> place_of(Xz point) {
+    return {point.x, point.z};
+}
+
 std::vector<Xz> points_of(OGRGeometryH line) {
     std::vector<Xz> points(OGR_G_GetPointCount(line));
     if (!points.empty()) {
@@ -35,36 +41,140 @@ std::vector<Xz> points_of(OGRGeometryH line) {
     return points;
 }
 
-void collect_parts(OGRGeometryH geometry, OutlineKind kind, std::vector<Outline>& parts) {
+Geometry as_geometry(std::span<const Xz> points, OutlineKind kind) {
+    Geometry line(OGR_G_CreateGeometry(kind == OutlineKind::shore ? wkbLinearRing : wkbLineString));
+    for (const Xz point : points) {
+        OGR_G_AddPoint_2D(line.get(), point.x, point.z);
+    }
+    if (kind == OutlineKind::centre_line) {
+        return line;
+    }
+    Geometry polygon(OGR_G_CreateGeometry(wkbPolygon));
+    OGR_G_AddGeometry(polygon.get(), line.get());
+    OGR_G_CloseRings(polygon.get());
+    return polygon;
+}
+
+/// Calls `visit` with each line and polygon, however deep in collections.
+template <class Visit>
+void for_each_part(OGRGeometryH geometry, const Visit& visit) {
     if (geometry == nullptr || OGR_G_IsEmpty(geometry) != 0) {
         return;
     }
     const OGRwkbGeometryType type = OGR_GT_Flatten(OGR_G_GetGeometryType(geometry));
-    if (type == wkbLineString) {
-        std::vector<Xz> points = points_of(geometry);
-        const bool closed = points.front().x == points.back().x && points.front().z == points.back().z;
-        if (kind == OutlineKind::centre_line || closed) {
-            parts.push_back({.points = std::move(points)});
-        }
-    } else if (type == wkbPolygon && kind == OutlineKind::shore) {
-        parts.push_back({.points = points_of(OGR_G_GetGeometryRef(geometry, 0)),
-                         .has_islands = OGR_G_GetGeometryCount(geometry) > 1});
+    if (type == wkbLineString || type == wkbPolygon) {
+        visit(geometry, type);
     } else if (OGR_GT_IsSubClassOf(type, wkbGeometryCollection) != 0) {
         for (int index = 0; index < OGR_G_GetGeometryCount(geometry); ++index) {
-            collect_parts(OGR_G_GetGeometryRef(geometry, index), kind, parts);
+            for_each_part(OGR_G_GetGeometryRef(geometry, index), visit);
         }
     }
 }
 
-std::map<std::string, std::string, std::less<>> attributes_of(OGRFeatureH feature) {
-    constexpr std::size_t shapefile_name_length = 10;
-    std::map<std::string, std::string, std::less<>> attributes;
-    for (const std::string key : {"name", "level_m", "depth_m", "width_m", "discharge_m3s"}) {
-        int field = OGR_F_GetFieldIndex(feature, key.c_str()); // in any letter case
-        if (field < 0) {
-            field = OGR_F_GetFieldIndex(feature, key.substr(0, shapefile_name_length).c_str());
+/// A part that starts where another ends continues it, in whatever order they are stored.
+std::vector<Outline> join_lines(std::vector<Outline> lines) {
+    using Place = std::pair<double, double>;
+    std::multimap<Place, std::size_t> starts;
+    std::set<Place> ends;
+    for (std::size_t index = 0; index < lines.size(); ++index) {
+        starts.emplace(place_of(lines[index].points.front()), index);
+        ends.insert(place_of(lines[index].points.back()));
+    }
+    std::vector<Outline> joined;
+    for (const bool heads_only : {true, false}) {
+        for (Outline& line : lines) {
+            if (line.points.empty() || (heads_only && ends.contains(place_of(line.points.front())))) {
+                continue;
+            }
+            std::vector<Xz> points = std::exchange(line.points, {});
+            for (auto next = starts.find(place_of(points.back())); next != starts.end();
+                 next = starts.find(place_of(points.back()))) {
+                if (const std::vector<Xz> more = std::exchange(lines[next->second].points, {}); !more.empty()) {
+                    points.insert(points.end(), more.begin() + 1, more.end());
+                }
+                starts.erase(next);
+            }
+            joined.push_back({.points = std::move(points)});
         }
-        if (field < 0 || OGR_F_IsFieldSetAndNotNull(feature, field) == 0) {
+    }
+    return joined;
+}
+
+std::vector<Outline> centre_lines_of(OGRGeometryH geometry) {
+    std::vector<Outline> lines;
+    for_each_part(geometry, [&](OGRGeometryH part, OGRwkbGeometryType type) {
+        if (const double length = type == wkbLineString ? OGR_G_Length(part) : 0; length > 0 && std::isfinite(length)) {
+            lines.push_back({.points = points_of(part)});
+        }
+    });
+    return join_lines(std::move(lines));
+}
+
+/// Sets `repaired` if a ring crossed or touched itself, as those traced from a raster do.
+std::vector<Outline> shores_of(OGRGeometryH geometry, bool& repaired) {
+    std::vector<Outline> shores;
+    const auto keep = [&](OGRGeometryH part, OGRwkbGeometryType type) {
+        if (type == wkbPolygon) {
+            Outline& shore = shores.emplace_back(Outline{.points = points_of(OGR_G_GetGeometryRef(part, 0))});
+            for (int ring = 1; ring < OGR_G_GetGeometryCount(part); ++ring) {
+                shore.islands.push_back(points_of(OGR_G_GetGeometryRef(part, ring)));
+            }
+        }
+    };
+    for_each_part(geometry, [&](OGRGeometryH part, OGRwkbGeometryType type) {
+        const bool is_line = type == wkbLineString;
+        const std::vector<Xz> line = is_line ? points_of(part) : std::vector<Xz>{};
+        if (is_line && place_of(line.front()) != place_of(line.back())) {
+            return;
+        }
+        const Geometry polygon = is_line ? as_geometry(line, OutlineKind::shore) : Geometry(OGR_G_Clone(part));
+        OGR_G_CloseRings(polygon.get());
+        if (OGR_G_IsValid(polygon.get()) != 0) {
+            keep(polygon.get(), wkbPolygon);
+        } else {
+            repaired = true;
+            for_each_part(Geometry(OGR_G_MakeValid(polygon.get())).get(), keep);
+        }
+    });
+    return shores;
+}
+
+std::vector<std::string_view> field_names(OGRLayerH layer) {
+    OGRFeatureDefnH definition = OGR_L_GetLayerDefn(layer);
+    std::vector<std::string_view> names(OGR_FD_GetFieldCount(definition));
+    for (std::size_t field = 0; field < names.size(); ++field) {
+        names[field] = OGR_Fld_GetNameRef(OGR_FD_GetFieldDefn(definition, static_cast<int>(field)));
+    }
+    return names;
+}
+
+using FieldIndices = std::map<std::string, int>; // by scene key
+
+Result<FieldIndices> find_fields(OGRLayerH layer, const OutlineFile& file) {
+    constexpr std::size_t shapefile_name_length = 10;
+    FieldIndices indices;
+    for (const auto& [key, given] : file.fields) {
+        const std::string& name = given.empty() ? key : given;
+        int field = OGR_FD_GetFieldIndex(OGR_L_GetLayerDefn(layer), name.c_str()); // in any letter case
+        if (field < 0) {
+            field = OGR_FD_GetFieldIndex(OGR_L_GetLayerDefn(layer), name.substr(0, shapefile_name_length).c_str());
+        }
+        if (field >= 0) {
+            indices.emplace(key, field);
+        } else if (!given.empty()) {
+            const auto names = field_names(layer);
+            return file.source.error("attributes." + key,
+                                     fmt::format("the file has no attribute \"{}\"; {}", given,
+                                                 names.empty() ? "it has none at all" : suggest(given, names)));
+        }
+    }
+    return indices;
+}
+
+std::map<std::string, std::string, std::less<>> attributes_of(OGRFeatureH feature, const FieldIndices& fields) {
+    std::map<std::string, std::string, std::less<>> attributes;
+    for (const auto& [key, field] : fields) {
+        if (OGR_F_IsFieldSetAndNotNull(feature, field) == 0) {
             continue;
         }
         std::string text(trimmed(OGR_F_GetFieldAsString(feature, field)));
@@ -78,33 +188,72 @@ std::map<std::string, std::string, std::less<>> attributes_of(OGRFeatureH featur
     return attributes;
 }
 
+/// The filter is evaluated here and not by the driver, so that it means the same in every format.
+Result<void> compile_filter(GdalScope& gdal, OGRLayerH layer, const OutlineFile& file, OGRFeatureQuery& query) {
+    if (file.filter.empty() ||
+        query.Compile(OGRFeatureDefn::FromHandle(OGR_L_GetLayerDefn(layer)), file.filter.c_str()) == OGRERR_NONE) {
+        return {};
+    }
+    const std::string failure = gdal.take_failure();
+    return file.source.error(
+        "where", fmt::format("is not a condition on the file's attributes ({:.120}); write it like \"kind IN "
+                             "('river', 'stream') AND width > 2\", with these: {}",
+                             failure.substr(0, failure.find_first_of("\n")), fmt::join(field_names(layer), ", ")));
+}
+
 struct LayerContents {
     std::vector<Outline> parts{};
     std::size_t unfit_features = 0;
+    std::size_t filtered_features = 0;
+    std::vector<std::int64_t> repaired_features{};
 };
+
+std::vector<Outline> parts_of(OGRFeatureH feature, OutlineKind kind, bool& repaired) {
+    OGRGeometryH geometry = OGR_F_GetGeometryRef(feature);
+    const bool curved = geometry != nullptr && OGR_G_HasCurveGeometry(geometry, FALSE) != 0;
+    const Geometry straightened(curved ? OGR_G_GetLinearGeometry(geometry, 0, nullptr) : nullptr);
+    geometry = curved ? straightened.get() : geometry;
+    return kind == OutlineKind::shore ? shores_of(geometry, repaired) : centre_lines_of(geometry);
+}
 
 Result<LayerContents> read_layer(GdalScope& gdal, OGRLayerH layer, const OutlineFile& file) {
     LayerContents contents;
-    while (const Feature feature{OGR_L_GetNextFeature(layer)}) {
-        OGRGeometryH geometry = OGR_F_GetGeometryRef(feature.get());
-        const bool curved = geometry != nullptr && OGR_G_HasCurveGeometry(geometry, FALSE) != 0;
-        const Geometry straightened(curved ? OGR_G_GetLinearGeometry(geometry, 0, nullptr) : nullptr);
-        const std::size_t first = contents.parts.size();
-        collect_parts(curved ? straightened.get() : geometry, file.kind, contents.parts);
-        contents.unfit_features += contents.parts.size() == first ? 1 : 0;
-        for (Outline& part : std::span(contents.parts).subspan(first)) {
+    OGRFeatureQuery query;
+    // A layer of other shapes need not have the attributes, so a fault in them waits for the first outline.
+    const Result<FieldIndices> fields = find_fields(layer, file);
+    const Result<void> filter = compile_filter(gdal, layer, file, query);
+    for (Feature feature(OGR_L_GetNextFeature(layer));; feature.reset(OGR_L_GetNextFeature(layer))) {
+        if (const std::string failure = gdal.take_failure(); !failure.empty()) {
+            return about(file, fmt::format("cannot be read ({}); check that the file is whole", failure));
+        }
+        if (!feature) {
+            return contents;
+        }
+        if (filter && !file.filter.empty() && query.Evaluate(OGRFeature::FromHandle(feature.get())) == 0) {
+            ++contents.filtered_features;
+            continue;
+        }
+        bool repaired = false;
+        std::vector<Outline> parts = parts_of(feature.get(), file.kind, repaired);
+        gdal.take_failure(); // about a shape past repair, which is counted as unfit
+        if (parts.empty()) {
+            ++contents.unfit_features;
+            continue;
+        }
+        TARN_TRY(filter);
+        TARN_TRY(fields);
+        if (repaired) {
+            contents.repaired_features.push_back(OGR_F_GetFID(feature.get()));
+        }
+        for (Outline& part : parts) {
             part.feature = OGR_F_GetFID(feature.get());
-            part.attributes = attributes_of(feature.get());
+            part.attributes = attributes_of(feature.get(), *fields);
+            contents.parts.push_back(std::move(part));
         }
         if (contents.parts.size() > max_outlines) {
-            return about(file,
-                         fmt::format("has more than {} outlines; crop it with ogr2ogr -spat", max_outlines));
+            return about(file, fmt::format("has more than {} outlines; pick some with where, or crop it with ogr2ogr -spat", max_outlines));
         }
     }
-    if (const std::string failure = gdal.take_failure(); !failure.empty()) {
-        return about(file, fmt::format("cannot be read ({}); check that the file is whole", failure));
-    }
-    return contents;
 }
 
 Result<std::vector<OGRLayerH>> candidate_layers(GDALDatasetH dataset, const OutlineFile& file) {
@@ -169,20 +318,6 @@ Result<Transformation> way_to_grid(const Outlines& outlines, const MapFrame& map
     return transformation;
 }
 
-Geometry as_geometry(std::span<const Xz> points, OutlineKind kind) {
-    Geometry line(OGR_G_CreateGeometry(kind == OutlineKind::shore ? wkbLinearRing : wkbLineString));
-    for (const Xz point : points) {
-        OGR_G_AddPoint_2D(line.get(), point.x, point.z);
-    }
-    if (kind == OutlineKind::centre_line) {
-        return line;
-    }
-    Geometry polygon(OGR_G_CreateGeometry(wkbPolygon));
-    OGR_G_AddGeometry(polygon.get(), line.get());
-    OGR_G_CloseRings(polygon.get());
-    return polygon;
-}
-
 bool meets_terrain(const Outline& outline, OutlineKind kind, const Terrain& terrain) {
     if (std::ranges::any_of(outline.points, [&](Xz point) { return terrain.contains(point); })) {
         return true;
@@ -208,15 +343,19 @@ Result<Outlines> read_outlines(const OutlineFile& file, std::vector<std::string>
     TARN_ASSIGN(const auto layers, candidate_layers(dataset->get(), file));
     Outlines outlines{.file = file};
     std::vector<std::string_view> fitting_layers;
-    std::size_t unfit_features = 0;
+    LayerContents chosen;
+    std::size_t filtered_features = 0;
     for (OGRLayerH layer : layers) {
         TARN_ASSIGN(LayerContents contents, read_layer(gdal, layer, file));
+        filtered_features += contents.filtered_features;
         if (!contents.parts.empty()) {
             fitting_layers.emplace_back(OGR_L_GetName(layer));
             outlines.crs = wkt_of(OGR_L_GetSpatialRef(layer));
-            outlines.parts = std::move(contents.parts);
-            unfit_features = contents.unfit_features;
+            chosen = std::move(contents);
         }
+    }
+    if (fitting_layers.empty() && filtered_features > 0) {
+        return file.source.error("where", fmt::format("leaves no {} of the file's {} features; ogrinfo -al lists their attributes", wanted_shapes(file.kind), filtered_features));
     }
     if (fitting_layers.empty()) {
         return about(file, fmt::format("holds no {}; a lake takes polygons and a river takes lines",
@@ -226,23 +365,32 @@ Result<Outlines> read_outlines(const OutlineFile& file, std::vector<std::string>
         return about(file, fmt::format("has several layers of {}; set layer to one of {}",
                                        wanted_shapes(file.kind), fmt::join(fitting_layers, ", ")));
     }
-    if (unfit_features > 0) {
+    if (chosen.unfit_features > 0) {
         warn(warnings, about(file, fmt::format("features that are not {} are left out: {}",
-                                               wanted_shapes(file.kind), unfit_features)));
+                                               wanted_shapes(file.kind), chosen.unfit_features)));
     }
+    if (!chosen.repaired_features.empty()) {
+        warn(warnings, about(file, fmt::format("polygons that cross or touch themselves are split there: {}, the first being feature {}",
+                                               chosen.repaired_features.size(), chosen.repaired_features.front())));
+    }
+    outlines.parts = std::move(chosen.parts);
     return outlines;
 }
 
 Result<void> place_outlines(Outlines& outlines, const Terrain& terrain, std::vector<std::string>* warnings) {
     const GdalScope gdal;
     TARN_ASSIGN(const Transformation to_grid, way_to_grid(outlines, terrain.map, warnings));
-    for (Outline& outline : outlines.parts) {
+    const auto place = [&](std::vector<Xz>& points) {
         if (to_grid) {
-            transform(to_grid, outline.points);
+            transform(to_grid, points);
         }
-        for (Xz& point : outline.points) {
+        for (Xz& point : points) {
             point = world_from_grid(terrain.map, point);
         }
+    };
+    for (Outline& outline : outlines.parts) {
+        place(outline.points);
+        std::ranges::for_each(outline.islands, place);
     }
 
     const Xz first = outlines.parts.front().points.front();
@@ -262,12 +410,6 @@ Result<void> place_outlines(Outlines& outlines, const Terrain& terrain, std::vec
     if (outlines.parts.size() < count) {
         warn(warnings, about(outlines.file, fmt::format("outlines off the terrain are left out: {} of {}",
                                                         count - outlines.parts.size(), count)));
-    }
-    if (const auto with_islands = std::ranges::count_if(outlines.parts, &Outline::has_islands);
-        with_islands > 0) {
-        warn(warnings, about(outlines.file,
-                             fmt::format("this version does not support islands; lakes that lose theirs: {}",
-                                         with_islands)));
     }
     return {};
 }

@@ -19,7 +19,7 @@ enum class OutlineKind : std::uint8_t { shore, centre_line };
 struct Outline {
     std::int64_t feature = 0; // its id in the file
     std::vector<Xz> points{};
-    bool has_islands = false;
+    std::vector<std::vector<Xz>> islands{};
     std::map<std::string, std::string, std::less<>> attributes{}; // by the scene key that each can stand for
 };
 
@@ -28,6 +28,10 @@ struct OutlineFile {
     OutlineKind kind = OutlineKind::shore;
     std::string layer{}; // may be empty where only one layer fits
     Source source{};
+    std::string filter{}; // an OGR SQL condition on the attributes; may be empty
+    /// From each scene key that an attribute can stand for to that attribute. Empty asks for one named as the
+    /// key, if there is one.
+    std::map<std::string, std::string, std::less<>> fields{};
 };
 
 struct Outlines {

@@ -1,11 +1,14 @@
 // A height grid as its file has it, before units, orientation and voids are settled.
 #pragma once
 
-#include <tarn/result.hpp>
+#include "io/terrain_pages.hpp"
+
+#include <tarn/io.hpp>
 
 #include <array>
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <limits>
 #include <optional>
 #include <string>
@@ -29,7 +32,19 @@ struct Raster {
     std::optional<GeoTransform> placement{};
     std::string crs{};  // WKT, or empty
     std::string unit{}; // of the values, in the file's own words, or empty
+    std::shared_ptr<ScratchGrid> on_disk{}; // in place of `values`, and already north up
+    float lowest = std::numeric_limits<float>::infinity();
+    float highest = -std::numeric_limits<float>::infinity();
+    std::size_t void_count = 0;
 };
+
+/// Fills a raster that has its size and placement, asking for each row once and in order. The values go to
+/// disk if they are too many for `memory` and need no resampling.
+Result<void> collect_rows(Raster& raster, TerrainMemory memory,
+                          const std::function<Result<void>(int row, std::span<float> values)>& read_row);
+
+/// Turns infinities into voids, and counts the values into the raster's range and voids.
+void survey(Raster& raster, std::span<float> values);
 
 /// Refuses a grid that is empty or past the limit. The error holds only a message.
 Result<void> check_raster_size(double columns, double rows);
@@ -38,11 +53,17 @@ Result<void> check_raster_size(double columns, double rows);
 bool is_grey(float red, float green, float blue, double white);
 Error colour_refusal(const std::filesystem::path& path);
 
-Result<Raster> read_gdal_raster(const std::filesystem::path& path);
-Result<Raster> read_r16(const std::filesystem::path& path);
+Result<Raster> read_gdal_raster(const std::filesystem::path& path, TerrainMemory memory);
+Result<Raster> read_r16(const std::filesystem::path& path, TerrainMemory memory);
 Result<Raster> read_exr(const std::filesystem::path& path);
 
 /// Stretches a membrane over the NaN cells. At least one cell must hold a value.
 void fill_voids(std::vector<float>& values, int columns, int rows);
+
+/// As `fill_voids` and with the same result, holding a sixteenth of the grid and one window of it at a time.
+Result<void> fill_voids(const ScratchGrid& from, ScratchGrid& to);
+
+/// As `load_terrain`. `voids` is told which samples had no data, by rows; it may stay empty if none had.
+Result<Terrain> load_terrain(const TerrainFile& file, std::vector<std::string>* warnings, std::vector<bool>& voids);
 
 } // namespace tarn::io

@@ -113,7 +113,7 @@ std::string unit_of(GDALRasterBandH band, OGRSpatialReferenceH crs) {
 
 } // namespace
 
-Result<Raster> read_gdal_raster(const std::filesystem::path& path) {
+Result<Raster> read_gdal_raster(const std::filesystem::path& path, TerrainMemory memory) {
     GdalScope gdal;
     TARN_ASSIGN(const Dataset dataset, open_raster(gdal, path));
     if (GDALGetRasterCount(dataset.get()) == 0) {
@@ -129,23 +129,6 @@ Result<Raster> read_gdal_raster(const std::filesystem::path& path) {
     const double offset = GDALGetRasterOffset(bands.first, nullptr);
     const bool scaled = scale != 1 || offset != 0;
     raster.white = scaled ? 0 : bands.white;
-    raster.values.resize(static_cast<std::size_t>(raster.columns) * raster.rows);
-
-    // GDAL would otherwise cache a second copy of the grid.
-    constexpr int rows_between_flushes = 1024;
-    for (int row = 0; row < raster.rows; ++row) {
-        const auto values =
-            std::span(raster.values).subspan(static_cast<std::size_t>(row) * raster.columns, raster.columns);
-        TARN_TRY(read_row(gdal, path, bands, row, values));
-        for (float& value : values) {
-            // Scaled integers use their whole range.
-            value = !scaled && is_customary_void(value) ? void_height
-                                                        : static_cast<float>(offset + scale * value);
-        }
-        if ((row + 1) % rows_between_flushes == 0) {
-            GDALFlushRasterCache(bands.first);
-        }
-    }
 
     // Some drivers report the identity for a file that has no place on a map.
     constexpr std::array<double, 6> identity{0, 1, 0, 0, 0, 1};
@@ -155,6 +138,21 @@ Result<Raster> read_gdal_raster(const std::filesystem::path& path) {
         raster.crs = wkt_of(GDALGetSpatialRef(dataset.get()));
     }
     raster.unit = unit_of(bands.first, GDALGetSpatialRef(dataset.get()));
+
+    // GDAL would otherwise cache a second copy of the grid.
+    constexpr int rows_between_flushes = 512;
+    TARN_TRY(collect_rows(raster, memory, [&](int row, std::span<float> values) -> Result<void> {
+        TARN_TRY(read_row(gdal, path, bands, row, values));
+        for (float& value : values) {
+            // Scaled integers use their whole range.
+            value = !scaled && is_customary_void(value) ? void_height
+                                                        : static_cast<float>(offset + scale * value);
+        }
+        if ((row + 1) % rows_between_flushes == 0) {
+            GDALFlushCache(dataset.get());
+        }
+        return {};
+    }));
     return raster;
 }
 

@@ -10,6 +10,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <fstream>
 
 namespace tarn::io {
 namespace {
@@ -129,7 +130,7 @@ Error colour_refusal(const std::filesystem::path& path) {
     return {"is a colour picture, not a height map; use a grey image or an elevation model", utf8(path)};
 }
 
-Result<Raster> read_r16(const std::filesystem::path& path) {
+Result<Raster> read_r16(const std::filesystem::path& path, TerrainMemory memory) {
     TARN_TRY(local_file(path));
     const auto size = static_cast<double>(std::filesystem::file_size(path));
     const double side = std::round(std::sqrt(size / 2));
@@ -143,13 +144,18 @@ Result<Raster> read_r16(const std::filesystem::path& path) {
     if (const auto fits = check_raster_size(side, side); !fits) {
         return Error{fits.error().message, utf8(path)};
     }
-    TARN_ASSIGN(const std::string bytes, read_bytes(path));
     Raster raster{.columns = static_cast<int>(side), .rows = static_cast<int>(side), .white = 65535};
-    raster.values.resize(static_cast<std::size_t>(side * side));
-    for (std::size_t index = 0; index < raster.values.size(); ++index) {
-        raster.values[index] = static_cast<float>(static_cast<unsigned char>(bytes.at(2 * index)) +
-                                                  256 * static_cast<unsigned char>(bytes.at(2 * index + 1)));
-    }
+    std::ifstream file(path, std::ios::binary);
+    std::vector<unsigned char> bytes(2 * static_cast<std::size_t>(raster.columns));
+    TARN_TRY(collect_rows(raster, memory, [&](int /*row*/, std::span<float> values) -> Result<void> {
+        if (!file.read(reinterpret_cast<char*>(bytes.data()), std::ssize(bytes))) {
+            return Error{"cannot be read to its end; check that it is whole", utf8(path)};
+        }
+        for (std::size_t column = 0; column < values.size(); ++column) {
+            values[column] = static_cast<float>(bytes[2 * column] + 256 * bytes[2 * column + 1]);
+        }
+        return {};
+    }));
     return raster;
 }
 
@@ -179,6 +185,7 @@ Result<Raster> read_exr(const std::filesystem::path& path) {
             return colour_refusal(path);
         }
     }
+    survey(raster, raster.values);
     return raster;
 }
 

@@ -11,6 +11,7 @@
 
 #include <algorithm>
 #include <set>
+#include <utility>
 
 namespace tarn::io {
 namespace {
@@ -82,17 +83,32 @@ struct BodyPlan {
     Outlines outlines{};
 };
 
-std::optional<OutlineFile> read_outline_keys(const SceneTable& table, const fs::path& folder,
-                                             OutlineKind kind) {
-    refuse_without(table, "layer", "file");
+/// `from_attributes` lists the keys that a feature's attributes can stand for.
+std::optional<OutlineFile> read_outline_keys(const SceneTable& table, const fs::path& folder, OutlineKind kind,
+                                             std::initializer_list<std::string_view> from_attributes) {
+    for (const std::string_view key : {"layer", "where", "attributes"}) {
+        refuse_without(table, key, "file");
+    }
     if (!table.has("file")) {
         return std::nullopt;
     }
-    return OutlineFile{read_path(table, folder), kind, table.text("layer").value_or(""), table.source()};
+    OutlineFile file{read_path(table, folder), kind, table.text("layer").value_or(""), table.source(),
+                     table.text("where").value_or("")};
+    const auto attributes = table.table("attributes");
+    if (attributes) {
+        attributes->allow_only(from_attributes);
+    }
+    for (const std::string_view key : from_attributes) {
+        const auto named = attributes ? attributes->text(key) : std::nullopt;
+        if (named || !table.has(key)) {
+            file.fields.emplace(key, named.value_or(""));
+        }
+    }
+    return file;
 }
 
 BodyPlan<Lake> read_lake(const SceneTable& table, const fs::path& folder, std::span<const WaterType> waters) {
-    table.allow_only({"name", "shore", "islands", "file", "layer", "smooth", "level_m", "depth_m", "water"},
+    table.allow_only({"name", "shore", "islands", "file", "layer", "where", "attributes", "smooth", "level_m", "depth_m", "water"},
                      look_keys);
     refuse_without(table, "islands", "shore");
     require_one_of(table, "shore", "file");
@@ -104,13 +120,13 @@ BodyPlan<Lake> read_lake(const SceneTable& table, const fs::path& folder, std::s
     assign(lake.water, table.text("water"));
     assign(lake.islands, table.rings("islands"));
     lake.look = read_look(table, lake.water, waters);
-    return {std::move(lake), read_outline_keys(table, folder, OutlineKind::shore)};
+    return {std::move(lake), read_outline_keys(table, folder, OutlineKind::shore, {"name", "level_m", "depth_m"})};
 }
 
 BodyPlan<River> read_river(const SceneTable& table, const fs::path& folder,
                            std::span<const WaterType> waters) {
     constexpr std::string_view flows[] = {"guided", "hydraulic"}; // in FlowModel's order
-    table.allow_only({"name", "points", "file", "layer", "width_m", "depth_m", "discharge_m3s", "carve",
+    table.allow_only({"name", "points", "file", "layer", "where", "attributes", "width_m", "depth_m", "discharge_m3s", "carve",
                       "flow", "manning_n", "outflow_level_m", "blend_m", "water"},
                      look_keys);
     require_one_of(table, "points", "file");
@@ -133,7 +149,7 @@ BodyPlan<River> read_river(const SceneTable& table, const fs::path& folder,
                                         values->size(), river.points.size()));
         }
     }
-    return {std::move(river), read_outline_keys(table, folder, OutlineKind::centre_line)};
+    return {std::move(river), read_outline_keys(table, folder, OutlineKind::centre_line, {"name", "width_m", "depth_m", "discharge_m3s"})};
 }
 
 struct ScenePlan {
@@ -220,27 +236,41 @@ void drop_repeats(River& river) {
     thin(river.depth_m);
 }
 
-/// Sets `target` from the outline's attribute, unless the scene gives that key.
+/// Takes a unit of length off the end of the text, as OpenStreetMap's widths and heights may have one.
+double take_metres_per_unit(std::string_view& text) {
+    constexpr std::pair<std::string_view, double> units[] = {{"km", 1000}, {"cm", 0.01}, {"m", 1}, {"ft", 0.3048}, {"'", 0.3048}};
+    for (const auto& [unit, metres] : units) {
+        if (text.ends_with(unit)) {
+            text = trimmed(text.substr(0, text.size() - unit.size()));
+            return metres;
+        }
+    }
+    return 1;
+}
+
+/// Sets `target` from the outline's attribute, if it has one for that key.
 template <class Target>
-Result<void> adopt(Target& target, std::string_view key, const Outline& outline, const Source& source) {
+Result<void> adopt(Target& target, std::string_view key, const Outline& outline, Source& source) {
     const auto found = outline.attributes.find(key);
-    if (found == outline.attributes.end() || source.key_lines.contains(key)) {
+    if (found == outline.attributes.end()) {
         return {};
     }
-    const NumberReadings number = read_number(found->second);
-    const bool has_comma = found->second.find(',') != std::string::npos;
+    source.key_lines.erase(std::string(key)); // a fault in this value is the map file's
+    std::string_view text = found->second;
+    const double scale = key.ends_with("_m") ? take_metres_per_unit(text) : 1;
+    const NumberReadings number = read_number(text);
+    const bool has_comma = text.find(',') != std::string_view::npos;
     if ((!number.with_point && !number.with_comma) || (has_comma && number.ambiguous())) {
-        return source.error(
-            key,
-            fmt::format("is \"{:.40}\", must be a plain number; correct the file, or set {} in the scene",
-                        found->second, key));
+        return source.error(key, fmt::format("is \"{:.40}\", must be a plain number; correct the file, or leave the feature out with where",
+                                             found->second));
     }
-    target = Target{number.with_point ? *number.with_point : *number.with_comma};
+    target = Target{scale * (number.with_point ? *number.with_point : *number.with_comma)};
     return {};
 }
 
 Result<void> take_outline(Lake& lake, const Outline& outline) {
     lake.shore = outline.points;
+    lake.islands = outline.islands;
     TARN_TRY(adopt(lake.level_m, "level_m", outline, lake.source));
     return adopt(lake.depth_m, "depth_m", outline, lake.source);
 }
@@ -303,14 +333,15 @@ Result<std::vector<Body>> make_bodies(std::vector<BodyPlan<Body>>& plans, std::s
             continue;
         }
         TARN_TRY(place_outlines(plan.outlines, terrain, warnings));
+        bool own_name_used = false;
         for (const Outline& outline : plan.outlines.parts) {
             Body body = plan.body;
             body.source.table += fmt::format(".feature[{}]", outline.feature);
             body.source.line = body.source.key_lines.at("file");
             TARN_TRY(take_outline(body, outline));
-            if (body.name.empty() && outline.attributes.contains("name")) {
+            if (outline.attributes.contains("name")) {
                 body.name = names.claim(outline.attributes.at("name"));
-            } else if (!body.name.empty() && &outline != &plan.outlines.parts.front()) {
+            } else if (!body.name.empty() && std::exchange(own_name_used, true)) {
                 body.name = names.claim(body.name);
             }
             add(std::move(body));
@@ -331,10 +362,22 @@ void name_the_nameless(std::vector<Thing>& things, std::string_view kind, Names&
     }
 }
 
+void warn_of_idle_keys(const River& river, std::vector<std::string>* warnings) {
+    for (const std::string_view key : {"manning_n", "outflow_level_m"}) {
+        if (river.flow == FlowModel::guided && river.source.key_lines.contains(key)) {
+            warn(warnings, river.source.error(key, "is used only with flow = \"hydraulic\""));
+        }
+    }
+}
+
 Result<Scene> build_scene(std::string_view text, const fs::path& path, const Tasks& tasks,
-                          std::vector<std::string>* warnings) {
+                          std::vector<std::string>* warnings, TerrainMemory memory) {
     TARN_ASSIGN(ScenePlan plan, read_plan(text, path));
     TARN_TRY(validate_plan(plan));
+    plan.terrain.file.memory = memory;
+    for (const BodyPlan<River>& river : plan.rivers) {
+        warn_of_idle_keys(river.body, warnings);
+    }
     Names names;
     TARN_TRY(prepare_bodies(plan.lakes, names, warnings));
     TARN_TRY(prepare_bodies(plan.rivers, names, warnings));
@@ -360,15 +403,15 @@ Result<Scene> build_scene(std::string_view text, const fs::path& path, const Tas
 namespace tarn {
 
 Result<Scene> parse_scene(std::string_view text, const std::filesystem::path& path, const Tasks& tasks,
-                          std::vector<std::string>* warnings) {
-    return io::without_exceptions(path, [&] { return io::build_scene(text, path, tasks, warnings); });
+                          std::vector<std::string>* warnings, TerrainMemory memory) {
+    return io::without_exceptions(path, [&] { return io::build_scene(text, path, tasks, warnings, memory); });
 }
 
 Result<Scene> load_scene(const std::filesystem::path& path, const Tasks& tasks,
-                         std::vector<std::string>* warnings) {
+                         std::vector<std::string>* warnings, TerrainMemory memory) {
     return io::without_exceptions(path, [&]() -> Result<Scene> {
         TARN_ASSIGN(const std::string text, io::read_text(path));
-        return io::build_scene(text, path, tasks, warnings);
+        return io::build_scene(text, path, tasks, warnings, memory);
     });
 }
 

@@ -196,11 +196,12 @@ bool SceneTable::has(std::string_view key) const {
 
 std::optional<SceneTable> SceneTable::table(std::string_view key) const {
     const Field field = state_->field(source_, key);
+    const bool at_root = source_.table.empty();
     if (field.node == nullptr || !field.node->is_table()) {
-        field.reject(fmt::format("one table, headed [{}]", key));
+        field.reject(at_root ? fmt::format("one table, headed [{}]", key) : "a table, as { key = value }");
         return std::nullopt;
     }
-    return SceneTable(state_->child(*field.node), source_.file, field.key);
+    return SceneTable(state_->child(*field.node), source_.file, at_root ? field.key : source_.table + "." + field.key);
 }
 
 std::vector<SceneTable> SceneTable::tables(std::string_view key) const {
@@ -268,10 +269,6 @@ std::optional<std::vector<std::vector<Xz>>> SceneTable::rings(std::string_view k
         rings.push_back(field.element(index).points().value_or(std::vector<Xz>{}));
     }
     return rings;
-}
-
-bool SceneTable::is_text(std::string_view key) const {
-    return (*state_->table)[key].is_string();
 }
 
 std::string SceneTable::json() const {

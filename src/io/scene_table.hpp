@@ -51,8 +51,6 @@ public:
     /// A list of such lists.
     [[nodiscard]] std::optional<std::vector<std::vector<Xz>>> rings(std::string_view key) const;
 
-    [[nodiscard]] bool is_text(std::string_view key) const;
-
     [[nodiscard]] std::string json() const;
 
 private:

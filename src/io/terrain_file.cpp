@@ -50,8 +50,8 @@ std::optional<double> metres_per(const std::string& unit) {
 
 class TerrainLoader {
 public:
-    TerrainLoader(const TerrainFile& file, std::vector<std::string>* warnings)
-        : file_(file), warnings_(warnings) {}
+    TerrainLoader(const TerrainFile& file, std::vector<std::string>* warnings, std::vector<bool>* voids)
+        : file_(file), warnings_(warnings), voids_(voids) {}
 
     Result<Terrain> load() {
         TARN_TRY(check_keys());
@@ -60,28 +60,56 @@ public:
             return about_file(raster.error().message);
         }
         TARN_TRY(convert_to_metres(*raster));
-        const auto voids =
-            std::ranges::count_if(raster->values, [](float value) { return std::isnan(value); });
-        if (voids > 0) {
+        if (raster->void_count > 0) {
             warn(warnings_,
                  about_file(fmt::format(
-                     "{} of {} samples have no data, and are filled smoothly from their surroundings", voids,
-                     raster->values.size())));
+                     "{} of {} samples have no data, and are filled smoothly from their surroundings", raster->void_count,
+                     std::int64_t{raster->columns} * raster->rows)));
         }
 
         Terrain terrain{.origin_m = file_.origin_m};
         TARN_TRY(raster->placement ? place_on_map(*raster, terrain) : place_by_keys(terrain));
-        if (std::ranges::all_of(raster->values, [](float value) { return std::isnan(value); })) {
-            return about_file("has no heights left once resampled; project it with gdalwarp");
-        }
-        fill_voids(raster->values, raster->columns, raster->rows);
         terrain.columns = raster->columns;
         terrain.rows = raster->rows;
-        terrain.heights_m = std::move(raster->values);
+        const Result<void> kept = raster->on_disk ? keep_on_disk(*raster, terrain) : keep_in_memory(*raster, terrain);
+        if (!kept) {
+            return about_file(kept.error().message);
+        }
         return terrain;
     }
 
 private:
+    void note_voids(std::span<const float> heights_m) const {
+        for (std::size_t index = 0; voids_ != nullptr && index < heights_m.size(); ++index) {
+            voids_->push_back(std::isnan(heights_m[index]));
+        }
+    }
+
+    Result<void> keep_in_memory(Raster& raster, Terrain& terrain) const {
+        if (std::ranges::all_of(raster.values, [](float value) { return std::isnan(value); })) {
+            return Error{"has no heights left once resampled; project it with gdalwarp"};
+        }
+        note_voids(raster.values);
+        fill_voids(raster.values, raster.columns, raster.rows);
+        terrain.heights_m = std::move(raster.values);
+        return {};
+    }
+
+    Result<void> keep_on_disk(Raster& raster, Terrain& terrain) const {
+        if (raster.void_count > 0) {
+            std::vector<float> values(raster.columns);
+            for (int row = 0; voids_ != nullptr && row < raster.rows; ++row) {
+                TARN_TRY(raster.on_disk->read({0, row, raster.columns, 1}, values));
+                note_voids(values);
+            }
+            TARN_ASSIGN(auto filled, ScratchGrid::create(raster.columns, raster.rows));
+            TARN_TRY(fill_voids(*raster.on_disk, *filled));
+            raster.on_disk = std::move(filled);
+        }
+        terrain.paged = page_heights(std::move(raster.on_disk), file_.memory.most_bytes);
+        return {};
+    }
+
     [[nodiscard]] Error about_file(const std::string& message, std::string_view key = "file") const {
         return file_.source.error(key, fmt::format("{}: {}", utf8(file_.path), message));
     }
@@ -112,9 +140,9 @@ private:
     [[nodiscard]] Result<Raster> read() const {
         const std::string extension = lower_case(utf8(file_.path.extension()));
         if (extension == ".r16") {
-            return read_r16(file_.path);
+            return read_r16(file_.path, file_.memory);
         }
-        return extension == ".exr" ? read_exr(file_.path) : read_gdal_raster(file_.path);
+        return extension == ".exr" ? read_exr(file_.path) : read_gdal_raster(file_.path, file_.memory);
     }
 
     /// The scene's word, then the file's, then the unit of the file's eastings.
@@ -139,16 +167,8 @@ private:
     }
 
     Result<void> convert_to_metres(Raster& raster) const {
-        float lowest = std::numeric_limits<float>::infinity();
-        float highest = -lowest;
-        for (float& value : raster.values) {
-            if (std::isfinite(value)) {
-                lowest = std::min(lowest, value);
-                highest = std::max(highest, value);
-            } else {
-                value = void_height;
-            }
-        }
+        const float lowest = raster.lowest;
+        const float highest = raster.highest;
         if (lowest > highest) {
             return about_file("has no heights: every sample is marked as having no data");
         }
@@ -187,8 +207,10 @@ private:
                         " and are taken as metres; set height_range_m = [height of black, height of white]"));
             }
         }
-        for (float& value : raster.values) {
-            value = static_cast<float>(offset_m + scale * value);
+        const Rescaling to_metres{scale, offset_m};
+        to_metres.apply(raster.values);
+        if (raster.on_disk) {
+            raster.on_disk->rescaling = to_metres;
         }
         return {};
     }
@@ -232,15 +254,59 @@ private:
 
     const TerrainFile& file_;
     std::vector<std::string>* warnings_;
+    std::vector<bool>* voids_;
 };
 
 } // namespace
+
+void survey(Raster& raster, std::span<float> values) {
+    for (float& value : values) {
+        if (std::isfinite(value)) {
+            raster.lowest = std::min(raster.lowest, value);
+            raster.highest = std::max(raster.highest, value);
+        } else {
+            value = void_height;
+            ++raster.void_count;
+        }
+    }
+}
+
+Result<void> collect_rows(Raster& raster, TerrainMemory memory,
+                          const std::function<Result<void>(int row, std::span<float> values)>& read_row) {
+    const std::size_t count = static_cast<std::size_t>(raster.columns) * raster.rows;
+    if (count * sizeof(float) > memory.most_bytes && !needs_resampling(raster)) {
+        TARN_ASSIGN(raster.on_disk, ScratchGrid::create(raster.columns, raster.rows));
+    } else {
+        raster.values.reserve(count);
+    }
+    const GeoTransform placement = raster.placement.value_or(GeoTransform{});
+    std::vector<float> values(raster.columns);
+    for (int row = 0; row < raster.rows; ++row) {
+        TARN_TRY(read_row(row, values));
+        survey(raster, values);
+        if (!raster.on_disk) {
+            raster.values.insert(raster.values.end(), values.begin(), values.end());
+            continue;
+        }
+        if (placement.east_per_column < 0) {
+            std::ranges::reverse(values);
+        }
+        const int from_north = placement.north_per_row > 0 ? raster.rows - 1 - row : row;
+        TARN_TRY(raster.on_disk->write(0, from_north, values));
+    }
+    return {};
+}
+
+Result<Terrain> load_terrain(const TerrainFile& file, std::vector<std::string>* warnings, std::vector<bool>& voids) {
+    return TerrainLoader(file, warnings, &voids).load();
+}
+
 } // namespace tarn::io
 
 namespace tarn {
 
 Result<Terrain> load_terrain(const TerrainFile& file, std::vector<std::string>* warnings) {
-    return io::without_exceptions(file.path, [&] { return io::TerrainLoader(file, warnings).load(); });
+    return io::without_exceptions(file.path, [&] { return io::TerrainLoader(file, warnings, nullptr).load(); });
 }
 
 } // namespace tarn

@@ -1,5 +1,6 @@
 // Fills voids with a solution of Laplace's equation, by cascadic multigrid (Bornemann and Deuflhard 1996):
 // a grid of half the size gives the first guess, so that a few sweeps are enough however wide the void.
+#include "core/try.hpp"
 #include "io/raster.hpp"
 
 #include <algorithm>
@@ -87,20 +88,25 @@ void relax(const Grid& grid, const std::vector<Run>& voids, int colour) {
     }
 }
 
-void fill(const Grid& grid, int sweeps) {
-    const std::vector<Run> voids = find_voids(grid);
-    if (voids.empty() || grid.values.size() == 1) {
-        return;
-    }
-    std::vector<float> coarse_values;
-    const Grid coarse{coarse_values, (grid.columns + 1) / 2, (grid.rows + 1) / 2};
-    coarse_values.resize(static_cast<std::size_t>(coarse.columns) * coarse.rows);
-    average_known(grid, coarse);
-    fill(coarse, std::min(2 * sweeps, most_sweeps));
+/// A grid that holds its own values.
+struct OwnedGrid {
+    OwnedGrid(int columns, int rows)
+        : values(static_cast<std::size_t>(columns) * rows), grid{values, columns, rows} {}
+    OwnedGrid(const OwnedGrid&) = delete;
+    OwnedGrid& operator=(const OwnedGrid&) = delete;
 
+    std::vector<float> values;
+    Grid grid;
+};
+
+int halved(int count) {
+    return (count + 1) / 2;
+}
+
+void refine(const Grid& grid, const std::vector<Run>& voids, const Grid& filled_coarse, int sweeps) {
     for (const Run& run : voids) {
         for (int column = run.first; column < run.end; ++column) {
-            grid.at(column, run.row) = interpolate(coarse, column, run.row);
+            grid.at(column, run.row) = interpolate(filled_coarse, column, run.row);
         }
     }
     for (int half_sweep = 0; half_sweep < 2 * sweeps; ++half_sweep) {
@@ -108,10 +114,71 @@ void fill(const Grid& grid, int sweeps) {
     }
 }
 
+void fill(const Grid& grid, int sweeps) {
+    const std::vector<Run> voids = find_voids(grid);
+    if (voids.empty() || grid.values.size() == 1) {
+        return;
+    }
+    const OwnedGrid coarse(halved(grid.columns), halved(grid.rows));
+    average_known(grid, coarse.grid);
+    fill(coarse.grid, std::min(2 * sweeps, most_sweeps));
+    refine(grid, voids, coarse.grid, sweeps);
+}
+
+/// Averages the whole grid down twice, a strip at a time.
+Result<void> quarter(const ScratchGrid& from, const Grid& quartered) {
+    for (int top = 0; top < from.rows(); top += 4) {
+        OwnedGrid strip(from.columns(), std::min(4, from.rows() - top));
+        TARN_TRY(from.read({0, top, strip.grid.columns, strip.grid.rows}, strip.values));
+        const OwnedGrid half(halved(strip.grid.columns), halved(strip.grid.rows));
+        const OwnedGrid row(quartered.columns, 1);
+        average_known(strip.grid, half.grid);
+        average_known(half.grid, row.grid);
+        std::ranges::copy(row.values, &quartered.at(0, top / 4));
+    }
+    return {};
+}
+
+/// Fills a window whose corner is at a multiple of 4, given the filled grid of a quarter the size.
+void fill_window(const Grid& fine, Window window, const Grid& quartered) {
+    const OwnedGrid half(halved(fine.columns), halved(fine.rows));
+    const OwnedGrid guess(halved(half.grid.columns), halved(half.grid.rows));
+    for (int row = 0; row < guess.grid.rows; ++row) {
+        std::copy_n(&quartered.at(window.column / 4, window.row / 4 + row), guess.grid.columns, &guess.grid.at(0, row));
+    }
+    average_known(fine, half.grid);
+    refine(half.grid, find_voids(half.grid), guess.grid, 2 * finest_sweeps);
+    refine(fine, find_voids(fine), half.grid, finest_sweeps);
+}
+
 } // namespace
 
 void fill_voids(std::vector<float>& values, int columns, int rows) {
     fill({values, columns, rows}, finest_sweeps);
+}
+
+Result<void> fill_voids(const ScratchGrid& from, ScratchGrid& to) {
+    // A half sweep carries a value one cell, so a window's cut edge is not felt beyond this.
+    constexpr int apron = 2 * finest_sweeps + 2 * (4 * finest_sweeps) + 8;
+    constexpr int side = 1024;
+    const OwnedGrid quartered(halved(halved(from.columns())), halved(halved(from.rows())));
+    TARN_TRY(quarter(from, quartered.grid));
+    fill(quartered.grid, 4 * finest_sweeps);
+    for (int top = 0; top < from.rows(); top += side) {
+        for (int left = 0; left < from.columns(); left += side) {
+            Window window{std::max(left - apron, 0), std::max(top - apron, 0)};
+            window.columns = std::min(left + side + apron, from.columns()) - window.column;
+            window.rows = std::min(top + side + apron, from.rows()) - window.row;
+            OwnedGrid fine(window.columns, window.rows);
+            TARN_TRY(from.read(window, fine.values));
+            fill_window(fine.grid, window, quartered.grid);
+            const auto kept = static_cast<std::size_t>(std::min(side, from.columns() - left));
+            for (int row = top; row < std::min(top + side, from.rows()); ++row) {
+                TARN_TRY(to.write(left, row, {&fine.grid.at(left - window.column, row - window.row), kept}));
+            }
+        }
+    }
+    return {};
 }
 
 } // namespace tarn::io

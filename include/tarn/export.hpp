@@ -1,0 +1,55 @@
+// A baked world as files for other engines and for maps. docs/export.md gives each encoding. From `tarn::io`.
+#pragma once
+
+#include <tarn/world.hpp>
+
+#include <array>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace tarn {
+
+enum class Layer : std::uint8_t { level, depth, speed, flow, shore, terrain, material, mesh, props };
+
+inline constexpr std::array<std::string_view, 9> layer_names{"level",   "depth",    "speed", "flow", "shore",
+                                                             "terrain", "material", "mesh",  "props"};
+
+/// An exported image holds at most the square of this many pixels, in any shape.
+inline constexpr int max_export_side = 16385;
+
+struct ExportDesc {
+    Layer layer = Layer::level;
+    std::filesystem::path path{};            // its ending picks the format
+    std::optional<std::array<Xz, 2>> area{}; // north-west and south-east corners; by default the terrain's
+    std::optional<double> cell_m{};          // by default the bake's, doubled until 8,193 cover a side
+    std::optional<std::array<int, 2>> size{}; // columns and rows over the area, in place of `cell_m`
+    std::optional<std::array<double, 2>> height_range_m{}; // of a 16-bit terrain; by default its own
+    std::optional<double> max_speed_mps{};                 // of a flow PNG; by default the fastest component
+    bool green_north = false;                              // a flow PNG's green rises northwards
+};
+
+/// What was written, with the numbers that decode it.
+struct Exported {
+    /// The pixels, or those that a mesh's texture coordinates span. Pixel (i, j) is the value at origin +
+    /// ((i + 1/2) cell.x, (j + 1/2) cell.z).
+    int columns = 0;
+    int rows = 0;
+    Xz cell_m{};
+    Xz origin_m{};
+    std::optional<std::array<double, 2>> height_range_m{};
+    std::optional<double> max_speed_mps{};
+    std::size_t count = 0; // of triangles or props
+    std::vector<std::string> warnings{};
+};
+
+/// What would stop an export whatever the world, so that a caller can find out before a bake.
+Result<void> check_export(const ExportDesc& desc);
+
+/// Loads tiles as it goes, so afterwards load those that you need again. `terrain` is what the world was
+/// baked on; without it the terrain layer covers only the ground in and beside water.
+Result<Exported> export_layer(World& world, const Terrain* terrain, const ExportDesc& desc,
+                              const Tasks& tasks = {});
+
+} // namespace tarn

@@ -1,0 +1,27 @@
+// A first scene for a bare terrain. From `tarn::io`.
+#pragma once
+
+#include <tarn/io.hpp>
+
+namespace tarn {
+
+struct StarterDesc {
+    TerrainFile terrain{};
+    std::filesystem::path scene_path{}; // where the text will be kept, since it names the terrain from there
+    int most_rivers = 24;
+    int most_lakes = 12;
+    bool sea = true;                     // false for land that lies below sea level
+    std::optional<double> sea_level_m{}; // by default 0, if much of the terrain is below that and open to its edge
+};
+
+struct StarterScene {
+    std::string text{};
+    int rivers = 0;
+    int lakes = 0;
+    bool has_sea = false;
+};
+
+/// A scene with streams along the terrain's drainage, lakes in its flats and hollows, the sea, and cameras.
+Result<StarterScene> starter_scene(const StarterDesc& desc, std::vector<std::string>* warnings = nullptr);
+
+} // namespace tarn

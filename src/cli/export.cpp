@@ -1,0 +1,99 @@
+#include "cli/maps.hpp"
+#include "cli/workbench.hpp"
+#include "core/try.hpp"
+
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+
+namespace tarn::cli {
+namespace {
+
+bool is_image(Layer layer) {
+    return layer != Layer::mesh && layer != Layer::props;
+}
+
+template <class Things>
+nlohmann::ordered_json names_of(const Things& things) {
+    auto names = nlohmann::ordered_json::array();
+    for (const auto& thing : things) {
+        names.push_back(thing.name);
+    }
+    return names;
+}
+
+nlohmann::ordered_json describe(const ExportOptions& options, const Exported& done, const WorldInfo& info) {
+    nlohmann::ordered_json about{{"file", options.path.string()},
+                                 {"layer", layer_names.at(static_cast<std::size_t>(options.layer))}};
+    if (!is_image(options.layer)) {
+        about[options.layer == Layer::mesh ? "triangles" : "props"] = done.count;
+    }
+    if (options.layer != Layer::props) {
+        about["size"] = {done.columns, done.rows};
+        about["cell_m"] = {done.cell_m.x, done.cell_m.z};
+        about["origin_m"] = {done.origin_m.x, done.origin_m.z};
+    }
+    if (done.height_range_m) {
+        about["height_range_m"] = *done.height_range_m;
+    }
+    if (done.max_speed_mps) {
+        about["max_speed_mps"] = *done.max_speed_mps;
+        about["green"] = options.green_north ? "north" : "south";
+    }
+    if (options.layer == Layer::material) {
+        about["bed_materials"] = {"none", "rock", "gravel", "sand", "silt"};
+        about["water_types"] = names_of(info.waters);
+        about["bodies"] = names_of(info.bodies);
+    }
+    return about;
+}
+
+void print_summary(const ExportOptions& options, const Exported& done) {
+    if (!is_image(options.layer)) {
+        fmt::print("Wrote {}: {} {}\n", options.path.string(), done.count, options.layer == Layer::mesh ? "triangles" : "props");
+        return;
+    }
+    fmt::print("Wrote {}: {} x {} pixels of {:g} x {:g} m\n", options.path.string(), done.columns, done.rows,
+               done.cell_m.x, done.cell_m.z);
+    if (done.height_range_m) {
+        fmt::print("0 is {} m and 65535 is {} m\n", done.height_range_m->front(), done.height_range_m->back());
+    }
+    if (done.max_speed_mps) {
+        fmt::print("128 is still, and 255 is {} m/s: red to the east, green to the {}\n", *done.max_speed_mps,
+                   options.green_north ? "north" : "south");
+    }
+}
+
+} // namespace
+
+Result<void> run_export(const ExportOptions& options) {
+    TARN_TRY(check_output(options.path, options.input));
+    TARN_TRY(check_export(options));
+    const Tasks tasks = make_tasks();
+    std::optional<Scene> scene;
+    if (!is_world_file(options.input)) {
+        TARN_ASSIGN(scene, read_scene(options.input, tasks, paged_terrain));
+        if (std::error_code ignored; std::filesystem::equivalent(options.path, scene->terrain_file, ignored)) {
+            return Error{"is the scene's own terrain; name another file to write", options.path.string()};
+        }
+    }
+    TARN_ASSIGN(World world, scene ? bake_world(*scene, tasks) : World::open_file(options.input));
+    TARN_ASSIGN(const Exported done, export_layer(world, scene ? &scene->terrain : nullptr, options, tasks));
+    for (const std::string& warning : done.warnings) {
+        fmt::print(stderr, "warning: {}\n", warning);
+    }
+
+    // These files cannot be decoded without numbers that they have no room for.
+    const nlohmann::ordered_json about = describe(options, done, world.info());
+    if (done.height_range_m || done.max_speed_mps || options.layer == Layer::material) {
+        const std::string text = about.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) + "\n";
+        TARN_TRY(write_file(std::filesystem::path(options.path) += ".json", std::as_bytes(std::span(text))));
+    }
+    if (options.json) {
+        print_json(about);
+    } else {
+        print_summary(options, done);
+    }
+    return {};
+}
+
+} // namespace tarn::cli

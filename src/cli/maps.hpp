@@ -1,0 +1,21 @@
+// The ways in and out: tarn init and tarn export.
+#pragma once
+
+#include <tarn/export.hpp>
+#include <tarn/starter.hpp>
+
+namespace tarn::cli {
+
+struct InitOptions : StarterDesc {
+    bool force = false;
+    bool json = false;
+};
+Result<void> run_init(const InitOptions& options);
+
+struct ExportOptions : ExportDesc {
+    std::filesystem::path input{};
+    bool json = false;
+};
+Result<void> run_export(const ExportOptions& options);
+
+} // namespace tarn::cli

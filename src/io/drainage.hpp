@@ -1,0 +1,40 @@
+// Where water would stand and run on a bare terrain.
+#pragma once
+
+#include <tarn/starter.hpp>
+
+namespace tarn::io {
+
+struct FoundLake {
+    std::vector<Xz> shore{};
+    std::vector<std::vector<Xz>> islands{};
+    double level_m = 0;
+    double area_m2 = 0;
+    bool is_flat = false; // the terrain shows its surface, and not its bed
+    Xz middle{};          // furthest from the shore
+};
+
+struct FoundStream {
+    std::vector<Xz> points{};            // upstream first
+    std::vector<double> catchment_m2{};  // at each point
+    double tributary_catchment_m2 = 0;   // the part of the last that other found streams bring
+    double length_m = 0;
+};
+
+struct FoundSea {
+    double level_m = 0;
+    double coast_length_m = 0;
+    Xz middle_of_coast{};
+};
+
+/// Each list has its largest first.
+struct FoundWater {
+    std::optional<FoundSea> sea{};
+    std::vector<FoundLake> lakes{};
+    std::vector<FoundStream> streams{};
+};
+
+/// `voids` marks the samples to keep off, by rows, and may be empty.
+FoundWater find_water(const Terrain& terrain, const std::vector<bool>& voids, const StarterDesc& desc);
+
+} // namespace tarn::io

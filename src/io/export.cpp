@@ -1,0 +1,400 @@
+// Layers as images, and props as a table. All of it is read through the queries that gameplay uses.
+#include "core/try.hpp"
+#include "io/export_mesh.hpp"
+#include "io/files.hpp"
+#include "io/image_files.hpp"
+
+#include <tarn/export.hpp>
+#include <tarn/query.hpp>
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+namespace tarn::io {
+namespace {
+
+constexpr float no_data = std::numeric_limits<float>::quiet_NaN();
+constexpr double above_all_m = 1e7;
+constexpr double world_reach_m = 1e6;
+constexpr double most_default_side = 8193; // the largest landscape that engines commonly take
+constexpr double block_cells = 2048;       // of the bake; the tiles of one such square are in memory at once
+
+struct Band {
+    const char* name;
+    const char* unit;
+};
+
+struct LayerForm {
+    std::vector<std::string_view> endings;
+    std::vector<Band> bands{};
+};
+
+LayerForm form_of(Layer layer) {
+    const std::vector<std::string_view> floats{".tif", ".exr"};
+    switch (layer) {
+    case Layer::level:
+        return {floats, {{"level", "m"}}};
+    case Layer::depth:
+        return {floats, {{"depth", "m"}}};
+    case Layer::speed:
+        return {floats, {{"speed", "m/s"}}};
+    case Layer::flow:
+        return {{".tif", ".exr", ".png"}, {{"flow x (east)", "m/s"}, {"flow z (south)", "m/s"}}};
+    case Layer::shore:
+        return {floats, {{"distance to shore", "m"}}};
+    case Layer::terrain:
+        return {{".tif", ".exr", ".png", ".r16"}, {{"terrain", "m"}}};
+    case Layer::material:
+        return {{".tif", ".exr", ".png"}, {{"bed material", ""}, {"water type", ""}, {"body", ""}}};
+    case Layer::mesh:
+        return {{".glb", ".gltf"}};
+    default:
+        return {{".csv"}};
+    }
+}
+
+std::string ending_of(const ExportDesc& desc) {
+    const std::string ending = lower_case(utf8(desc.path.extension()));
+    return ending == ".tiff" ? ".tif" : ending;
+}
+
+bool is_16_bit(const ExportDesc& desc) {
+    return desc.layer == Layer::terrain && (ending_of(desc) == ".png" || ending_of(desc) == ".r16");
+}
+
+Result<void> check_pixels(const ExportDesc& desc, double columns, double rows) {
+    if (!(columns >= 1 && rows >= 1 && columns * rows <= double{max_export_side} * max_export_side)) {
+        return Error{fmt::format("would be {:.0f} x {:.0f} pixels, and must have from 1 to {} x {} in all; choose "
+                                 "a larger cell or a smaller area",
+                                 columns, rows, max_export_side, max_export_side),
+                     utf8(desc.path)};
+    }
+    return {};
+}
+
+Result<Exported> lay_grid(const WorldInfo& info, const ExportDesc& desc) {
+    Exported grid{.origin_m = desc.area ? desc.area->front() : info.terrain_origin_m};
+    const Xz size_m = desc.area ? Xz{desc.area->back().x - grid.origin_m.x, desc.area->back().z - grid.origin_m.z}
+                                : info.terrain_size_m;
+    double cell_m = desc.cell_m.value_or(info.cell_m);
+    while (!desc.cell_m && std::max(size_m.x, size_m.z) / cell_m > most_default_side) {
+        cell_m *= 2;
+    }
+    constexpr double rounding = 1e-3; // of a cell
+    double columns = std::max(std::ceil(size_m.x / cell_m - rounding), 1.0);
+    double rows = std::max(std::ceil(size_m.z / cell_m - rounding), 1.0);
+    grid.cell_m = {cell_m, cell_m};
+    if (desc.size) {
+        columns = desc.size->front();
+        rows = desc.size->back();
+        grid.cell_m = {size_m.x / columns, size_m.z / rows};
+    } else if (!desc.cell_m && cell_m > info.cell_m && !form_of(desc.layer).bands.empty()) {
+        grid.warnings.push_back(fmt::format("pixels are {} m so that the whole area fits, and the bake has {} m; "
+                                            "for its detail choose a cell or a smaller area",
+                                            cell_m, info.cell_m));
+    }
+    if (ending_of(desc) == ".r16") {
+        columns = rows = std::max(columns, rows);
+    }
+    TARN_TRY(check_pixels(desc, columns, rows));
+    grid.columns = static_cast<int>(columns);
+    grid.rows = static_cast<int>(rows);
+    return grid;
+}
+
+class Sampler {
+public:
+    Sampler(const Terrain* terrain, Layer layer, const Exported& grid)
+        : terrain_(terrain), layer_(layer), grid_(grid), bands_(form_of(layer).bands.size()) {}
+
+    /// By rows, with the bands of a pixel side by side.
+    Result<std::vector<float>> sample(World& world, const Tasks& tasks) const {
+        std::vector<float> values(bands_ * grid_.columns * grid_.rows);
+        const double block_m = block_cells * world.info().cell_m;
+        const auto across = static_cast<int>(std::clamp(block_m / grid_.cell_m.x, 1.0, 1.0 * grid_.columns));
+        const auto down = static_cast<int>(std::clamp(block_m / grid_.cell_m.z, 1.0, 1.0 * grid_.rows));
+        const double radius_m = std::hypot((across - 1) * grid_.cell_m.x, (down - 1) * grid_.cell_m.z) / 2;
+        for (int top = 0; top < grid_.rows; top += down) {
+            tasks.report("exporting", static_cast<double>(top) / grid_.rows);
+            for (int left = 0; left < grid_.columns; left += across) {
+                const Xz middle = place_of(left + (across - 1) / 2.0, top + (down - 1) / 2.0);
+                TARN_TRY(world.load_around({&middle, 1}, radius_m + world.info().cell_m, tasks));
+                const Snapshot loaded = world.snapshot();
+                std::vector<Result<void>> outcomes(std::min(down, grid_.rows - top));
+                tasks.run(outcomes.size(), [&](std::size_t index) {
+                    const std::size_t first = ((top + index) * grid_.columns + left) * bands_;
+                    outcomes[index] = sample_row(loaded, left, top + static_cast<int>(index),
+                                                 {&values[first], std::min(across, grid_.columns - left) * bands_});
+                });
+                for (const Result<void>& outcome : outcomes) {
+                    TARN_TRY(outcome);
+                }
+            }
+        }
+        if (terrain_ != nullptr && terrain_->paged) {
+            TARN_TRY(terrain_->paged->status());
+        }
+        return values;
+    }
+
+private:
+    [[nodiscard]] Xz place_of(double column, double row) const {
+        return {grid_.origin_m.x + (column + 0.5) * grid_.cell_m.x, grid_.origin_m.z + (row + 0.5) * grid_.cell_m.z};
+    }
+
+    Result<void> sample_row(const Snapshot& world, int left, int row, std::span<float> values) const {
+        std::vector<Xz> places(values.size() / bands_);
+        std::vector<DVec3> points(places.size());
+        for (std::size_t index = 0; index < places.size(); ++index) {
+            places[index] = place_of(left + static_cast<double>(index), row);
+            points[index] = {places[index].x, above_all_m, places[index].z};
+        }
+        std::vector<SurfaceSample> waters(places.size());
+        std::vector<GroundSample> grounds(places.size());
+        if (layer_ != Layer::shore && !(layer_ == Layer::terrain && terrain_ != nullptr)) {
+            TARN_TRY(sample_still_water(world, points, waters));
+        }
+        if (layer_ == Layer::shore || layer_ == Layer::terrain || layer_ == Layer::material) {
+            TARN_TRY(sample_ground(world, places, grounds));
+        }
+        for (std::size_t index = 0; index < places.size(); ++index) {
+            std::copy_n(pixel(places[index], waters[index], grounds[index]).begin(), bands_, &values[index * bands_]);
+        }
+        return {};
+    }
+
+    [[nodiscard]] std::array<float, 3> pixel(Xz place, const SurfaceSample& water, const GroundSample& ground) const {
+        const auto if_wet = [&](double value) { return water.wet() ? static_cast<float>(value) : no_data; };
+        switch (layer_) {
+        case Layer::level:
+            return {if_wet(water.level_m)};
+        case Layer::depth:
+            return {water.depth_m};
+        case Layer::speed:
+            return {std::hypot(water.flow_mps.x, water.flow_mps.z)};
+        case Layer::flow:
+            return {water.flow_mps.x, water.flow_mps.z};
+        case Layer::shore:
+            return {ground.shore_m};
+        case Layer::material:
+            return {static_cast<float>(ground.bed), if_wet(water.water), if_wet(water.body)};
+        default:
+            if (terrain_ == nullptr) {
+                return {water.wet() || ground.weight > 0 ? ground.height_m : no_data};
+            }
+            return {static_cast<float>(std::lerp(terrain_->height_at(place), ground.height_m, ground.weight))};
+        }
+    }
+
+    const Terrain* terrain_;
+    Layer layer_;
+    const Exported& grid_;
+    std::size_t bands_;
+};
+
+Result<void> write_geotiff(const ExportDesc& desc, const MapFrame& map, const Exported& grid, const Samples& samples) {
+    const auto describe = [&](GDALDatasetH dataset) {
+        const double unit_m = map.metres_per_unit;
+        std::array affine{map.easting + grid.origin_m.x / unit_m,  grid.cell_m.x / unit_m, 0.0,
+                          map.northing - grid.origin_m.z / unit_m, 0.0, -grid.cell_m.z / unit_m};
+        GDALSetGeoTransform(dataset, affine.data());
+        GDALSetProjection(dataset, map.crs.c_str());
+        int number = 0;
+        for (const Band& label : form_of(desc.layer).bands) {
+            GDALRasterBandH band = GDALGetRasterBand(dataset, ++number);
+            GDALSetDescription(band, label.name);
+            GDALSetRasterUnitType(band, label.unit);
+            GDALSetRasterNoDataValue(band, no_data);
+        }
+    };
+    return write_with_gdal(desc.path, samples, "GTiff",
+                           {"TILED=YES", "COMPRESS=DEFLATE", "PREDICTOR=3", "ZLEVEL=3", "BIGTIFF=IF_SAFER"}, describe);
+}
+
+template <class Code>
+Result<void> write_codes(const ExportDesc& desc, const Exported& grid, const std::vector<Code>& codes) {
+    const auto bands = static_cast<int>(codes.size() / grid.columns / grid.rows);
+    return write_with_gdal(desc.path,
+                           {codes.data(), grid.columns, grid.rows, bands, sizeof(Code) == 1 ? GDT_Byte : GDT_UInt16},
+                           "PNG", {"ZLEVEL=3"});
+}
+
+Result<void> write_16_bit(const ExportDesc& desc, std::span<const float> heights_m, Exported& grid) {
+    const auto [lowest, highest] = std::ranges::minmax(heights_m);
+    const std::array<double, 2> own{std::floor(lowest), std::max(std::ceil(highest), std::floor(lowest) + 1)};
+    const auto [black_m, white_m] = grid.height_range_m.emplace(desc.height_range_m.value_or(own));
+    if (lowest < black_m || highest > white_m) {
+        grid.warnings.push_back(
+            fmt::format("heights run from {:.2f} to {:.2f} m, and are cut off at the range given", lowest, highest));
+    }
+    std::vector<std::uint16_t> codes(heights_m.size());
+    for (std::size_t index = 0; index < codes.size(); ++index) {
+        const double share = std::clamp((heights_m[index] - black_m) / (white_m - black_m), 0.0, 1.0);
+        codes[index] = static_cast<std::uint16_t>(std::lround(share * UINT16_MAX));
+    }
+    if (ending_of(desc) == ".png") {
+        return write_codes(desc, grid, codes);
+    }
+    for (std::uint16_t& code : codes) {
+        CPL_LSBPTR16(&code);
+    }
+    return write_file(desc.path, std::as_bytes(std::span(codes)));
+}
+
+Result<void> write_flow_map(const ExportDesc& desc, std::span<const float> flow_mps, Exported& grid) {
+    const double fastest_mps = std::abs(std::ranges::max(flow_mps, {}, [](float value) { return std::abs(value); }));
+    const double full_mps =
+        grid.max_speed_mps.emplace(desc.max_speed_mps.value_or(std::max(std::ceil(10 * fastest_mps), 1.0) / 10));
+    if (fastest_mps > full_mps) {
+        grid.warnings.push_back(
+            fmt::format("flow reaches {:.2f} m/s along an axis, and is slowed to the most given", fastest_mps));
+    }
+    std::vector<std::uint8_t> codes(flow_mps.size() / 2 * 3);
+    for (std::size_t pixel = 0; pixel < flow_mps.size() / 2; ++pixel) {
+        const double red = flow_mps[2 * pixel];
+        const double green = desc.green_north ? -flow_mps[2 * pixel + 1] : flow_mps[2 * pixel + 1];
+        const double unit_mps = std::max({full_mps, std::abs(red), std::abs(green)}); // keeps the direction
+        codes[3 * pixel] = static_cast<std::uint8_t>(128 + std::lround(127 * red / unit_mps));
+        codes[3 * pixel + 1] = static_cast<std::uint8_t>(128 + std::lround(127 * green / unit_mps));
+    }
+    return write_codes(desc, grid, codes);
+}
+
+Result<void> write_splat_map(const ExportDesc& desc, std::span<const float> materials, const Exported& grid) {
+    std::vector<std::uint8_t> codes(materials.size() / 3 * 4);
+    for (std::size_t pixel = 0; pixel < materials.size() / 3; ++pixel) {
+        if (const auto bed = static_cast<std::size_t>(materials[3 * pixel]); bed >= 1 && bed <= 4) {
+            codes[4 * pixel + bed - 1] = UINT8_MAX;
+        }
+    }
+    return write_codes(desc, grid, codes);
+}
+
+Result<void> export_image(World& world, const Terrain* terrain, const ExportDesc& desc, const Tasks& tasks,
+                          Exported& grid) {
+    if (desc.layer == Layer::terrain && terrain == nullptr) {
+        constexpr std::string_view cause = "a world file holds only the ground in and beside water";
+        if (is_16_bit(desc)) {
+            return Error{fmt::format("needs the whole terrain, and {}; export from the scene", cause), utf8(desc.path)};
+        }
+        grid.warnings.push_back(fmt::format("{}, so the rest has no data; export from the scene for all of it", cause));
+    }
+    TARN_ASSIGN(const std::vector<float> values, Sampler(terrain, desc.layer, grid).sample(world, tasks));
+    const Samples samples{values.data(), grid.columns, grid.rows, static_cast<int>(form_of(desc.layer).bands.size())};
+    if (ending_of(desc) == ".tif") {
+        return write_geotiff(desc, world.info().map, grid, samples);
+    }
+    if (ending_of(desc) == ".exr") {
+        return write_with_tinyexr(desc.path, samples);
+    }
+    if (desc.layer == Layer::terrain) {
+        return write_16_bit(desc, values, grid);
+    }
+    return desc.layer == Layer::flow ? write_flow_map(desc, values, grid) : write_splat_map(desc, values, grid);
+}
+
+/// The props in the area, in the world's order, and the body that each stands in.
+Result<std::size_t> export_props(World& world, const ExportDesc& desc, const Tasks& tasks) {
+    constexpr std::string_view kinds[] = {"boulder", "log", "reeds", "tree", "model"};
+    const Snapshot start = world.snapshot();
+    const WorldInfo& info = start.info();
+    const double block_m = block_cells * info.cell_m;
+    std::map<std::pair<double, double>, std::vector<std::size_t>> blocks;
+    for (std::size_t index = 0; index < info.props.size(); ++index) {
+        const DVec3 at = info.props[index].position;
+        if (!desc.area || (at.x >= desc.area->front().x && at.x < desc.area->back().x &&
+                           at.z >= desc.area->front().z && at.z < desc.area->back().z)) {
+            blocks[{std::floor(at.x / block_m), std::floor(at.z / block_m)}].push_back(index);
+        }
+    }
+    std::map<std::size_t, SurfaceSample> waters;
+    for (const auto& [block, indices] : blocks) {
+        const Xz middle{(block.first + 0.5) * block_m, (block.second + 0.5) * block_m};
+        TARN_TRY(world.load_around({&middle, 1}, 0.71 * block_m, tasks));
+        for (const std::size_t index : indices) {
+            TARN_TRY(sample_still_water(world.snapshot(), {&info.props[index].position, 1}, {&waters[index], 1}));
+        }
+    }
+
+    std::string text = "kind,model,x,y,z,size_m,yaw_deg,variant,body,easting,northing\n";
+    for (const auto& [index, water] : waters) {
+        const Prop& prop = info.props[index];
+        const DVec3 at = prop.position;
+        const bool has_model = prop.kind == PropKind::model && prop.model < info.models.size();
+        text += fmt::format("{},{},{:.3f},{:.3f},{:.3f},{:g},{:.2f},{},{},{:.3f},{:.3f}\n",
+                            kinds[static_cast<std::size_t>(prop.kind)],
+                            has_model ? csv_text(info.models[prop.model].name) : "", at.x, at.y, at.z, prop.size_m,
+                            prop.yaw_deg, prop.variant, water.wet() ? csv_text(info.bodies[water.body].name) : "",
+                            info.map.easting + at.x / info.map.metres_per_unit,
+                            info.map.northing - at.z / info.map.metres_per_unit);
+    }
+    TARN_TRY(write_file(desc.path, std::as_bytes(std::span(text))));
+    return waters.size();
+}
+
+Result<void> check_numbers(const ExportDesc& desc) {
+    const auto rises = [](double low, double high) {
+        return -world_reach_m <= low && low < high && high <= world_reach_m;
+    };
+    if (const auto& area = desc.area;
+        area && !(rises(area->front().x, area->back().x) && rises(area->front().z, area->back().z))) {
+        return Error{"the area must be west, north, east and south in that order, as x and z within 1,000 km of 0"};
+    }
+    if (desc.cell_m && !rises(0, *desc.cell_m)) {
+        return Error{fmt::format("the cell is {} m, must be greater than 0 and at most 1,000 km", *desc.cell_m)};
+    }
+    if (desc.height_range_m && !rises(desc.height_range_m->front(), desc.height_range_m->back())) {
+        return Error{"the height range must be the lowest and then the highest, within 1,000 km of 0"};
+    }
+    if (desc.max_speed_mps && !rises(0, *desc.max_speed_mps)) {
+        return Error{fmt::format("the most speed is {} m/s, must be greater than 0", *desc.max_speed_mps)};
+    }
+    return desc.size ? check_pixels(desc, desc.size->front(), desc.size->back()) : Result<void>{};
+}
+
+} // namespace
+} // namespace tarn::io
+
+namespace tarn {
+
+Result<void> check_export(const ExportDesc& desc) {
+    const auto refusal = [&](std::string message) { return Error{std::move(message), io::utf8(desc.path)}; };
+    const std::string ending = io::ending_of(desc);
+    if (const auto endings = io::form_of(desc.layer).endings; std::ranges::count(endings, ending) == 0) {
+        return refusal(fmt::format("cannot hold the {} layer; end its name with one of {}",
+                                   layer_names.at(static_cast<std::size_t>(desc.layer)), fmt::join(endings, ", ")));
+    }
+    if (desc.size && desc.cell_m) {
+        return refusal("cannot take both a size and a cell; leave out one of them");
+    }
+    if (desc.size && ending == ".r16" && desc.size->front() != desc.size->back()) {
+        return refusal("must be square, as it has no header; give equal sides, or use .png");
+    }
+    if (desc.height_range_m && !io::is_16_bit(desc)) {
+        return refusal("takes no height range, which is for terrain as .png or .r16; leave it out");
+    }
+    if ((desc.max_speed_mps || desc.green_north) && (desc.layer != Layer::flow || ending != ".png")) {
+        return refusal("takes no most speed or green direction, which are for flow as .png; leave them out");
+    }
+    return io::check_numbers(desc);
+}
+
+Result<Exported> export_layer(World& world, const Terrain* terrain, const ExportDesc& desc, const Tasks& tasks) {
+    return io::without_exceptions(desc.path, [&]() -> Result<Exported> {
+        TARN_TRY(check_export(desc));
+        TARN_ASSIGN(Exported grid, io::lay_grid(world.info(), desc));
+        if (desc.layer == Layer::mesh) {
+            TARN_ASSIGN(grid.count, io::export_mesh(world, grid, desc.path, tasks));
+        } else if (desc.layer == Layer::props) {
+            TARN_ASSIGN(grid.count, io::export_props(world, desc, tasks));
+        } else {
+            TARN_TRY(io::export_image(world, terrain, desc, tasks, grid));
+        }
+        return grid;
+    });
+}
+
+} // namespace tarn

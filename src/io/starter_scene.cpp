@@ -1,0 +1,233 @@
+// From the water found on a terrain to the text of a scene: sizes, cameras and TOML.
+#include "core/math.hpp"
+#include "core/try.hpp"
+#include "io/drainage.hpp"
+#include "io/files.hpp"
+#include "io/raster.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace tarn::io {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr double runoff_m3s_per_m2 = 2e-8; // 630 mm a year, as in temperate hills
+constexpr double least_width_cells = 3;
+constexpr double most_shore_cells = 100'000; // bake cells along all shores and rivers, for a short first bake
+
+// Width grows as the root of discharge and depth as its 0.4th power (Leopold and Maddock 1953).
+double width_m(double catchment_m2, double bake_cell_m) {
+    return std::max(7 * std::sqrt(catchment_m2 * runoff_m3s_per_m2), least_width_cells * bake_cell_m);
+}
+
+double depth_m(double catchment_m2) {
+    return std::max(0.45 * std::pow(catchment_m2 * runoff_m3s_per_m2, 0.4), 0.3);
+}
+
+double bake_cell_m(const FoundWater& water) {
+    double length_m = water.sea ? water.sea->coast_length_m : 0;
+    for (const FoundLake& lake : water.lakes) {
+        length_m += 5 * std::sqrt(lake.area_m2);
+    }
+    for (const FoundStream& stream : water.streams) {
+        length_m += stream.length_m;
+    }
+    return std::clamp(std::exp2(std::ceil(std::log2(length_m / most_shore_cells))), 1.0, 16.0);
+}
+
+/// Of the places `distance_m` from the target, the one that sees it with the least climb, and has the highest
+/// ground behind it. `least_rise` is the tangent of the lowest line of sight.
+Camera view_of(const Terrain& terrain, DVec3 target, double distance_m, double least_rise) {
+    constexpr int bearings = 24;
+    constexpr int steps = 40;
+    const glm::dvec2 middle(target.x, target.z);
+    Camera camera{.look_at = target};
+    double best = -HUGE_VAL;
+    for (int bearing = 0; bearing < bearings; ++bearing) {
+        const glm::dvec2 way(std::sin(2 * pi * bearing / bearings), std::cos(2 * pi * bearing / bearings));
+        double rise = least_rise;
+        double backdrop = 0;
+        for (int step = steps / 5; step <= steps; ++step) {
+            const double run_m = distance_m * step / steps;
+            const double ground_m = terrain.height_at(to_api(middle + run_m * way)) - target.y;
+            rise = std::max(rise, ground_m > 0 ? ground_m / run_m + least_rise : 0);
+            if (const Xz behind = to_api(middle - 4 * run_m * way); terrain.contains(behind)) {
+                backdrop += (0.1 + (terrain.height_at(behind) - target.y) / (4 * run_m)) / steps;
+            }
+        }
+        const glm::dvec2 place = middle + distance_m * way;
+        if (const double score = 0.5 * backdrop - rise - (terrain.contains(to_api(place)) ? 0 : 0.3); score > best) {
+            best = score;
+            camera.position = {place.x, target.y + rise * distance_m, place.y};
+        }
+    }
+    return camera;
+}
+
+std::vector<Camera> cameras_for(const Terrain& terrain, const FoundWater& water, double cell_m) {
+    const double size_m = std::max(terrain.size_m().x, terrain.size_m().z);
+    const auto on_ground = [&](Xz place) { return DVec3{place.x, terrain.height_at(place), place.z}; };
+    std::vector<Camera> cameras;
+    const auto add = [&](const char* name, DVec3 target, double distance_m, double least_rise) {
+        cameras.emplace_back(view_of(terrain, target, distance_m, least_rise)).name = name;
+    };
+    if (const auto& sea = water.sea) {
+        add("coast", {sea->middle_of_coast.x, sea->level_m, sea->middle_of_coast.z}, std::min(size_m / 4, 600.0), 0.2);
+    }
+    if (!water.lakes.empty()) {
+        const FoundLake& lake = water.lakes.front();
+        add("lake", {lake.middle.x, lake.level_m, lake.middle.z}, 0.8 * std::sqrt(lake.area_m2), 0.2);
+    }
+    if (!water.streams.empty()) {
+        const FoundStream& stream = water.streams.front();
+        const std::size_t point = stream.points.size() * 2 / 3;
+        add("river", on_ground(stream.points[point]), 40 + 8 * width_m(stream.catchment_m2[point], cell_m), 0.35);
+    }
+    add("above", on_ground(to_api(to_glm(terrain.origin_m) + to_glm(terrain.size_m()) / 2.0)), std::min(0.4 * size_m, 4000.0), 0.9);
+    return cameras;
+}
+
+std::string quoted_text(std::string_view text) {
+    std::string result = "\"";
+    for (const char letter : text) {
+        const bool is_control = static_cast<unsigned char>(letter) < 0x20 || letter == 0x7F;
+        if (is_control) {
+            result += fmt::format("\\u{:04X}", static_cast<int>(letter));
+        } else {
+            result.append(letter == '"' || letter == '\\' ? 1 : 0, '\\').push_back(letter);
+        }
+    }
+    return result + '"';
+}
+
+class SceneWriter {
+public:
+    SceneWriter(const Terrain& terrain, double bake_cell_m)
+        : bake_cell_m_(bake_cell_m),
+          decimals_(std::clamp(static_cast<int>(std::ceil(1.5 - std::log10(std::min(terrain.cell_m.x, terrain.cell_m.z)))), 1, 4)) {}
+
+    void add_settings(const StarterDesc& desc) {
+        const TerrainFile& file = desc.terrain;
+        const fs::path path = fs::proximate(fs::absolute(file.path).parent_path(), fs::absolute(desc.scene_path).parent_path()) / file.path.filename();
+        text += "# A first guess at this terrain's water, to edit. Metres: x east, y up, z south.\nversion = 1\n";
+        text += "\n[terrain]\nfile = " + quoted_text(utf8(path.lexically_normal().generic_u8string())) + "\n";
+        text += file.cell_m ? fmt::format("cell_m = {}\n", *file.cell_m) : "";
+        text += file.height_range_m ? fmt::format("height_range_m = [{}]\n", fmt::join(*file.height_range_m, ", ")) : "";
+        text += file.unit.empty() ? "" : "unit = " + quoted_text(file.unit) + "\n";
+        if (file.origin_m.x != 0 || file.origin_m.z != 0) {
+            text += fmt::format("origin_m = [{}, {}]\n", file.origin_m.x, file.origin_m.z);
+        }
+        text += fmt::format("\n[bake]\ncell_m = {}\n", bake_cell_m_);
+    }
+
+    void add(const FoundSea& sea) { text += fmt::format("\n[ocean]\nlevel_m = {}\n", sea.level_m); }
+
+    void add(const FoundLake& lake, int number) {
+        // A hollow has its bed already, and needs only a shallow rim.
+        const double depth_m = lake.is_flat ? std::clamp(std::sqrt(lake.area_m2) / 60, 1.0, 30.0) : 1;
+        text += fmt::format("\n[[lake]] # {:.2f} ha, {}\nname = \"lake{}\"\nlevel_m = {:.2f}\ndepth_m = {:.1f}\n",
+                            lake.area_m2 / 1e4, lake.is_flat ? "on a flat" : "in a hollow", number, lake.level_m, depth_m);
+        text += "shore = " + points(lake.shore, "") + "\n";
+        if (!lake.islands.empty()) {
+            text += "islands = [\n";
+            for (const std::vector<Xz>& island : lake.islands) {
+                text += "    " + points(island, "    ") + ",\n";
+            }
+            text += "]\n";
+        }
+    }
+
+    void add(const FoundStream& stream, int number) {
+        const double catchment_m2 = stream.catchment_m2.back();
+        text += fmt::format("\n[[river]] # {:.2f} km long, draining {:.2f} square km\nname = \"river{}\"\n",
+                            stream.length_m / 1e3, catchment_m2 / 1e6, number);
+        text += fmt::format("discharge_m3s = {:.3f}\ndepth_m = {:.1f}\n",
+                            std::max((catchment_m2 - stream.tributary_catchment_m2) * runoff_m3s_per_m2, 0.2),
+                            depth_m(catchment_m2));
+        text += "points = " + points(stream.points, "") + "\n";
+        std::vector<std::string> widths;
+        for (const double above_m2 : stream.catchment_m2) {
+            widths.push_back(fmt::format("{:.1f}", width_m(above_m2, bake_cell_m_)));
+        }
+        text += "width_m = " + (widths.front() == widths.back() ? widths.front() : list(widths, 15, "")) + "\n";
+    }
+
+    void add(const Camera& camera) {
+        const auto xyz = [](DVec3 place) { return fmt::format("[{:.2f}, {:.2f}, {:.2f}]", place.x, place.y, place.z); };
+        text += fmt::format("\n[[camera]]\nname = \"{}\"\nposition = {}\nlook_at = {}\n", camera.name,
+                            xyz(camera.position), xyz(camera.look_at));
+    }
+
+    std::string text;
+
+private:
+    static std::string list(const std::vector<std::string>& items, std::size_t per_line, const std::string& indent) {
+        std::string lines = "[";
+        for (std::size_t index = 0; index < items.size(); ++index) {
+            lines += (index % per_line == 0 ? "\n    " + indent : " ") + items[index] + ",";
+        }
+        return lines + "\n" + indent + "]";
+    }
+
+    [[nodiscard]] std::string points(std::span<const Xz> places, const std::string& indent) const {
+        std::vector<std::string> items;
+        for (const Xz place : places) {
+            items.push_back(fmt::format("[{:.{}f}, {:.{}f}]", place.x, decimals_, place.z, decimals_));
+        }
+        return list(items, 5, indent);
+    }
+
+    double bake_cell_m_;
+    int decimals_;
+};
+
+Result<StarterScene> write_starter(const StarterDesc& desc, std::vector<std::string>* warnings) {
+    std::vector<bool> voids;
+    TARN_ASSIGN(const Terrain terrain, load_terrain(desc.terrain, warnings, voids));
+    Scene bare{.terrain = {1, 1, terrain.size_m(), terrain.origin_m, {0}}};
+    if (desc.sea_level_m) {
+        bare.ocean = Ocean{*desc.sea_level_m};
+    }
+    TARN_TRY(validate(bare));
+    const FoundWater water = find_water(terrain, voids, desc);
+    StarterScene scene{{}, static_cast<int>(water.streams.size()), static_cast<int>(water.lakes.size()), water.sea.has_value()};
+    if (!scene.has_sea && scene.rivers + scene.lakes == 0) {
+        warn(warnings, {"shows no stream, lake or sea; add a [[lake]] or [[river]] to the scene", utf8(desc.terrain.path)});
+    }
+
+    const double cell_m = bake_cell_m(water);
+    SceneWriter writer(terrain, cell_m);
+    writer.add_settings(desc);
+    for (const Camera& camera : cameras_for(terrain, water, cell_m)) {
+        writer.add(camera);
+    }
+    if (water.sea) {
+        writer.add(*water.sea);
+    }
+    for (int index = 0; index < scene.lakes; ++index) {
+        writer.add(water.lakes[index], index + 1);
+    }
+    for (int index = 0; index < scene.rivers; ++index) {
+        writer.add(water.streams[index], index + 1);
+    }
+    if (terrain.paged) {
+        TARN_TRY(terrain.paged->status());
+    }
+    scene.text = std::move(writer.text);
+    return scene;
+}
+
+} // namespace
+} // namespace tarn::io
+
+namespace tarn {
+
+Result<StarterScene> starter_scene(const StarterDesc& desc, std::vector<std::string>* warnings) {
+    return io::without_exceptions(desc.terrain.path, [&] { return io::write_starter(desc, warnings); });
+}
+
+} // namespace tarn

@@ -1,0 +1,63 @@
+// Terrain that is too large for memory. Its file is decoded once into a scratch file, because a PNG, a text
+// grid or a TIFF in strips cannot give a window without decoding much else.
+#pragma once
+
+#include <tarn/terrain.hpp>
+
+#include <filesystem>
+#include <fstream>
+#include <memory>
+#include <span>
+
+namespace tarn::io {
+
+struct Window {
+    int column = 0, row = 0; // of the north-west corner
+    int columns = 0, rows = 0;
+};
+
+struct Rescaling {
+    double scale = 1;
+    double offset = 0;
+
+    void apply(std::span<float> values) const {
+        for (float& value : values) {
+            value = static_cast<float>(offset + scale * value);
+        }
+    }
+};
+
+/// A grid of floats in the system's temporary folder, gone with this object. For one thread at a time.
+class ScratchGrid {
+public:
+    static Result<std::shared_ptr<ScratchGrid>> create(int columns, int rows);
+
+    ScratchGrid(std::filesystem::path path, int columns, int rows);
+    ScratchGrid(const ScratchGrid&) = delete;
+    ScratchGrid& operator=(const ScratchGrid&) = delete;
+    ~ScratchGrid();
+
+    [[nodiscard]] int columns() const { return columns_; }
+    [[nodiscard]] int rows() const { return rows_; }
+
+    Result<void> write(int column, int row, std::span<const float> values);
+
+    /// Fills `values` by rows, rescaled.
+    Result<void> read(Window window, std::span<float> values) const;
+
+    Rescaling rescaling{};
+
+private:
+    [[nodiscard]] std::streamoff offset_of(int column, int row) const;
+    [[nodiscard]] Result<void> status() const;
+
+    std::filesystem::path path_;
+    mutable std::fstream file_;
+    int columns_;
+    int rows_;
+};
+
+/// Keeps as many pages of the grid as fit in `most_bytes`, and at least four.
+std::shared_ptr<const HeightSource> page_heights(std::shared_ptr<const ScratchGrid> grid, std::size_t most_bytes);
+
+} // namespace tarn::io
