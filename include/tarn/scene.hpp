@@ -142,7 +142,8 @@ struct Scene {
     std::vector<Lamp> lamps{};
     // Images for the picture, each empty for the generated one.
     std::filesystem::path sky_image{}, foam_image{}, algae_image{};
-    std::vector<Source> water_sources{}; // of `waters`; may be empty
+    std::vector<Source> water_sources{};  // of `waters`; may be empty
+    std::filesystem::path terrain_file{}; // empty for a terrain that was generated or built in code
 };
 
 /// The first thing that would stop a bake. From `tarn::bake`.

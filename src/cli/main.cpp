@@ -1,6 +1,7 @@
 // The command line: what each command accepts, and what the exit status means.
 #include "cli/commands.hpp"
 #include "cli/env.hpp"
+#include "cli/maps.hpp"
 
 #include <CLI/CLI.hpp>
 #include <fmt/core.h>
@@ -131,6 +132,73 @@ void add_picture_commands(CLI::App& app, Result<void>& outcome) {
     add_device(bench, timing.device);
 }
 
+void add_init_command(CLI::App& app, Result<void>& outcome) {
+    auto [init, options] = add_command(
+        app, outcome, run_init, "init",
+        "Write a scene with the streams, lakes and sea that a terrain suggests",
+        "  tarn init valley.tif\n  tarn init island.r16 --cell 2 --height-range -50 600 -o island.toml");
+    init.add_option("terrain", options.terrain.path, "An elevation model or a height map")->required();
+    init.add_option("-o,--output", options.scene_path,
+                    "The scene to write (default: the terrain's name, here)");
+    init.add_flag("--force", options.force, "Replace the scene if it is there");
+    init.add_option("--cell", options.terrain.cell_m, "The scene's cell_m: metres between samples");
+    init.add_option("--height-range", options.terrain.height_range_m,
+                    "Its height_range_m: metres at black and white")
+        ->type_name("LOW HIGH");
+    init.add_option("--unit", options.terrain.unit, "Its unit of heights: m, dm, cm, mm, ft or us-ft");
+    init.add_option("--rivers", options.most_rivers, "At most this many (default 24)")
+        ->check(CLI::Range(0, 10000));
+    init.add_option("--lakes", options.most_lakes, "At most this many (default 12)")
+        ->check(CLI::Range(0, 10000));
+    add_number(init, "--sea-level", options.sea_level_m, 25000,
+               "In metres (default: 0, if the edges lie below it)")
+        ->excludes(init.add_flag("!--no-sea", options.sea, "For land that lies below sea level"));
+}
+
+void add_export_command(CLI::App& app, Result<void>& outcome) {
+    auto [command, options] =
+        add_command(app, outcome, run_export, "export", "Write a layer for a game engine or a GIS",
+                    "  tarn export valley.tarn --layer depth -o depth.tif\n"
+                    "  tarn export valley.tarn --layer flow -o flow.png --size 2048\n"
+                    "  tarn export scenes/valley.toml --layer terrain -o carved.r16 --size 4097\n"
+                    "  tarn export valley.tarn --layer mesh -o water.glb");
+    command.add_option("input", options.input, "A scene or a world file")->required();
+    const auto keep_layer = [&layer = options.layer](const std::string& name) {
+        layer = static_cast<Layer>(std::ranges::find(layer_names, name) - layer_names.begin());
+    };
+    command.add_option_function<std::string>("--layer", keep_layer, "What to write")
+        ->required()
+        ->check(CLI::IsMember(std::vector<std::string>(layer_names.begin(), layer_names.end())));
+    command
+        .add_option("-o,--output", options.path,
+                    ".tif or .exr; .png for flow, material or terrain; .r16 for terrain; .glb or .gltf for "
+                    "mesh; .csv for props")
+        ->required();
+    const auto keep_size = [&size = options.size](const std::string& text) {
+        std::smatch parts;
+        if (!std::regex_match(text, parts, std::regex("([1-9][0-9]{0,7})(?:[xX]([1-9][0-9]{0,7}))?"))) {
+            throw CLI::ValidationError("--size", "must be like 2017 or 2048x1024");
+        }
+        size = {std::stoi(parts[1]), std::stoi(parts[parts[2].matched ? 2 : 1])};
+    };
+    command.add_option_function<std::string>("--size", keep_size, "Pixels over the area")
+        ->type_name("N|WxH")
+        ->excludes(
+            command.add_option("--cell", options.cell_m, "A pixel's side in metres (default: the bake's)"));
+    const auto keep_area = [&area = options.area](const std::array<double, 4>& edges) {
+        area = {Xz{edges[0], edges[1]}, Xz{edges[2], edges[3]}};
+    };
+    command
+        .add_option_function<std::array<double, 4>>("--area", keep_area,
+                                                    "West, north, east and south (default: the terrain)")
+        ->type_name("X Z X Z");
+    command.add_option("--height-range", options.height_range_m, "Metres at 0 and 65535, for 16-bit terrain")
+        ->type_name("LOW HIGH");
+    command.add_option("--max-speed", options.max_speed_mps, "Metres a second at 255, for a flow PNG");
+    command.add_flag("--green-north", options.green_north,
+                     "A flow PNG's green rises northwards, as Unity's v does");
+}
+
 void add_env_command(CLI::App& app, Result<void>& outcome) {
     auto [env, options] = add_command(
         app, outcome, run_env, "env", "Print the uniform blocks for a state file, as JSON",
@@ -156,6 +224,8 @@ int run(int argc, char** argv) {
     Result<void> outcome;
     add_picture_commands(app, outcome);
     add_world_commands(app, outcome);
+    add_init_command(app, outcome);
+    add_export_command(app, outcome);
     add_env_command(app, outcome);
     try {
         app.parse(argc, argv);

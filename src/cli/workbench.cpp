@@ -50,9 +50,9 @@ Tasks make_tasks(int threads) {
     return {parallel_for, ProgressPrinter{}};
 }
 
-Result<Scene> read_scene(const std::filesystem::path& path, const Tasks& tasks) {
+Result<Scene> read_scene(const std::filesystem::path& path, const Tasks& tasks, TerrainMemory memory) {
     std::vector<std::string> warnings;
-    auto scene = load_scene(path, tasks, &warnings);
+    auto scene = load_scene(path, tasks, &warnings, memory);
     for (const std::string& warning : warnings) {
         fmt::print(stderr, "warning: {}\n", warning);
     }
@@ -64,13 +64,17 @@ Result<World> bake_world(const Scene& scene, const Tasks& tasks) {
     return World::open_bytes(std::move(bytes));
 }
 
-Result<World> open_scene_or_world(const std::filesystem::path& path, const Tasks& tasks) {
+bool is_world_file(const std::filesystem::path& path) {
     std::array<char, world_file_magic.size()> start{};
     std::ifstream(path, std::ios::binary).read(start.data(), start.size());
-    if (start == world_file_magic || path.extension() == ".tarn") {
+    return start == world_file_magic || path.extension() == ".tarn";
+}
+
+Result<World> open_scene_or_world(const std::filesystem::path& path, const Tasks& tasks) {
+    if (is_world_file(path)) {
         return World::open_file(path);
     }
-    TARN_ASSIGN(const Scene scene, read_scene(path, tasks));
+    TARN_ASSIGN(const Scene scene, read_scene(path, tasks, paged_terrain));
     return bake_world(scene, tasks);
 }
 

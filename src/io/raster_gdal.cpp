@@ -141,7 +141,7 @@ Result<Raster> read_gdal_raster(const std::filesystem::path& path, TerrainMemory
 
     // GDAL would otherwise cache a second copy of the grid.
     constexpr int rows_between_flushes = 512;
-    TARN_TRY(collect_rows(raster, memory, [&](int row, std::span<float> values) -> Result<void> {
+    const auto next_row = [&](int row, std::span<float> values) -> Result<void> {
         TARN_TRY(read_row(gdal, path, bands, row, values));
         for (float& value : values) {
             // Scaled integers use their whole range.
@@ -152,7 +152,8 @@ Result<Raster> read_gdal_raster(const std::filesystem::path& path, TerrainMemory
             GDALFlushCache(dataset.get());
         }
         return {};
-    }));
+    };
+    TARN_TRY(collect_rows(raster, memory, next_row));
     return raster;
 }
 
