@@ -19,6 +19,7 @@ struct FoundStream {
     std::vector<double> catchment_m2{}; // at each point
     double tributary_catchment_m2 = 0;  // the part of the last that other found streams bring
     double length_m = 0;
+    bool is_fed = false; // it leaves a lake that another found stream enters
 };
 
 struct FoundSea {

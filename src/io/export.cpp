@@ -18,7 +18,7 @@ namespace {
 
 constexpr float no_data = std::numeric_limits<float>::quiet_NaN();
 constexpr double above_all_m = 1e7;
-constexpr double world_reach_m = 1e6;
+constexpr double furthest_m = 1e6;
 constexpr double most_default_side = 8193; // the largest landscape that engines commonly take
 constexpr double block_cells = 2048;       // of the bake; the tiles of one such square are in memory at once
 
@@ -358,7 +358,7 @@ Result<std::size_t> export_props(World& world, const ExportDesc& desc, const Tas
 
 Result<void> check_numbers(const ExportDesc& desc) {
     const auto rises = [](double low, double high) {
-        return -world_reach_m <= low && low < high && high <= world_reach_m;
+        return -furthest_m <= low && low < high && high <= furthest_m;
     };
     if (const auto& area = desc.area;
         area && !(rises(area->front().x, area->back().x) && rises(area->front().z, area->back().z))) {

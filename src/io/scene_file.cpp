@@ -389,6 +389,7 @@ Result<Scene> build_scene(std::string_view text, const fs::path& path, const Tas
     TARN_TRY(prepare_bodies(plan.rivers, names, warnings));
 
     Scene scene = std::move(plan.settings);
+    scene.terrain_file = plan.terrain.generator.empty() ? plan.terrain.file.path : fs::path{};
     name_the_nameless(scene.surfaces, "surface", names);
     TARN_ASSIGN(scene.terrain, make_terrain(plan.terrain, tasks, warnings));
     TARN_ASSIGN(scene.lakes, make_bodies(plan.lakes, "lake", scene.terrain, names, warnings));

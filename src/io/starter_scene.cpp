@@ -157,9 +157,11 @@ public:
         const double catchment_m2 = stream.catchment_m2.back();
         text += fmt::format("\n[[river]] # {:.2f} km long, draining {:.2f} square km\nname = \"river{}\"\n",
                             stream.length_m / 1e3, catchment_m2 / 1e6, number);
-        text += fmt::format("discharge_m3s = {:.3f}\ndepth_m = {:.1f}\n",
-                            std::max((catchment_m2 - stream.tributary_catchment_m2) * runoff_m3s_per_m2, 0.2),
-                            depth_m(catchment_m2));
+        if (!stream.is_fed) { // the bake adds what tributaries and lakes bring
+            const double own_m2 = catchment_m2 - stream.tributary_catchment_m2;
+            text += fmt::format("discharge_m3s = {:.2f}\n", std::max(own_m2 * runoff_m3s_per_m2, 0.2));
+        }
+        text += fmt::format("depth_m = {:.1f}\n", depth_m(catchment_m2));
         text += "points = " + points(stream.points, "") + "\n";
         std::vector<std::string> widths;
         for (const double above_m2 : stream.catchment_m2) {
