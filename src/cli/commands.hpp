@@ -36,6 +36,7 @@ Result<void> run_query(const QueryOptions& options);
 struct PictureOptions {
     std::pair<int, int> size{1280, 720};
     std::optional<double> time_s{};
+    std::optional<int> samples{};
     std::string device{};
     bool validate = false;
     bool json = false;

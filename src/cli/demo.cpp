@@ -34,12 +34,17 @@ Result<void> run_demo(const DemoOptions& options) {
     TARN_ASSIGN(auto stage, Studio::open_stage(options));
     TARN_ASSIGN(Scene scene, parse_scene(found->text, options.name + ".toml", tasks));
     TARN_ASSIGN(Studio studio, Studio::create(std::move(stage), std::move(scene), tasks));
+    // A large picture is fine enough as it is.
+    const int samples =
+        options.samples.value_or(std::max(options.size.first, options.size.second) <= 2048 ? 2 : 1);
     std::vector<std::filesystem::path> files;
     for (const Camera& camera : studio.scene().cameras) {
         fmt::print(stderr, "Drawing the camera \"{}\"\n", camera.name);
-        TARN_ASSIGN(
-            const stage::Picture picture,
-            studio.shoot({camera, options.size.first, options.size.second, options.time_s.value_or(0)}));
+        TARN_ASSIGN(const stage::Picture picture, studio.shoot({.camera = camera,
+                                                                .width = options.size.first,
+                                                                .height = options.size.second,
+                                                                .time_s = options.time_s.value_or(0),
+                                                                .samples = samples}));
         files.emplace_back(files.empty() ? options.name + ".png"
                                          : fmt::format("{}-{}.png", options.name, camera.name));
         TARN_TRY(write_png(files.back(), picture.display));

@@ -65,6 +65,10 @@ void add_picture_options(CLI::App& command, PictureOptions& options) {
     };
     command.add_option_function<std::string>("--size", keep_size, "In pixels (default 1280x720)")
         ->type_name("WxH");
+    command
+        .add_option("--samples", options.samples,
+                    "Along each side of a pixel (default: 1 for render, 2 for demo)")
+        ->check(CLI::Range(1, 4));
     add_time(command, options.time_s);
     add_device(command, options.device);
     command.add_flag("--validate", options.validate,
@@ -98,8 +102,9 @@ void add_world_commands(CLI::App& app, Result<void>& outcome) {
 void add_picture_commands(CLI::App& app, Result<void>& outcome) {
     auto [demo, showing] =
         add_command(app, outcome, run_demo, "demo", "Draw a built-in scene into PNG files in this folder",
-                    "  tarn demo\n  tarn demo valley --size 1920x1080");
-    demo.add_option("name", showing.name, "The scene (default valley)");
+                    "  tarn demo\n  tarn demo falls --size 1920x1080");
+    demo.add_option("name", showing.name,
+                    "valley (the default), falls, lake, coast, underwater, night or waters");
     add_picture_options(demo, showing);
 
     auto [render, rendering] =
@@ -115,8 +120,12 @@ void add_picture_commands(CLI::App& app, Result<void>& outcome) {
     render.add_option("--frames", rendering.frames, "Write this many numbered frames, 30 to the second")
         ->check(CLI::Range(1, 9999));
     add_number(render, "--exposure", rendering.exposure_stops, 20, "Stops brighter than the fixed exposure");
-    render.add_option("--view", rendering.view, "surface-position writes the water's world x, y and z")
-        ->check(CLI::IsMember({"picture", "surface-position"}));
+    std::vector<std::string> views{"picture", "surface-position"};
+    views.insert(views.end(), debug_views().begin(), debug_views().end());
+    render
+        .add_option("--view", rendering.view,
+                    "surface-position writes the water's world x, y and z; the rest are debug views")
+        ->check(CLI::IsMember(views));
     const auto keep_path = [&path = rendering.tessellation](const std::string& name) {
         path = name == "raster" ? Tessellation::raster : Tessellation::compute;
     };

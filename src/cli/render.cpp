@@ -55,12 +55,17 @@ Result<void> run_render(const RenderOptions& options) {
     TARN_ASSIGN(Scene scene, read_scene(options.scene, tasks));
     TARN_ASSIGN(auto stage, Studio::open_stage(options));
     TARN_ASSIGN(Studio studio, Studio::create(std::move(stage), std::move(scene), tasks));
-    stage::Shot shot{.width = options.size.first,
+    TARN_ASSIGN(const Camera camera, studio.camera(options.camera));
+    stage::Shot shot{.camera = camera,
+                     .width = options.size.first,
                      .height = options.size.second,
                      .tessellation = options.tessellation,
                      .exposure_stops = options.exposure_stops,
-                     .surface_positions = output == Output::positions};
-    TARN_ASSIGN(shot.camera, studio.camera(options.camera));
+                     .surface_positions = output == Output::positions,
+                     .samples = options.samples.value_or(1),
+                     .debug_view =
+                         options.view == "picture" || output == Output::positions ? "" : options.view};
+
     std::vector<std::filesystem::path> files;
     for (int frame = 0; frame < options.frames; ++frame) {
         shot.time_s = options.time_s.value_or(0) + frame / frames_a_second;

@@ -43,6 +43,16 @@ Camera overlook(const Scene& scene) {
             {middle.x, target_m, middle.y}};
 }
 
+Camera camera_of(const EnvironmentState& state) {
+    const double yaw = glm::radians(double{state.yaw_degrees});
+    const double pitch = glm::radians(double{state.pitch_degrees});
+    // Straight up or down would lose the yaw.
+    const double level = std::max(std::cos(pitch), 1e-5);
+    const glm::dvec3 ahead(-std::sin(yaw) * level, -std::sin(pitch), std::cos(yaw) * level);
+    return {"environment", state.camera_position, to_api(to_glm(state.camera_position) + 100.0 * ahead),
+            state.fov_degrees * state.fov_multiplier};
+}
+
 } // namespace
 
 Result<stage::Stage> Studio::open_stage(const PictureOptions& options) {
@@ -52,8 +62,9 @@ Result<stage::Stage> Studio::open_stage(const PictureOptions& options) {
 }
 
 Result<Studio> Studio::create(stage::Stage stage, Scene scene, const Tasks& tasks) {
+    TARN_ASSIGN(auto setting, stage::load_setting(scene));
     TARN_ASSIGN(World world, bake_world(scene, tasks));
-    return Studio(std::move(stage), std::move(scene), std::move(world), tasks);
+    return Studio(std::move(stage), std::move(scene), std::move(setting), std::move(world), tasks);
 }
 
 Result<Camera> Studio::camera(const std::string& name) const {
@@ -65,14 +76,17 @@ Result<Camera> Studio::camera(const std::string& name) const {
         names.emplace_back(camera.name);
     }
     if (name.empty()) {
-        return overlook(scene_);
+        const EnvironmentState& state = setting_->environment.state;
+        const bool placed = to_glm(state.camera_position) != to_glm(open_world_state().camera_position);
+        return placed ? camera_of(state) : overlook(scene_);
     }
     return Error{fmt::format("has no camera \"{}\"; {}", name,
                              names.empty() ? "add a [[camera]] table" : suggest(name, names)),
                  scene_.bake_source.file};
 }
 
-Result<stage::Picture> Studio::shoot(const stage::Shot& shot) {
+Result<stage::Picture> Studio::shoot(stage::Shot shot) {
+    shot.setting = setting_;
     const Xz place{shot.camera.position.x, shot.camera.position.z};
     if (!loaded_around_ || to_glm(*loaded_around_) != to_glm(place)) {
         TARN_TRY(world_.load_around({&place, 1}, loaded_cells * world_.info().cell_m, tasks_));

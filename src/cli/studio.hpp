@@ -12,10 +12,12 @@ public:
     static Result<stage::Stage> open_stage(const PictureOptions& options);
     static Result<Studio> create(stage::Stage stage, Scene scene, const Tasks& tasks);
 
-    /// The camera of that name. Without a name, the scene's first, or else one that looks over its water.
+    /// The camera of that name. Without a name, the scene's first, or else that of its [environment], or else
+    /// one that looks over its water.
     [[nodiscard]] Result<Camera> camera(const std::string& name) const;
 
-    Result<stage::Picture> shoot(const stage::Shot& shot);
+    /// In the scene's setting.
+    Result<stage::Picture> shoot(stage::Shot shot);
 
     /// Lists what was written on standard output.
     void report(std::span<const std::filesystem::path> files, bool json) const;
@@ -23,12 +25,14 @@ public:
     [[nodiscard]] const Scene& scene() const { return scene_; }
 
 private:
-    Studio(stage::Stage stage, Scene scene, World world, Tasks tasks)
-        : stage_(std::move(stage)), scene_(std::move(scene)), world_(std::move(world)),
-          tasks_(std::move(tasks)) {}
+    Studio(stage::Stage stage, Scene scene, std::shared_ptr<const stage::Setting> setting, World world,
+           Tasks tasks)
+        : stage_(std::move(stage)), scene_(std::move(scene)), setting_(std::move(setting)),
+          world_(std::move(world)), tasks_(std::move(tasks)) {}
 
     stage::Stage stage_;
     Scene scene_;
+    std::shared_ptr<const stage::Setting> setting_;
     World world_;
     Tasks tasks_;
     std::optional<Xz> loaded_around_;

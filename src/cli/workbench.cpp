@@ -3,6 +3,7 @@
 #include "core/try.hpp"
 
 #include <tarn/bake.hpp>
+#include <tarn/environment_io.hpp>
 #include <tarn/io.hpp>
 
 #include <fmt/core.h>
@@ -55,6 +56,9 @@ Result<Scene> read_scene(const std::filesystem::path& path, const Tasks& tasks) 
     auto scene = load_scene(path, tasks, &warnings);
     for (const std::string& warning : warnings) {
         fmt::print(stderr, "warning: {}\n", warning);
+    }
+    if (scene) {
+        TARN_TRY(scene_environment(*scene));
     }
     return scene;
 }

@@ -159,9 +159,9 @@ float squared_span(int index, int count) {
 
 } // namespace
 
-Sky compute_sky(float sun_height, float altitude_m) {
+Sky compute_sky(float sun_height, float altitude_m, Facing facing) {
     const float radius_km = ground_km + std::clamp(altitude_m / 1000, 0.05F, 8.0F);
-    const glm::vec3 sun = direction_of(sun_height, 0);
+    const glm::vec3 sun = direction_of(sun_height, facing == Facing::sun ? 0 : pi_f);
     Sky sky;
     // The last degree fades the sun out, as its disc sinks behind the horizon.
     sky.sun_irradiance = sunlight(radius_km, sun_height) * glm::smoothstep(-0.01F, 0.01F, sun_height);

@@ -23,7 +23,10 @@ struct Sky {
 
 inline constexpr float cloud_height_m = 2200; // of their base, over the place that the sky is seen from
 
+/// Whether a table's first column faces the sun or has it behind.
+enum class Facing : std::uint8_t { sun, away };
+
 /// `sun_height` is the sine of the sun's elevation.
-Sky compute_sky(float sun_height, float altitude_m);
+Sky compute_sky(float sun_height, float altitude_m, Facing facing = Facing::sun);
 
 } // namespace tarn::stage

@@ -36,7 +36,8 @@ GroundVertex make_vertex(const Landscape& land, glm::dvec2 point, glm::vec3 posi
     const Waterside water = land.waterside(point, position.y, carved);
     return {position,
             {normal.x, normal.z, water.shore_m, water.over_m},
-            glm::packUnorm4x8({forest, relief.open_sky, 0.5F + 0.5F * relief.hollow, water.beach})};
+            glm::packUnorm4x8({forest, relief.open_sky, 0.5F + 0.5F * relief.hollow, water.beach}),
+            carved.bed == BedMaterial::none ? 0 : 255U << (8 * (static_cast<unsigned>(carved.bed) - 1))};
 }
 
 void build(const Landscape& land, glm::dvec2 corner, double cell_m, Chunk& chunk) {

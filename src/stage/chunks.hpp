@@ -15,6 +15,7 @@ struct GroundVertex {
     glm::vec3 position;  // x and z from the chunk's corner, and world height
     glm::vec4 form;      // the normal's x and z, shore_m, and height over the nearest water
     std::uint32_t cover; // unorm8: forest, open sky, hollow (0.5 is even ground), and beach
+    std::uint32_t bed;   // unorm8: rock, gravel, sand and silt; all 0 where the bake names none
 };
 
 struct Chunk {

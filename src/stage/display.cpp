@@ -47,13 +47,29 @@ void unpack(const gpu::Buffer& buffer, const gpu::ImageDesc& desc, RgbImage<Chan
     }
 }
 
+RgbImage<float> averaged(const RgbImage<float>& fine, int samples) {
+    RgbImage<float> image{fine.width / samples, fine.height / samples};
+    image.channels.resize(std::size_t{3} * image.width * image.height);
+    const float weight = 1 / static_cast<float>(samples * samples);
+    auto value = fine.channels.begin();
+    for (int y = 0; y < fine.height; ++y) {
+        for (int x = 0; x < fine.width; ++x) {
+            const std::size_t pixel = static_cast<std::size_t>(y / samples) * image.width + x / samples;
+            for (int channel = 0; channel < 3; ++channel) {
+                image.channels[3 * pixel + channel] += weight * *value++;
+            }
+        }
+    }
+    return image;
+}
+
 } // namespace
 
 Result<Display> Display::create(const gpu::Device& device) {
     Display made;
     made.device_ = &device;
     const std::vector<VkDescriptorType> types(4, VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER);
-    TARN_ASSIGN(made.layout_, gpu::Layout::create(device, types));
+    TARN_ASSIGN(made.layout_, gpu::Layout::create(device, types, sizeof(DisplayParams)));
     TARN_ASSIGN(made.sets_, gpu::DescriptorSets::create(device, made.layout_, 1));
     TARN_ASSIGN(made.tone_, gpu::create_graphics(device, made.layout_,
                                                  {stage_screen_vert, stage_tone_frag, {color_format}}));
@@ -65,13 +81,14 @@ Result<Display> Display::create(const gpu::Device& device) {
 }
 
 Result<void> Display::record(VkCommandBuffer commands, gpu::Image& color, gpu::Image& depth_with_water,
-                             gpu::Image& depth_without_water) {
+                             gpu::Image& depth_without_water, const DisplayParams& params) {
+    samples_ = params.samples;
     const gpu::Device& device = *device_;
     const VkExtent2D size{color.desc.width, color.desc.height};
     constexpr VkImageUsageFlags usage =
         VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT | VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_TRANSFER_SRC_BIT;
     TARN_TRY(fit(device, toned_, {color_format, size.width, size.height, usage}));
-    TARN_TRY(fit(device, finished_, {display_format, size.width, size.height, usage}));
+    TARN_TRY(fit(device, finished_, {display_format, size.width / samples_, size.height / samples_, usage}));
     VkDescriptorSet set = sets_.sets[0];
     std::uint32_t binding = 0;
     for (gpu::Image* input : {&color, &depth_with_water, &depth_without_water}) {
@@ -82,9 +99,12 @@ Result<void> Display::record(VkCommandBuffer commands, gpu::Image& color, gpu::I
     vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, layout_.pipeline, 0, 1, &set, 0,
                             nullptr);
 
+    vkCmdPushConstants(commands, layout_.pipeline, VK_SHADER_STAGE_ALL, 0, sizeof(params), &params);
+
     const auto fill = [&](gpu::Image& target, VkPipeline pipeline) {
         gpu::use(device, commands, target, Use::color_target);
-        gpu::begin_rendering(device, commands, size, {{target.view, VkClearValue{}}});
+        gpu::begin_rendering(device, commands, {target.desc.width, target.desc.height},
+                             {{target.view, VkClearValue{}}});
         vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, pipeline);
         vkCmdDraw(commands, 3, 1, 0, 0);
         vkCmdEndRendering(commands);
@@ -98,8 +118,11 @@ Result<void> Display::record(VkCommandBuffer commands, gpu::Image& color, gpu::I
 
 void Display::read(Picture& picture) const {
     unpack<std::uint8_t>(display_bytes_, finished_.desc, picture.display, std::identity{});
-    unpack<std::uint16_t>(linear_bytes_, finished_.desc, picture.linear,
+    unpack<std::uint16_t>(linear_bytes_, toned_.desc, picture.linear,
                           [](std::uint16_t half) { return glm::unpackHalf1x16(half); });
+    if (samples_ > 1) {
+        picture.linear = averaged(picture.linear, samples_);
+    }
 }
 
 } // namespace tarn::stage

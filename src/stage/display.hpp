@@ -3,6 +3,7 @@
 
 #include "gpu/pipelines.hpp"
 #include "gpu/resources.hpp"
+#include "stage/shaders/params.hpp"
 #include "stage/stage.hpp"
 
 namespace tarn::stage {
@@ -11,9 +12,10 @@ class Display {
 public:
     static Result<Display> create(const gpu::Device& device);
 
-    /// Tone-maps, smooths the water's edges, dithers, and copies both pictures to the host.
+    /// Tone-maps, averages the samples or else smooths the water's edges, dithers, and copies both pictures
+    /// to the host.
     Result<void> record(VkCommandBuffer commands, gpu::Image& color, gpu::Image& depth_with_water,
-                        gpu::Image& depth_without_water);
+                        gpu::Image& depth_without_water, const DisplayParams& params);
 
     /// Fills `display` and `linear`, once the commands have run.
     void read(Picture& picture) const;
@@ -26,6 +28,7 @@ private:
     gpu::Owned<VkSampler> nearest_, linear_;
     gpu::Image toned_, finished_;
     gpu::Buffer display_bytes_, linear_bytes_;
+    int samples_ = 1;
 };
 
 } // namespace tarn::stage

@@ -26,11 +26,16 @@ float smooth_height_m(const Terrain& terrain, glm::dvec2 local) {
     const glm::ivec4 i = glm::clamp(static_cast<int>(corner.x) + steps, 0, terrain.columns - 1);
     const glm::ivec4 j = glm::clamp(static_cast<int>(corner.y) + steps, 0, terrain.rows - 1);
     // Summing differences keeps level ground exactly level at any altitude.
-    const float base_m = terrain.heights_m[static_cast<std::size_t>(j[1]) * terrain.columns + i[1]];
+    const auto at = [&](int column, int row) {
+        return terrain.heights_m.empty()
+                   ? terrain.at(column, row)
+                   : terrain.heights_m[static_cast<std::size_t>(row) * terrain.columns + column];
+    };
+    const float base_m = at(i[1], j[1]);
     float rise_m = 0;
     for (int k = 0; k < 4; ++k) {
-        const float* row = &terrain.heights_m[static_cast<std::size_t>(j[k]) * terrain.columns];
-        rise_m += down[k] * glm::dot(across, glm::vec4(row[i[0]], row[i[1]], row[i[2]], row[i[3]]) - base_m);
+        const glm::vec4 row(at(i[0], j[k]), at(i[1], j[k]), at(i[2], j[k]), at(i[3], j[k]));
+        rise_m += down[k] * glm::dot(across, row - base_m);
     }
     return base_m + rise_m;
 }
@@ -49,7 +54,7 @@ float Waterside::up_bank() const {
 
 Landscape::Landscape(Terrain terrain, Snapshot world, const Tasks& tasks)
     : terrain_(std::move(terrain)), world_(std::move(world)) {
-    const auto [lowest, highest] = std::ranges::minmax(terrain_.heights_m);
+    const auto [lowest, highest] = std::ranges::minmax(measure_relief(tasks));
     lowest_m_ = lowest;
     for (const Body& body : world_.info().bodies) {
         if (body.kind == BodyKind::ocean) {
@@ -58,22 +63,26 @@ Landscape::Landscape(Terrain terrain, Snapshot world, const Tasks& tasks)
         }
     }
     highest_m_ = std::max(highest, lowest_m_);
-    measure_relief(tasks);
 }
 
 bool Landscape::shows(const Terrain& terrain, const Snapshot& world) const {
     return &world.state() == &world_.state() && terrain.columns == terrain_.columns &&
            to_glm(terrain.cell_m) == to_glm(terrain_.cell_m) &&
-           to_glm(terrain.origin_m) == to_glm(terrain_.origin_m) && terrain.heights_m == terrain_.heights_m;
+           to_glm(terrain.origin_m) == to_glm(terrain_.origin_m) && terrain.paged == terrain_.paged &&
+           terrain.heights_m == terrain_.heights_m;
 }
 
-// A terrain's latitude is unknown, so both lines follow its relief: low hills reach neither.
+// A terrain's latitude is unknown, so both lines follow its relief. Lowlands and low hills reach neither.
 float Landscape::tree_line_m() const {
-    return lowest_m_ + std::max(0.5F * (highest_m_ - lowest_m_), 330.0F);
+    return std::max(lowest_m_ + std::max(0.5F * (highest_m_ - lowest_m_), 330.0F), 1500.0F);
 }
 
 float Landscape::snow_line_m() const {
-    return lowest_m_ + std::max(0.68F * (highest_m_ - lowest_m_), 560.0F);
+    return std::max(lowest_m_ + std::max(0.68F * (highest_m_ - lowest_m_), 560.0F), 1750.0F);
+}
+
+float Landscape::broadleaf_share(float height_m) {
+    return 0.93F * (1 - glm::smoothstep(350.0F, 950.0F, height_m));
 }
 
 double Landscape::distance_outside_m(glm::dvec2 lowest, glm::dvec2 highest) const {
@@ -120,7 +129,7 @@ std::vector<GroundSample> Landscape::carving(const std::vector<Xz>& points) cons
     return samples;
 }
 
-void Landscape::measure_relief(const Tasks& tasks) {
+std::vector<float> Landscape::measure_relief(const Tasks& tasks) {
     relief_size_ = glm::clamp(glm::ivec2(terrain_.columns, terrain_.rows), 2, most_relief_cells);
     const glm::dvec2 cell_m = to_glm(terrain_.size_m()) / glm::dvec2(relief_size_);
     std::vector<float> heights_m;
@@ -152,6 +161,7 @@ void Landscape::measure_relief(const Tasks& tasks) {
             relief_[index] = {sum.x / 8, std::tanh(0.45F * sum.y)};
         }
     });
+    return heights_m;
 }
 
 Relief Landscape::relief(glm::dvec2 point) const {
@@ -187,8 +197,8 @@ float Landscape::forest(glm::dvec2 point, float height_m, float slope, const Rel
     const float inland_m = -carved.shore_m;
     float room = glm::smoothstep(4.0F, 14.0F, inland_m) * (1 - glm::smoothstep(0.85F, 1.3F, slope));
     if (sea_level_m_) {
-        room *= glm::smoothstep(22.0F, 50.0F, height_m - *sea_level_m_) *
-                glm::smoothstep(40.0F, 160.0F, inland_m);
+        room *=
+            glm::smoothstep(8.0F, 25.0F, height_m - *sea_level_m_) * glm::smoothstep(40.0F, 160.0F, inland_m);
     }
     const float above_m = height_m - tree_line_m();
     if (room <= 0 || above_m > 80) {

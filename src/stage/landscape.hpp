@@ -43,6 +43,8 @@ public:
     [[nodiscard]] float highest_m() const { return highest_m_; }
     [[nodiscard]] float tree_line_m() const;
     [[nodiscard]] float snow_line_m() const;
+    /// Of the trees at a height; the rest are spruces.
+    [[nodiscard]] static float broadleaf_share(float height_m);
 
     /// How far the ground is drawn past the terrain's edge.
     [[nodiscard]] double margin_m() const { return sea_level_m_ ? 2000 : 30000; }
@@ -65,7 +67,8 @@ public:
 private:
     /// The place in the terrain, measured from its corner, whose shape the ground has at `point`.
     [[nodiscard]] glm::dvec2 source_of(glm::dvec2 point) const;
-    void measure_relief(const Tasks& tasks);
+    /// Returns the heights on its grid.
+    std::vector<float> measure_relief(const Tasks& tasks);
 
     Terrain terrain_;
     Snapshot world_;

@@ -11,10 +11,6 @@
 namespace tarn::stage {
 namespace {
 
-constexpr float fixed_exposure = 7; // puts sunlit grass a little under middle grey
-constexpr float haze_end_m = 28000;
-constexpr float haze_share = 0.8F; // short of 1, so that the sea keeps a horizon
-
 glm::mat4 rotation_of(glm::dvec3 right, glm::dvec3 up, glm::dvec3 forward) {
     return {glm::transpose(glm::mat3(right, up, -forward))};
 }
@@ -42,10 +38,17 @@ Result<void> check_shot(const Shot& shot) {
     const auto wrong = [](const char* field, std::string message) {
         return Error{.message = std::move(message), .field = field};
     };
-    constexpr int most_pixels = 8191;
+    if (shot.samples < 1 || shot.samples > 4) {
+        return wrong("samples", fmt::format("is {}, must be from 1 to 4", shot.samples));
+    }
+    if (shot.samples > 1 && shot.surface_positions) {
+        return wrong("samples", "must be 1 for surface positions, which cannot be averaged");
+    }
+    const int most_pixels = 8191 / shot.samples;
     for (const auto& [field, pixels] : {std::pair{"width", shot.width}, std::pair{"height", shot.height}}) {
         if (pixels < 1 || pixels > most_pixels) {
-            return wrong(field, fmt::format("is {}, must be from 1 to {}", pixels, most_pixels));
+            return wrong(field, fmt::format("is {}, must be from 1 to {}{}", pixels, most_pixels,
+                                            shot.samples > 1 ? " with this many samples" : ""));
         }
     }
     const Camera& camera = shot.camera;
@@ -59,8 +62,12 @@ Result<void> check_shot(const Shot& shot) {
     if (!(camera.fov_deg >= 0.01 && camera.fov_deg <= 179)) {
         return camera.source.error("fov_deg", fmt::format("is {}, must be from 0.01 to 179", camera.fov_deg));
     }
-    if (!std::isnormal(glm::length(to_glm(shot.sun_direction)))) {
-        return wrong("sun_direction", "must be finite and not zero");
+    if (const glm::vec3 sun = to_glm(shot.sun_direction);
+        sun != glm::vec3(0) && !std::isnormal(glm::length(sun))) {
+        return wrong("sun_direction", "must be finite");
+    }
+    if (!std::isfinite(shot.roll_deg)) {
+        return wrong("roll_deg", "must be finite");
     }
     if (!(std::abs(shot.exposure_stops) <= 20)) {
         return wrong("exposure_stops", fmt::format("is {}, must be from -20 to 20", shot.exposure_stops));
@@ -71,14 +78,31 @@ Result<void> check_shot(const Shot& shot) {
     return {};
 }
 
+std::vector<LocalLight> nearest_lights(std::vector<Lamp> lamps, glm::dvec3 eye, float per_lux) {
+    std::ranges::stable_sort(lamps, {}, [&](const Lamp& lamp) {
+        return glm::distance(to_glm(lamp.position), eye) - lamp.range_m;
+    });
+    lamps.resize(std::min(lamps.size(), most_local_lights));
+    std::vector<LocalLight> lights;
+    lights.reserve(lamps.size());
+    for (const Lamp& lamp : lamps) {
+        lights.push_back(
+            {lamp.position, to_api(to_glm(lamp.color) * (static_cast<float>(lamp.candela) * per_lux)),
+             static_cast<float>(lamp.range_m), to_api(glm::vec3(glm::normalize(to_glm(lamp.direction)))),
+             static_cast<float>(std::cos(glm::radians(lamp.cone_deg)))});
+    }
+    return lights;
+}
+
 } // namespace
 
-Globals Viewpoint::globals() const {
+Globals Viewpoint::globals(Globals rest) const {
     const glm::dvec3 block = glm::floor(position);
     const glm::ivec3 whole(block);
-    return {.CameraBlockPos = {whole.x, whole.y, whole.z},
-            .CameraOffset = to_api(glm::vec3(block - position)),
-            .ScreenSize = {static_cast<float>(size.x), static_cast<float>(size.y)}};
+    rest.CameraBlockPos = {whole.x, whole.y, whole.z};
+    rest.CameraOffset = to_api(glm::vec3(block - position));
+    rest.ScreenSize = {static_cast<float>(size.x), static_cast<float>(size.y)};
+    return rest;
 }
 
 Frustum::Frustum(const Viewpoint& viewpoint) : origin_(viewpoint.position) {
@@ -95,21 +119,20 @@ bool Frustum::meets(glm::dvec3 lowest, glm::dvec3 highest) const {
     });
 }
 
-Result<Outlook> set_up_outlook(const Shot& shot, float altitude_m) {
+Result<Outlook> set_up_outlook(const Shot& shot, float altitude_m, bool submerged) {
     TARN_TRY(check_shot(shot));
     const glm::dvec3 position = to_glm(shot.camera.position);
     Outlook outlook;
-    outlook.camera = {position,
-                      looking_along(glm::normalize(to_glm(shot.camera.look_at) - position)),
-                      perspective(shot.camera.fov_deg, static_cast<double>(shot.width) / shot.height),
-                      {shot.width, shot.height}};
-    outlook.sun_direction = glm::normalize(to_glm(shot.sun_direction));
-    outlook.sky = compute_sky(outlook.sun_direction.y, altitude_m);
-    const glm::vec3 haze = outlook.sky.haze;
-    outlook.fog = {.FogColor = {haze.r, haze.g, haze.b, haze_share},
-                   .FogEnvironmentalStart = 0,
-                   .FogEnvironmentalEnd = haze_end_m};
-    outlook.exposure = fixed_exposure * static_cast<float>(std::exp2(shot.exposure_stops));
+    TARN_ASSIGN(outlook.daylight, find_daylight(shot, altitude_m, submerged));
+    const glm::mat4 roll =
+        glm::rotate(glm::mat4(1), static_cast<float>(glm::radians(shot.roll_deg)), {0, 0, 1});
+    outlook.camera = {position, roll * looking_along(glm::normalize(to_glm(shot.camera.look_at) - position)),
+                      perspective(shot.camera.fov_deg * outlook.daylight.fov_scale,
+                                  static_cast<double>(shot.width) / shot.height),
+                      shot.samples * glm::ivec2(shot.width, shot.height)};
+    outlook.samples = shot.samples;
+    outlook.lights = nearest_lights(setting_of(shot).lamps, position, outlook.daylight.per_lux);
+    outlook.exposure = base_exposure * static_cast<float>(std::exp2(shot.exposure_stops));
     return outlook;
 }
 
@@ -125,7 +148,8 @@ Viewpoint cube_face(glm::dvec3 position, int face, int size) {
 
 Viewpoint sun_view(const Outlook& outlook, double reach_m, int size) {
     const Viewpoint& camera = outlook.camera;
-    const glm::dmat3 sun_from_world(glm::mat3(looking_along(-glm::dvec3(outlook.sun_direction))));
+    const glm::dmat3 sun_from_world(
+        glm::mat3(looking_along(-glm::dvec3(outlook.daylight.ambience.sun_direction))));
     const glm::dmat3 sun_from_view =
         sun_from_world * glm::transpose(glm::dmat3(glm::mat3(camera.view_from_world)));
     glm::dvec3 lowest(0);

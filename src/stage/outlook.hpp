@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/math.hpp"
-#include "stage/atmosphere.hpp"
+#include "stage/daylight.hpp"
 #include "stage/stage.hpp"
 
 #include <array>
@@ -22,7 +22,8 @@ struct Viewpoint {
     [[nodiscard]] double pixel_span() const {
         return 2.0 / (clip_from_view[1][1] * static_cast<double>(size.y));
     }
-    [[nodiscard]] Globals globals() const;
+    /// `rest`, with this place and size.
+    [[nodiscard]] Globals globals(Globals rest) const;
 };
 
 /// The four sides of what a viewpoint sees.
@@ -37,15 +38,15 @@ private:
 };
 
 struct Outlook {
-    Viewpoint camera;
-    Fog fog;
-    Sky sky;
-    glm::vec3 sun_direction{};
+    Viewpoint camera; // its pixels are the picture's samples
+    int samples = 1;  // along each side of the picture's pixels
+    Daylight daylight;
+    std::vector<LocalLight> lights; // the nearest lamps
     float exposure = 1;
 };
 
-/// The camera, sun, sky and fog of a shot, or the field that is wrong. The sky is that of `altitude_m`.
-Result<Outlook> set_up_outlook(const Shot& shot, float altitude_m);
+/// The camera and light of a shot, or the field that is wrong. The sky is that of `altitude_m`.
+Result<Outlook> set_up_outlook(const Shot& shot, float altitude_m, bool submerged = false);
 
 /// In the order and orientation of Vulkan's cube faces.
 Viewpoint cube_face(glm::dvec3 position, int face, int size);

@@ -29,7 +29,7 @@ struct Site {
 struct Growth {
     float chance = 0;
     float size_m = 0;
-    float trait = 0; // see Prop
+    float trait = 0; // see Instance
 };
 
 float clumps(std::uint64_t seed, const Site& site, double wavelength_m) {
@@ -44,7 +44,11 @@ float stone_size_m(const Site& site, float least_m, float most_m) {
 Growth grow_tree(const Landscape& land, const Site& site) {
     const float vigour = glm::mix(0.62F, 1.0F, site.forest) * glm::mix(0.75F, 1.0F, clumps(20, site, 60)) *
                          (1 - 0.45F * glm::smoothstep(-200.0F, 40.0F, site.height_m - land.tree_line_m()));
-    return {site.forest, 30 * vigour * glm::mix(0.3F, 1.0F, std::pow(site.random.x, 0.7F)), site.forest};
+    const float size_m = 30 * vigour * glm::mix(0.3F, 1.0F, std::pow(site.random.x, 0.7F));
+    const bool broadleaf = 0.5F * (glm::fract(91 * site.random.x) + clumps(26, site, 45)) <
+                           Landscape::broadleaf_share(site.height_m) * 0.85F;
+    return {site.forest * (broadleaf ? 0.6F : 1), size_m * (broadleaf ? 0.8F : 1),
+            tree_trait(site.forest, broadleaf)};
 }
 
 Growth grow_boulder(const Landscape& /*land*/, const Site& site) {
@@ -52,14 +56,21 @@ Growth grow_boulder(const Landscape& /*land*/, const Site& site) {
                                       : 1 - glm::smoothstep(1.5F, 5.0F, std::abs(site.water.shore_m + 1));
     const float field = site.water.shore_m < -8 && site.water.over_m > 0.5F ? 0.008F + 0.05F * site.slope : 0;
     const float chance = (0.9F * bank + field) * (0.1F + 2 * std::pow(clumps(21, site, 31), 3.0F));
-    return {site.slope < 0.8F ? chance : 0, stone_size_m(site, 0.45F, bank > 0.3F ? 1.3F : 3.0F),
-            site.water.over_m};
+    const float size_m = stone_size_m(site, 0.45F, bank > 0.3F ? 1.3F : 3.0F);
+    // The flow and the foam know nothing of these stones, so each keeps clear of the surface and its waves.
+    const float swing_m = site.water.sea ? 1.5F : 0.1F;
+    const bool dry = site.water.shore_m < -0.7F * size_m && site.water.over_m > swing_m;
+    const bool sunk = site.water.over_m + 0.75F * size_m < -swing_m;
+    return {site.slope < 0.8F && (dry || sunk) ? chance : 0, size_m, site.water.over_m};
 }
 
 Growth grow_cobble(const Landscape& /*land*/, const Site& site) {
     const float shore_m = site.water.shore_m;
+    // By BedMaterial. Where the bake names none, the shallows are stony.
+    const std::array stoniness{glm::smoothstep(-2.5F, -0.3F, site.water.over_m), 0.5F, 1.0F, 0.25F, 0.1F};
     const float bed = (1 - glm::smoothstep(0.8F, 1.3F, site.water.up_bank())) *
-                      glm::smoothstep(-2.5F, -0.3F, site.water.over_m) * (shore_m > 1 ? 0.45F : 1);
+                      stoniness.at(static_cast<std::size_t>(site.carved.bed)) *
+                      (1 - glm::smoothstep(0.6F, 1.0F, site.slope)) * (shore_m > 1 ? 0.45F : 1);
     const float chance = bed * (0.15F + 1.5F * clumps(22, site, 3.1) * clumps(23, site, 11));
     return {site.water.sea ? 0 : chance, stone_size_m(site, 0.09F, 0.36F), site.water.over_m};
 }
@@ -104,8 +115,14 @@ constexpr std::array<Layer, 4> layers{{
     {kind_grass, 0.22, grow_grass, 1.3, 0.1, 70, {{{26, 56}, {12, 26}, {6, 12}, {3, 5}, {0, 2}}}},
 }};
 
-std::vector<Prop> fill_plot(const Landscape& land, std::size_t layer_index, glm::ivec2 plot,
-                            glm::dvec2 corner) {
+std::size_t level_for(const Layer& layer, double pixels) {
+    return std::ranges::find_if(layer.levels,
+                                [&](const Level& level) { return !(pixels < level.least_pixels); }) -
+           layer.levels.begin();
+}
+
+std::vector<Instance> fill_plot(const Landscape& land, std::size_t layer_index, glm::ivec2 plot,
+                                glm::dvec2 corner) {
     const Layer& layer = layers[layer_index];
     constexpr int count = plot_sites * plot_sites;
     const auto random = [&](std::uint64_t stream, int index) {
@@ -120,7 +137,7 @@ std::vector<Prop> fill_plot(const Landscape& land, std::size_t layer_index, glm:
         points.push_back(to_api(corner + (cell + glm::dvec2(random(0, index))) * layer.spacing_m));
     }
     const std::vector<GroundSample> carved = land.carving(points);
-    std::vector<Prop> props;
+    std::vector<Instance> props;
     for (int index = 0; index < count; ++index) {
         Site site{.point = to_glm(points[index]), .carved = carved[index], .random = random(1, index)};
         constexpr float run_m = 3;
@@ -176,10 +193,11 @@ std::vector<glm::ivec2> plots_in_view(const Landscape& land, const Layer& layer,
 }
 
 /// The entry of `layer.levels` to draw a prop with, if the view draws it.
-std::optional<std::size_t> level_of(const Layer& layer, const Prop& prop, glm::dvec3 foot,
+std::optional<std::size_t> level_of(const Layer& layer, const Instance& prop, glm::dvec3 foot,
                                     const Frustum& frustum, const PropDetail& detail) {
     const double size_m = prop.size_m;
-    const double radius_m = layer.kind == kind_tree ? 0.25 * size_m : std::max(size_m, layer.spacing_m);
+    const double radius_m =
+        layer.kind == kind_tree ? (prop.trait < 0 ? 0.42 : 0.25) * size_m : std::max(size_m, layer.spacing_m);
     const glm::dvec3 lowest = foot - glm::dvec3(radius_m, 0, radius_m);
     const glm::dvec3 highest = foot + glm::dvec3(radius_m, size_m, radius_m);
     const double away_m = glm::distance(detail.eye, glm::clamp(detail.eye, lowest, highest));
@@ -191,14 +209,21 @@ std::optional<std::size_t> level_of(const Layer& layer, const Prop& prop, glm::d
         return std::nullopt;
     }
     const double pixel_m = detail.pixel_rad * detail.coarseness * glm::distance(detail.eye, foot);
-    const auto fits = [&](const Level& level) { return size_m >= level.least_pixels * pixel_m; };
-    return std::ranges::find_if(layer.levels, fits) - layer.levels.begin();
+    return level_for(layer, size_m / pixel_m);
 }
 
 } // namespace
 
 double tree_reach_m(double pixel_rad) {
     return layers[0].reach_m(pixel_rad);
+}
+
+int tree_quads(double pixels) {
+    return layers[0].levels[level_for(layers[0], pixels)].quads;
+}
+
+int stone_quads(double pixels) {
+    return stone_levels[level_for(layers[1], pixels)].quads;
 }
 
 std::vector<PropBatch> Props::select(const Landscape& land, const Viewpoint& viewpoint,
@@ -232,7 +257,7 @@ std::vector<PropBatch> Props::select(const Landscape& land, const Viewpoint& vie
         }
         for (std::size_t index = 0; index < plots.size(); ++index) {
             const glm::dvec2 corner = corner_of(index);
-            for (Prop prop : plots[index]->props) {
+            for (Instance prop : plots[index]->props) {
                 const glm::dvec3 foot = glm::dvec3(corner.x, 0, corner.y) + glm::dvec3(prop.foot);
                 if (const auto level = level_of(layer, prop, foot, frustum, detail)) {
                     prop.foot = foot - viewpoint.position;

@@ -15,7 +15,8 @@ namespace tarn::stage {
 struct PropBatch {
     int kind = kind_tree;
     int quads = 1; // of each prop
-    std::vector<Prop> props{};
+    std::vector<Instance> props{};
+    int model = 0; // for kind_model
 };
 
 /// Which props a view draws, and how finely.
@@ -31,6 +32,15 @@ struct PropDetail {
 /// Trees thin out over the last third of this distance.
 double tree_reach_m(double pixel_rad);
 
+/// For a prop of this size on screen.
+int tree_quads(double pixels);
+int stone_quads(double pixels);
+
+/// See Instance::trait.
+inline float tree_trait(float stand_density, bool broadleaf) {
+    return broadleaf ? -1 - stand_density : stand_density;
+}
+
 class Props {
 public:
     std::vector<PropBatch> select(const Landscape& land, const Viewpoint& viewpoint, const PropDetail& detail,
@@ -41,7 +51,7 @@ public:
 
 private:
     struct Plot {
-        std::vector<Prop> props; // feet from the plot's corner
+        std::vector<Instance> props; // feet from the plot's corner
         bool filled = false;
         std::uint64_t last_frame = 0;
     };

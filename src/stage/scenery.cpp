@@ -15,29 +15,40 @@
 #include <spirv/stage_ground.vert.h>
 #include <spirv/stage_ground_shadow.vert.h>
 #include <spirv/stage_light.frag.h>
+#include <spirv/stage_model.frag.h>
+#include <spirv/stage_model.vert.h>
+#include <spirv/stage_model_shadow.frag.h>
 #include <spirv/stage_prop.frag.h>
 #include <spirv/stage_prop_shadow.frag.h>
 #include <spirv/stage_screen.vert.h>
 #include <spirv/stage_stone.vert.h>
 #include <spirv/stage_tree.vert.h>
+#include <spirv/stage_turned.vert.h>
 
 namespace tarn::stage {
 
 using gpu::Use;
+
+constexpr std::uint32_t pass_count = cascade_count + 6 + 1;
 
 struct Scenery::Pass {
     const DrawList* list = nullptr;
     Samples* samples = nullptr; // null for a shadow
     SceneryParams params{};
     std::uint32_t index = 0;
+    const Fog* fog = nullptr;
+    const ModelMeshes* models = nullptr;
     std::vector<std::int32_t> first_vertices{}; // of each chunk
     int first_prop = 0;
+
+    /// A pass has one descriptor set for each model, to hold its texture. The first serves all else too.
+    [[nodiscard]] std::size_t set_index(std::size_t model) const { return model * pass_count + index; }
 };
 
 namespace {
 
 constexpr VkFormat surface_format = VK_FORMAT_R32G32B32A32_UINT; // see shaders/surface.glsl
-constexpr std::uint32_t pass_count = cascade_count + 6 + 1;
+
 constexpr VkDeviceSize block_bytes = 512; // a multiple of every device's alignment
 constexpr std::uint32_t blocks_per_pass = scenery_binding + 1;
 constexpr std::uint32_t quads_per_draw = 16384; // as many as 16-bit indices reach
@@ -74,18 +85,18 @@ SceneryParams params_of(const DrawList& list, const Survey& lists, const Outlook
                         const Landscape& land) {
     const Xz origin = land.terrain().origin_m;
     SceneryParams params{.pattern_origin = glm::ivec4(origin.x, 0, origin.z, 0),
-                         .sun_direction = outlook.sun_direction,
+                         .ambience = outlook.daylight.ambience,
+                         .camera = outlook.camera.position - list.viewpoint.position,
+                         .light_count = static_cast<int>(outlook.lights.size()),
                          .exposure = 1,
-                         .sun_irradiance = outlook.sky.sun_irradiance,
                          .tree_line_m = land.tree_line_m(),
-                         .sky_irradiance = outlook.sky.irradiance,
                          .snow_line_m = land.snow_line_m(),
-                         .cloud_sun_irradiance = outlook.sky.cloud_sun_irradiance,
                          // They are part of the sky, so they stay over a camera that climbs.
                          .cloud_base_m = std::max(land.lowest_m() + cloud_height_m -
                                                       static_cast<float>(list.viewpoint.position.y),
                                                   cloud_height_m / 2),
-                         .tree_reach_m = static_cast<float>(list.tree_reach_m)};
+                         .tree_reach_m = static_cast<float>(list.tree_reach_m),
+                         .subsampled = 1};
     for (int cascade = 0; cascade < cascade_count; ++cascade) {
         const Viewpoint& sun = lists.cascades[cascade].viewpoint;
         params.shadow_from_relative[cascade] = shadow_from_relative(sun, list.viewpoint.position);
@@ -113,42 +124,73 @@ void copy(const gpu::Device& device, VkCommandBuffer commands, gpu::Image& from,
                    VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, 1, &region);
 }
 
+Scenery::Shape Scenery::shape_of(int kind) {
+    switch (kind) {
+    case kind_tree:
+        return tree;
+    case kind_stone:
+    case kind_boulder:
+        return stone;
+    case kind_grass:
+    case kind_reeds:
+        return blades;
+    default:
+        return turned;
+    }
+}
+
 Result<Scenery> Scenery::create(const gpu::Device& device) {
     Scenery made;
     made.device_ = &device;
-    std::vector<VkDescriptorType> types(lit_binding + 1, VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER);
+    std::vector<VkDescriptorType> types(texture_binding + 1, VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER);
     std::fill_n(types.begin(), blocks_per_pass, VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER);
-    types[props_binding] = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER;
+    types[props_binding] = types[lights_binding] = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER;
     TARN_ASSIGN(made.layout_, gpu::Layout::create(device, types, sizeof(DrawParams)));
-    TARN_ASSIGN(made.sets_, gpu::DescriptorSets::create(device, made.layout_, pass_count));
 
     const std::vector<VkVertexInputAttributeDescription> attributes{
         {0, 0, VK_FORMAT_R32G32B32_SFLOAT, offsetof(GroundVertex, position)},
         {1, 0, VK_FORMAT_R32G32B32A32_SFLOAT, offsetof(GroundVertex, form)},
-        {2, 0, VK_FORMAT_R8G8B8A8_UNORM, offsetof(GroundVertex, cover)}};
+        {2, 0, VK_FORMAT_R8G8B8A8_UNORM, offsetof(GroundVertex, cover)},
+        {3, 0, VK_FORMAT_R8G8B8A8_UNORM, offsetof(GroundVertex, bed)}};
     const auto pipeline = [&](const gpu::GraphicsDesc& desc) {
         return gpu::create_graphics(device, made.layout_, desc);
     };
-    TARN_ASSIGN(made.surfaces_[kind_ground], pipeline({stage_ground_vert,
-                                                       stage_ground_frag,
-                                                       {surface_format},
-                                                       depth_format,
-                                                       VK_COMPARE_OP_GREATER,
-                                                       sizeof(GroundVertex),
-                                                       attributes}));
-    TARN_ASSIGN(made.casters_[kind_ground], pipeline({stage_ground_shadow_vert,
-                                                      {},
-                                                      {},
-                                                      depth_format,
-                                                      VK_COMPARE_OP_LESS,
-                                                      sizeof(GroundVertex),
-                                                      {attributes[0]}}));
-    const std::array<gpu::Spirv, kind_ground> shapes{stage_tree_vert, stage_stone_vert, stage_grass_vert};
-    for (std::size_t kind = 0; kind < shapes.size(); ++kind) {
-        TARN_ASSIGN(made.surfaces_[kind],
-                    pipeline({shapes[kind], stage_prop_frag, {surface_format}, depth_format}));
-        TARN_ASSIGN(made.casters_[kind],
-                    pipeline({shapes[kind], stage_prop_shadow_frag, {}, depth_format, VK_COMPARE_OP_LESS}));
+    TARN_ASSIGN(made.surfaces_[ground], pipeline({stage_ground_vert,
+                                                  stage_ground_frag,
+                                                  {surface_format},
+                                                  depth_format,
+                                                  VK_COMPARE_OP_GREATER,
+                                                  sizeof(GroundVertex),
+                                                  attributes}));
+    TARN_ASSIGN(made.casters_[ground], pipeline({stage_ground_shadow_vert,
+                                                 {},
+                                                 {},
+                                                 depth_format,
+                                                 VK_COMPARE_OP_LESS,
+                                                 sizeof(GroundVertex),
+                                                 {attributes[0]}}));
+    gpu::GraphicsDesc model{stage_model_vert,
+                            stage_model_frag,
+                            {surface_format},
+                            depth_format,
+                            VK_COMPARE_OP_GREATER,
+                            sizeof(ModelVertex),
+                            {{0, 0, VK_FORMAT_R32G32B32_SFLOAT, offsetof(ModelVertex, position)},
+                             {1, 0, VK_FORMAT_R32G32B32_SFLOAT, offsetof(ModelVertex, normal)},
+                             {2, 0, VK_FORMAT_R32G32_SFLOAT, offsetof(ModelVertex, uv)},
+                             {3, 0, VK_FORMAT_R32G32B32_SFLOAT, offsetof(ModelVertex, color)}}};
+    TARN_ASSIGN(made.surfaces_[mesh], pipeline(model));
+    model.fragment = stage_model_shadow_frag;
+    model.colors = {};
+    model.depth_test = VK_COMPARE_OP_LESS;
+    TARN_ASSIGN(made.casters_[mesh], pipeline(model));
+    const std::array<gpu::Spirv, ground> shapes{stage_tree_vert, stage_stone_vert, stage_grass_vert,
+                                                stage_turned_vert};
+    for (std::size_t shape = 0; shape < shapes.size(); ++shape) {
+        TARN_ASSIGN(made.surfaces_[shape],
+                    pipeline({shapes[shape], stage_prop_frag, {surface_format}, depth_format}));
+        TARN_ASSIGN(made.casters_[shape],
+                    pipeline({shapes[shape], stage_prop_shadow_frag, {}, depth_format, VK_COMPARE_OP_LESS}));
     }
     TARN_ASSIGN(made.light_, pipeline({stage_screen_vert, stage_light_frag, {color_format}}));
     TARN_ASSIGN(
@@ -158,6 +200,9 @@ Result<Scenery> Scenery::create(const gpu::Device& device) {
 
     TARN_ASSIGN(made.nearest_, gpu::create_sampler(device, VK_FILTER_NEAREST));
     TARN_ASSIGN(made.linear_, gpu::create_sampler(device, VK_FILTER_LINEAR));
+    TARN_ASSIGN(made.repeating_, create_repeating_sampler(device));
+    TARN_TRY(reserve(device, made.lights_, most_local_lights * sizeof(LightParams),
+                     VK_BUFFER_USAGE_STORAGE_BUFFER_BIT));
     TARN_TRY(reserve(device, made.uniforms_, block_bytes * blocks_per_pass * pass_count,
                      VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT));
     TARN_TRY(reserve(device, made.sky_upload_, sizeof(std::uint64_t) * Sky::columns * Sky::rows, 0));
@@ -177,13 +222,13 @@ Result<Scenery> Scenery::create(const gpu::Device& device) {
     return made;
 }
 
-Result<void> Scenery::fit_images(const Survey& lists) {
+Result<void> Scenery::fit_images(const Survey& lists, const Outlook& outlook) {
     const gpu::Device& device = *device_;
     const glm::uvec2 size(lists.camera.viewpoint.size);
     const glm::uvec2 face(lists.faces[0].viewpoint.size);
-    for (const auto& [samples, pixels] :
-         {std::pair{&camera_samples_, size}, std::pair{&face_samples_, face}}) {
-        const glm::uvec2 fine = 2U * pixels + 1U;
+    for (const auto& [samples, fine] :
+         {std::pair{&camera_samples_, outlook.samples > 1 ? size : 2U * size + 1U},
+          std::pair{&face_samples_, 2U * face + 1U}}) {
         TARN_TRY(fit(device, samples->surface, {surface_format, fine.x, fine.y, color_usage}));
         TARN_TRY(fit(device, samples->depth, {depth_format, fine.x, fine.y, depth_usage}));
         TARN_TRY(fit(device, samples->lit, {color_format, fine.x, fine.y, color_usage}));
@@ -204,7 +249,7 @@ Result<void> Scenery::fit_images(const Survey& lists) {
     return {};
 }
 
-Result<void> Scenery::upload(VkCommandBuffer commands, std::span<Pass> passes, const Sky& sky) {
+Result<void> Scenery::upload(VkCommandBuffer commands, std::span<Pass> passes, const Outlook& outlook) {
     std::map<const Chunk*, std::int32_t> first_vertices;
     std::size_t vertex_count = 0;
     std::size_t prop_count = 0;
@@ -222,7 +267,7 @@ Result<void> Scenery::upload(VkCommandBuffer commands, std::span<Pass> passes, c
     }
     TARN_TRY(
         reserve(*device_, vertices_, vertex_count * sizeof(GroundVertex), VK_BUFFER_USAGE_VERTEX_BUFFER_BIT));
-    TARN_TRY(reserve(*device_, props_, prop_count * sizeof(Prop), VK_BUFFER_USAGE_STORAGE_BUFFER_BIT));
+    TARN_TRY(reserve(*device_, props_, prop_count * sizeof(Instance), VK_BUFFER_USAGE_STORAGE_BUFFER_BIT));
     for (const auto& [chunk, first] : first_vertices) {
         std::ranges::copy(std::as_bytes(std::span(chunk->vertices)),
                           vertices_.bytes() + first * sizeof(GroundVertex));
@@ -234,8 +279,20 @@ Result<void> Scenery::upload(VkCommandBuffer commands, std::span<Pass> passes, c
         }
     }
 
-    for (std::size_t index = 0; index < sky.table.size(); ++index) {
-        const std::uint64_t texel = glm::packHalf4x16({sky.table[index], 1});
+    next = lights_.bytes();
+    for (const LocalLight& light : outlook.lights) {
+        const LightParams params{to_glm(light.position) - outlook.camera.position,
+                                 light.range_m,
+                                 to_glm(light.intensity),
+                                 light.cone_cosine,
+                                 to_glm(light.direction),
+                                 0};
+        next = std::ranges::copy(std::as_bytes(std::span(&params, 1)), next).out;
+    }
+
+    const std::vector<glm::vec3>& table = outlook.daylight.sky_table;
+    for (std::size_t index = 0; index < table.size(); ++index) {
+        const std::uint64_t texel = glm::packHalf4x16({table[index], 1});
         std::memcpy(sky_upload_.bytes() + index * sizeof(texel), &texel, sizeof(texel));
     }
     gpu::use(*device_, commands, sky_, Use::transfer_write);
@@ -247,30 +304,60 @@ Result<void> Scenery::upload(VkCommandBuffer commands, std::span<Pass> passes, c
     return {};
 }
 
-void Scenery::describe(const Pass& pass, const Fog& fog) {
+void Scenery::describe(const Pass& pass, const Daylight& daylight, VkImageView sky) {
     const gpu::Device& device = *device_;
-    VkDescriptorSet set = sets_.sets[pass.index];
+    const auto offset_of = [&](std::uint32_t binding) {
+        return (pass.index * blocks_per_pass + binding) * block_bytes;
+    };
     const auto write_block = [&](std::uint32_t binding, const auto& block) {
         static_assert(sizeof(block) <= block_bytes);
-        const VkDeviceSize offset = (pass.index * blocks_per_pass + binding) * block_bytes;
-        std::memcpy(uniforms_.bytes() + offset, &block, sizeof(block));
-        gpu::write_buffer(device, layout_, set, binding, uniforms_.handle, offset, block_bytes);
+        std::memcpy(uniforms_.bytes() + offset_of(binding), &block, sizeof(block));
     };
-    const Viewpoint viewpoint =
-        pass.samples != nullptr ? supersampled(pass.list->viewpoint) : pass.list->viewpoint;
-    write_block(globals_binding, viewpoint.globals());
+    const Viewpoint viewpoint = pass.samples != nullptr && pass.params.subsampled != 0
+                                    ? supersampled(pass.list->viewpoint)
+                                    : pass.list->viewpoint;
+    write_block(globals_binding, viewpoint.globals(daylight.globals));
     write_block(projection_binding, Projection{to_api(viewpoint.clip_from_view)});
     write_block(transforms_binding, DynamicTransforms{.ModelViewMat = to_api(viewpoint.view_from_world)});
-    write_block(fog_binding, fog);
+    write_block(fog_binding, *pass.fog);
+    write_block(lightmap_binding, daylight.lightmap);
     write_block(scenery_binding, pass.params);
-    gpu::write_buffer(device, layout_, set, props_binding, props_.handle);
+
     // A shadow reads no image, but lavapipe follows every descriptor of a bound set.
     const Samples& samples = pass.samples != nullptr ? *pass.samples : face_samples_;
-    gpu::write_image(device, set, sky_binding, sky_.view, linear_);
-    gpu::write_image(device, set, shadows_binding, shadows_.view, nearest_);
-    gpu::write_image(device, set, surface_binding, samples.surface.view, nearest_);
-    gpu::write_image(device, set, depth_binding, samples.depth.view, nearest_);
-    gpu::write_image(device, set, lit_binding, samples.lit.view, nearest_);
+    const auto& meshes = pass.models->meshes;
+    for (std::size_t model = 0; model < std::max<std::size_t>(meshes.size(), 1); ++model) {
+        VkDescriptorSet set = sets_.sets[pass.set_index(model)];
+        for (std::uint32_t binding = 0; binding < blocks_per_pass; ++binding) {
+            gpu::write_buffer(device, layout_, set, binding, uniforms_.handle, offset_of(binding),
+                              block_bytes);
+        }
+        gpu::write_buffer(device, layout_, set, props_binding, props_.handle);
+        gpu::write_buffer(device, layout_, set, lights_binding, lights_.handle);
+        gpu::write_image(device, set, sky_binding, sky, sky == sky_.view ? linear_ : repeating_);
+        gpu::write_image(device, set, shadows_binding, shadows_.view, nearest_);
+        gpu::write_image(device, set, surface_binding, samples.surface.view, nearest_);
+        gpu::write_image(device, set, depth_binding, samples.depth.view, nearest_);
+        gpu::write_image(device, set, lit_binding, samples.lit.view, nearest_);
+        gpu::write_image(device, set, texture_binding, (meshes.empty() ? sky_ : meshes[model].texture).view,
+                         repeating_);
+    }
+}
+
+void Scenery::draw_models(VkCommandBuffer commands, const Pass& pass, const PropBatch& batch, int first_prop,
+                          bool shadow) const {
+    const ModelMeshes::Mesh& model = pass.models->meshes[batch.model];
+    vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, (shadow ? casters_ : surfaces_)[mesh]);
+    vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, layout_.pipeline, 0, 1,
+                            &sets_.sets[pass.set_index(batch.model)], 0, nullptr);
+    VkBuffer vertices = pass.models->vertices.handle;
+    const VkDeviceSize start = 0;
+    vkCmdBindVertexBuffers(commands, 0, 1, &vertices, &start);
+    const DrawParams params{
+        .kind = kind_model, .first_prop = first_prop, .portal_layers = model.portal_layers};
+    vkCmdPushConstants(commands, layout_.pipeline, VK_SHADER_STAGE_ALL, 0, sizeof(params), &params);
+    vkCmdDraw(commands, model.vertex_count, static_cast<std::uint32_t>(batch.props.size()),
+              model.first_vertex, 0);
 }
 
 void Scenery::draw_geometry(VkCommandBuffer commands, const Pass& pass, bool shadow) const {
@@ -283,7 +370,7 @@ void Scenery::draw_geometry(VkCommandBuffer commands, const Pass& pass, bool sha
                             &sets_.sets[pass.index], 0, nullptr);
     vkCmdBindIndexBuffer(commands, indices_.handle, 0, VK_INDEX_TYPE_UINT16);
 
-    vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, pipelines[kind_ground]);
+    vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, pipelines[ground]);
     VkBuffer vertices = vertices_.handle;
     const VkDeviceSize start = 0;
     vkCmdBindVertexBuffers(commands, 0, 1, &vertices, &start);
@@ -298,8 +385,13 @@ void Scenery::draw_geometry(VkCommandBuffer commands, const Pass& pass, bool sha
     // Props are runs of quads, not instances, which cost a software driver a draw each.
     int first_prop = pass.first_prop;
     for (const PropBatch& batch : list.props) {
-        vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, pipelines[batch.kind]);
         const int count = static_cast<int>(batch.props.size());
+        if (batch.kind == kind_model) {
+            draw_models(commands, pass, batch, first_prop, shadow);
+            first_prop += count;
+            continue;
+        }
+        vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, pipelines[shape_of(batch.kind)]);
         const int per_draw = static_cast<int>(quads_per_draw) / batch.quads;
         for (int done = 0; done < count; done += per_draw) {
             push({.kind = batch.kind, .quads = batch.quads, .first_prop = first_prop + done});
@@ -381,12 +473,18 @@ void Scenery::blur_surroundings(VkCommandBuffer commands) {
 }
 
 Result<void> Scenery::record(VkCommandBuffer commands, const Survey& lists, const Outlook& outlook,
-                             const Landscape& land) {
-    TARN_TRY(fit_images(lists));
+                             const Landscape& land, const SettingImages& images, const ModelMeshes& models) {
+    TARN_TRY(fit_images(lists, outlook));
+    const auto set_count =
+        static_cast<std::uint32_t>(pass_count * std::max<std::size_t>(models.meshes.size(), 1));
+    if (sets_.sets.size() < set_count) {
+        TARN_ASSIGN(sets_, gpu::DescriptorSets::create(*device_, layout_, set_count));
+    }
     std::vector<Pass> passes;
     const auto add = [&](const DrawList& list, Samples* samples) {
         passes.push_back({&list, samples, params_of(list, lists, outlook, land),
-                          static_cast<std::uint32_t>(passes.size())});
+                          static_cast<std::uint32_t>(passes.size()), &outlook.daylight.air_fog, &models});
+        passes.back().params.ambience.sky_color *= images.sky_unit;
     };
     for (const DrawList& list : lists.cascades) {
         add(list, nullptr);
@@ -397,9 +495,11 @@ Result<void> Scenery::record(VkCommandBuffer commands, const Survey& lists, cons
     add(lists.camera, &camera_samples_);
     passes.back().params.exposure = outlook.exposure;
     passes.back().params.sun_disc = 1;
-    TARN_TRY(upload(commands, passes, outlook.sky));
+    passes.back().params.subsampled = outlook.samples == 1 ? 1 : 0;
+    passes.back().fog = &outlook.daylight.fog;
+    TARN_TRY(upload(commands, passes, outlook));
     for (const Pass& pass : passes) {
-        describe(pass, outlook.fog);
+        describe(pass, outlook.daylight, (images.sky.handle != VK_NULL_HANDLE ? images.sky : sky_).view);
     }
 
     draw_shadows(commands, std::span(passes).first(cascade_count));

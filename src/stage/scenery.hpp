@@ -4,6 +4,7 @@
 #include "gpu/pipelines.hpp"
 #include "gpu/resources.hpp"
 #include "stage/survey.hpp"
+#include "stage/textures.hpp"
 
 namespace tarn::stage {
 
@@ -23,7 +24,7 @@ public:
 
     /// The frame recorded before must have finished.
     Result<void> record(VkCommandBuffer commands, const Survey& lists, const Outlook& outlook,
-                        const Landscape& land);
+                        const Landscape& land, const SettingImages& images, const ModelMeshes& models);
 
     gpu::Image color; // exposed
     gpu::Image depth; // at the centres of the pixels
@@ -32,15 +33,20 @@ public:
     glm::mat4 water_shadow_from_camera{1};
 
 private:
-    /// Ground and props are drawn at the centre, corners and edge midpoints of each pixel.
+    /// Ground and props are drawn at the centre, corners and edge midpoints of each pixel, unless the whole
+    /// picture is supersampled.
     struct Samples {
         gpu::Image surface, depth, lit;
     };
+    enum Shape : std::uint8_t { tree, stone, blades, turned, ground, mesh, shape_count };
+    static Shape shape_of(int kind);
     struct Pass; // one view's share of the frame
 
-    Result<void> fit_images(const Survey& lists);
-    Result<void> upload(VkCommandBuffer commands, std::span<Pass> passes, const Sky& sky);
-    void describe(const Pass& pass, const Fog& fog);
+    Result<void> fit_images(const Survey& lists, const Outlook& outlook);
+    Result<void> upload(VkCommandBuffer commands, std::span<Pass> passes, const Outlook& outlook);
+    void describe(const Pass& pass, const Daylight& daylight, VkImageView sky);
+    void draw_models(VkCommandBuffer commands, const Pass& pass, const PropBatch& batch, int first_prop,
+                     bool shadow) const;
     void draw_geometry(VkCommandBuffer commands, const Pass& pass, bool shadow) const;
     void draw_shadows(VkCommandBuffer commands, std::span<const Pass> cascades);
     void draw_view(VkCommandBuffer commands, const Pass& pass, VkImageView target, gpu::Image& target_depth);
@@ -49,10 +55,10 @@ private:
     const gpu::Device* device_ = nullptr;
     gpu::Layout layout_;
     gpu::DescriptorSets sets_;
-    std::array<gpu::Pipeline, kind_ground + 1> surfaces_, casters_; // by kind
+    std::array<gpu::Pipeline, shape_count> surfaces_, casters_;
     gpu::Pipeline light_, compose_;
-    gpu::Owned<VkSampler> nearest_, linear_;
-    gpu::Buffer uniforms_, indices_, vertices_, props_, sky_upload_;
+    gpu::Owned<VkSampler> nearest_, linear_, repeating_;
+    gpu::Buffer uniforms_, indices_, vertices_, props_, lights_, sky_upload_;
     std::uint32_t chunk_index_count_ = 0;
     gpu::Image sky_, shadows_, face_depth_, halved_;
     Samples camera_samples_, face_samples_;

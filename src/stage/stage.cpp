@@ -5,6 +5,8 @@
 #include "stage/display.hpp"
 #include "stage/scenery.hpp"
 
+#include <algorithm>
+#include <cmath>
 #include <cstring>
 #include <limits>
 #include <optional>
@@ -23,7 +25,11 @@ struct Workshop {
     ViewDesc view_desc{};
     gpu::Image color{}, depth{}; // with the water
     gpu::Buffer positions{};
-    std::optional<Shot> scenery_shot{}; // what `scenery` holds
+    std::optional<ModelMeshes> models{};
+    SettingImages images{};
+    std::shared_ptr<const Setting> setting{}; // what `images` holds
+    std::optional<Shot> scenery_shot{};       // what `scenery` holds
+    Daylight scenery_daylight{};
 };
 
 Result<std::unique_ptr<Workshop>> create_workshop(const Context& context) {
@@ -36,13 +42,40 @@ Result<std::unique_ptr<Workshop>> create_workshop(const Context& context) {
 bool same_scenery(const Shot& a, const Shot& b) {
     return to_glm(a.camera.position) == to_glm(b.camera.position) &&
            to_glm(a.camera.look_at) == to_glm(b.camera.look_at) && a.camera.fov_deg == b.camera.fov_deg &&
-           a.width == b.width && a.height == b.height && to_glm(a.sun_direction) == to_glm(b.sun_direction) &&
-           a.exposure_stops == b.exposure_stops && a.draw_ground == b.draw_ground;
+           a.width == b.width && a.height == b.height && a.samples == b.samples && a.roll_deg == b.roll_deg &&
+           a.setting == b.setting && a.exposure_stops == b.exposure_stops && a.draw_ground == b.draw_ground;
+}
+
+bool holds_scenery(const Workshop& shop, const ModelMeshes& models, const Shot& shot,
+                   const Daylight& daylight) {
+    const bool moves =
+        std::ranges::any_of(models.meshes, [](const auto& mesh) { return mesh.portal_layers > 0; });
+    return !moves && shop.scenery_shot && same_scenery(*shop.scenery_shot, shot) &&
+           shop.scenery_daylight.looks_like(daylight);
+}
+
+bool is_submerged(const Snapshot& world, const Shot& shot) {
+    const DVec3 eye = shot.camera.position;
+    SurfaceSample water;
+    return sample_surface(world, shot.time_s, {&eye, 1}, {&water, 1}) && water.wet() &&
+           eye.y < water.surface_m;
+}
+
+DisplayParams display_params(const Shot& shot, const Daylight& daylight) {
+    const bool debug = !shot.debug_view.empty();
+    return {.tone = debug                                           ? tone_none
+                    : daylight.ambience.sky_kind >= sky_of_the_game ? tone_srgb
+                                                                    : tone_film,
+            .samples = shot.samples,
+            .rain = debug ? 0 : daylight.rain,
+            .time_s = static_cast<float>(std::fmod(shot.time_s, 256.0))};
 }
 
 Result<void> check_terrain(const Terrain& terrain) {
     if (terrain.columns < 1 || terrain.rows < 1 || !(terrain.cell_m.x > 0 && terrain.cell_m.z > 0) ||
-        terrain.heights_m.size() != static_cast<std::size_t>(terrain.columns) * terrain.rows) {
+        (terrain.heights_m.empty()
+             ? !terrain.paged
+             : terrain.heights_m.size() != static_cast<std::size_t>(terrain.columns) * terrain.rows)) {
         return Error{.message = "needs cells larger than 0 and a height for each column and row",
                      .field = "terrain"};
     }
@@ -50,8 +83,9 @@ Result<void> check_terrain(const Terrain& terrain) {
 }
 
 Result<void> fit_water_targets(const gpu::Device& device, Workshop& shop, const Shot& shot) {
-    const ViewDesc desc{static_cast<std::uint32_t>(shot.width), static_cast<std::uint32_t>(shot.height),
-                        shot.tessellation, device.properties.limits.timestampComputeAndGraphics == VK_TRUE};
+    const ViewDesc desc{static_cast<std::uint32_t>(shot.width * shot.samples),
+                        static_cast<std::uint32_t>(shot.height * shot.samples), shot.tessellation,
+                        device.properties.limits.timestampComputeAndGraphics == VK_TRUE};
     if (!shop.view || desc.width != shop.view_desc.width || desc.height != shop.view_desc.height ||
         desc.tessellation != shop.view_desc.tessellation) {
         shop.view.reset();
@@ -82,18 +116,29 @@ Result<void> record_water(const gpu::Device& device, VkCommandBuffer commands, W
     }
     gpu::use(device, commands, shop.color, Use::color_target);
     gpu::use(device, commands, shop.depth, Use::depth_target);
-    ViewFrame frame{.globals = outlook.camera.globals(),
+    const Daylight& daylight = outlook.daylight;
+    const Ambience& ambience = daylight.ambience;
+    ViewFrame frame{.globals = outlook.camera.globals(daylight.globals),
                     .projection = {to_api(outlook.camera.clip_from_view)},
                     .transforms = {.ModelViewMat = to_api(outlook.camera.view_from_world)},
-                    .fog = outlook.fog,
-                    .sun = {to_api(outlook.sun_direction), to_api(outlook.sky.sun_irradiance)},
-                    .sky_irradiance = to_api(outlook.sky.irradiance),
+                    .fog = daylight.fog,
+                    .sun = {to_api(ambience.sun_direction), to_api(ambience.sun_irradiance)},
+                    .sky_irradiance = to_api(ambience.sky_irradiance),
                     .surroundings = scenery.surroundings.view,
                     .pre_exposure = outlook.exposure,
                     .scene_color = scenery.color.view,
                     .scene_depth = {scenery.depth.view},
                     .target_color = shop.color.view,
-                    .target_depth = {shop.depth.view}};
+                    .target_depth = {shop.depth.view},
+                    .lights = outlook.lights,
+                    .foam_texture = shop.images.foam.view,
+                    .algae_texture = shop.images.algae.view,
+                    .screen_reflections = shot.screen_reflections,
+                    .reflection_filter = shot.reflection_filter,
+                    .culling = shot.culling,
+                    .water_volume = daylight.water_has_own_optics,
+                    .wet_banks = shot.wet_banks,
+                    .debug_view = shot.debug_view};
     if (shot.draw_ground) {
         frame.sun.shadow_depth = scenery.water_shadow.view;
         frame.sun.shadow_from_camera = to_api(scenery.water_shadow_from_camera);
@@ -157,27 +202,41 @@ Result<Picture> Stage::render(const Terrain& terrain, const Snapshot& world, con
     if (!ground || !ground->land.shows(terrain, world)) {
         ground.emplace(Ground{Landscape(terrain, world, tasks)});
         kept_shop->scenery_shot.reset();
+        kept_shop->models.reset();
     }
     const Landscape& land = ground->land;
-    TARN_ASSIGN(const Outlook outlook, set_up_outlook(shot, land.lowest_m()));
+    TARN_ASSIGN(const Outlook outlook, set_up_outlook(shot, land.lowest_m(), is_submerged(world, shot)));
     const gpu::Device& device = context->device();
     TARN_TRY(fit_water_targets(device, *kept_shop, shot));
 
     std::unique_ptr<Workshop> shop = std::move(kept_shop); // handed back only if the frame succeeds
+    if (shop->setting != shot.setting) {
+        TARN_ASSIGN(shop->images, SettingImages::upload(*context, setting_of(shot)));
+        shop->setting = shot.setting;
+    }
+    if (!shop->models) {
+        TARN_ASSIGN(shop->models, ModelMeshes::upload(*context, world.info().models));
+    }
+    const ModelMeshes& models = *shop->models;
     std::optional<Survey> lists;
-    if (!shop->scenery_shot || !same_scenery(*shop->scenery_shot, shot)) {
-        lists = survey(*ground, outlook, shot.draw_ground, tasks);
+    if (!holds_scenery(*shop, models, shot, outlook.daylight)) {
+        lists = survey(*ground, outlook, shot.draw_ground, tasks, setting_of(shot).lamps);
     }
     const auto record = [&](VkCommandBuffer commands) -> Result<void> {
         if (lists) {
-            TARN_TRY(shop->scenery.record(commands, *lists, outlook, land));
+            TARN_TRY(shop->scenery.record(commands, *lists, outlook, land, shop->images, models));
         }
         TARN_TRY(record_water(device, commands, *shop, world, shot, outlook));
-        return shop->display.record(commands, shop->color, shop->depth, shop->scenery.depth);
+        return shop->display.record(commands, shop->color, shop->depth, shop->scenery.depth,
+                                    display_params(shot, outlook.daylight));
     };
     TARN_TRY(context->submit(record));
     shop->scenery_shot = shot;
+    shop->scenery_daylight = outlook.daylight;
 
+    if (terrain.paged) {
+        TARN_TRY(terrain.paged->status());
+    }
     Picture picture;
     shop->display.read(picture);
     if (shot.surface_positions) {

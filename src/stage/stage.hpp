@@ -1,6 +1,8 @@
 // The small engine that Tarn's own pictures come from. It reaches the water through the public API alone.
 #pragma once
 
+#include "stage/setting.hpp"
+
 #include <tarn/io.hpp>
 #include <tarn/renderer.hpp>
 #include <tarn/scene.hpp>
@@ -24,10 +26,20 @@ struct Shot {
     int height = 720;
     double time_s = 0;
     Tessellation tessellation = Tessellation::automatic;
-    Vec3 sun_direction{-0.55F, 0.6F, 0.58F};
+    Vec3 sun_direction{};      // towards it; zero leaves it to the time of day
     double exposure_stops = 0; // from the fixed exposure
     bool draw_ground = true;
     bool surface_positions = false;
+    std::shared_ptr<const Setting> setting{}; // null for a clear afternoon
+    int samples = 1;                          // along each side of a pixel
+    double roll_deg = 0;                      // of the camera, clockwise as seen from behind it
+
+    // As in ViewFrame. A debug view is neither tone-mapped nor dithered.
+    bool screen_reflections = true;
+    bool reflection_filter = true;
+    bool culling = true;
+    bool wet_banks = true;
+    std::string debug_view{};
 };
 
 struct Picture {

@@ -1,5 +1,7 @@
 #include "stage/survey.hpp"
 
+#include "stage/dressing.hpp"
+
 #include <algorithm>
 #include <bit>
 #include <cmath>
@@ -58,15 +60,17 @@ double clearance_m(const Landscape& land, glm::dvec3 eye) {
 void fill(DrawList& list, Ground& ground, const Detail& detail, const PropDetail& props, const Tasks& tasks) {
     list.chunks = ground.chunks.select(ground.land, Frustum(list.viewpoint), detail, tasks);
     list.props = ground.props.select(ground.land, list.viewpoint, props, tasks);
+    select_dressing(ground.land, list.viewpoint, props, list.props);
     list.tree_reach_m = tree_reach_m(props.pixel_rad);
 }
 
 } // namespace
 
-Survey survey(Ground& ground, const Outlook& outlook, bool draw_ground, const Tasks& tasks) {
+Survey survey(Ground& ground, const Outlook& outlook, bool draw_ground, const Tasks& tasks,
+              std::span<const Lamp> lamps) {
     const Viewpoint& camera = outlook.camera;
     const glm::dvec3 eye = camera.position;
-    const int longest = std::max(camera.size.x, camera.size.y);
+    const int longest = std::max(camera.size.x, camera.size.y) / outlook.samples;
     const Probe probe = draw_ground ? find_probe(ground.land.world(), camera) : Probe{eye};
 
     Survey lists;
@@ -85,16 +89,20 @@ Survey survey(Ground& ground, const Outlook& outlook, bool draw_ground, const Ta
             sun_view(outlook, reaches_m[cascade], draw_ground ? power_of_two_near(longest, 256, 2048) : 1);
     }
     // Under a low sun the shadows of mountains matter more than those of trees.
-    lists.water_cascade = probe.away_m > reaches_m[1] / 2 || outlook.sun_direction.y < 0.3F ? 2 : 1;
+    lists.water_cascade =
+        probe.away_m > reaches_m[1] / 2 || outlook.daylight.ambience.sun_direction.y < 0.3F ? 2 : 1;
     if (!draw_ground) {
         return lists;
     }
 
     ground.chunks.begin_frame();
     ground.props.begin_frame();
-    const double pixel_rad = camera.pixel_span();
+    const double pixel_rad = camera.pixel_span() * outlook.samples;
     fill(lists.camera, ground, {eye, cell_pixels * pixel_rad, shore_cell_pixels * pixel_rad, 0},
          {eye, pixel_rad}, tasks);
+    select_posts(ground.land, lamps, camera, lists.camera.props);
+    // The water lights itself by the lamps, so the cube map leaves their globes out.
+    select_globes(outlook.lights, camera, lists.camera.props);
     // Shadows come from all around, so a long lens must not make their casters finer.
     const double caster_rad = std::max(pixel_rad, 1e-3);
     for (int cascade = 0; cascade < cascade_count; ++cascade) {
@@ -108,6 +116,7 @@ Survey survey(Ground& ground, const Outlook& outlook, bool draw_ground, const Ta
               .farthest_m = 1.5 * reaches_m[cascade] + 100,
               .smallest_m = 6 * texel_m},
              tasks);
+        select_posts(ground.land, lamps, list.viewpoint, list.props);
     }
     for (DrawList& list : lists.faces) {
         const double face_rad = list.viewpoint.pixel_span();

@@ -33,6 +33,7 @@ struct Ground {
 };
 
 /// Without `draw_ground` the lists hold viewpoints alone. They are valid until the next survey of `ground`.
-Survey survey(Ground& ground, const Outlook& outlook, bool draw_ground, const Tasks& tasks);
+Survey survey(Ground& ground, const Outlook& outlook, bool draw_ground, const Tasks& tasks,
+              std::span<const Lamp> lamps = {});
 
 } // namespace tarn::stage

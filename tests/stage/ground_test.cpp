@@ -74,7 +74,7 @@ TEST(StageGround, NothingGrowsInTheWater) {
     const Survey lists = survey(ground, must(set_up_outlook(shot, 100)), true, {});
     std::array<int, kind_ground> counts{};
     for (const PropBatch& batch : lists.camera.props) {
-        for (const Prop& prop : batch.props) {
+        for (const Instance& prop : batch.props) {
             const glm::dvec3 foot = glm::dvec3(prop.foot) + to_glm(shot.camera.position);
             const bool in_pond = std::max(std::abs(foot.x - 250), std::abs(foot.z - 250)) < 49.5;
             ASSERT_TRUE(batch.kind == kind_stone || !in_pond) << foot.x << ", " << foot.z;

@@ -37,7 +37,8 @@ TEST(StageOutlook, ShadowsCoverTheViewAndGrowDeeperAwayFromTheSun) {
          {glm::vec3(0), glm::vec3(0, 0, -200), glm::vec3(130, 70, -130), glm::vec3(-130, -70, -130)}) {
         const glm::vec4 point = glm::transpose(outlook.camera.view_from_world) * glm::vec4(seen, 1);
         const glm::vec3 place = shadow * point;
-        const glm::vec3 blocker = shadow * (point + glm::vec4(50.0F * outlook.sun_direction, 0));
+        const glm::vec3 blocker =
+            shadow * (point + glm::vec4(50.0F * outlook.daylight.ambience.sun_direction, 0));
         EXPECT_TRUE(glm::all(glm::lessThan(glm::abs(place - 0.5F), glm::vec3(0.5F))));
         EXPECT_LT(glm::distance(glm::vec2(place), glm::vec2(blocker)), 1e-5);
         EXPECT_LT(blocker.z, place.z);
@@ -51,7 +52,7 @@ TEST(StageOutlook, NamesTheFieldOfABadShot) {
     };
     using testing::HasSubstr;
     EXPECT_EQ(field_of({.width = 0}), "width");
-    EXPECT_EQ(field_of({.sun_direction = {}}), "sun_direction");
+    EXPECT_EQ(field_of({.sun_direction = {NAN, 0, 0}}), "sun_direction");
     EXPECT_EQ(field_of({.time_s = NAN}), "time_s");
     EXPECT_THAT(field_of({.camera = {.position = {NAN, 0, 0}}}), HasSubstr("position"));
     EXPECT_THAT(field_of({.camera = {.look_at = {}}}), HasSubstr("look_at"));

@@ -156,13 +156,6 @@ Material forest(Mottle m, float canopy) {
                     level(0.25 * canopy * m.m13.yz + 0.1 * m.cm30.yz), mix(0.5, 0.9, canopy));
 }
 
-// The wet band fades out under water, whose own pass does the darkening there.
-vec3 wet_tint(float over_water_m, float splash_m) {
-    float wet =
-        fade(0.5 * splash_m, splash_m, over_water_m) * mix(0.25, 1.0, smoothstep(-0.5, 0.0, over_water_m));
-    return 1.0 - wet * vec3(0.45, 0.47, 0.52);
-}
-
 Material ground_material(vec3 point, Surface surface, Mottle m, Material crag, float relief,
                          float footprint_m, float canopy) {
     float slope = length(surface.normal.xz) / max(surface.normal.y, 0.05);
@@ -190,9 +183,17 @@ Material ground_material(vec3 point, Surface surface, Mottle m, Material crag, f
     float beach = max(fade(0.9, 1.1, max(over_water_m / bank_m, inland_m / width_m) + 0.2 * m.cm8.x),
                       step(inland_m, 0.0));
     Material bed = gravel(point.xz, m, footprint_m);
-    float silt = smoothstep(1.5, 6.0, -over_water_m + 1.5 * ragged);
+    // Rock, gravel, sand and silt, as baked, or else by depth and slope. Noise hides the bake's cells.
+    vec4 named = smoothstep(0.25, 0.75, surface.bed + 0.3 * m.m1.x + 0.2 * m.cm30.x + 0.1 * m.cm8.x) *
+                 step(0.01, surface.bed);
+    float unnamed = max(1.0 - dot(surface.bed, vec4(1.0)), 0.0);
+    float silt = max(named.w, unnamed * smoothstep(1.5, 6.0, -over_water_m + 1.5 * ragged));
     bed = blend(bed, Material(vec3(0.15, 0.14, 0.1) * (1.0 + 0.2 * ragged), vec3(0.0), 1.0), 0.8 * silt);
-    bed = blend(bed, sand(point.xz, m, footprint_m), sea * fade(0.16, 0.32, slope + 0.08 * ragged));
+    Material fine = sand(point.xz, m, footprint_m);
+    fine.albedo *= mix(vec3(0.52, 0.56, 0.6), vec3(1.0), sea);
+    bed = blend(bed, fine,
+                max(named.z * mix(0.75, 1.0, sea), unnamed * sea * fade(0.16, 0.32, slope + 0.08 * ragged)));
+    bed = blend(bed, crag, named.x);
     bed.albedo *= 1.0 - 0.5 * sea * smoothstep(1.0, 12.0, -over_water_m); // weed and mud
     ground = blend(ground, bed, beach);
 
@@ -207,8 +208,6 @@ Material ground_material(vec3 point, Surface surface, Mottle m, Material crag, f
     ground =
         blend(ground, Material(vec3(0.72, 0.74, 0.77), level(0.04 * m.m13.yz + 0.03 * m.m4.yz), 1.0), snow);
 
-    float splash_m = mix(0.14, 0.8, sea) * (1.0 + 0.5 * ragged);
-    ground.albedo *= mix(vec3(1.0), wet_tint(over_water_m, splash_m), fade(0.6 * width_m, width_m, inland_m));
     return ground;
 }
 
@@ -216,6 +215,8 @@ Material ground_material(vec3 point, Surface surface, Mottle m, Material crag, f
 Material tree_material(Surface surface, vec4 grain) {
     float outer = surface.cover.z;
     vec3 green = mix(vec3(0.03, 0.052, 0.028), vec3(0.072, 0.088, 0.028), surface.cover.x * surface.cover.x);
+    vec3 leaves = mix(vec3(0.045, 0.082, 0.022), vec3(0.11, 0.13, 0.03), surface.cover.x);
+    green = mix(green, leaves, surface.water.y); // which is 1 on a broadleaf tree
     vec3 albedo = mix(green * (0.45 + 0.9 * outer), vec3(0.075, 0.055, 0.04), surface.cover.w);
     return Material(albedo * (1.0 + 0.4 * grain.x), 0.25 * grain.yzw, 0.6 + 0.4 * outer);
 }
@@ -225,7 +226,7 @@ Material stone_material(Surface surface, Material crag, vec4 grain) {
     vec3 albedo =
         mix(crag.albedo, stone_albedo(surface.cover.x, surface.cover.w), 0.6) * (1.0 + 0.3 * grain.x);
     float lichen = smoothstep(0.2, 0.6, over_water_m) * smoothstep(0.1, 0.5, 0.4 * grain.x + crag.tilt.x);
-    albedo = mix(albedo, vec3(0.1, 0.11, 0.06), 0.55 * lichen) * wet_tint(over_water_m, 0.09);
+    albedo = mix(albedo, vec3(0.1, 0.11, 0.06), 0.55 * lichen);
     // The foot is darkened in the albedo as well, for a contact shadow too small for the shadow map.
     float clear = surface.cover.z;
     return Material(albedo * mix(0.5, 1.0, clear), 0.35 * crag.tilt + 0.1 * grain.yzw, mix(0.55, 1.0, clear));
@@ -237,18 +238,32 @@ Material grass_material(Surface surface, Mottle m) {
     return Material(albedo * (0.45 + 1.05 * up), vec3(0.0), 0.6 + 0.4 * up);
 }
 
+Material log_material(Surface surface, vec4 grain) {
+    vec3 furrow = noise(vec2(40.0 * surface.cover.z, 0.6 * grain.x));
+    vec3 bark = mix(vec3(0.075, 0.055, 0.04), vec3(0.22, 0.2, 0.17), surface.cover.x) *
+                (1.0 + 0.4 * furrow.x + 0.25 * grain.x);
+    return Material(mix(bark, vec3(0.24, 0.18, 0.11), surface.cover.w), 0.2 * grain.yzw, 1.0);
+}
+
 Material material_at(vec3 point, Surface surface, float footprint_m, float canopy) {
     vec4 grain = noise(point * 11.0) * resolved(0.1, footprint_m);
     if (surface.kind == kind_tree) {
         return tree_material(surface, grain);
     }
+    if (surface.kind == kind_log) {
+        return log_material(surface, grain);
+    }
+    if (surface.kind >= kind_post) {
+        vec3 root = surface.kind == kind_post ? vec3(0.4, 0.42, 0.42) : surface.cover.xzw;
+        return Material(root * root, vec3(0.0), 1.0);
+    }
     Mottle m = mottle_at(point.xz, footprint_m);
-    if (surface.kind == kind_grass) {
+    if (surface.kind == kind_grass || surface.kind == kind_reeds) {
         return grass_material(surface, m);
     }
     float relief;
     Material crag = rock(point, m, footprint_m, relief);
-    if (surface.kind == kind_stone) {
+    if (surface.kind != kind_ground) {
         return stone_material(surface, crag, grain);
     }
     return ground_material(point, surface, m, crag, relief, footprint_m, canopy);

@@ -1,21 +1,23 @@
 #version 460
 #extension GL_GOOGLE_include_directive : require
-// A tuft of grass, one quad to a blade. A far tuft has fewer and wider blades.
+// A tuft of grass or a clump of reeds, one quad to a blade. A far tuft has fewer and wider blades.
 #include "prop.glsl"
 
 void main() {
     int blade, corner; // left, tip, right, root: the blade folds between its two triangles
-    Prop tuft = find_prop(blade, corner);
+    Instance tuft = find_prop(blade, corner);
     vec4 random = prop_random(tuft, blade);
     vec3 outward = vec3(cos(6.28 * random.x), 0.0, sin(6.28 * random.x));
     float length_m = tuft.size_m * mix(0.55, 1.25, random.z);
-    float bend = 0.1 + 0.8 * random.w * random.w;
+    bool reeds = draw.kind == kind_reeds;
+    float bend = (0.1 + 0.8 * random.w * random.w) * (reeds ? 0.35 : 1.0);
     float along = corner == 3 ? -0.25 : corner == 1 ? 1.0 : 0.55;
-    vec3 spine = outward * (0.17 * random.y + bend * length_m * along * along) +
+    vec3 spine = outward * ((reeds ? 0.45 * tuft.size_m * sqrt(random.y) : 0.17 * random.y) +
+                            bend * length_m * along * along) +
                  vec3(0.0, length_m * along * (1.0 - 0.35 * bend * along), 0.0);
     vec3 side = normalize(vec3(tuft.foot.z, 0.0, 1e-4 - tuft.foot.x) / (length(tuft.foot) + 1e-3) +
                           0.5 * outward.zyx);
-    float half_width_m = 0.036 * pow(float(draw.quads), -0.55) *
+    float half_width_m = (reeds ? 0.2 : 0.036) * pow(float(draw.quads), -0.55) *
                          (corner == 0   ? -1.0
                           : corner == 2 ? 1.0
                                         : 0.0);

@@ -5,11 +5,14 @@
 layout(location = 0) in vec3 position;
 layout(location = 1) in vec4 form;
 layout(location = 2) in vec4 cover;
+layout(location = 3) in vec4 bed;
 layout(location = 0) out vec4 out_form;
 layout(location = 1) out vec4 out_cover;
+layout(location = 2) out vec4 out_bed;
 
 void main() {
     gl_Position = clip_from_relative(position + draw.offset);
     out_form = form;
     out_cover = cover;
+    out_bed = bed;
 }

@@ -5,6 +5,7 @@
 #include "surface.glsl"
 #include "view.glsl"
 
+#include "lamps.glsl"
 #include "materials.glsl"
 
 layout(binding = shadows_binding) uniform sampler2D shadows; // the cascades, side by side
@@ -18,7 +19,7 @@ float sunlit_share(vec3 relative, vec3 normal) {
     vec3 place = vec3(0.5, 0.5, 0.0); // lit, outside every cascade
     float chosen = 0.0;
     for (int cascade = cascade_count - 1; cascade >= 0; --cascade) {
-        vec3 lifted = relative + (1.3 * normal + scenery.sun_direction) * scenery.shadow_texel_m[cascade];
+        vec3 lifted = relative + (1.3 * normal + ambience.sun_direction) * scenery.shadow_texel_m[cascade];
         vec3 here = (scenery.shadow_from_relative[cascade] * vec4(lifted, 1.0)).xyz;
         if (all(lessThan(abs(here - 0.5), vec3(0.49)))) {
             place = here;
@@ -30,6 +31,22 @@ float sunlit_share(vec3 relative, vec3 normal) {
     vec2 t = fract(texel);
     vec4 open = step(place.z, textureGather(shadows, (floor(texel) + 1.0) / size));
     return mix(mix(open.w, open.z, t.x), mix(open.x, open.y, t.x), t.y);
+}
+
+// `direct` is the share of the sun that the sample catches, and `sky` its share of the sky.
+vec3 natural_irradiance(float direct, float sky, float occlusion) {
+    const vec3 land_albedo = vec3(0.13, 0.135, 0.085);
+    float sun_height = max(ambience.sun_direction.y, 0.0);
+    vec3 bounce = land_albedo * (ambience.sun_irradiance * sun_height + ambience.sky_irradiance);
+    // Clouds add white light to the clear sky's blue.
+    vec3 overhead = ambience.sky_irradiance + 0.07 * ambience.cloud_sun_irradiance * sun_height;
+    return ambience.sun_irradiance * direct + mix(bounce, overhead, sky) * occlusion;
+}
+
+// The light map holds display values. A lamp is a block of level 15.
+vec3 light_map_irradiance(vec3 relative, float direct, float sky, float occlusion) {
+    vec3 light = pow(tarn_lightmap_color(vec2(block_light_level(relative), 15.0)), vec3(2.2));
+    return game_irradiance * light * mix(mix(0.3, 1.0, sky) * occlusion, direct, ambience.direct_share);
 }
 
 void main() {
@@ -50,21 +67,23 @@ void main() {
     vec3 normal =
         normalize(surface.normal - material.tilt + surface.normal * dot(material.tilt, surface.normal));
 
-    float incidence = dot(normal, scenery.sun_direction);
+    float incidence = dot(normal, ambience.sun_direction);
     // Needles face every way, and light passes between them.
     float direct =
         surface.kind == kind_tree
             ? max(0.7 * incidence + 0.3, 0.08) * (0.4 + 0.6 * surface.cover.y)
-            : max(incidence, 0.0) * smoothstep(-0.05, 0.1, dot(surface.normal, scenery.sun_direction));
+            : max(incidence, 0.0) * smoothstep(-0.05, 0.1, dot(surface.normal, ambience.sun_direction));
+    direct *= sunlit_share(relative, surface.normal);
     float sky = surface.cover.y * (0.6 + 0.4 * normal.y);
-    const vec3 land_albedo = vec3(0.13, 0.135, 0.085);
-    vec3 bounce =
-        land_albedo * (scenery.sun_irradiance * max(scenery.sun_direction.y, 0.0) + scenery.sky_irradiance);
-    // Clouds add white light to the clear sky's blue.
-    vec3 overhead =
-        scenery.sky_irradiance + 0.07 * scenery.cloud_sun_irradiance * max(scenery.sun_direction.y, 0.0);
-    vec3 irradiance = scenery.sun_irradiance * (direct * sunlit_share(relative, surface.normal)) +
-                      mix(bounce, overhead, sky) * material.occlusion;
-    vec3 radiance = max(material.albedo, 0.0) * irradiance / pi;
-    lit = vec4(mix(radiance, FogColor.rgb, tarn_fog_share(relative)) * scenery.exposure, 1.0);
+    vec3 irradiance =
+        ambience.sky_kind >= sky_of_the_game
+            ? light_map_irradiance(relative, direct, sky, material.occlusion)
+            : natural_irradiance(direct, sky, material.occlusion) + lamp_irradiance(relative, normal);
+    vec3 radiance = max(material.albedo, 0.0) * (1.0 - 0.3 * ambience.wetness) * irradiance / pi;
+    if (surface.kind == kind_globe) {
+        radiance = globe_radiance(int(surface.water.y + 0.5));
+    } else if (surface.kind == kind_portal) {
+        radiance = pow(surface.cover.xzw, vec3(2.2)) / base_exposure;
+    }
+    lit = vec4(min(mix(radiance, FogColor.rgb, tarn_fog_share(relative)) * scenery.exposure, brightest), 1.0);
 }

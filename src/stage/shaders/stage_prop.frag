@@ -13,5 +13,5 @@ void main() {
     if (between_twigs(frond.xyz)) {
         discard;
     }
-    words = pack_surface(Surface(draw.kind, 0.5 * normal, vec2(0.0, frond.w), cover));
+    words = pack_surface(Surface(draw.kind, 0.5 * normal, vec2(0.0, frond.w), cover, vec4(0.0)));
 }

@@ -15,9 +15,10 @@ vec3 cube_point(int quad, int corner) {
 
 void main() {
     int quad, corner;
-    Prop stone = find_prop(quad, corner);
+    Instance stone = find_prop(quad, corner);
     vec3 direction = normalize(cube_point(quad, corner));
 
+    bool baked = draw.kind == kind_boulder;
     // A smooth maximum of the inverse distances to a sphere and to the planes. Water rounds the small ones.
     float sharpness = stone.size_m > 0.4 ? 14.0 : 6.0;
     float total = 1.0;
@@ -25,13 +26,15 @@ void main() {
     for (int plane = 0; plane < 12; ++plane) {
         vec4 random = prop_random(stone, plane);
         vec3 facing = normalize(random.xyz - vec3(0.501, 0.4, 0.501));
-        float weight = exp(sharpness * (dot(facing, direction) / mix(0.55, 0.9, random.w) - 1.0));
+        float weight =
+            exp(sharpness * (dot(facing, direction) / mix(baked ? 0.66 : 0.55, 0.9, random.w) - 1.0));
         total += weight;
         normal += weight * facing;
     }
     vec4 random = prop_random(stone, 12);
-    vec3 radii = stone.size_m * vec3(0.7, mix(0.35, 0.6, random.x), mix(0.45, 0.65, random.y));
-    vec3 point = radii * (direction / (1.0 + log(total) / sharpness) + vec3(0.0, 0.18, 0.0));
+    vec3 radii = stone.size_m * (baked ? vec3(0.65, 0.62, 0.62)
+                                       : vec3(0.7, mix(0.35, 0.6, random.x), mix(0.45, 0.65, random.y)));
+    vec3 point = radii * (direction / (1.0 + log(total) / sharpness) + vec3(0.0, baked ? 0.0 : 0.18, 0.0));
     normal = normalize(normal / radii);
     vec2 heading = vec2(cos(6.28 * random.z), sin(6.28 * random.z));
     mat2 turn = mat2(heading, -heading.y, heading.x);

@@ -1,6 +1,7 @@
 #version 460
 #extension GL_GOOGLE_include_directive : require
-// A spruce: a spiral of drooping branches around a dark heart and a trunk.
+// A spruce: a spiral of drooping branches around a dark heart and a trunk. Or a broadleaf tree: sprays of
+// leaves on a few lobes.
 #include "prop.glsl"
 
 struct TreeVertex {
@@ -24,7 +25,7 @@ vec3 cone_corner(int corner, vec3 to_viewer, float radius, float base, float top
 }
 
 // Corners: root, left, tip, right. The sides hang from the line between root and tip.
-TreeVertex branch_corner(Prop tree, int branch, int branches, int corner, float radius) {
+TreeVertex branch_corner(Instance tree, int branch, int branches, int corner, float radius) {
     vec4 random = prop_random(tree, branch);
     float down = pow((float(branch) + 0.3 + 0.7 * random.x) / float(branches), 0.68); // 0 at the top
     float angle = 2.39996 * float(branch) + 6.28 * tree.random.x + 0.9 * random.y;
@@ -45,28 +46,60 @@ TreeVertex branch_corner(Prop tree, int branch, int branches, int corner, float 
         vec3(along, across, 1.0 + floor(random.y * 64.0)));
 }
 
+vec3 on_sphere(vec2 random) {
+    float up = 2.0 * random.y - 1.0;
+    return vec3(sqrt(1.0 - up * up) * vec2(cos(6.28 * random.x), sin(6.28 * random.x)), up).xzy;
+}
+
+TreeVertex spray_corner(Instance tree, int spray, int sprays, int corner, vec3 to_viewer) {
+    const int lobes = 13;
+    vec4 lobe = prop_random(tree, 1000 + spray % lobes);
+    vec4 random = prop_random(tree, spray);
+    vec3 lobe_way = on_sphere(
+        vec2(0.382 * float(spray % lobes) + 0.2 * lobe.x, (float(spray % lobes) + lobe.y) / float(lobes)));
+    vec3 way = on_sphere(random.xy);
+    float spread = sprays == 1 ? 0.0 : 1.0;
+    vec3 centre = spread * (lobe_way * vec3(0.24, 0.29, 0.24) * mix(0.65, 1.1, lobe.z) +
+                            way * vec3(0.12, 0.09, 0.12) * sqrt(random.z));
+    vec3 facing = normalize(to_viewer + 0.6 * spread * way);
+    vec3 side = normalize(vec3(facing.z + 1e-4, 0.0, -facing.x));
+    vec2 place = vec2(corner == 1 || corner == 2 ? 1.0 : -1.0, corner >= 2 ? 1.0 : -1.0);
+    vec3 off = place.x * side + place.y * cross(facing, side);
+    vec3 point = centre + off * (0.5 * pow(float(sprays), -0.35));
+    return TreeVertex(point + vec3(0.0, 0.56, 0.0),
+                      0.7 * (spread * (way + 0.6 * lobe_way) + 0.45 * off + 0.4 * facing) +
+                          vec3(0.0, 0.35, 0.0),
+                      vec4(0.3 * (lobe.w - 0.5), clamp(0.45 - 1.2 * point.y, 0.0, 1.0),
+                           clamp(2.4 * length(point) + 0.15 * way.y, 0.0, 1.0), 0.0),
+                      vec3(place, -1.0 - floor(random.w * 32.0)));
+}
+
 void main() {
     int quad, corner;
-    Prop tree = find_prop(quad, corner);
+    Instance tree = find_prop(quad, corner);
     int branches = draw.quads - 2; // then the heart and the trunk
     bool outline = draw.quads == 1;
     bool from_sun = ProjMat[3][3] == 1.0;
     float radius = mix(0.14, 0.22, fract(7.0 * tree.random.x)) + 0.5 / (tree.size_m + 5.0); // of the height
 
+    bool broadleaf = tree.trait < 0.0;
+    vec3 to_viewer =
+        from_sun ? ambience.sun_direction : -normalize(tree.foot + vec3(0.0, 0.5 * tree.size_m, 0.0));
+
     TreeVertex vertex;
-    if (quad < branches) {
+    if (broadleaf && quad < max(draw.quads - 1, 1)) {
+        vertex = spray_corner(tree, quad, max(draw.quads - 1, 1), corner, to_viewer);
+    } else if (quad < branches) {
         vertex = branch_corner(tree, quad, branches, corner, radius);
     } else {
-        vec3 to_viewer =
-            from_sun ? scenery.sun_direction : -normalize(tree.foot + vec3(0.0, 0.5 * tree.size_m, 0.0));
         bool trunk = !outline && quad > branches;
         float heart = outline ? 0.9 : branches > 100 ? 0.22 : 0.55;
         vec3 outward;
-        vertex.relative = cone_corner(corner, to_viewer, trunk ? 0.014 : radius * heart,
+        vertex.relative = cone_corner(corner, to_viewer, trunk ? (broadleaf ? 0.026 : 0.014) : radius * heart,
                                       trunk     ? -0.05
                                       : outline ? 0.6 * crown_base
                                                 : 2.0 * crown_base,
-                                      1.0, outward);
+                                      broadleaf ? 0.8 : 1.0, outward);
         vertex.normal = outward + vec3(0.0, trunk ? 0.1 : 0.5, 0.0);
         vertex.cover = vec4(0.0, corner == 0 ? 0.0 : 1.0,
                             corner == 0 ? 0.7
@@ -78,11 +111,12 @@ void main() {
     vec2 lean = 0.06 * (fract(tree.random.x * vec2(29.0, 53.0)) - 0.5);
     vertex.relative.xz += lean * vertex.relative.y;
     // Moved down the sun's rays, a bare outline does not shade the branches that it stands for.
-    vec3 back = scenery.sun_direction * (from_sun && outline ? 2.0 : 0.0);
+    vec3 back = ambience.sun_direction * (from_sun && outline ? 2.0 : 0.0);
     gl_Position = clip_from_relative(tree.foot + vertex.relative * tree.size_m - back);
-    out_frond = vec4(vertex.frond, 0.0);
+    out_frond = vec4(vertex.frond, broadleaf ? 1.0 : 0.0);
     out_normal = vertex.normal;
     // Neighbours hide the sky from the lower branches.
-    float open_sky = tree.open_sky * (1.0 - vertex.cover.y * mix(0.3, 0.7, tree.trait));
+    float open_sky =
+        tree.open_sky * (1.0 - vertex.cover.y * mix(0.3, 0.7, broadleaf ? -1.0 - tree.trait : tree.trait));
     out_cover = vec4(vertex.cover.x + fract(13.0 * tree.random.x), open_sky, vertex.cover.zw);
 }

@@ -5,20 +5,24 @@
 #define TARN_PROJECTION_BINDING projection_binding
 #define TARN_TRANSFORMS_BINDING transforms_binding
 #define TARN_FOG_BINDING fog_binding
+#define TARN_LIGHTMAP_BINDING lightmap_binding
 #include "tarn/fog.glsl"
 #include "tarn/globals.glsl"
+#include "tarn/lightmap.glsl"
 #include "tarn/projection.glsl"
 #include "tarn/transforms.glsl"
 
 layout(std140, binding = scenery_binding) uniform Scenery {
     SceneryParams scenery;
 };
+#define ambience scenery.ambience
 
 layout(push_constant) uniform Draw {
     DrawParams draw;
 };
 
 const float pi = 3.14159265;
+const float brightest = 30000.0; // within a half float
 
 // ProjMat has y up, and the viewport has it down.
 vec4 clip_from_relative(vec3 relative) {
