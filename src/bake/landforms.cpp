@@ -177,7 +177,7 @@ Terrain generate_coast(std::uint64_t seed, const Tasks& tasks) {
 
 Terrain generate_meadow(std::uint64_t seed, const Tasks& tasks) {
     return terrain_from(512, 4, tasks, [&](glm::dvec2 point) {
-        return 100.4 + plain_m(seed, point, {1024, 1024}, 180, 110);
+        return 100.8 + plain_m(seed, point, {1024, 1024}, 180, 110);
     });
 }
 
@@ -192,7 +192,7 @@ Terrain generate_range(std::uint64_t seed, const Tasks& tasks) {
     const Field relief_m = erosion::grow_mountains(foot_m, massifs, 900, seed, tasks);
     return terrain_from(
         make_field(relief_m.side, relief_m.cell_m, tasks, [&](std::size_t index, glm::dvec2 point) {
-            return 1500.4 + plain_m(seed, point, basin, 200, 75) + relief_m.values[index];
+            return 1500.6 + plain_m(seed, point, basin, 200, 75) + relief_m.values[index];
         }));
 }
 

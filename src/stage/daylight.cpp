@@ -15,9 +15,9 @@ namespace {
 
 constexpr auto pi_f = static_cast<float>(pi);
 constexpr float sun_lux = 128000;      // in space
-constexpr float daytime_level = 0.55F; // what `light_level` gives on a clear day
+constexpr float daytime_level = 0.66F; // what `light_level` gives on a clear day
 // About 1 lux, which is three full moons, and blue as the eye sees it at night.
-constexpr glm::vec3 moonlight{5e-6F, 7.4e-6F, 12e-6F};
+constexpr glm::vec3 moonlight{5.2e-6F, 8e-6F, 10.5e-6F};
 const float game_white = 1 / base_exposure; // so that the game's colours reach the picture unchanged
 
 float luminance(glm::vec3 light) {
@@ -59,6 +59,12 @@ Heavens clear_heavens(glm::vec3 sun, float altitude_m) {
     }
     Sky sky = compute_sky(-sun.y, altitude_m);
     scale(sky, moonlight);
+// To the eye a moonlit sky is darker than the land under it.
+for (glm::vec3& radiance : sky.table) {
+radiance *= 0.35F;
+}
+sky.haze *= 0.35F;
+sky.cloud_sun_irradiance *= 0.35F;
     const Sky twilight = compute_sky(sun.y, altitude_m, Facing::away);
     std::ranges::transform(sky.table, twilight.table, sky.table.begin(), std::plus{});
     sky.irradiance += twilight.irradiance;
@@ -105,10 +111,11 @@ Heavens heavens_of(const Shot& shot, const EnvironmentFrame& frame, float altitu
     return heavens;
 }
 
-/// What a light meter would read. A low sun counts for the slopes that face it.
+/// What a light meter would read. A low sun counts for the slopes that face it, and the sky counts twice
+/// and more, since it is in the picture.
 float light_level(const Heavens& heavens) {
     const Sky& sky = heavens.sky;
-    return std::max(luminance(sky.irradiance + sky.sun_irradiance * std::max(heavens.direction.y, 0.35F)),
+    return std::max(luminance(2.2F * sky.irradiance + sky.sun_irradiance * std::max(heavens.direction.y, 0.2F)),
                     1e-12F);
 }
 

@@ -84,5 +84,31 @@ TEST(StageGround, NothingGrowsInTheWater) {
     EXPECT_GT(std::ranges::min(counts), 50);
 }
 
+TEST(StageGround, ItsOwnBouldersKeepClearOfTheSurface) {
+    const Scene scene = test::pond_on(test::terrain_of(50, 10, [](double, double) { return 100.5; }));
+    Ground ground{Landscape(scene.terrain, baked(scene), {})};
+    const Shot shot{.camera = {.position = {250, 200, 250}, .look_at = {250, 100, 250}}};
+    const Survey lists = survey(ground, must(set_up_outlook(shot, 100)), true, {});
+    int boulders = 0;
+    for (const PropBatch& batch : lists.camera.props) {
+        for (const Instance& prop : batch.props) {
+            const glm::dvec3 foot = glm::dvec3(prop.foot) + to_glm(shot.camera.position);
+            const double ashore_m = glm::length(glm::max(glm::abs(glm::dvec2(foot.x, foot.z) - 250.0) - 50.0, 0.0));
+            if (batch.kind == kind_stone && prop.size_m > 0.4) {
+                EXPECT_TRUE(ashore_m > prop.size_m / 2 || foot.y + prop.size_m / 2 < 100) << foot.x << ", " << foot.z;
+                ++boulders;
+            }
+        }
+    }
+    EXPECT_GT(boulders, 20);
+}
+
+TEST(StageGround, LowHillsGetNoAlpineCover) {
+    const Scene scene = test::pond_on(test::terrain_of(50, 40, [](double x, double) { return 100.5 + std::max(0.5 * (x - 400), 0.0); }));
+    const Landscape land(scene.terrain, baked(scene), {});
+    EXPECT_GT(land.tree_line_m(), land.highest_m() + 200);
+    EXPECT_GT(land.snow_line_m(), land.tree_line_m());
+}
+
 } // namespace
 } // namespace tarn::stage

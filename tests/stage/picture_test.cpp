@@ -9,12 +9,7 @@ namespace tarn::stage {
 namespace {
 
 using test::must;
-
-template <class Channel>
-glm::dvec3 pixel(const RgbImage<Channel>& image, int x, int y) {
-    const Channel* first = &image.channels[3 * (static_cast<std::size_t>(y) * image.width + x)];
-    return {first[0], first[1], first[2]};
-}
+using test::pixel;
 
 /// A pond on a plain, with a ridge 60 m high that runs north to south at x = 500.
 class StagePicture : public testing::Test {

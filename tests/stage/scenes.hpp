@@ -1,9 +1,11 @@
 // Small scenes whose shape is known in closed form.
 #pragma once
 
+#include "core/math.hpp"
 #include "support/support.hpp"
 
 #include <tarn/bake.hpp>
+#include <tarn/io.hpp>
 #include <tarn/world.hpp>
 
 namespace tarn::test {
@@ -35,6 +37,12 @@ inline Snapshot baked(const Scene& scene) {
     World world = must(World::open_bytes(must(bake(scene))));
     must(world.load_all());
     return world.snapshot();
+}
+
+template <class Channel>
+glm::dvec3 pixel(const RgbImage<Channel>& image, int x, int y) {
+    const Channel* first = &image.channels[3 * (static_cast<std::size_t>(y) * image.width + x)];
+    return {first[0], first[1], first[2]};
 }
 
 } // namespace tarn::test

@@ -7,7 +7,7 @@ layout(std430, binding = lights_binding) readonly buffer Lights {
 // The share of a lamp's intensity that leaves in the direction `away`.
 float beam(LightParams light, vec3 away) {
     return light.cone_cosine <= -1.0 ? 1.0
-                                     : smoothstep(light.cone_cosine, mix(light.cone_cosine, 1.0, 0.2) + 1e-6,
+                                     : smoothstep(light.cone_cosine, mix(light.cone_cosine, 1.0, 0.3) + 1e-5,
                                                   dot(away, light.direction));
 }
 

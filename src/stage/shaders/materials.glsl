@@ -215,7 +215,7 @@ Material ground_material(vec3 point, Surface surface, Mottle m, Material crag, f
 Material tree_material(Surface surface, vec4 grain) {
     float outer = surface.cover.z;
     vec3 green = mix(vec3(0.03, 0.052, 0.028), vec3(0.072, 0.088, 0.028), surface.cover.x * surface.cover.x);
-    vec3 leaves = mix(vec3(0.045, 0.082, 0.022), vec3(0.11, 0.13, 0.03), surface.cover.x);
+    vec3 leaves = mix(vec3(0.028, 0.056, 0.018), vec3(0.072, 0.092, 0.026), surface.cover.x);
     green = mix(green, leaves, surface.water.y); // which is 1 on a broadleaf tree
     vec3 albedo = mix(green * (0.45 + 0.9 * outer), vec3(0.075, 0.055, 0.04), surface.cover.w);
     return Material(albedo * (1.0 + 0.4 * grain.x), 0.25 * grain.yzw, 0.6 + 0.4 * outer);

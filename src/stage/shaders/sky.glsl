@@ -101,7 +101,7 @@ vec3 sun_or_moon(vec3 direction) {
     // The moon is drawn large and far too dim, so that its seas show, in a halo that stands for the rest.
     vec2 face = (direction * heaven_axes()).xy / radius_rad;
     float seas = smoothstep(-0.3, 0.4, noise(1.7 * face + 4.0).x + 0.4 * noise(4.3 * face).x);
-    vec3 moon = vec3(1.7, 1.15, 0.75) * (disc * mix(6.0, 2.2, seas)) + 0.25 * exp(-off_rad / 0.022);
+    vec3 moon = vec3(1.6, 1.05, 0.8) * (disc * mix(6.0, 2.2, seas)) + 0.25 * exp(-off_rad / 0.022);
     return ambience.sun_irradiance * mix(vec3(disc / (pi * sun_rad * sun_rad)), moon, ambience.moon) *
            (scenery.sun_disc * step(0.0, direction.y));
 }
