@@ -445,7 +445,9 @@ private:
         for (const Cells& stem : stems) {
             FoundStream& stream = streams.emplace_back();
             const int source = lake_of_[stem.front()];
-            stream.is_fed = source != none && std::ranges::any_of(stems, [&](const Cells& other) { return lake_of_[other.back()] == source; });
+            stream.is_fed = source != none && std::ranges::any_of(stems, [&](const Cells& other) {
+                                return lake_of_[other.back()] == source;
+                            });
             std::vector<glm::dvec2> line(stem.size());
             std::vector<bool> kept(stem.size());
             for (std::size_t index = 0; index + 1 < stem.size(); ++index) {

@@ -26,7 +26,8 @@ Medium medium_at(float radius_km) {
     const glm::vec3 rayleigh = glm::vec3(5.802e-3F, 13.558e-3F, 33.1e-3F) * std::exp(-height_km / 8);
     const float mie = 1.1e-2F * std::exp(-height_km / 2);
     // Red is taken near 610 nm, where ozone absorbs most. The paper's 680 nm turns twilight magenta.
-const glm::vec3 ozone = glm::vec3(2.0e-3F, 1.881e-3F, 0.085e-3F) * std::max(1 - std::abs(height_km - 25) / 15, 0.0F);
+    const glm::vec3 ozone =
+        glm::vec3(2.0e-3F, 1.881e-3F, 0.085e-3F) * std::max(1 - std::abs(height_km - 25) / 15, 0.0F);
     return {rayleigh, mie, rayleigh + 1.11F * mie + ozone};
 }
 

@@ -59,12 +59,12 @@ Heavens clear_heavens(glm::vec3 sun, float altitude_m) {
     }
     Sky sky = compute_sky(-sun.y, altitude_m);
     scale(sky, moonlight);
-// To the eye a moonlit sky is darker than the land under it.
-for (glm::vec3& radiance : sky.table) {
-radiance *= 0.35F;
-}
-sky.haze *= 0.35F;
-sky.cloud_sun_irradiance *= 0.35F;
+    // To the eye a moonlit sky is darker than the land under it.
+    for (glm::vec3& radiance : sky.table) {
+        radiance *= 0.35F;
+    }
+    sky.haze *= 0.35F;
+    sky.cloud_sun_irradiance *= 0.35F;
     const Sky twilight = compute_sky(sun.y, altitude_m, Facing::away);
     std::ranges::transform(sky.table, twilight.table, sky.table.begin(), std::plus{});
     sky.irradiance += twilight.irradiance;
@@ -115,8 +115,8 @@ Heavens heavens_of(const Shot& shot, const EnvironmentFrame& frame, float altitu
 /// and more, since it is in the picture.
 float light_level(const Heavens& heavens) {
     const Sky& sky = heavens.sky;
-    return std::max(luminance(2.2F * sky.irradiance + sky.sun_irradiance * std::max(heavens.direction.y, 0.2F)),
-                    1e-12F);
+    return std::max(
+        luminance(2.2F * sky.irradiance + sky.sun_irradiance * std::max(heavens.direction.y, 0.2F)), 1e-12F);
 }
 
 /// The exposure opens most of the way for the scene's own hour, so that dusk and night still look dark. The

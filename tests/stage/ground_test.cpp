@@ -93,9 +93,11 @@ TEST(StageGround, ItsOwnBouldersKeepClearOfTheSurface) {
     for (const PropBatch& batch : lists.camera.props) {
         for (const Instance& prop : batch.props) {
             const glm::dvec3 foot = glm::dvec3(prop.foot) + to_glm(shot.camera.position);
-            const double ashore_m = glm::length(glm::max(glm::abs(glm::dvec2(foot.x, foot.z) - 250.0) - 50.0, 0.0));
+            const double ashore_m =
+                glm::length(glm::max(glm::abs(glm::dvec2(foot.x, foot.z) - 250.0) - 50.0, 0.0));
             if (batch.kind == kind_stone && prop.size_m > 0.4) {
-                EXPECT_TRUE(ashore_m > prop.size_m / 2 || foot.y + prop.size_m / 2 < 100) << foot.x << ", " << foot.z;
+                EXPECT_TRUE(ashore_m > prop.size_m / 2 || foot.y + prop.size_m / 2 < 100)
+                    << foot.x << ", " << foot.z;
                 ++boulders;
             }
         }
@@ -104,7 +106,8 @@ TEST(StageGround, ItsOwnBouldersKeepClearOfTheSurface) {
 }
 
 TEST(StageGround, LowHillsGetNoAlpineCover) {
-    const Scene scene = test::pond_on(test::terrain_of(50, 40, [](double x, double) { return 100.5 + std::max(0.5 * (x - 400), 0.0); }));
+    const Scene scene = test::pond_on(
+        test::terrain_of(50, 40, [](double x, double) { return 100.5 + std::max(0.5 * (x - 400), 0.0); }));
     const Landscape land(scene.terrain, baked(scene), {});
     EXPECT_GT(land.tree_line_m(), land.highest_m() + 200);
     EXPECT_GT(land.snow_line_m(), land.tree_line_m());

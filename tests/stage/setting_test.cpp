@@ -15,7 +15,8 @@ namespace {
 using test::must;
 using test::pixel;
 
-std::shared_ptr<const Setting> setting_from(const std::string& environment_json, std::vector<Lamp> lamps = {}) {
+std::shared_ptr<const Setting> setting_from(const std::string& environment_json,
+                                            std::vector<Lamp> lamps = {}) {
     return must(load_setting({.environment_json = environment_json, .lamps = std::move(lamps)}));
 }
 
@@ -81,7 +82,8 @@ TEST(StageDaylight, OnlyTheGamesPresetsSwitchTheFogUnderWater) {
     EXPECT_NEAR(daylight_of(game, 0, true).fog.FogEnvironmentalEnd, 24, 1e-3);
     EXPECT_NEAR(daylight_of(game, 5, true).fog.FogEnvironmentalEnd, 57.6, 1e-3);
     EXPECT_NEAR(daylight_of(game, 30, true).fog.FogEnvironmentalEnd, 96, 1e-3);
-    EXPECT_EQ(daylight_of(R"({"dimension": "overworld", "camera_medium": "water"})").fog.FogEnvironmentalEnd, 1024);
+    EXPECT_EQ(daylight_of(R"({"dimension": "overworld", "camera_medium": "water"})").fog.FogEnvironmentalEnd,
+              1024);
 }
 
 TEST(StageSkyImage, AnEvenSkyKeepsItsLightAndASpotBecomesTheSun) {
@@ -110,7 +112,8 @@ protected:
 TEST_F(StageSetting, TheGamesFogReachesThePictureUnchanged) {
     Shot shot{.camera = {.position = {250, 130, 250}, .look_at = {300, 120, 250}}, .width = 32, .height = 18};
     shot.setting = setting_from(R"({"dimension": "the_nether", "biome": "crimson_forest"})");
-    EXPECT_EQ(pixel(draw(shot).display, 16, 8), glm::dvec3(0x33, 0x03, 0x03)); // 150 m off, past the fog's end
+    EXPECT_EQ(pixel(draw(shot).display, 16, 8),
+              glm::dvec3(0x33, 0x03, 0x03)); // 150 m off, past the fog's end
 
     shot.camera = {.position = {205, 99.7, 250}, .look_at = {300, 98, 250}, .fov_deg = 5};
     shot.setting = setting_from(R"({"dimension": "overworld"})");
@@ -118,17 +121,22 @@ TEST_F(StageSetting, TheGamesFogReachesThePictureUnchanged) {
 }
 
 TEST_F(StageSetting, LampsFallOffAsTheInverseSquareAndSpotsKeepToTheirCone) {
-    Shot shot{.camera = {.position = {180, 104, 180}, .look_at = {180, 0, 180}, .fov_deg = 90}, .width = 33, .height = 33};
+    Shot shot{.camera = {.position = {180, 104, 180}, .look_at = {180, 0, 180}, .fov_deg = 90},
+              .width = 33,
+              .height = 33};
     const auto lit_by = [&](const std::vector<Lamp>& lamps) {
         shot.setting = setting_from(R"({"day_time": 18000})", lamps);
         return draw(shot).linear;
     };
     const auto dark = lit_by({});
-    const auto added = [&](const RgbImage<float>& image, int x) { return pixel(image, x, 16).r - pixel(dark, x, 16).r; };
+    const auto added = [&](const RgbImage<float>& image, int x) {
+        return pixel(image, x, 16).r - pixel(dark, x, 16).r;
+    };
     const auto near = lit_by({{.position = {180, 120.5, 180}, .candela = 4000, .range_m = 400}});
     const auto far = lit_by({{.position = {180, 140.5, 180}, .candela = 4000, .range_m = 400}});
     EXPECT_NEAR(added(near, 16) / added(far, 16), 4, 0.1); // the air's halo adds a little to both
-    const auto spot = lit_by({{.position = {180, 120.5, 180}, .candela = 4000, .range_m = 400, .cone_deg = 5}});
+    const auto spot =
+        lit_by({{.position = {180, 120.5, 180}, .candela = 4000, .range_m = 400, .cone_deg = 5}});
     EXPECT_NEAR(added(spot, 16) / added(near, 16), 1, 0.02);
     EXPECT_LT(added(spot, 1), 0.02 * added(near, 1)); // 9 degrees off its axis
 }
@@ -143,14 +151,22 @@ TEST_F(StageSetting, ASunriseThatOverflowsHalfFloatsRenders) {
     EXPECT_NEAR(glm::degrees(std::atan2(sun.x, -sun.z)), 360 * 613.5 / 1024 - 180, 0.3);
 
     const glm::dvec3 eye(230, 102, 280);
-    const Picture picture = draw({.camera = {.position = to_api(eye), .look_at = to_api(eye + sun)}, .width = 97, .height = 55, .setting = setting});
-    EXPECT_TRUE(std::ranges::all_of(picture.linear.channels, [](float value) { return std::isfinite(value) && value >= 0; }));
+    const Picture picture = draw({.camera = {.position = to_api(eye), .look_at = to_api(eye + sun)},
+                                  .width = 97,
+                                  .height = 55,
+                                  .setting = setting});
+    EXPECT_TRUE(std::ranges::all_of(picture.linear.channels,
+                                    [](float value) { return std::isfinite(value) && value >= 0; }));
     EXPECT_GT(pixel(picture.linear, 48, 27).r, 100 * pixel(picture.linear, 5, 2).r);
     EXPECT_THAT(pixel(picture.display, 5, 2).b, testing::AllOf(testing::Gt(60), testing::Lt(250)));
 }
 
 TEST_F(StageSetting, SamplesAverageAPictureOfTwiceTheSize) {
-    Shot shot{.camera = {.position = {250, 110, 250}, .look_at = {300, 100, 250}}, .width = 32, .height = 18, .draw_ground = false, .samples = 2};
+    Shot shot{.camera = {.position = {250, 110, 250}, .look_at = {300, 100, 250}},
+              .width = 32,
+              .height = 18,
+              .draw_ground = false,
+              .samples = 2};
     const Picture averaged = draw(shot);
     ASSERT_EQ(averaged.display.channels.size(), 3U * 32 * 18);
     shot.samples = 1;
@@ -159,9 +175,12 @@ TEST_F(StageSetting, SamplesAverageAPictureOfTwiceTheSize) {
     const Picture fine = draw(shot);
     for (int y = 5; y < 18; ++y) { // under the clouds, whose detail follows the samples
         for (int x = 0; x < 32; ++x) {
-            const glm::dvec3 mean = (pixel(fine.linear, 2 * x, 2 * y) + pixel(fine.linear, 2 * x + 1, 2 * y) +
-                                     pixel(fine.linear, 2 * x, 2 * y + 1) + pixel(fine.linear, 2 * x + 1, 2 * y + 1)) / 4.0;
-            ASSERT_LT(glm::distance(pixel(averaged.linear, x, y), mean), 0.01 * glm::length(mean) + 1e-3) << x << ", " << y;
+            const glm::dvec3 mean =
+                (pixel(fine.linear, 2 * x, 2 * y) + pixel(fine.linear, 2 * x + 1, 2 * y) +
+                 pixel(fine.linear, 2 * x, 2 * y + 1) + pixel(fine.linear, 2 * x + 1, 2 * y + 1)) /
+                4.0;
+            ASSERT_LT(glm::distance(pixel(averaged.linear, x, y), mean), 0.01 * glm::length(mean) + 1e-3)
+                << x << ", " << y;
         }
     }
 }
