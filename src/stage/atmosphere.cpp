@@ -25,8 +25,9 @@ Medium medium_at(float radius_km) {
     const float height_km = std::max(radius_km - ground_km, 0.0F);
     const glm::vec3 rayleigh = glm::vec3(5.802e-3F, 13.558e-3F, 33.1e-3F) * std::exp(-height_km / 8);
     const float mie = 1.1e-2F * std::exp(-height_km / 2);
+    // Red is taken near 610 nm, where ozone absorbs most. The paper's 680 nm turns twilight magenta.
     const glm::vec3 ozone =
-        glm::vec3(0.65e-3F, 1.881e-3F, 0.085e-3F) * std::max(1 - std::abs(height_km - 25) / 15, 0.0F);
+        glm::vec3(2.0e-3F, 1.881e-3F, 0.085e-3F) * std::max(1 - std::abs(height_km - 25) / 15, 0.0F);
     return {rayleigh, mie, rayleigh + 1.11F * mie + ozone};
 }
 
@@ -159,9 +160,9 @@ float squared_span(int index, int count) {
 
 } // namespace
 
-Sky compute_sky(float sun_height, float altitude_m) {
+Sky compute_sky(float sun_height, float altitude_m, Facing facing) {
     const float radius_km = ground_km + std::clamp(altitude_m / 1000, 0.05F, 8.0F);
-    const glm::vec3 sun = direction_of(sun_height, 0);
+    const glm::vec3 sun = direction_of(sun_height, facing == Facing::sun ? 0 : pi_f);
     Sky sky;
     // The last degree fades the sun out, as its disc sinks behind the horizon.
     sky.sun_irradiance = sunlight(radius_km, sun_height) * glm::smoothstep(-0.01F, 0.01F, sun_height);
