@@ -1,0 +1,67 @@
+// The shallow-water equations on a sparse staggered grid (Stelling and Duinmeijer 2003).
+#pragma once
+
+#include <tarn/tasks.hpp>
+
+#include <array>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+namespace tarn {
+
+inline constexpr std::uint32_t run_cells = 16;
+
+/// The grid is stored as runs of cells from west to east. Neighbours in a row are neighbours in memory.
+/// The first two runs and the last are walls, and the second stands for every run that is not stored.
+struct RunLinks {
+    std::uint32_t north = 1;
+    std::uint32_t south = 1;
+};
+
+/// The rise of the bed at a face that no water crosses.
+inline constexpr float wall_m = 1e6F;
+
+/// A cell holds its depth, and the values at its east face (index 0) and its south face (index 1).
+/// No height is stored, only differences, so single precision serves at any altitude.
+struct WaterGrid {
+    using Faces = std::array<std::vector<float>, 2>;
+
+    explicit WaterGrid(std::vector<RunLinks> run_links);
+
+    std::vector<RunLinks> links;
+    Faces rise_m;
+    std::vector<float> depth_m;
+    std::vector<float> depth_error_m; // what rounding has dropped, or a trickle could never fill a pond
+    Faces speed_mps, next_speed_mps;
+    Faces flux_m2s, next_flux_m2s;
+    std::vector<float> depth_sum_m;
+    Faces flux_sum_m2s;
+    std::vector<float> fastest_mps; // for each run, its quickest signal; 0 where it is dry
+
+    [[nodiscard]] std::uint32_t north(std::uint32_t cell) const {
+        return links[cell / run_cells].north * run_cells + cell % run_cells;
+    }
+    [[nodiscard]] std::uint32_t south(std::uint32_t cell) const {
+        return links[cell / run_cells].south * run_cells + cell % run_cells;
+    }
+};
+
+struct StepSize {
+    float seconds = 0;
+    float cell_m = 1;
+    float manning_n = 0;
+};
+
+using Runs = std::span<const std::uint32_t>;
+
+/// Moves the speeds and fluxes on by one step.
+void push_water(WaterGrid& grid, Runs runs, StepSize step, const Tasks& tasks);
+
+/// Moves the depths on by one step.
+void move_water(WaterGrid& grid, Runs runs, StepSize step, const Tasks& tasks);
+
+/// Adds the state to the sums, and sets `fastest_mps`.
+void survey_water(WaterGrid& grid, Runs runs, const Tasks& tasks);
+
+} // namespace tarn
