@@ -68,7 +68,7 @@ public:
         while (deep_m < 1e4 && too_shallow(deep_m)) {
             shallow_m = std::exchange(deep_m, 2 * deep_m);
         }
-        while (deep_m - shallow_m > 1e-4) {
+        while (deep_m - shallow_m > 1e-5) {
             const double middle_m = (shallow_m + deep_m) / 2;
             (too_shallow(middle_m) ? shallow_m : deep_m) = middle_m;
         }
@@ -198,7 +198,7 @@ Backwater find_backwater(const RiverBed& bed) {
                 return wet.conveyance < needed;
             });
     }
-    double head_below_m = 0;
+    double head_below_m = water.outflow_level_m;
     for (std::size_t at = bed.stations.size(); at-- > 0;) {
         const FlowStation& station = bed.stations[at];
         const bool last = at + 1 == bed.stations.size();
@@ -208,17 +208,18 @@ Backwater find_backwater(const RiverBed& bed) {
             return speed_mps * speed_mps / (2 * gravity_mps2);
         };
         const CrossSection section(bed, station);
-        const double level_m = section.level_where([&](double tried_m, const CrossSection::Wetted& wet) {
+        const auto too_low = [&](double tried_m, const CrossSection::Wetted& wet) {
             const double root_slope = station.discharge_m3s * roughness / wet.conveyance;
             return 2 * speed_head_m(wet) > wet.area_m2 / wet.width_m ||
-                   (last ? tried_m < water.outflow_level_m
-                         : tried_m + speed_head_m(wet) - step_m * root_slope * root_slope < head_below_m);
-        });
+                   tried_m + speed_head_m(wet) - step_m * root_slope * root_slope < head_below_m;
+        };
+        double level_m = last ? water.outflow_level_m : water.sections[at + 1].level_m;
+        if (level_m <= section.lowest_m() || too_low(level_m, section.wetted(level_m))) {
+            level_m = section.level_where(too_low);
+        }
         const CrossSection::Wetted wet = section.wetted(level_m);
         water.sections[at] = {level_m, station.discharge_m3s / wet.conveyance};
         head_below_m = level_m + speed_head_m(wet);
-        // The search ends a little high, which must not add up along a pool.
-        head_below_m -= level_m - section.lowest_m() > 1e-3 ? 1e-4 : 0;
     }
     return water;
 }

@@ -57,13 +57,19 @@ public:
                     continue;
                 }
                 glm::dvec4 sum{};
+                double depth_sum_m = 0;
                 for (const std::uint32_t other : block_around(cell)) {
                     if (slots_[other] < inside) {
                         const HydraulicCell& near = cells_[slots_[other]];
                         sum += glm::dvec4(near.flow_x_mps, near.flow_z_mps, near.level_m, 1);
+                        depth_sum_m += near.depth_m;
                     }
                 }
-                const glm::dvec4 mean = sum / std::max(sum.w, 1.0);
+                glm::dvec4 mean = sum / sum.w;
+                if (wet && kind == CellKind::outlet) { // the surface falls with the bed, down to the tailwater
+                    mean.z = std::min(mean.z, corridor_.cells[cell].bed_m +
+                                                  std::max<double>(depth_sum_m / sum.w, water_.depth_m[cell]));
+                }
                 if (!wet) {
                     float& depth_m = add(cell, mean.z, {}).depth_m;
                     depth_m = std::min(depth_m, -wet_m);
