@@ -54,16 +54,20 @@ double discharge_through(glm::dvec2 middle, glm::dvec2 heading, double width_m, 
 /// An uncarved river on a terrain whose samples fall on the bake's texels and between them.
 struct Flume {
     Flume(glm::dvec2 size_m, double cell, const std::function<double(glm::dvec2)>& height) : cell_m(cell) {
-        terrain = {static_cast<int>(std::lround(size_m.x / cell)), static_cast<int>(std::lround(size_m.y / cell)), {cell, cell}};
+        terrain = {static_cast<int>(std::lround(size_m.x / cell)),
+                   static_cast<int>(std::lround(size_m.y / cell)),
+                   {cell, cell}};
         for (int row = 0; row < terrain.rows; ++row) {
             for (int column = 0; column < terrain.columns; ++column) {
-                terrain.heights_m.push_back(static_cast<float>(height(glm::dvec2(column + 0.5, row + 0.5) * cell)));
+                terrain.heights_m.push_back(
+                    static_cast<float>(height(glm::dvec2(column + 0.5, row + 0.5) * cell)));
             }
         }
     }
 
     [[nodiscard]] Result<HydraulicSolution> solve(const Tasks& tasks = {}) const {
-        return solve_hydraulics({terrain, cell_m}, river, {.stations = stations, .with_props = with_props}, tasks);
+        return solve_hydraulics({terrain, cell_m}, river, {.stations = stations, .with_props = with_props},
+                                tasks);
     }
 
     /// Checks that the solve converged, and that what goes in comes out.
@@ -100,7 +104,8 @@ double worst_depth_error(const Table& exact, double flux_m2s, double manning_n, 
     };
     const double width_m = 4 * cell_m;
     Flume flume({length_m + 2 * cell_m, width_m}, cell_m, bed);
-    flume.stations = straight({cell_m, width_m / 2}, {cell_m + length_m, width_m / 2}, 125, width_m, flux_m2s * width_m);
+    flume.stations =
+        straight({cell_m, width_m / 2}, {cell_m + length_m, width_m / 2}, 125, width_m, flux_m2s * width_m);
     flume.river.manning_n = manning_n;
     if (!free_outflow) {
         flume.river.outflow_level_m = exact.back()[1] + exact.back()[2];
@@ -192,7 +197,8 @@ TEST(Hydraulic, AChannelRunsFullWhicheverWayItCrossesTheGrid) {
         EXPECT_NEAR(water.depth_m, 1, 0.06) << degrees;
         EXPECT_NEAR(water.shore_m, 6, 0.3) << degrees;
         EXPECT_LT(water.white_water, 0.01) << degrees;
-        EXPECT_NEAR(discharge_through(field, middle.place, middle.heading, 20) / middle.discharge_m3s, 1, 0.03);
+        EXPECT_NEAR(discharge_through(field, middle.place, middle.heading, 20) / middle.discharge_m3s, 1,
+                    0.03);
 
         const glm::dvec2 aside(-middle.heading.y, middle.heading.x);
         EXPECT_NEAR(field.sample(middle.place + 20.0 * aside)->shore_m, -14, 0.3);
@@ -267,7 +273,8 @@ TEST(Hydraulic, GivesTheSameBytesOnAnyThreadsAndInstructions) {
     use_vector_target({});
 
     // Large enough for each step to be shared out.
-    Flume wide({32, 1100}, 1, [](glm::dvec2 place) { return 0.02 * value_noise(1, place / 3.0) - 0.02 * place.x; });
+    Flume wide({32, 1100}, 1,
+               [](glm::dvec2 place) { return 0.02 * value_noise(1, place / 3.0) - 0.02 * place.x; });
     wide.stations = straight({2, 550}, {30, 550}, 7, 1100, 2000);
     const std::string alone = cells_of(wide, {});
     for (const std::size_t threads : {2U, 7U}) {
@@ -366,7 +373,8 @@ TEST(Guided, PassesACylinderAsPotentialFlowDoes) {
     });
     for (double angle = 0; angle < 2 * pi; angle += 0.3) {
         const glm::dvec2 place = centre + 1.6 * radius_m * glm::dvec2(std::cos(angle), std::sin(angle));
-        const glm::dvec2 exact = glm::dvec2(1, 0) - glm::dvec2(std::cos(2 * angle), std::sin(2 * angle)) / (1.6 * 1.6);
+        const glm::dvec2 exact =
+            glm::dvec2(1, 0) - glm::dvec2(std::cos(2 * angle), std::sin(2 * angle)) / (1.6 * 1.6);
         // The rock is a staircase 8 cells wide, and the banks are not infinitely far.
         EXPECT_LT(glm::distance(flow.flow_at(place, place.x / 3, 1), exact), 0.13) << angle;
     }
@@ -390,7 +398,8 @@ TEST(Guided, ReadsAndDependsOnOnlyTheRiverNearby) {
 
     const auto [first, last] = whole.flow.depends_on(1512);
     EXPECT_LT(last - first, 2500U);
-    const Stream part(static_cast<int>(last) + 1, scattered_rocks(), std::max(static_cast<double>(first) - 1, 0.0));
+    const Stream part(static_cast<int>(last) + 1, scattered_rocks(),
+                      std::max(static_cast<double>(first) - 1, 0.0));
     EXPECT_LT(glm::distance(part.at(place), flow), 1e-12);
 }
 

@@ -1,1 +1,135 @@
+// A gravel reach of the lower Yuba River, from a scene file to queries, against another model's output.
+#include "support/support.hpp"
 
+#include <tarn/bake.hpp>
+#include <tarn/io.hpp>
+#include <tarn/query.hpp>
+
+#include <fmt/core.h>
+#include <gdal.h>
+
+#include <cmath>
+
+namespace tarn {
+namespace {
+
+using test::must;
+
+constexpr double foot_m = 1200.0 / 3937;
+constexpr double cell_m = 3 * foot_m;
+constexpr int columns = 359;
+constexpr int rows = 173;
+constexpr int first_column = 46; // x = 42 m
+constexpr int last_column = 315; // x = 289 m
+constexpr double discharge_m3s = 28.317;
+
+std::filesystem::path yuba_file(const std::string& name) {
+    return test::data_folder() / "terrain/yuba" / name;
+}
+
+/// In metres, and negative where there is no data.
+std::vector<double> read_feet(const std::string& name) {
+    GDALAllRegister();
+    GDALDatasetH file = GDALOpen(yuba_file(name).string().c_str(), GA_ReadOnly);
+    std::vector<double> values(columns * rows);
+    EXPECT_EQ(GDALRasterIO(GDALGetRasterBand(file, 1), GF_Read, 0, 0, columns, rows, values.data(), columns,
+                           rows, GDT_Float64, 0, 0),
+              CE_None);
+    GDALClose(file);
+    for (double& value : values) {
+        value *= foot_m;
+    }
+    return values;
+}
+
+/// The baked water at each cell of the reference.
+std::vector<SurfaceSample> bake_reach(const std::string& flow_keys) {
+    const test::Scratch scratch;
+    const Scene scene = must(load_scene(
+        scratch.write("yuba.toml", fmt::format(R"(version = 1
+[terrain]
+file = '{}'
+unit = "ft"
+[[river]]
+points = [[295, 45], [252, 48], [209, 57], [166, 67], [122, 73], [79, 85], [36, 86]]
+width_m = 60
+discharge_m3s = {}
+carve = false
+{}
+)",
+                                               yuba_file("bed_ft.tif").string(), discharge_m3s, flow_keys))));
+    World world = must(World::open_bytes(must(bake(scene))));
+    must(world.load_all());
+    std::vector<DVec3> points;
+    for (int row = 0; row < rows; ++row) {
+        for (int column = 0; column < columns; ++column) {
+            points.push_back({(column + 0.5) * cell_m, 0, (row + 0.5) * cell_m});
+        }
+    }
+    std::vector<SurfaceSample> water(points.size());
+    must(sample_still_water(world.snapshot(), points, water));
+    return water;
+}
+
+struct Agreement {
+    double overlap = 0;       // intersection over union of the wet areas
+    double depth_error_m = 0; // root mean square where both are wet
+    double speed_correlation = 0;
+    double discharge_error = 0; // relative, in the worst column
+};
+
+Agreement compare(const std::vector<SurfaceSample>& water) {
+    const std::vector<double> depths = read_feet("depth_1000cfs_ft.tif");
+    const std::vector<double> speeds = read_feet("speed_1000cfs_ftps.tif");
+    Agreement found;
+    double both = 0, either = 0, squared_error = 0;
+    double sum_x = 0, sum_y = 0, sum_xx = 0, sum_yy = 0, sum_xy = 0;
+    for (int column = first_column; column <= last_column; ++column) {
+        double westward_m3s = 0;
+        for (int at = column; at < columns * rows; at += columns) {
+            const SurfaceSample& ours = water[at];
+            either += ours.wet() || depths[at] > 0 ? 1 : 0;
+            westward_m3s -= ours.wet() ? ours.flow_mps.x * ours.depth_m * cell_m : 0;
+            if (ours.wet() && depths[at] > 0) {
+                const double speed = std::hypot(ours.flow_mps.x, ours.flow_mps.z);
+                ++both;
+                squared_error += std::pow(ours.depth_m - depths[at], 2);
+                sum_x += speed;
+                sum_y += speeds[at];
+                sum_xx += speed * speed;
+                sum_yy += speeds[at] * speeds[at];
+                sum_xy += speed * speeds[at];
+            }
+        }
+        found.discharge_error = std::max(found.discharge_error, std::abs(westward_m3s / discharge_m3s - 1));
+    }
+    found.overlap = both / either;
+    found.depth_error_m = std::sqrt(squared_error / both);
+    found.speed_correlation = (both * sum_xy - sum_x * sum_y) /
+                              std::sqrt((both * sum_xx - sum_x * sum_x) * (both * sum_yy - sum_y * sum_y));
+    testing::Test::RecordProperty(
+        "agreement",
+        fmt::format("overlap {:.3f}, depth {:.3f} m, speed {:.3f}, discharge {:.3f}", found.overlap,
+                    found.depth_error_m, found.speed_correlation, found.discharge_error));
+    return found;
+}
+
+TEST(Yuba, HydraulicFlowAgreesWithTheReference) {
+    TARN_NEEDS_DATA();
+    const Agreement found =
+        compare(bake_reach("flow = 'hydraulic'\nmanning_n = 0.04\noutflow_level_m = 57.77"));
+    EXPECT_GE(found.overlap, 0.94);
+    EXPECT_LE(found.depth_error_m, 0.11);
+    EXPECT_GE(found.speed_correlation, 0.95);
+    EXPECT_LE(found.discharge_error, 0.05);
+}
+
+TEST(Yuba, GuidedFlowCarriesTheDischarge) {
+    TARN_NEEDS_DATA();
+    const Agreement found = compare(bake_reach("depth_m = 1.7")); // the reference's, along the deepest line
+    EXPECT_GE(found.speed_correlation, 0.7);
+    EXPECT_LE(found.discharge_error, 0.1);
+}
+
+} // namespace
+} // namespace tarn
