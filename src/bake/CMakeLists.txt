@@ -1,6 +1,16 @@
 find_package(meshoptimizer REQUIRED)
+pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 tarn_library(bake
-    SOURCES bake.cpp erosion.cpp field.cpp lake.cpp river.cpp river_profile.cpp sea.cpp segments.cpp spline.cpp
-            surface_mesh.cpp validate.cpp valley.cpp
+    SOURCES bake.cpp cache.cpp course.cpp dresser.cpp field.cpp lake.cpp levels.cpp network.cpp river.cpp sea.cpp
+            sector.cpp segments.cpp spline.cpp surface.cpp surface_mesh.cpp
+            erosion.cpp validate.cpp valley.cpp
     PUBLIC tarn::world
-    PRIVATE meshoptimizer::meshoptimizer)
+    PRIVATE meshoptimizer::meshoptimizer PkgConfig::xxhash)
+
+# Cache entries are named after the code that made them too.
+file(GLOB_RECURSE code CONFIGURE_DEPENDS *.cpp *.hpp ../core/*.?pp ../world/format.cpp ../world/tile.hpp)
+add_custom_command(OUTPUT code_digest.inc
+    COMMAND ${CMAKE_COMMAND} "-DFILES=${code}" -DOUTPUT=code_digest.inc -P ${CMAKE_CURRENT_SOURCE_DIR}/code_digest.cmake
+    DEPENDS ${code} code_digest.cmake VERBATIM)
+target_sources(tarn_bake PRIVATE code_digest.inc)
+target_include_directories(tarn_bake PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

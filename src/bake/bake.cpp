@@ -1,39 +1,22 @@
 #include <tarn/bake.hpp>
 
-#include "bake/field.hpp"
-#include "bake/surface_mesh.hpp"
+#include "bake/river.hpp"
+#include "bake/sector.hpp"
 #include "core/try.hpp"
 #include "world/format.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <bitset>
 #include <cmath>
-#include <map>
 
 namespace tarn {
 namespace {
 
-using Shapes = std::vector<std::unique_ptr<Shape>>;
-
-constexpr std::size_t most_sectors = 10'000; // their overviews, always in memory, then take 1.4 GB
-constexpr std::size_t sectors_between_reports = 8;
-constexpr int tiles_in_sector = sector_tiles * sector_tiles;
-
-struct SectorPlan {
-    std::bitset<tiles_in_sector> detailed{};
-    std::vector<std::uint16_t> nearby{};
-};
-using Plan = std::map<GridPlace, SectorPlan>;
-
-/// What one square of a sector holds: a tile, open water, or nothing.
-struct Square {
-    std::vector<std::byte> packed{};
-    std::vector<Triangle> mesh{};
-    std::map<std::uint16_t, double> areas_m2{};
-    float longest_fetch_m = 0;
-};
+constexpr std::size_t most_sectors = 10'000; // their overviews, always in memory, then take 1.5 GB
+constexpr std::size_t most_line_cells = 5'000'000;
+constexpr std::size_t most_props = 1'000'000;
+constexpr std::size_t sectors_at_once = 48;
 
 Error too_large(const Scene& scene, std::string_view what, std::size_t most) {
     return scene.bake_source.error(
@@ -59,203 +42,252 @@ Result<void> check_size(const Scene& scene) {
     };
     std::ranges::for_each(scene.lakes, measure, &Lake::shore);
     std::ranges::for_each(scene.rivers, measure, &River::points);
-    if (length_m / (tile_cells * scene.bake_cell_m) > most_tiles) {
-        return too_large(scene, "tiles", most_tiles);
+    for (const Lake& lake : scene.lakes) {
+        std::ranges::for_each(lake.islands, measure);
+    }
+    if (length_m / scene.bake_cell_m > most_line_cells) {
+        return too_large(scene, "cells of rivers and shores end to end", most_line_cells);
+    }
+    for (const Surface& surface : scene.surfaces) {
+        Box box;
+        for (const DVec3& vertex : surface.vertices) {
+            box.add(glm::dvec2(vertex.x, vertex.z));
+        }
+        const glm::dvec2 tiles = (box.high - box.low) / (tile_cells * scene.bake_cell_m);
+        if (tiles.x * tiles.y > most_tiles) {
+            return too_large(scene, "tiles", most_tiles);
+        }
     }
     return {};
 }
 
-Result<Shapes> make_shapes(const Scene& scene, const BakeGround& ground, const Tasks& tasks,
-                           WorldInfo& info) {
-    Shapes shapes(scene.lakes.size());
-    std::vector<std::string_view> waters;
-    tasks.run(shapes.size(), [&](std::size_t lake) { shapes[lake] = make_lake(ground, scene.lakes[lake]); });
-    std::ranges::transform(scene.lakes, std::back_inserter(waters), &Lake::water);
-    if (scene.ocean) {
-        shapes.push_back(make_sea(ground, *scene.ocean));
-        waters.emplace_back(scene.ocean->water);
+/// Lists a body's water, with its look, unless an earlier body has.
+template <class Given>
+Result<void> name_water(const Scene& scene, const Given& given, Body& body, std::vector<WaterType>& waters) {
+    const auto own = std::ranges::find(scene.waters, given.water, &WaterType::name);
+    WaterType water = own != scene.waters.end() ? *own : *find_water_type(given.water);
+    water.look = given.look.value_or(water.look);
+    const auto known = std::ranges::find_if(
+        waters, [&](const WaterType& other) { return other.look == water.look && other.name == water.name; });
+    body.water = static_cast<std::uint16_t>(known - waters.begin());
+    if (known == waters.end()) {
+        waters.push_back(std::move(water));
     }
-    TARN_ASSIGN(Shapes rivers, make_rivers(ground, scene.rivers, shapes));
-    std::ranges::move(rivers, std::back_inserter(shapes));
-    std::ranges::transform(scene.rivers, std::back_inserter(waters), &River::water);
-    for (std::size_t at = 0; at < shapes.size(); ++at) {
-        const auto known = std::ranges::find(info.waters, waters[at], &WaterType::name);
-        shapes[at]->body.water = static_cast<std::uint16_t>(known - info.waters.begin());
-        if (known == info.waters.end()) {
-            info.waters.push_back(*find_water_type(waters[at]));
-        }
-        info.bodies.push_back(shapes[at]->body);
+    if (waters.size() > most_waters) {
+        return given.source.error(
+            "water",
+            fmt::format("makes more than {} different waters and looks; let bodies share them", most_waters));
     }
-    return shapes;
+    return {};
 }
 
-Result<Plan> plan_sectors(const Scene& scene, const BakeGround& ground, const Shapes& shapes) {
-    Plan plan;
-    std::size_t tile_count = 0;
-    const auto mark = [&](std::uint16_t shape, Box box, bool detailed) {
-        const Box limit =
-            ground.bounds().grown(shapes[shape]->body.kind == BodyKind::ocean ? sea_margin_m : ground.cell_m);
+/// A world's bodies are its lakes, its sea, its rivers and its surfaces, in that order.
+Result<void> name_waters(const Scene& scene, const Shapes& shapes, std::vector<WaterType>& waters) {
+    auto shape = shapes.begin();
+    const auto name_each = [&](const auto& bodies) -> Result<void> {
+        for (const auto& given : bodies) {
+            TARN_TRY(name_water(scene, given, (*shape++)->body, waters));
+        }
+        return {};
+    };
+    TARN_TRY(name_each(scene.lakes));
+    if (scene.ocean) {
+        TARN_TRY(name_each(std::span(&*scene.ocean, 1)));
+    }
+    TARN_TRY(name_each(scene.rivers));
+    return name_each(scene.surfaces);
+}
+
+/// Finds the sectors that hold water, and the tiles in them that need the bake's full resolution.
+class Planner {
+public:
+    explicit Planner(const BakeGround& ground) : ground_(ground) {}
+
+    /// `margin_m` is how far off the terrain the box counts.
+    void mark(Box box, double margin_m, bool detailed) {
+        const Box limit = ground_.bounds().grown(margin_m);
         box = {glm::max(box.low, limit.low), glm::min(box.high, limit.high)};
-        if (box.low.x > box.high.x || box.low.y > box.high.y) {
+        if (box.low.x > box.high.x || box.low.y > box.high.y || tile_count > most_tiles) {
             return;
         }
         const auto tile_of = [&](glm::dvec2 place) {
-            return glm::ivec2(glm::floor((place - ground.bounds().low) / (tile_cells * ground.cell_m)));
+            return glm::ivec2(glm::floor((place - ground_.bounds().low) / (tile_cells * ground_.cell_m)));
         };
         const glm::ivec2 first = tile_of(box.low);
         const glm::ivec2 last = tile_of(box.high);
         for (int row = floor_div(first.y, sector_tiles); row <= floor_div(last.y, sector_tiles); ++row) {
             for (int column = floor_div(first.x, sector_tiles);
-                 column <= floor_div(last.x, sector_tiles) && plan.size() <= most_sectors; ++column) {
-                SectorPlan& sector = plan[{column, row}];
-                if (sector.nearby.empty() || sector.nearby.back() != shape) {
-                    sector.nearby.push_back(shape);
-                }
+                 column <= floor_div(last.x, sector_tiles) && sectors.size() <= most_sectors; ++column) {
+                std::bitset<tiles_in_sector>& tiles = sectors[{column, row}];
                 const glm::ivec2 corner = glm::ivec2(column, row) * sector_tiles;
                 const glm::ivec2 from = glm::max(first - corner, 0);
                 const glm::ivec2 to = glm::min(last - corner, sector_tiles - 1);
                 for (int j = from.y; detailed && j <= to.y; ++j) {
                     for (int i = from.x; i <= to.x; ++i) {
-                        tile_count += sector.detailed[j * sector_tiles + i] ? 0 : 1;
-                        sector.detailed.set(j * sector_tiles + i);
+                        tile_count += tiles[j * sector_tiles + i] ? 0 : 1;
+                        tiles.set(j * sector_tiles + i);
                     }
                 }
             }
         }
-    };
-    for (std::size_t at = 0; at < shapes.size(); ++at) {
-        const auto shape = static_cast<std::uint16_t>(at);
-        mark(shape, shapes[at]->open_water(), false);
-        shapes[at]->detailed_parts([&](const Box& box) { mark(shape, box, true); });
     }
-    if (plan.size() > most_sectors) {
-        return too_large(scene, "sectors", most_sectors);
-    }
-    if (tile_count > most_tiles) {
-        return too_large(scene, "tiles", most_tiles);
-    }
-    return plan;
-}
 
-bool has_water(const Tile& tile) {
-    return std::ranges::any_of(tile.texels, [](const Texel& texel) { return texel.body != no_body; });
-}
+    std::map<GridPlace, std::bitset<tiles_in_sector>> sectors;
+    std::size_t tile_count = 0;
 
-/// Adds up the wet texels of a square of `side` from `first`. `corner` is the tile's, and `step` its cell, in
-/// cells.
-void tally(const BakeGround& ground, const Tile& tile, glm::ivec2 corner, int step, glm::ivec2 first,
-           int side, Square& square) {
-    const double texel_m = step * ground.cell_m;
-    const glm::dvec2 size = to_glm(ground.terrain.size_m());
-    for (int row = first.y; row < first.y + side; ++row) {
-        for (int column = first.x; column < first.x + side; ++column) {
-            const Texel& texel = tile.at(column, row);
-            if (texel.shore_m > 0 && texel.level_m > texel.bed_m) {
-                const glm::dvec2 middle = glm::dvec2(corner + glm::ivec2(column, row) * step) * ground.cell_m;
-                const glm::dvec2 on_terrain =
-                    glm::max(glm::min(middle + texel_m / 2, size) - glm::max(middle - texel_m / 2, 0.0), 0.0);
-                square.areas_m2[texel.body] += on_terrain.x * on_terrain.y;
-                square.longest_fetch_m = std::max(square.longest_fetch_m, texel.fetch_m);
-            }
-        }
-    }
-}
-
-struct SectorWork {
-    GridPlace place;
-    const SectorPlan* plan = nullptr;
-    std::unique_ptr<Tile> overview = std::make_unique<Tile>();
-    std::array<Square, tiles_in_sector> squares{};
-
-    [[nodiscard]] glm::ivec2 corner() const { return glm::ivec2(place.column, place.row) * sector_cells; }
-    [[nodiscard]] GridPlace tile_place(int square) const {
-        return {place.column * sector_tiles + square % sector_tiles,
-                place.row * sector_tiles + square / sector_tiles};
-    }
+private:
+    const BakeGround& ground_;
 };
 
-void bake_square(const BakeGround& ground, const Shapes& shapes, SectorWork& sector, int number) {
-    Square& square = sector.squares[number];
-    const GridPlace place = sector.tile_place(number);
-    if (sector.plan->detailed[number]) {
-        const auto tile = std::make_unique<Tile>();
-        const glm::ivec2 corner = glm::ivec2(place.column, place.row) * tile_cells;
-        Field(ground, shapes, sector.plan->nearby).fill(*tile, corner, 1);
-        if (has_water(*tile)) {
-            square.packed = pack_tile(*tile);
-            add_tile_mesh(*tile, place, ground.cell_m, square.mesh);
-            tally(ground, *tile, corner, 1, {0, 0}, tile_cells, square);
-        }
-        return;
+Result<std::vector<SectorPlan>> plan_sectors(const Scene& scene, const Waterscape& scape) {
+    const BakeGround& ground = scape.ground;
+    Planner planner(ground);
+    for (const auto& shape : scape.shapes) {
+        const double margin_m = shape->body.kind == BodyKind::ocean ? ground.sea_margin_m() : ground.cell_m;
+        planner.mark(shape->open_water(), margin_m, false);
+        shape->detailed_parts([&](const Box& box) { planner.mark(box, margin_m, true); });
     }
-    constexpr int side = tile_cells / sector_tiles;
-    const glm::ivec2 first = glm::ivec2(number % sector_tiles, number / sector_tiles) * side;
-    if (const Texel& middle = sector.overview->at(first.x + side / 2, first.y + side / 2);
-        middle.shore_m > 0) {
-        add_open_water_mesh(place, middle.level_m, square.mesh);
-        tally(ground, *sector.overview, sector.corner(), sector_tiles, first, side, square);
+    scape.dresser.detailed_parts([&](const Box& box) { planner.mark(box, ground.cell_m, true); });
+    if (planner.sectors.size() > most_sectors) {
+        return too_large(scene, "sectors", most_sectors);
     }
+    if (planner.tile_count > most_tiles) {
+        return too_large(scene, "tiles", most_tiles);
+    }
+    std::vector<SectorPlan> plans;
+    plans.reserve(planner.sectors.size());
+    for (const auto& [place, detailed] : planner.sectors) {
+        plans.push_back({place, detailed});
+    }
+    return plans;
 }
 
-void write_sector(const SectorWork& sector, FileWriter& file, FileIndex& index) {
-    std::vector<Triangle> mesh;
-    const std::size_t tiles_before = index.tiles.size();
-    for (int number = 0; const Square& square : sector.squares) {
-        if (!square.packed.empty()) {
-            index.tiles.push_back({sector.tile_place(number), file.append(square.packed)});
-        }
-        mesh.insert(mesh.end(), square.mesh.begin(), square.mesh.end());
-        for (const auto& [body, area_m2] : square.areas_m2) {
-            index.info.bodies[body].area_m2 += area_m2;
-        }
-        index.longest_fetch_m = std::max<double>(index.longest_fetch_m, square.longest_fetch_m);
-        ++number;
+void write_sector(const SectorPlan& plan, const BakedSector& sector, FileWriter& file, FileIndex& index) {
+    if (sector.overview.empty()) {
+        return;
     }
-    if (index.tiles.size() > tiles_before || !mesh.empty()) {
-        index.sectors.push_back(
-            {sector.place, file.append(pack_tile(*sector.overview)), file.append(pack_mesh(mesh))});
+    for (int number = 0; number < tiles_in_sector; ++number) {
+        if (!sector.tiles[number].empty()) {
+            index.tiles.push_back({plan.tile_place(number), file.append(sector.tiles[number])});
+        }
     }
+    index.sectors.push_back({plan.place, file.append(sector.overview), file.append(sector.mesh)});
+    for (const auto& [body, area_m2] : sector.areas) {
+        index.info.bodies[body].area_m2 += area_m2;
+    }
+    index.longest_fetch_m = std::max<double>(index.longest_fetch_m, sector.longest_fetch_m);
+    index.info.props.insert(index.info.props.end(), sector.props.begin(), sector.props.end());
 }
+
+class Bake {
+public:
+    Bake(const Scene& scene, const Tasks& tasks, const BakeDesc& desc)
+        : scene_(scene), tasks_(tasks), desc_(desc), cache_(desc.cache_folder),
+          ground_{scene.terrain, scene.bake_cell_m, scene.wind},
+          dresser_(ground_, scene.dressing, shapes_, reach_),
+          index_{.info = {.cell_m = scene.bake_cell_m,
+                          .terrain_origin_m = scene.terrain.origin_m,
+                          .terrain_size_m = scene.terrain.size_m(),
+                          .map = scene.terrain.map,
+                          .wind = scene.wind,
+                          .models = scene.dressing.models},
+                 .open_sea_depth_m = open_sea_depth_m,
+                 .longest_fetch_m = scene.ocean ? scene.wind.fetch_m : 1} {}
+
+    Result<void> make_shapes() {
+        shapes_.resize(scene_.lakes.size());
+        tasks_.run(shapes_.size(),
+                   [&](std::size_t lake) { shapes_[lake] = make_lake(ground_, scene_.lakes[lake]); });
+        if (scene_.ocean) {
+            shapes_.push_back(make_sea(ground_, *scene_.ocean));
+        }
+        TARN_ASSIGN(courses_, plan_rivers(ground_, scene_, shapes_, tasks_));
+        first_river_ = shapes_.size();
+        shapes_.resize(first_river_ + courses_.size());
+        tasks_.run(courses_.size(), [&](std::size_t river) {
+            shapes_[first_river_ + river] =
+                make_river(ground_, courses_[river], first_river_, scene_.dressing.built_in_rules, dresser_);
+        });
+        for (const Surface& surface : scene_.surfaces) {
+            shapes_.push_back(make_surface(ground_, surface));
+        }
+        reach_ = ShapeIndex(ground_, shapes_);
+        for (std::size_t river = 0; river < courses_.size(); ++river) {
+            std::ranges::for_each(courses_[river].notes, [&](const BakeNote& found) { note(found); });
+            for (const Fall& fall : courses_[river].falls) {
+                index_.info.falls.emplace_back(fall).body = static_cast<std::uint32_t>(first_river_ + river);
+            }
+        }
+        return name_waters(scene_, shapes_, index_.info.waters);
+    }
+
+    Result<std::vector<std::byte>> write() {
+        TARN_ASSIGN(const std::vector<SectorPlan> plans, plan_sectors(scene_, scape()));
+        for (const auto& shape : shapes_) {
+            index_.info.bodies.push_back(shape->body);
+        }
+        for (const PlacedProp& placed : scene_.dressing.props) {
+            index_.info.props.push_back(dresser_.place(placed));
+        }
+        FileWriter file;
+        bool unsaved = false;
+        for (std::size_t first = 0; first < plans.size() && index_.info.props.size() <= most_props;
+             first += sectors_at_once) {
+            const auto batch =
+                std::span(plans).subspan(first, std::min(sectors_at_once, plans.size() - first));
+            const std::vector<BakedSector> baked = bake_sectors(scape(), batch, cache_, tasks_);
+            for (std::size_t at = 0; at < batch.size(); ++at) {
+                write_sector(batch[at], baked[at], file, index_);
+                unsaved = unsaved || baked[at].unsaved;
+            }
+            tasks_.report("Baking",
+                          static_cast<double>(first + batch.size()) / static_cast<double>(plans.size()));
+        }
+        if (index_.info.props.size() > most_props) {
+            return scene_.dressing.source.error(
+                "", fmt::format(
+                        "makes more than {} props; lower a rule's per_hectare, or turn off built_in_rules",
+                        most_props));
+        }
+        if (unsaved) {
+            note({.message =
+                      fmt::format("the cache in {} cannot be written, so the next bake will be no quicker",
+                                  desc_.cache_folder.string())});
+        }
+        return std::move(file).finish(std::move(index_));
+    }
+
+private:
+    [[nodiscard]] Waterscape scape() const { return {ground_, shapes_, reach_, dresser_}; }
+
+    void note(const BakeNote& found) const {
+        if (desc_.notes != nullptr) {
+            desc_.notes->push_back(found);
+        }
+    }
+
+    const Scene& scene_;
+    const Tasks& tasks_;
+    const BakeDesc& desc_;
+    Cache cache_;
+    BakeGround ground_;
+    std::vector<Course> courses_;
+    Shapes shapes_;
+    std::size_t first_river_ = 0; // among the shapes
+    ShapeIndex reach_;
+    Dresser dresser_;
+    FileIndex index_;
+};
 
 } // namespace
 
-Result<std::vector<std::byte>> bake(const Scene& scene, const Tasks& tasks, const BakeDesc& /*desc*/) {
+Result<std::vector<std::byte>> bake(const Scene& scene, const Tasks& tasks, const BakeDesc& desc) {
     TARN_TRY(validate(scene));
     TARN_TRY(check_size(scene));
-    const BakeGround ground{scene.terrain, scene.bake_cell_m, scene.wind};
-    FileIndex index{.info = {.cell_m = scene.bake_cell_m,
-                             .terrain_origin_m = scene.terrain.origin_m,
-                             .terrain_size_m = scene.terrain.size_m(),
-                             .map = scene.terrain.map,
-                             .wind = scene.wind},
-                    .open_sea_depth_m = open_sea_depth_m,
-                    .longest_fetch_m = scene.ocean ? scene.wind.fetch_m : 1};
     tasks.report("Baking", 0);
-    TARN_ASSIGN(const Shapes shapes, make_shapes(scene, ground, tasks, index.info));
-    TARN_ASSIGN(const Plan plan, plan_sectors(scene, ground, shapes));
-
-    FileWriter file;
-    std::size_t done = 0;
-    for (auto next = plan.begin(); next != plan.end();) {
-        std::vector<SectorWork> batch;
-        for (; next != plan.end() && batch.size() < sectors_between_reports; ++next) {
-            batch.push_back({next->first, &next->second});
-        }
-        tasks.run(batch.size(), [&](std::size_t at) {
-            Field(ground, shapes, batch[at].plan->nearby)
-                .fill(*batch[at].overview, batch[at].corner(), sector_tiles);
-        });
-        tasks.run(batch.size() * tiles_in_sector, [&](std::size_t job) {
-            bake_square(ground, shapes, batch[job / tiles_in_sector],
-                        static_cast<int>(job % tiles_in_sector));
-        });
-        for (const SectorWork& sector : batch) {
-            write_sector(sector, file, index);
-        }
-        done += batch.size();
-        tasks.report("Baking", static_cast<double>(done) / static_cast<double>(plan.size()));
-    }
-    return std::move(file).finish(std::move(index));
+    Bake work(scene, tasks, desc);
+    TARN_TRY(work.make_shapes());
+    return work.write();
 }
 
 } // namespace tarn

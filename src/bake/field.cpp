@@ -1,5 +1,6 @@
 #include "bake/field.hpp"
 
+#include "bake/dresser.hpp"
 #include "core/noise.hpp"
 
 #include <algorithm>
@@ -8,45 +9,133 @@
 namespace tarn {
 namespace {
 
-constexpr double bank_height_m = 0.3; // the least that a bank rises above its water
-
 /// To a binary fraction, which leaves a float's low bytes empty for the compressor.
 float rounded(double value, double steps_per_unit) {
-    return static_cast<float>(std::round(value * steps_per_unit) / steps_per_unit);
+    return static_cast<float>(std::floor(value * steps_per_unit + 0.5) / steps_per_unit);
 }
 
 std::uint8_t to_byte(double share) {
-    return static_cast<std::uint8_t>(std::lround(255 * share));
+    return static_cast<std::uint8_t>(std::floor(255 * share + 0.5));
 }
 
 /// The lowest the ground may be: a bank that holds the water in, falling away behind its crest.
 double floor_of(const ShapeSample& water, double cell_m) {
     const double inland_m = -water.shore_m;
-    if (inland_m <= 0) {
-        return water.level_m + inland_m;
+    if (inland_m <= 0) { // a river's bed sets its speed, but a lake may be as deep as it finds the ground
+        return water.level_m + (water.width_m > 0 ? -*water.carved_depth_m : inland_m);
     }
-    return water.level_m + bank_height_m * inland_m / (inland_m + 1) -
-           0.3 * std::max(inland_m - 2 - 2 * cell_m, 0.0);
+    return water.level_m + bank_cut_m(inland_m, 0) - 0.3 * std::max(inland_m - 2 - 2 * cell_m, 0.0);
 }
 
-/// The highest the ground may be: the bed, and then a cut that steepens away from the water.
-double ceiling_of(const ShapeSample& water, glm::dvec2 place) {
+/// The highest the ground may be: the bed, and then a cut that is steeper the deeper it has to go.
+double ceiling_of(const ShapeSample& water, glm::dvec2 place, double ground_m) {
     const double inland_m = -water.shore_m;
     if (inland_m <= 0) {
         return water.level_m - *water.carved_depth_m;
     }
     const double steepness = 1 + 0.6 * value_noise(1, place / 17.0) + 0.3 * value_noise(2, place / 5.0);
-    return water.level_m + bank_height_m * inland_m / (inland_m + 1) +
-           steepness * inland_m * (0.08 + 0.03 * inland_m);
+    const double wall_m = water.width_m > 0 ? std::max(ground_m - water.level_m - 1, 0.0) : 0;
+    const double foot = inland_m / (inland_m + 1.5);
+    return water.level_m + bank_cut_m(inland_m, steepness) +
+           (0.5 + 0.5 * steepness) * wall_m * inland_m * foot * (0.035 + 0.17 * water.gorge);
+}
+
+/// The finest that stays put. By Shields's criterion, with Manning's n at 0.03, a current of v m/s in water
+/// h m deep just moves grains of 12 v² / h^(1/3) mm.
+BedMaterial bed_material(glm::dvec2 place, const Site& site) {
+    const Texel& texel = site.texel;
+    const double patch = 0.7 * value_noise(9, place / 11.0) + 0.3 * value_noise(10, place / 3.0);
+    if (texel.shore_m < -(1.2 + patch + 7 * site.gorge)) {
+        return BedMaterial::none;
+    }
+    if (site.slope + 0.15 * patch > 0.7 || site.gorge + 0.15 * patch > 0.45) {
+        return BedMaterial::rock;
+    }
+    const double depth_m = std::max(texel.level_m - texel.bed_m, 0.3F);
+    // Floods sort a river's margins too, and waves stir the shallows of open water.
+    const double current_mps =
+        std::max<double>(glm::length(glm::vec2(texel.flow_x_mps, texel.flow_z_mps)), 0.55 * site.speed_mps);
+    const double stir_m = 0.1 * std::sqrt(texel.fetch_m);
+    const double waves_mps =
+        site.kind == BodyKind::river
+            ? 0
+            : std::min(0.15 * stir_m, 0.35) / (1 + depth_m * depth_m / (4 * stir_m * stir_m));
+    const double speed_mps = std::max(current_mps, waves_mps) * (1 + 0.25 * patch);
+    const double grain_mm = 12 * speed_mps * speed_mps / std::cbrt(depth_m);
+    return grain_mm > 100    ? BedMaterial::rock
+           : grain_mm > 4    ? BedMaterial::gravel
+           : grain_mm > 0.25 ? BedMaterial::sand
+                             : BedMaterial::silt;
 }
 
 } // namespace
 
-void Field::fill(Tile& tile, glm::ivec2 first, int step) {
+ShapeIndex::ShapeIndex(const BakeGround& ground, const Shapes& shapes) {
+    std::vector<Segment> boxes;
+    for (std::uint32_t number = 0; number < shapes.size(); ++number) {
+        if (shapes[number]->body.kind == BodyKind::ocean) {
+            boxes.push_back({glm::dvec2(-1e9), glm::dvec2(1e9), number});
+        } else if (const Box open = shapes[number]->open_water().grown(ground.sample_reach_m());
+                   open.low.x <= open.high.x) {
+            boxes.push_back({open.low, open.high, number});
+        } else {
+            shapes[number]->detailed_parts([&](const Box& box) {
+                // Parts that follow each other mostly overlap, and one box does for several.
+                Box both = box;
+                if (!boxes.empty() && boxes.back().number == number) {
+                    both.add(Box{boxes.back().from, boxes.back().to});
+                    if (glm::all(glm::lessThan(both.high - both.low, 2.0 * (box.high - box.low)))) {
+                        boxes.back() = {both.low, both.high, number};
+                        return;
+                    }
+                }
+                boxes.push_back({box.low, box.high, number});
+            });
+        }
+    }
+    boxes_ = Segments(std::move(boxes));
+}
+
+void Field::fill_tile(Tile& tile, glm::ivec2 first) {
     for (int row = 0; row < tile_side; ++row) {
         for (int column = 0; column < tile_side; ++column) {
-            const glm::dvec2 cells(first + glm::ivec2(column, row) * step);
-            tile.at(column, row) = texel_at(to_glm(ground_.terrain.origin_m) + cells * ground_.cell_m);
+            tile.at(column, row) = site_at(ground_.place_of(first + glm::ivec2(column, row))).texel;
+        }
+    }
+}
+
+void fill_overview(const BakeGround& ground, const Shapes& shapes, const ShapeIndex& index,
+                   const Dresser& dresser, Tile& tile, glm::ivec2 first) {
+    constexpr int block = tile_side / 5;
+    const auto place_of = [&](glm::ivec2 texel) { return ground.place_of(first + texel * sector_tiles); };
+    for (int top = 0; top < tile_side; top += block) {
+        for (int left = 0; left < tile_side; left += block) {
+            const glm::ivec2 corner(left, top);
+            Field field(ground, shapes, index.reaching({place_of(corner), place_of(corner + block - 1)}),
+                        &dresser);
+            for (int row = top; row < top + block; ++row) {
+                for (int column = left; column < left + block; ++column) {
+                    tile.at(column, row) = field.site_at(place_of({column, row})).texel;
+                }
+            }
+        }
+    }
+}
+
+void Field::gather_claims(glm::dvec2 place) {
+    // Lakes and rivers end at the terrain's edge.
+    const Box bounds = ground_.bounds();
+    const glm::dvec2 to_edges = glm::min(place - bounds.low, bounds.high - place);
+    const double to_edge_m = std::min(to_edges.x, to_edges.y);
+    claims_.clear();
+    for (const std::uint32_t number : nearby_) {
+        const Shape& shape = *shapes_[number];
+        if (auto sample = dresser_ != nullptr ? shape.sample(place) : shape.draft(place)) {
+            if (shape.body.kind != BodyKind::ocean && to_edge_m < 0) {
+                sample->shore_m = std::min(sample->shore_m, to_edge_m);
+                sample->carved_depth_m.reset();
+            }
+            claims_.push_back({*sample, static_cast<std::uint16_t>(number), &shape.body});
         }
     }
 }
@@ -67,87 +156,176 @@ const Field::Claim* Field::nearest_of(bool rivers) const {
     return nearest;
 }
 
-Texel Field::texel_at(glm::dvec2 place) {
-    // Lakes and rivers end at the terrain's edge.
-    const Box bounds = ground_.bounds();
-    const glm::dvec2 to_edges = glm::min(place - bounds.low, bounds.high - place);
-    const double to_edge_m = std::min(to_edges.x, to_edges.y);
-    claims_.clear();
-    for (const std::uint16_t number : nearby_) {
-        if (auto sample = shapes_[number]->sample(place)) {
-            const Body& body = shapes_[number]->body;
-            if (body.kind != BodyKind::ocean && to_edge_m < 0) {
-                sample->shore_m = std::min(sample->shore_m, to_edge_m);
-                sample->carved_depth_m.reset();
-            }
-            claims_.push_back({*sample, number, &body});
+/// Where rivers overlap, each counts for more the further inside it the place lies.
+Field::Claim Field::merge_rivers(const Claim& nearest) const {
+    Claim merged = nearest;
+    double total = 0;
+    glm::dvec4 shift{}; // of flow x and z, level and white water
+    for (const Claim& claim : claims_) {
+        if (claim.body->kind != BodyKind::river) {
+            continue;
+        }
+        const double inside_m = std::max(claim.shore_m, 0.0);
+        const double weight = inside_m * inside_m;
+        total += weight;
+        shift += weight * glm::dvec4(claim.flow_mps - nearest.flow_mps, claim.level_m - nearest.level_m,
+                                     claim.white_water - nearest.white_water);
+    }
+    if (total > 0) {
+        merged.flow_mps += glm::dvec2(shift) / total;
+        merged.level_m += shift.z / total;
+        merged.white_water += shift.w / total;
+    }
+    return merged;
+}
+
+/// A texel holds two waters: a river's, fading into that of the lake, sea or river that receives it.
+void Field::mix_waters(const Claim* still, const Claim* river, Texel& texel) const {
+    const Claim* host = still;
+    const Claim* guest = river;
+    double share = river == nullptr ? 0 : 1;
+    const bool in_river =
+        river != nullptr && (still == nullptr || (still->shore_m <= 0 && river->shore_m > still->shore_m));
+    if (still != nullptr && river != nullptr) {
+        share = still->vessel_depth_m ? (in_river ? 1 : 0) : river->plume;
+    }
+    for (const Claim& claim : claims_) {
+        if (!in_river || !claim.joins || claim.plume == 0) {
+            continue;
+        }
+        const auto receiver = std::ranges::find(claims_, *claim.joins, &Claim::number);
+        if (receiver != claims_.end() && receiver->body->water != claim.body->water &&
+            (&claim == river || &*receiver == river)) {
+            host = &*receiver;
+            guest = &claim;
+            share = claim.plume;
         }
     }
+    texel.water = (host != nullptr ? host : guest)->body->water;
+    texel.river_water = (guest != nullptr ? guest : host)->body->water;
+    texel.river_share = to_byte(share);
+}
+
+Site Field::site_at(glm::dvec2 place) {
+    gather_claims(place);
     if (claims_.empty()) {
         const float height_m = rounded(ground_.height_at(place), 256);
-        return {.level_m = height_m, .bed_m = height_m};
+        return {{.level_m = height_m, .bed_m = height_m}};
     }
-
     const Claim* still = nearest_of(false);
     const Claim* river = nearest_of(true);
     const bool still_owns =
         still != nullptr && (river == nullptr || still->shore_m > 0 || still->shore_m >= river->shore_m);
+    const bool flows = river != nullptr && !(still_owns && still->vessel_depth_m);
+    Claim water = flows ? merge_rivers(*river) : *still;
+    if (still != nullptr && flows) {
+        const double calm = 1 - river->plume;
+        water.fetch_m = glm::mix(river->fetch_m, still->fetch_m, calm * calm * calm);
+        water.shore_m = std::max(still->shore_m, river->shore_m);
+        if (still_owns) {
+            water.level_m = still->level_m;
+            water.mean_speed_mps *= river->plume;
+            water.gorge *= glm::smoothstep(-8.0, 0.0, river->shore_m);
+        }
+    }
     const Claim& owner = still_owns ? *still : *river;
-    // A river's colour and current fade into a lake or sea over about its own width.
-    const double river_share =
-        still == nullptr   ? 1
-        : river == nullptr ? 0
-                           : glm::smoothstep(-1.5, 0.5, (river->shore_m - still->shore_m) / river->width_m);
-    still = still != nullptr ? still : river;
-    river = river != nullptr ? river : still;
-    const double calm = 1 - river_share;
-    const glm::dvec2 flow = river->flow_mps * (still_owns ? river_share : 1);
-    Texel texel{.level_m = rounded(owner.level_m, 1024),
-                .shore_m = rounded(std::max(still->shore_m, river->shore_m), 512),
-                .fetch_m =
-                    std::max(rounded(glm::mix(river->fetch_m, still->fetch_m, calm * calm * calm), 4), 0.25F),
-                .flow_x_mps = rounded(flow.x, 1024),
-                .flow_z_mps = rounded(flow.y, 1024),
-                .body = owner.number,
-                .water = still->body->water,
-                .river_water = river->body->water,
-                .river_share = to_byte(river_share)};
+    const double step_m = ground_.cell_m;
+    const double height_m = ground_.height_at(place);
+    const glm::dvec2 rise(ground_.height_at(place + glm::dvec2(step_m, 0)) - height_m,
+                          ground_.height_at(place + glm::dvec2(0, step_m)) - height_m);
+    Site site{.kind = owner.body->kind,
+              .speed_mps = water.mean_speed_mps,
+              .width_m = water.width_m,
+              .heading = water.heading,
+              .gorge = water.gorge,
+              .slope = owner.shore_m > 0 && owner.carved_depth_m ? 0 : glm::length(rise) / step_m};
+    const double bank_m = water.shore_m;
+    if (dresser_ != nullptr && bank_m > -2 * step_m) {
+        meet_obstacles(place, water);
+    }
+    Texel& texel = site.texel;
+    texel = {.level_m = rounded(water.level_m, 1024),
+             .shore_m = rounded(bank_m, 512),
+             .fetch_m = std::max(rounded(water.fetch_m, 4), 0.25F),
+             .flow_x_mps = rounded(water.flow_mps.x, 1024),
+             .flow_z_mps = rounded(water.flow_mps.y, 1024),
+             .body = owner.number,
+             .white_water = to_byte(std::clamp(water.white_water, 0.0, 1.0))};
+    mix_waters(still, river, texel);
     shape_ground(place, owner, texel);
-    return texel;
+    if (dresser_ != nullptr && !owner.vessel_depth_m && bank_m > -10) {
+        texel.bed = bed_material(place, site);
+    }
+    texel.shore_m = rounded(water.shore_m, 512);
+    return site;
+}
+
+void Field::meet_obstacles(glm::dvec2 place, Claim& water) const {
+    for (const Obstacle& obstacle : dresser_->obstacles_near(place)) {
+        const glm::dvec2 away = obstacle.away(place);
+        const double reach_m = Dresser::influence_m + obstacle.waterline_m;
+        const double squared = glm::dot(away, away);
+        if (squared >= reach_m * reach_m) {
+            continue;
+        }
+        if (const double most_m = water.shore_m + obstacle.waterline_m;
+            obstacle.waterline_m > 0 && most_m > 0 && squared < most_m * most_m) {
+            // True nearby, and growing without bound where its influence ends, so that it leaves no step.
+            const double distance_m = std::sqrt(squared) - obstacle.waterline_m;
+            const double out = std::max(2 * distance_m / Dresser::influence_m - 1, 0.0);
+            water.shore_m = std::min(water.shore_m, distance_m / (1 - out * out));
+            water.flow_mps *= distance_m > 0 ? 1 : 0;
+        }
+        if (obstacle.churn > 0) {
+            const double radius_m = std::max(0.8 * obstacle.radius_m, 0.6 * ground_.cell_m);
+            const double length_m = std::min(radius_m * (4 + 8 * obstacle.churn), reach_m);
+            const double behind_m = glm::dot(away, obstacle.downstream);
+            const double along = behind_m / (behind_m > 0 ? length_m : 1.4 * radius_m);
+            const double spread_m = 1.4 * radius_m + 0.1 * std::max(behind_m, 0.0);
+            const double out = along * along + (squared - behind_m * behind_m) / (spread_m * spread_m);
+            if (out < 1) {
+                water.white_water += (1 - water.white_water) * 0.9 * obstacle.churn * (1 - out) * (1 - out);
+            }
+        }
+    }
 }
 
 void Field::shape_ground(glm::dvec2 place, const Claim& owner, Texel& texel) const {
-    double height_m = ground_.height_at(place);
+    const double terrain_m = ground_.height_at(place);
+    double height_m = terrain_m;
     double weight = 0;
     const auto sea =
         std::ranges::find(claims_, BodyKind::ocean, [](const Claim& claim) { return claim.body->kind; });
     const bool at_sea = sea != claims_.end() && sea->shore_m > 0;
-    if (const double offshore_m = std::sqrt(ground_.bounds().distance_squared(place));
-        at_sea && offshore_m > 0) {
-        height_m = glm::mix(std::min(height_m, sea->level_m - 0.2 * offshore_m),
-                            sea->level_m - open_sea_depth_m, glm::smoothstep(0.0, sea_margin_m, offshore_m));
+    if (at_sea && ground_.bounds().distance_squared(place) > 0) {
+        height_m = offshore_bed_m(ground_, sea->level_m, place);
         weight = 1;
     }
     const auto strength = [&](const Claim& claim) {
-        return claim.carved_depth_m ? 1 - glm::smoothstep(0.35, 1.0, -claim.shore_m / ground_.bank_reach_m())
-                                    : 0;
+        return claim.carved_depth_m ? ground_.bank_strength(-claim.shore_m) : 0;
     };
     const auto raise = [&](const Claim& claim) {
-        if (!at_sea ||
-            claim.level_m > sea->level_m + bank_height_m) { // no dykes along a river's way out to sea
+        // No dykes along a river's way through a lake or out to sea.
+        const bool drowned = &claim != &owner && owner.shore_m > 0;
+        if (claim.carved_depth_m && !drowned && (!at_sea || claim.level_m > sea->level_m + bank_height_m)) {
             height_m += strength(claim) * std::max(floor_of(claim, ground_.cell_m) - height_m, 0.0);
         }
     };
     // Banks go up first and beds are cut through them, which opens a river's mouth.
     std::ranges::for_each(claims_, raise);
     for (const Claim& claim : claims_) {
-        if (claim.carved_depth_m) {
-            height_m -= strength(claim) * std::max(height_m - ceiling_of(claim, place), 0.0);
-            weight = std::max(weight, strength(claim));
+        if (claim.carved_depth_m && (claim.shore_m > 0 || owner.shore_m <= 0)) {
+            height_m -= strength(claim) * std::max(height_m - ceiling_of(claim, place, terrain_m), 0.0);
         }
+        weight = std::max(weight, strength(claim));
     }
     if (owner.shore_m <= 0) { // a lower neighbour's cut must not breach this bank
         raise(owner);
+    }
+    if (owner.vessel_depth_m && owner.shore_m > -2 * ground_.cell_m &&
+        owner.level_m - *owner.vessel_depth_m > height_m) {
+        height_m = owner.level_m - *owner.vessel_depth_m;
+        weight = 0; // the terrain is drawn as it is, below the vessel
     }
     texel.bed_m = rounded(height_m, 1024);
     texel.ground_weight = to_byte(weight);

@@ -6,15 +6,30 @@
 
 namespace tarn {
 
+class Dresser;
+
+/// A texel, and what else the dressing asks of a place.
+struct Site {
+    Texel texel{};
+    BodyKind kind = BodyKind::lake;
+    double speed_mps = 0; // the mean of the river beside it
+    double width_m = 0;
+    glm::dvec2 heading{1, 0};
+    double gorge = 0;
+    double slope = 0; // of the terrain
+};
+
 class Field {
 public:
-    /// `nearby` are the places in `shapes` of the bodies to consider.
-    Field(const BakeGround& ground, std::span<const std::unique_ptr<Shape>> shapes,
-          std::span<const std::uint16_t> nearby)
-        : ground_(ground), shapes_(shapes), nearby_(nearby) {}
+    /// `nearby` are the places in `shapes` of the bodies to consider. Without a dresser, this is the draft.
+    Field(const BakeGround& ground, const Shapes& shapes, std::vector<std::uint32_t> nearby,
+          const Dresser* dresser)
+        : ground_(ground), shapes_(shapes), nearby_(std::move(nearby)), dresser_(dresser) {}
 
-    /// Fills a tile whose texels lie `step` cells apart, from the cell `first`.
-    void fill(Tile& tile, glm::ivec2 first, int step);
+    /// Fills a tile from the cell `first`.
+    void fill_tile(Tile& tile, glm::ivec2 first);
+
+    Site site_at(glm::dvec2 place);
 
 private:
     struct Claim : ShapeSample {
@@ -22,14 +37,22 @@ private:
         const Body* body = nullptr;
     };
 
-    Texel texel_at(glm::dvec2 place);
+    void gather_claims(glm::dvec2 place);
     [[nodiscard]] const Claim* nearest_of(bool rivers) const;
+    [[nodiscard]] Claim merge_rivers(const Claim& nearest) const;
+    void mix_waters(const Claim* still, const Claim* river, Texel& texel) const;
     void shape_ground(glm::dvec2 place, const Claim& owner, Texel& texel) const;
+    void meet_obstacles(glm::dvec2 place, Claim& water) const;
 
     const BakeGround& ground_;
-    std::span<const std::unique_ptr<Shape>> shapes_;
-    std::span<const std::uint16_t> nearby_;
+    const Shapes& shapes_;
+    std::vector<std::uint32_t> nearby_;
+    const Dresser* dresser_;
     std::vector<Claim> claims_; // at the place being joined
 };
+
+/// Fills a tile whose texels lie a sector's eighth apart, from the cell `first`.
+void fill_overview(const BakeGround& ground, const Shapes& shapes, const ShapeIndex& index,
+                   const Dresser& dresser, Tile& tile, glm::ivec2 first);
 
 } // namespace tarn

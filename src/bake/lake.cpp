@@ -10,23 +10,32 @@ namespace {
 constexpr int most_survey_side = 96;
 constexpr double shelf_per_depth = 10; // the bed reaches full depth this many depths from the shore
 
-Segments outline_of(const Lake& lake, double cell_m) {
-    if (lake.smooth) {
-        Box box;
-        for (const Xz point : lake.shore) {
-            box.add(to_glm(point));
-        }
+std::vector<glm::dvec2> ring_through(const std::vector<Xz>& given, bool smooth, double cell_m) {
+    Box box;
+    std::vector<glm::dvec2> points;
+    for (const Xz point : given) {
+        box.add(points.emplace_back(to_glm(point)));
+    }
+    if (smooth) {
         const double size_m = glm::distance(box.low, box.high);
         const double spacing_m = std::clamp(size_m / 200, cell_m / 2, std::max(4 * cell_m, size_m / 5000));
-        return Segments::along(spline_through(lake.shore, Ends::closed, spacing_m).points);
-    }
-    std::vector<glm::dvec2> points;
-    points.reserve(lake.shore.size() + 1);
-    for (const Xz point : lake.shore) {
-        points.push_back(to_glm(point));
+        return spline_through(given, Ends::closed, spacing_m).points;
     }
     points.push_back(points.front());
-    return Segments::along(points);
+    return points;
+}
+
+Segments outline_of(const Lake& lake, double cell_m) {
+    std::vector<Segment> segments;
+    const auto add = [&](const std::vector<Xz>& given) {
+        const std::vector<glm::dvec2> ring = ring_through(given, lake.smooth, cell_m);
+        for (std::size_t at = 1; at < ring.size(); ++at) {
+            segments.push_back({ring[at - 1], ring[at], static_cast<std::uint32_t>(segments.size())});
+        }
+    };
+    add(lake.shore);
+    std::ranges::for_each(lake.islands, add);
+    return Segments(std::move(segments));
 }
 
 class LakeShape final : public Shape {
@@ -36,6 +45,12 @@ public:
         const double median_m = survey();
         body = {.name = lake.name, .kind = BodyKind::lake};
         body.lowest_level_m = body.highest_level_m = lake.level_m.value_or(median_m);
+        Digest digest;
+        digest.add(lake.smooth, lake.depth_m).add_all(lake.shore);
+        for (const std::vector<Xz>& island : lake.islands) {
+            digest.add_all(island);
+        }
+        key_ = digest.key();
     }
 
     [[nodiscard]] std::optional<ShapeSample> sample(glm::dvec2 place) const override {
@@ -64,6 +79,10 @@ public:
     }
 
     [[nodiscard]] Box open_water() const override { return outline_.bounds(); }
+
+    void describe(const Box& /*box*/, Digest& digest) const override {
+        digest.add(key_, body.lowest_level_m);
+    }
 
 private:
     /// Looks over the lake on a coarse grid for its shelf and fetch, and returns the terrain's median inside
@@ -117,6 +136,7 @@ private:
     Segments outline_;
     double depth_m_;
     double shelf_m_ = 1;
+    Key key_{};
     Terrain fetch_m_; // a grid of fetches in place of heights
 };
 

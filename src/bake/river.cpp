@@ -1,142 +1,201 @@
-#include "bake/river_profile.hpp"
-#include "bake/shape.hpp"
-#include "bake/spline.hpp"
-#include "core/try.hpp"
+#include "bake/river.hpp"
 
-#include <fmt/core.h>
+#include "bake/dresser.hpp"
+#include "core/noise.hpp"
+#include "core/try.hpp"
 
 #include <algorithm>
 #include <cmath>
+#include <mutex>
 
 namespace tarn {
 namespace {
 
-constexpr double freeboard_m = 0.3; // a carved river runs this far below the terrain
-constexpr double fastest_flow_mps = 8;
-constexpr int strips = 24; // of a cross-section
+constexpr std::size_t run = CourseIndex::run;
+constexpr double jet_widths = 3; // over which a river's current dies in still water
 
-struct Station {
-    glm::dvec2 place{};
-    glm::dvec2 heading{};
-    double distance_m = 0;
-    double width_m = 0;
-    double depth_m = 0;
-    double level_m = 0;
-    double speed_at_1m = 0; // m/s where the water is 1 m deep
+/// A place beside a river, and the section there.
+struct Beside {
+    Station section{};
+    double station = 0;
+    double distance_m = 0; // from the centre line
+    double offset_m = 0;   // across it
+    double beyond_m = 0;   // along it, past an end that meets other water
 };
 
-/// `values` spread evenly from 0 to 1.
-double value_at(std::span<const double> values, double share) {
-    const double at = share * static_cast<double>(values.size() - 1);
-    const auto before = std::min(static_cast<std::size_t>(at), values.size() - 1);
-    return glm::mix(values[before], values[std::min(before + 1, values.size() - 1)],
-                    at - static_cast<double>(before));
-}
-
-/// Manning's law: at one slope, speed grows as depth^(2/3).
-double speed_factor(double depth_m) {
-    return depth_m > 0 ? std::cbrt(depth_m * depth_m) : 0;
-}
-
-class RiverShape final : public Shape {
+class Channel final : public RiverShape {
 public:
-    RiverShape(const BakeGround& ground, const River& river) : ground_(ground), river_(river) {
-        body = {.name = river.name, .kind = BodyKind::river};
-        const double narrowest_m = std::ranges::min(river.width_m);
-        const Curve curve = spline_through(river.points, Ends::open,
-                                           std::clamp(narrowest_m / 4, ground.cell_m, 4 * ground.cell_m));
-        for (std::size_t at = 0; at < curve.points.size(); ++at) {
-            const glm::dvec2 before = curve.points[at - (at > 0 ? 1 : 0)];
-            const glm::dvec2 run = curve.points[std::min(at + 1, curve.points.size() - 1)] - before;
-            const double share = curve.knots[at] / static_cast<double>(river.points.size() - 1);
-            stations_.push_back({.place = curve.points[at],
-                                 .heading = run / std::max(glm::length(run), 1e-12),
-                                 .distance_m = (at > 0 ? stations_.back().distance_m : 0) +
-                                               glm::distance(before, curve.points[at]),
-                                 .width_m = value_at(river.width_m, share),
-                                 .depth_m = value_at(river.depth_m, share)});
+    Channel(const BakeGround& ground, const Course& course, std::size_t first_river, bool natural,
+            const Dresser& dresser)
+        : ground_(ground), course_(course), stations_(course.stations), dresser_(dresser),
+          carved_(course.river->carve), winding_(natural && carved_) {
+        body = {.name = course.river->name,
+                .kind = BodyKind::river,
+                .lowest_level_m = stations_.back().level_m,
+                .highest_level_m = stations_.front().level_m};
+        if (course.joins) {
+            joins_ = first_river + *course.joins;
         }
-        centre_ = Segments::along(curve.points);
-        reach_m_ = std::ranges::max(river.width_m) / 2 + ground.sample_reach_m();
+        std::vector<Segment> boxes;
+        for (std::size_t first = 0; first + 1 < stations_.size(); first += run) {
+            Box box;
+            for (std::size_t at = first; at <= std::min(first + run, stations_.size() - 1); ++at) {
+                box.add(Box{stations_[at].place, stations_[at].place}.grown(reach_of(at)));
+                reach_m_ = std::max(reach_m_, reach_of(at));
+            }
+            boxes.push_back({box.low, box.high, static_cast<std::uint32_t>(first)});
+        }
+        runs_ = Segments(std::move(boxes));
     }
 
-    [[nodiscard]] glm::dvec2 mouth() const { return stations_.back().place; }
-
-    /// Whether a place is within the river's width. It can be asked before the river is settled.
-    [[nodiscard]] bool spans(glm::dvec2 place) const {
-        const auto nearest = centre_.nearest(place, reach_m_);
-        return nearest && nearest->distance < stations_[nearest->number].width_m / 2;
+    [[nodiscard]] std::optional<ShapeSample> draft(glm::dvec2 place) const override {
+        const auto beside = locate(place);
+        return beside ? std::optional(sample_beside(*beside, place)) : std::nullopt;
     }
 
-    /// Sets the levels and speeds. `others` is the water whose level the river must meet.
-    Result<void> settle(std::span<const Shape* const> others) {
-        std::vector<ProfilePoint> profile;
-        const Shape* upstream = nullptr;
-        double upstream_m = 0;
-        for (const Station& station : stations_) {
-            ProfilePoint& point =
-                profile.emplace_back(station.distance_m, wanted_level(station), station.width_m);
-            for (const Shape* other : others) {
-                const auto met =
-                    other->body.kind == BodyKind::ocean && !ground_.terrain.contains(to_api(station.place))
-                        ? std::nullopt
-                        : other->sample(station.place);
-                if (!met || met->shore_m <= 0 || point.fixed_m) {
-                    continue;
+    [[nodiscard]] std::optional<ShapeSample> sample(glm::dvec2 place) const override { return draft(place); }
+
+    void detailed_parts(const std::function<void(const Box&)>& name) const override {
+        constexpr std::size_t together = 4;
+        for (std::size_t first = 0; first < stations_.size(); first += together) {
+            Box box;
+            for (std::size_t at = first; at < std::min(first + together, stations_.size()); ++at) {
+                box.add(
+                    Box{stations_[at].place, stations_[at].place}.grown(reach_of(at) + 4 * ground_.cell_m));
+            }
+            name(box);
+        }
+    }
+
+    void describe(const Box& box, Digest& digest) const override {
+        for (const std::uint32_t first : runs_.meeting(box.grown(reach_m_))) {
+            for (std::size_t at = first; at < std::min(first + run, stations_.size() - 1); ++at) {
+                Box segment{stations_[at].place, stations_[at].place};
+                segment.add(stations_[at + 1].place);
+                if (segment.grown(reach_m_).meets(box)) {
+                    digest.add(stations_[at], stations_[at + 1], at == 0, at + 2 == stations_.size());
                 }
-                if (upstream != nullptr && upstream != other && met->level_m > upstream_m + 0.01) {
-                    return river_.source.error(
-                        "points",
-                        fmt::format("run uphill from \"{}\" at {:.2f} m to \"{}\" at {:.2f} m; list them "
-                                    "upstream first",
-                                    upstream->body.name, upstream_m, other->body.name, met->level_m));
-                }
-                point.fixed_m = upstream_m =
-                    upstream != nullptr ? std::min(met->level_m, upstream_m) : met->level_m;
-                upstream = other;
             }
         }
-        const auto level_of = [](const ProfilePoint& point) {
-            return point.fixed_m.value_or(point.wanted_m);
-        };
-        const double climb_m = level_of(profile.back()) - level_of(profile.front());
-        if (climb_m > std::max(2.0, 0.002 * profile.back().distance_m)) {
-            return river_.source.error(
-                "points",
-                fmt::format("end {:.1f} m higher than they start; list them upstream first", climb_m));
+        if (!digest.bytes().empty()) {
+            digest.add(carved_, winding_, course_.fed, course_.received, joins_.value_or(SIZE_MAX),
+                       course_.river->blend_m.value_or(-1));
         }
-        const std::vector<double> levels = river_levels(profile);
-        for (std::size_t at = 0; at < stations_.size(); ++at) {
-            stations_[at].level_m = levels[at];
-            stations_[at].speed_at_1m = river_.discharge_m3s / std::max(conveyance(stations_[at]), 1e-6);
-        }
-        body.highest_level_m = levels.front();
-        body.lowest_level_m = levels.back();
-        return {};
     }
 
-    [[nodiscard]] std::optional<ShapeSample> sample(glm::dvec2 place) const override {
+    Result<BakeNote> solve(const Key&, const Cache&, const Tasks&) override { return BakeNote{}; }
+
+private:
+    [[nodiscard]] double blend_m(const Station& station) const {
+        return std::max(course_.river->blend_m.value_or(2 * station.width_m), 1e-3);
+    }
+
+    /// How far from a station the river has any effect.
+    [[nodiscard]] double reach_of(std::size_t at) const {
+        const Station& station = stations_[at];
+        const bool has_plume =
+            station.calmed > 0 || station.open_m > 0 || (at + 1 == stations_.size() && course_.received);
+        const double plume_m =
+            has_plume ? std::max(blend_m(station), jet_widths * station.width_m) - station.open_m : 0;
+        return station.width_m / 2 + std::max(ground_.sample_reach_m(), plume_m);
+    }
+
+    [[nodiscard]] Station section_at(std::size_t before, double share) const {
+        const Station& from = stations_[before];
+        const Station& to = stations_[before + 1];
+        if (from.fall_m > 0 && carved_) { // the whole step lies in the first cell, behind the sheet
+            share = std::min(share * std::max(course_.step_m(before) / ground_.cell_m, 1.0), 1.0);
+        }
+        Station section{.heading = glm::mix(from.heading, to.heading, share)};
+        for (const auto member : {&Station::width_m, &Station::depth_m, &Station::level_m,
+                                  &Station::speed_at_1m, &Station::mean_speed_mps, &Station::white_water,
+                                  &Station::gorge, &Station::skew, &Station::open_m, &Station::calmed}) {
+            section.*member = from.*member + share * (to.*member - from.*member);
+        }
+        return section;
+    }
+
+    [[nodiscard]] std::optional<Beside> locate(glm::dvec2 place) const {
+        // A river whose tiles all come from the cache never needs its line.
+        std::call_once(centre_made_, [&] {
+            std::vector<glm::dvec2> points(stations_.size());
+            std::ranges::transform(stations_, points.begin(), &Station::place);
+            centre_ = Segments::along(points);
+        });
         const auto nearest = centre_.nearest(place, reach_m_);
         if (!nearest) {
             return std::nullopt;
         }
-        const Station& before = stations_[nearest->number];
-        const Station& after = stations_[nearest->number + 1];
-        const auto blend = [&](auto member) {
-            return glm::mix(before.*member, after.*member, nearest->share);
-        };
-        const Station here{.width_m = blend(&Station::width_m),
-                           .depth_m = blend(&Station::depth_m),
-                           .level_m = blend(&Station::level_m)};
-        const double depth_m = depth_at(here, place, nearest->distance);
-        ShapeSample sample{
-            .shore_m = here.width_m / 2 - nearest->distance,
-            .level_m = here.level_m,
-            .fetch_m = 3 * here.width_m,
-            .flow_mps = blend(&Station::heading) *
-                        std::min(blend(&Station::speed_at_1m) * speed_factor(depth_m), fastest_flow_mps),
-            .width_m = here.width_m};
-        if (river_.carve) {
+        const std::size_t before = nearest->number;
+        if (nearest->distance > reach_of(before + (nearest->share < 0.5 ? 0 : 1))) {
+            return std::nullopt;
+        }
+        Beside beside{section_at(before, nearest->share), static_cast<double>(before) + nearest->share,
+                      nearest->distance};
+        const glm::dvec2 away =
+            place - glm::mix(stations_[before].place, stations_[before + 1].place, nearest->share);
+        const glm::dvec2 heading = beside.section.heading;
+        const double aside_m = heading.x * away.y - heading.y * away.x;
+        beside.offset_m = std::copysign(nearest->distance, aside_m);
+        if ((course_.fed && beside.station == 0) ||
+            (course_.received && before + 2 == stations_.size() && nearest->share == 1)) {
+            beside.offset_m = aside_m;
+            beside.beyond_m = glm::dot(away, heading);
+        }
+        return beside;
+    }
+
+    /// Real banks wander a little either side of the stated width.
+    [[nodiscard]] double half_width_m(const Station& section, glm::dvec2 place) const {
+        if (!winding_) {
+            return section.width_m / 2;
+        }
+        const double wander = 0.7 * value_noise(5, place / 9.0) + 0.3 * value_noise(6, place / 3.0);
+        return section.width_m / 2 + std::min(0.1 * section.width_m, 1.4) * wander;
+    }
+
+    [[nodiscard]] double depth_at(const Station& section, glm::dvec2 place, double side) const {
+        if (carved_) {
+            return section.depth_m * section_depth(side, section.skew);
+        }
+        return std::abs(side) < 1 ? section.level_m - ground_.height_at(place) : 0;
+    }
+
+    [[nodiscard]] ShapeSample sample_beside(const Beside& beside, glm::dvec2 place) const {
+        const Station& here = beside.section;
+        const double half_m = half_width_m(here, place);
+        // How far the place lies from where the river is still itself.
+        const double open_m = here.open_m + std::abs(beside.beyond_m);
+        const double aside_m = 1.5 * std::max(std::abs(beside.offset_m) - half_m, 0.0);
+        const double mixed_m = std::sqrt(open_m * open_m + aside_m * aside_m);
+        ShapeSample sample{.shore_m = half_m - beside.distance_m,
+                           .level_m = here.level_m,
+                           .fetch_m = 3 * here.width_m,
+                           .heading = here.heading,
+                           .width_m = here.width_m,
+                           .mean_speed_mps = std::min(here.mean_speed_mps, fastest_flow_mps),
+                           .gorge = here.gorge,
+                           .plume = glm::smoothstep(1.0, 0.0, mixed_m / blend_m(here)),
+                           .joins = joins_};
+        const double jet = 1 - here.calmed * glm::smoothstep(0.0, jet_widths * here.width_m, open_m);
+        const double depth_m =
+            depth_at(here, place, std::copysign(beside.distance_m, beside.offset_m) / half_m);
+        const double flowing_m = beside.beyond_m == 0
+                                     ? depth_m
+                                     : std::min(depth_at(here, place, beside.offset_m / half_m),
+                                                carved_ ? here.depth_m : 3 * here.depth_m);
+        sample.flow_mps =
+            here.heading * (jet * std::min(here.speed_at_1m * speed_factor(flowing_m), fastest_flow_mps));
+        sample.mean_speed_mps *= jet;
+        if (here.white_water > 0 && std::abs(beside.offset_m) < half_m + 2 * ground_.cell_m) {
+            // Rapids break in patches, and run together as they grow wilder.
+            const double patch = 0.65 * value_noise(7, place / 5.0) + 0.35 * value_noise(8, place / 2.0);
+            const double side = std::min(std::abs(beside.offset_m) / half_m, 1.0);
+            sample.white_water =
+                std::clamp(here.white_water * (1 + 1.6 * patch * (1 - here.white_water)), 0.0, 1.0) *
+                (1 - 0.6 * side * side * side) * jet * jet;
+        }
+        if (carved_) {
             sample.carved_depth_m = depth_m;
         } else if (sample.shore_m > 0) { // the terrain's own banks may stand closer than the given width
             const double step = ground_.cell_m;
@@ -145,112 +204,48 @@ public:
                                   ground_.height_at(place + glm::dvec2(0, step)) -
                                       ground_.height_at(place - glm::dvec2(0, step)));
             const double to_bank_m = depth_m * 2 * step / std::max(glm::length(rise), 1e-6);
-            sample.shore_m = std::clamp(to_bank_m, -here.width_m, sample.shore_m);
+            sample.shore_m =
+                std::clamp(to_bank_m, -std::min(here.width_m, ground_.sample_reach_m()), sample.shore_m);
         }
         return sample;
     }
 
-    void detailed_parts(const std::function<void(const Box&)>& name) const override {
-        for (const Station& station : stations_) {
-            name(Box{station.place, station.place}.grown(station.width_m / 2 + ground_.sample_reach_m()));
-        }
-    }
-
-private:
-    /// The middle of a strip of the cross-section, in metres from the centre line.
-    static double strip_offset(const Station& station, int strip) {
-        return station.width_m * ((strip + 0.5) / strips - 0.5);
-    }
-    static glm::dvec2 across(const Station& station, double offset_m) {
-        return station.place + glm::dvec2(-station.heading.y, station.heading.x) * offset_m;
-    }
-
-    [[nodiscard]] double wanted_level(const Station& station) const {
-        double lowest = ground_.height_at(station.place);
-        for (int strip = 0; strip < strips; ++strip) {
-            lowest = std::min(lowest, ground_.height_at(across(station, strip_offset(station, strip))));
-        }
-        return lowest + (river_.carve ? -freeboard_m : station.depth_m);
-    }
-
-    /// A carved section is a parabola.
-    [[nodiscard]] double depth_at(const Station& station, glm::dvec2 place, double offset_m) const {
-        const double side = 2 * offset_m / station.width_m;
-        if (side * side >= 1) {
-            return 0;
-        }
-        return river_.carve ? station.depth_m * (1 - side * side)
-                            : station.level_m - ground_.height_at(place);
-    }
-
-    /// The discharge through the section, in m³/s, if water 1 m deep ran at 1 m/s.
-    [[nodiscard]] double conveyance(const Station& station) const {
-        double sum = 0;
-        for (int strip = 0; strip < strips; ++strip) {
-            const double offset_m = strip_offset(station, strip);
-            const double depth_m = depth_at(station, across(station, offset_m), offset_m);
-            sum += depth_m * speed_factor(depth_m);
-        }
-        return sum * station.width_m / strips;
-    }
-
     const BakeGround& ground_;
-    const River& river_;
-    std::vector<Station> stations_;
-    Segments centre_;
+    const Course& course_;
+    std::span<const Station> stations_;
+    const Dresser& dresser_;
+    bool carved_;
+    bool winding_;
+    std::optional<std::size_t> joins_{};
     double reach_m_ = 0;
-};
-
-/// Settles a river after the river that it ends in.
-class Network {
-public:
-    Network(std::span<const std::unique_ptr<RiverShape>> rivers,
-            std::span<const std::unique_ptr<Shape>> still)
-        : rivers_(rivers), still_(still), progress_(rivers.size()) {}
-
-    Result<void> settle(std::size_t river) {
-        if (progress_[river] != Progress::waiting) {
-            return {};
-        }
-        progress_[river] = Progress::begun;
-        std::vector<const Shape*> others;
-        for (const auto& shape : still_) {
-            others.push_back(shape.get());
-        }
-        for (std::size_t other = 0; other < rivers_.size(); ++other) {
-            if (progress_[other] != Progress::begun && rivers_[other]->spans(rivers_[river]->mouth())) {
-                TARN_TRY(settle(other));
-                others.push_back(rivers_[other].get());
-            }
-        }
-        TARN_TRY(rivers_[river]->settle(others));
-        progress_[river] = Progress::settled;
-        return {};
-    }
-
-private:
-    enum class Progress : std::uint8_t { waiting, begun, settled };
-
-    std::span<const std::unique_ptr<RiverShape>> rivers_;
-    std::span<const std::unique_ptr<Shape>> still_;
-    std::vector<Progress> progress_;
+    Segments runs_; // the boxes that runs of stations reach, numbered by their first
+    mutable std::once_flag centre_made_;
+    mutable Segments centre_;
 };
 
 } // namespace
 
-Result<std::vector<std::unique_ptr<Shape>>> make_rivers(const BakeGround& ground,
-                                                        std::span<const River> rivers,
-                                                        std::span<const std::unique_ptr<Shape>> still) {
-    std::vector<std::unique_ptr<RiverShape>> shapes;
-    for (const River& river : rivers) {
-        shapes.push_back(std::make_unique<RiverShape>(ground, river));
-    }
-    Network network(shapes, still);
-    for (std::size_t river = 0; river < shapes.size(); ++river) {
-        TARN_TRY(network.settle(river));
-    }
-    return std::vector<std::unique_ptr<Shape>>(std::move_iterator(shapes.begin()),
-                                               std::move_iterator(shapes.end()));
+Result<std::vector<Course>> plan_rivers(const BakeGround& ground, const Scene& scene, const Shapes& still,
+                                        const Tasks& tasks) {
+    const StillWaters waters{still, ShapeIndex(ground, still)};
+    std::vector<Course> courses(scene.rivers.size());
+    tasks.run(courses.size(), [&](std::size_t river) {
+        courses[river] = lay_course(ground, scene.rivers[river]);
+        survey_course(ground, waters, courses[river]);
+    });
+    repair_lines(ground, waters, courses, tasks);
+    const CourseIndex index(courses);
+    share_discharge(ground, waters, index, courses);
+    TARN_TRY(settle_levels(ground, waters, scene.lakes, index, courses, tasks));
+    tasks.run(courses.size(), [&](std::size_t river) {
+        finish_course(ground, scene.dressing.built_in_rules, courses[river]);
+    });
+    return courses;
+}
+
+std::unique_ptr<RiverShape> make_river(const BakeGround& ground, const Course& course,
+                                       std::size_t first_river, bool natural, const Dresser& dresser) {
+    return std::make_unique<Channel>(ground, course, first_river, natural, dresser);
 }
 
 } // namespace tarn

@@ -1,4 +1,5 @@
 #include "bake/shape.hpp"
+#include "core/noise.hpp"
 
 #include <algorithm>
 #include <array>
@@ -23,6 +24,14 @@ public:
                 .highest_level_m = level_m_};
         flood();
         trace_coast();
+        Digest rim;
+        for (int column = 0; column < terrain_.columns; ++column) {
+            rim.add(terrain_.at(column, 0), terrain_.at(column, terrain_.rows - 1));
+        }
+        for (int row = 0; row < terrain_.rows; ++row) {
+            rim.add(terrain_.at(0, row), terrain_.at(terrain_.columns - 1, row));
+        }
+        rim_ = rim.key();
     }
 
     [[nodiscard]] std::optional<ShapeSample> sample(glm::dvec2 place) const override {
@@ -51,7 +60,19 @@ public:
         }
     }
 
-    [[nodiscard]] Box open_water() const override { return ground_.bounds().grown(sea_margin_m); }
+    [[nodiscard]] Box open_water() const override { return ground_.bounds().grown(ground_.sea_margin_m()); }
+
+    void describe(const Box& box, Digest& digest) const override {
+        // Where the coast lies decides what is flooded, so nothing further than its reach matters.
+        digest.add(level_m_, covers((box.low + box.high) / 2.0));
+        for (const std::uint32_t number : coast_.meeting(box.grown(shore_reach_m))) {
+            digest.add(coast_lines_[number].from, coast_lines_[number].to);
+        }
+        if (const Box inside = ground_.bounds(); glm::any(glm::lessThan(box.low, inside.low)) ||
+                                                 glm::any(glm::greaterThan(box.high, inside.high))) {
+            digest.add(rim_);
+        }
+    }
 
 private:
     [[nodiscard]] bool on_grid(glm::ivec2 at) const {
@@ -118,6 +139,7 @@ private:
                 }
             }
         }
+        coast_lines_ = segments;
         coast_ = Segments(std::move(segments));
     }
 
@@ -134,9 +156,34 @@ private:
     double level_m_;
     std::vector<bool> flooded_;
     Segments coast_;
+    std::vector<Segment> coast_lines_; // by number
+    Key rim_{};                        // of the terrain's edge, which shapes the bed beyond it
 };
 
 } // namespace
+
+double offshore_bed_m(const BakeGround& ground, double level_m, glm::dvec2 place) {
+    const Box bounds = ground.bounds();
+    const glm::dvec2 edge = glm::clamp(place, bounds.low, bounds.high);
+    const double offshore_m = glm::distance(place, edge);
+    const glm::dvec2 outward = (place - edge) / offshore_m;
+    // The edge's depths carry on outwards, blurred ever more so that they leave no streaks.
+    constexpr int taps = 4;
+    double depth_m = 0;
+    for (int tap = -taps; tap <= taps; ++tap) {
+        const glm::dvec2 beside = place + glm::dvec2(-outward.y, outward.x) * (offshore_m * tap / taps);
+        const glm::dvec2 beyond = glm::clamp(beside, bounds.low, bounds.high);
+        const bool at_edge = beyond != beside;
+        depth_m += std::max(level_m - ground.height_at(at_edge ? beyond : edge), 0.0) / (2 * taps + 1);
+    }
+    const double margin_m = ground.sea_margin_m();
+    const double winding =
+        1.45 + 0.3 * value_noise(3, place * (3 / margin_m)) + 0.15 * value_noise(4, place * (9 / margin_m));
+    const double out = std::min(offshore_m * winding / margin_m, 1.0);
+    constexpr double shelf_slope = 0.02;
+    return level_m - glm::mix(depth_m + shelf_slope * offshore_m * winding, open_sea_depth_m,
+                              glm::smoothstep(0.0, 1.0, out * std::sqrt(out)));
+}
 
 std::unique_ptr<Shape> make_sea(const BakeGround& ground, const Ocean& ocean) {
     return std::make_unique<SeaShape>(ground, ocean);

@@ -127,6 +127,19 @@ double Segments::first_crossing(glm::dvec2 origin, glm::dvec2 direction) const {
     return first == std::numeric_limits<double>::max() ? infinity : first;
 }
 
+std::vector<std::uint32_t> Segments::meeting(const Box& box) const {
+    std::vector<std::uint32_t> numbers;
+    walk([&](const Box& other) { return box.meets(other) ? 0.0 : 1.0; }, 0.0,
+         [&](const Segment& segment) {
+             if (box.meets({glm::min(segment.from, segment.to), glm::max(segment.from, segment.to)})) {
+                 numbers.push_back(segment.number);
+             }
+         });
+    std::ranges::sort(numbers);
+    numbers.erase(std::unique(numbers.begin(), numbers.end()), numbers.end());
+    return numbers;
+}
+
 bool Segments::encloses(glm::dvec2 point) const {
     bool inside = false;
     walk(

@@ -19,6 +19,14 @@ struct Box {
         low = glm::min(low, point);
         high = glm::max(high, point);
     }
+    void add(const Box& other) {
+        low = glm::min(low, other.low);
+        high = glm::max(high, other.high);
+    }
+    [[nodiscard]] bool meets(const Box& other) const {
+        return low.x <= other.high.x && other.low.x <= high.x && low.y <= other.high.y &&
+               other.low.y <= high.y;
+    }
     [[nodiscard]] Box grown(double margin) const { return {low - margin, high + margin}; }
     [[nodiscard]] double distance_squared(glm::dvec2 point) const {
         const glm::dvec2 gap = glm::max(glm::max(low - point, point - high), 0.0);
@@ -53,6 +61,10 @@ public:
 
     /// For closed lines, by the even-odd rule.
     [[nodiscard]] bool encloses(glm::dvec2 point) const;
+
+    /// The numbers, rising and each once, of the segments whose boxes meet `box`. A box's diagonal stands
+    /// for the box, so this also finds things that are not lines.
+    [[nodiscard]] std::vector<std::uint32_t> meeting(const Box& box) const;
 
     [[nodiscard]] Box bounds() const { return nodes_.empty() ? Box{} : nodes_[0].box; }
     [[nodiscard]] std::span<const Segment> all() const { return segments_; }

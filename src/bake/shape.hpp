@@ -1,6 +1,7 @@
 // A body of water as the bake sees it: something that can say what it wants at any place.
 #pragma once
 
+#include "bake/cache.hpp"
 #include "bake/segments.hpp"
 
 #include <tarn/query.hpp>
@@ -19,6 +20,9 @@ struct BakeGround {
     Wind wind{};
 
     [[nodiscard]] double height_at(glm::dvec2 place) const { return terrain.height_at(to_api(place)); }
+    [[nodiscard]] glm::dvec2 place_of(glm::ivec2 cell) const {
+        return to_glm(terrain.origin_m) + glm::dvec2(cell) * cell_m;
+    }
     [[nodiscard]] Box bounds() const {
         return {to_glm(terrain.origin_m), to_glm(terrain.origin_m) + to_glm(terrain.size_m())};
     }
@@ -28,16 +32,44 @@ struct BakeGround {
 
     /// How far from a shore a body is sampled: past its banks, and two cells of the overview at the least.
     [[nodiscard]] double sample_reach_m() const { return std::max(bank_reach_m(), 16 * cell_m); }
+
+    /// How far off the terrain the sea bed takes to sink to open_sea_depth_m.
+    [[nodiscard]] double sea_margin_m() const { return std::min(1024.0, 2048 * cell_m); }
+
+    /// How much of the reshaping holds this far from a shore, from 1 to 0.
+    [[nodiscard]] double bank_strength(double inland_m) const {
+        return 1 - glm::smoothstep(0.35, 1.0, inland_m / bank_reach_m());
+    }
 };
+
+inline constexpr double bank_height_m = 0.3; // the least that a bank rises above its water
+inline constexpr double open_sea_depth_m = 40;
+
+/// How far above its water a cut bank may stand. It steepens away from the shore.
+inline double bank_cut_m(double inland_m, double steepness = 1) {
+    return bank_height_m * inland_m / (inland_m + 1) + steepness * inland_m * (0.08 + 0.03 * inland_m);
+}
 
 struct ShapeSample {
     double shore_m = 0; // positive inside
     double level_m = 0;
     std::optional<double> carved_depth_m{}; // 0 on the bank; empty where the ground is to be left alone
+    std::optional<double> vessel_depth_m{}; // of water that something other than the ground holds
     double fetch_m = 1;
+
+    // Of a river:
     glm::dvec2 flow_mps{};
-    double width_m = 0; // of a river
+    glm::dvec2 heading{1, 0};
+    double width_m = 0;
+    double mean_speed_mps = 0;          // of the section
+    double white_water = 0;             // 0 to 1
+    double gorge = 0;                   // 0 to 1: how sheer and rocky its banks are
+    double plume = 1;                   // how much of its colour is left, in the water that it ends in
+    std::optional<std::size_t> joins{}; // the river that it ends in, among the bodies
 };
+
+/// Rocks are strewn over a draft of the water, and the final current then goes around them.
+enum class Pass : std::uint8_t { draft, final };
 
 class Shape {
 public:
@@ -45,6 +77,7 @@ public:
 
     /// Empty on land further from the shore than BakeGround::sample_reach_m.
     [[nodiscard]] virtual std::optional<ShapeSample> sample(glm::dvec2 place) const = 0;
+    [[nodiscard]] virtual std::optional<ShapeSample> draft(glm::dvec2 place) const { return sample(place); }
 
     /// Names boxes that together hold everything that needs the bake's full resolution.
     virtual void detailed_parts(const std::function<void(const Box&)>& name) const = 0;
@@ -52,19 +85,34 @@ public:
     /// A box around any water that the detailed parts leave out.
     [[nodiscard]] virtual Box open_water() const { return {}; }
 
+    /// Adds all that its samples in `box` depend on, except for what `sources_of` holds.
+    virtual void describe(const Box& box, Digest& digest) const = 0;
+
+    /// A box around the ground and the rocks that its samples in `box` depend on.
+    [[nodiscard]] virtual Box sources_of(const Box& box) const { return box; }
+
     Body body;
+};
+
+using Shapes = std::vector<std::unique_ptr<Shape>>;
+
+/// Finds the shapes that reach a box.
+class ShapeIndex {
+public:
+    ShapeIndex() = default;
+    ShapeIndex(const BakeGround& ground, const Shapes& shapes);
+
+    [[nodiscard]] std::vector<std::uint32_t> reaching(const Box& box) const { return boxes_.meeting(box); }
+
+private:
+    Segments boxes_;
 };
 
 std::unique_ptr<Shape> make_lake(const BakeGround& ground, const Lake& lake);
 std::unique_ptr<Shape> make_sea(const BakeGround& ground, const Ocean& ocean);
+std::unique_ptr<Shape> make_surface(const BakeGround& ground, const Surface& surface);
 
-/// Each river meets the level of the lakes and sea in `still`, and of any river that it ends in.
-Result<std::vector<std::unique_ptr<Shape>>> make_rivers(const BakeGround& ground,
-                                                        std::span<const River> rivers,
-                                                        std::span<const std::unique_ptr<Shape>> still);
-
-/// Off the terrain the sea bed sinks to this depth, and reaches it this far out.
-inline constexpr double open_sea_depth_m = 40;
-inline constexpr double sea_margin_m = 256;
+/// The bed of a sea at a place off the terrain.
+double offshore_bed_m(const BakeGround& ground, double level_m, glm::dvec2 place);
 
 } // namespace tarn

@@ -4,13 +4,16 @@
 
 #include <meshoptimizer.h>
 
+#include <algorithm>
+
 namespace tarn {
 namespace {
 
 constexpr int quad_cells = 4;
 constexpr int quads = tile_cells / quad_cells;
 constexpr double skirt_cells = 1.5;
-constexpr double tolerance_m = 0.002;
+constexpr double most_bend_m = 0.02;  // within a quad
+constexpr double tolerance_m = 0.002; // of the simplifier
 
 bool near_water(const Tile& tile, int quad_column, int quad_row, double cell_m) {
     for (int row = 0; row <= quad_cells; ++row) {
@@ -24,30 +27,98 @@ bool near_water(const Tile& tile, int quad_column, int quad_row, double cell_m) 
     return false;
 }
 
-} // namespace
+/// Covers a tile with quads, and those that a plane does not fit, as at a fall, with cells.
+class QuadMesher {
+public:
+    QuadMesher(const Tile& tile, GridPlace place, double cell_m)
+        : tile_(tile), place_(place), cell_m_(cell_m) {}
 
-void add_tile_mesh(const Tile& tile, GridPlace place, double cell_m, std::vector<Triangle>& mesh) {
-    std::vector<unsigned> indices;
-    for (int row = 0; row < quads; ++row) {
-        for (int column = 0; column < quads; ++column) {
-            if (near_water(tile, column, row, cell_m)) {
-                const unsigned north = row * (quads + 1) + column;
-                const unsigned south = north + quads + 1;
-                indices.insert(indices.end(), {north, south, north + 1, north + 1, south, south + 1});
+    void add_quad(glm::ivec2 corner) {
+        constexpr glm::ivec2 east(1, 0);
+        constexpr glm::ivec2 south(0, 1);
+        // An edge is split by its own texels alone, so the quad or tile beyond it decides alike.
+        const std::array split{bends(corner, east), bends(corner + south * quad_cells, east),
+                               bends(corner, south), bends(corner + east * quad_cells, south)};
+        bool fine = std::ranges::count(split, true) > 0 || bends(corner + south * quad_cells, east - south);
+        for (int line = 1; line < quad_cells; ++line) {
+            fine = fine || bends(corner + south * line, east) || bends(corner + east * line, south);
+        }
+        const auto vertex = [&](int column, int row) {
+            const auto to_corner = [](int at) { return at > quad_cells / 2 ? quad_cells : 0; };
+            if (row % quad_cells == 0 && !split[row / quad_cells]) {
+                column = to_corner(column);
+            } else if (column % quad_cells == 0 && !split[2 + column / quad_cells]) {
+                row = to_corner(row);
+            }
+            return index_of(corner + glm::ivec2(column, row));
+        };
+        const int step = fine ? 1 : quad_cells;
+        for (int row = 0; row < quad_cells; row += step) {
+            for (int column = 0; column < quad_cells; column += step) {
+                add_triangle(vertex(column, row), vertex(column, row + step), vertex(column + step, row));
+                add_triangle(vertex(column + step, row), vertex(column, row + step),
+                             vertex(column + step, row + step));
             }
         }
     }
+
+    std::vector<MeshVertex> vertices;
+    std::vector<glm::vec3> positions; // from the first vertex's level, where floats are finer
+    std::vector<unsigned> indices;
+
+private:
+    [[nodiscard]] float level_at(glm::ivec2 at) const { return tile_.at(at.x, at.y).level_m; }
+
+    [[nodiscard]] bool bends(glm::ivec2 from, glm::ivec2 step) const {
+        const double start_m = level_at(from);
+        const double rise_m = level_at(from + step * quad_cells) - start_m;
+        for (int at = 1; at < quad_cells; ++at) {
+            if (std::abs(level_at(from + step * at) - start_m - rise_m * at / quad_cells) > most_bend_m) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    unsigned index_of(glm::ivec2 at) {
+        unsigned& count = counts_[at.y * tile_side + at.x];
+        if (count == 0) {
+            vertices.push_back(
+                {place_.column * tile_cells + at.x, place_.row * tile_cells + at.y, level_at(at)});
+            positions.emplace_back(at.x * cell_m_, level_at(at) - vertices.front().level_m, at.y * cell_m_);
+            count = static_cast<unsigned>(vertices.size());
+        }
+        return count - 1;
+    }
+
+    void add_triangle(unsigned a, unsigned b, unsigned c) {
+        if (a != b && b != c && a != c) {
+            indices.insert(indices.end(), {a, b, c});
+        }
+    }
+
+    const Tile& tile_;
+    GridPlace place_;
+    double cell_m_;
+    std::array<unsigned, std::size_t{tile_side} * tile_side> counts_{}; // each texel's vertex, from 1
+};
+
+} // namespace
+
+void add_tile_mesh(const Tile& tile, GridPlace place, double cell_m, std::vector<Triangle>& mesh) {
+    QuadMesher mesher(tile, place, cell_m);
+    for (int row = 0; row < quads; ++row) {
+        for (int column = 0; column < quads; ++column) {
+            if (near_water(tile, column, row, cell_m)) {
+                mesher.add_quad(glm::ivec2(column, row) * quad_cells);
+            }
+        }
+    }
+    const auto& vertices = mesher.vertices;
+    const auto& positions = mesher.positions;
+    const auto& indices = mesher.indices;
     if (indices.empty()) {
         return;
-    }
-    std::vector<MeshVertex> vertices;
-    std::vector<glm::vec3> positions;
-    for (int row = 0; row <= tile_cells; row += quad_cells) {
-        for (int column = 0; column <= tile_cells; column += quad_cells) {
-            const float level_m = tile.at(column, row).level_m;
-            vertices.push_back({place.column * tile_cells + column, place.row * tile_cells + row, level_m});
-            positions.emplace_back(column * cell_m, level_m, row * cell_m);
-        }
     }
     const float scale_m = meshopt_simplifyScale(&positions[0].x, positions.size(), sizeof(glm::vec3));
     std::vector<unsigned> kept(indices.size());

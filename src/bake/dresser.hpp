@@ -1,0 +1,100 @@
+// Props: scattered by rules or placed by hand, and what the solid ones do to the water.
+#pragma once
+
+#include "bake/shape.hpp"
+
+#include <map>
+#include <mutex>
+#include <shared_mutex>
+
+namespace tarn {
+
+struct Site;
+
+/// A solid prop, as a capsule seen from above with an elliptic section.
+struct Obstacle {
+    glm::dvec2 from{};
+    glm::dvec2 to{};
+    double radius_m = 0;
+    double middle_m = 0;    // the height of its widest part
+    double rise_m = 0;      // of its top above that
+    double waterline_m = 0; // its radius there; 0 unless it breaks the surface
+    glm::dvec2 downstream{1, 0};
+    double churn = 0; // the white water just behind it
+
+    /// From the nearest point of its axis.
+    [[nodiscard]] glm::dvec2 away(glm::dvec2 place) const;
+};
+
+/// What stands at a place depends on the seed, the rules and the water there, and on nothing else. Any number
+/// of threads may ask, once `shapes` and `index` are complete.
+class Dresser {
+public:
+    Dresser(const BakeGround& ground, const Dressing& dressing, const Shapes& shapes,
+            const ShapeIndex& index);
+
+    static constexpr double plot_m = 32;      // props are scattered a square at a time
+    static constexpr double influence_m = 16; // of an obstacle, past its edge
+
+    [[nodiscard]] bool has_obstacles() const { return has_obstacles_; }
+
+    /// All that can influence the plot that holds `place`.
+    [[nodiscard]] std::span<const Obstacle> obstacles_near(glm::dvec2 place) const;
+
+    /// The scattered props that stand in `box`, its high edges left out.
+    void add_scattered(const Box& box, std::vector<Prop>& props) const;
+    [[nodiscard]] Prop place(const PlacedProp& placed) const;
+
+    /// Names the boxes that placed props influence.
+    void detailed_parts(const std::function<void(const Box&)>& name) const;
+
+    /// A box around the water and ground that the obstacles near `box` depend on.
+    [[nodiscard]] Box sources_of(const Box& box) const;
+    void describe(const Box& box, Digest& digest) const;
+
+private:
+    struct Rule {
+        ScatterRule scatter{};
+        bool built_in = false;
+        std::uint64_t seed = 0;
+    };
+    struct Solid {
+        Prop prop{};
+        std::optional<Obstacle> obstacle{};
+    };
+    struct Plot {
+        std::once_flag scattered{};
+        std::vector<Solid> solids{};
+        std::once_flag gathered{};
+        std::vector<Obstacle> around{};
+    };
+    struct Extent { // of a model at scale 1
+        Box footprint{};
+        double bottom_m = 0;
+        double top_m = 0;
+    };
+
+    Plot& plot_at(glm::ivec2 corner) const;
+    [[nodiscard]] const std::vector<Solid>& solids_of(glm::ivec2 plot) const;
+    void scatter(glm::ivec2 plot, const Box& box, Pass pass,
+                 const std::function<void(const Prop&, const Site&)>& keep) const;
+    [[nodiscard]] Site site_at(glm::dvec2 place) const;
+    [[nodiscard]] double reach_of(PropKind kind, std::uint16_t model, double size_m) const;
+    [[nodiscard]] std::optional<Obstacle> obstacle_of(const Prop& prop, const Site& site) const;
+
+    const BakeGround& ground_;
+    const Dressing& dressing_;
+    const Shapes& shapes_;
+    const ShapeIndex& index_;
+    std::vector<Rule> rules_;
+    std::vector<Extent> extents_;
+    Segments placed_;              // the boxes that solid placed props influence
+    double scattered_reach_m_ = 0; // of the largest solid that a rule can make
+    bool has_obstacles_ = false;
+    Key key_{}; // of the rules and the models
+
+    mutable std::shared_mutex plots_lock_;
+    mutable std::map<std::pair<int, int>, Plot> plots_;
+};
+
+} // namespace tarn

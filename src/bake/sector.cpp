@@ -1,0 +1,190 @@
+#include "bake/sector.hpp"
+
+#include "bake/field.hpp"
+#include "bake/surface_mesh.hpp"
+#include "world/format.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace tarn {
+namespace {
+
+/// What one square of a sector adds to it.
+struct Square {
+    std::vector<Triangle> mesh{};
+    std::map<std::uint16_t, double> areas_m2{};
+    std::vector<Prop> props{};
+    float longest_fetch_m = 0;
+};
+
+struct SectorWork {
+    const SectorPlan* plan = nullptr;
+    BakedSector* baked = nullptr;
+    Key key{};
+    std::unique_ptr<Tile> overview{};
+    std::array<Square, tiles_in_sector> squares{};
+
+    [[nodiscard]] glm::ivec2 corner() const {
+        return glm::ivec2(plan->place.column, plan->place.row) * sector_cells;
+    }
+};
+
+void describe_terrain(const Terrain& terrain, const Box& box, Digest& digest) {
+    const auto sample_of = [&](glm::dvec2 place, double margin) {
+        const glm::dvec2 at = (place - to_glm(terrain.origin_m)) / to_glm(terrain.cell_m) + margin;
+        return glm::ivec2(glm::clamp(at, glm::dvec2(0), glm::dvec2(terrain.columns - 1, terrain.rows - 1)));
+    };
+    const glm::ivec2 first = sample_of(box.low, -2);
+    const glm::ivec2 last = sample_of(box.high, 2);
+    digest.add(terrain.columns, terrain.rows, terrain.cell_m, terrain.origin_m);
+    for (int row = first.y; row <= last.y; ++row) {
+        const std::size_t start = static_cast<std::size_t>(row) * terrain.columns + first.x;
+        digest.add(
+            Digest::key_of(std::as_bytes(std::span(terrain.heights_m).subspan(start, last.x - first.x + 1))));
+    }
+}
+
+/// Adds up the wet texels of a square of `side` from `first`. `corner` is the tile's, and `step` its cell, in
+/// cells.
+void tally(const BakeGround& ground, const Tile& tile, glm::ivec2 corner, int step, glm::ivec2 first,
+           int side, Square& square) {
+    const double texel_m = step * ground.cell_m;
+    const glm::dvec2 size = to_glm(ground.terrain.size_m());
+    for (int row = first.y; row < first.y + side; ++row) {
+        for (int column = first.x; column < first.x + side; ++column) {
+            const Texel& texel = tile.at(column, row);
+            if (texel.shore_m > 0 && texel.level_m > texel.bed_m) {
+                const glm::dvec2 middle = glm::dvec2(corner + glm::ivec2(column, row) * step) * ground.cell_m;
+                const glm::dvec2 on_terrain =
+                    glm::max(glm::min(middle + texel_m / 2, size) - glm::max(middle - texel_m / 2, 0.0), 0.0);
+                square.areas_m2[texel.body] += on_terrain.x * on_terrain.y;
+                square.longest_fetch_m = std::max(square.longest_fetch_m, texel.fetch_m);
+            }
+        }
+    }
+}
+
+void bake_square(const Waterscape& scape, SectorWork& sector, int number) {
+    const BakeGround& ground = scape.ground;
+    Square& square = sector.squares[number];
+    const GridPlace place = sector.plan->tile_place(number);
+    if (sector.plan->detailed[number]) {
+        const auto tile = std::make_unique<Tile>();
+        const glm::ivec2 corner = glm::ivec2(place.column, place.row) * tile_cells;
+        const Box box{ground.place_of(corner), ground.place_of(corner + tile_cells)};
+        Field(ground, scape.shapes, scape.index.reaching(box), &scape.dresser).fill_tile(*tile, corner);
+        if (std::ranges::any_of(tile->texels, [](const Texel& texel) { return texel.body != no_body; })) {
+            sector.baked->tiles[number] = pack_tile(*tile);
+            add_tile_mesh(*tile, place, ground.cell_m, square.mesh);
+            tally(ground, *tile, corner, 1, {0, 0}, tile_cells, square);
+            scape.dresser.add_scattered(box, square.props);
+        }
+        return;
+    }
+    constexpr int side = tile_cells / sector_tiles;
+    const glm::ivec2 first = glm::ivec2(number % sector_tiles, number / sector_tiles) * side;
+    if (const Texel& middle = sector.overview->at(first.x + side / 2, first.y + side / 2);
+        middle.shore_m > 0) {
+        add_open_water_mesh(place, middle.level_m, square.mesh);
+        tally(ground, *sector.overview, sector.corner(), sector_tiles, first, side, square);
+    }
+}
+
+void gather(SectorWork& sector) {
+    BakedSector& baked = *sector.baked;
+    std::vector<Triangle> mesh;
+    for (const Square& square : sector.squares) {
+        mesh.insert(mesh.end(), square.mesh.begin(), square.mesh.end());
+        baked.props.insert(baked.props.end(), square.props.begin(), square.props.end());
+        for (const auto& [body, area_m2] : square.areas_m2) {
+            baked.areas.push_back({body, area_m2});
+        }
+        baked.longest_fetch_m = std::max(baked.longest_fetch_m, square.longest_fetch_m);
+    }
+    if (!mesh.empty() || !std::ranges::all_of(baked.tiles, &std::vector<std::byte>::empty)) {
+        baked.overview = pack_tile(*sector.overview);
+        baked.mesh = pack_mesh(mesh);
+    }
+}
+
+Packer pack(const BakedSector& baked) {
+    Packer packer;
+    for (const std::vector<std::byte>& tile : baked.tiles) {
+        packer.add_all(tile);
+    }
+    packer.add_all(baked.overview)
+        .add_all(baked.mesh)
+        .add_all(baked.areas)
+        .add_all(baked.props)
+        .add(baked.longest_fetch_m);
+    return packer;
+}
+
+void unpack(Unpacker unpacker, BakedSector& baked) {
+    for (std::vector<std::byte>& tile : baked.tiles) {
+        unpacker.take_all(tile);
+    }
+    unpacker.take_all(baked.overview);
+    unpacker.take_all(baked.mesh);
+    unpacker.take_all(baked.areas);
+    unpacker.take_all(baked.props);
+    unpacker.take(baked.longest_fetch_m);
+}
+
+} // namespace
+
+Key Waterscape::key_of(const Box& box) const {
+    Box flowing = box;
+    for (const std::uint32_t number : index.reaching(box)) {
+        flowing.add(shapes[number]->sources_of(box));
+    }
+    const Box sources = dresser.sources_of(flowing).grown(2 * ground.cell_m);
+    Digest digest;
+    digest.add(box, ground.cell_m, ground.wind);
+    describe_terrain(ground.terrain, sources, digest);
+    dresser.describe(flowing, digest);
+    for (const std::uint32_t number : index.reaching(sources)) {
+        // The index is generous, and where its boxes end may shift with an edit far away.
+        Digest part;
+        shapes[number]->describe(sources, part);
+        if (!part.bytes().empty()) {
+            digest.add(number, shapes[number]->body.kind, shapes[number]->body.water, part.key());
+        }
+    }
+    return digest.key();
+}
+
+std::vector<BakedSector> bake_sectors(const Waterscape& scape, std::span<const SectorPlan> plans,
+                                      const Cache& cache, const Tasks& tasks) {
+    std::vector<BakedSector> baked(plans.size());
+    std::vector<SectorWork> work(plans.size());
+    tasks.run(plans.size(), [&](std::size_t at) {
+        SectorWork& sector = work[at];
+        sector.plan = &plans[at];
+        sector.baked = &baked[at];
+        if (cache.in_use()) {
+            const Box box{scape.ground.place_of(sector.corner()),
+                          scape.ground.place_of(sector.corner() + sector_cells)};
+            sector.key = Digest().add(scape.key_of(box), sector.plan->detailed.to_ullong()).key();
+            if (const auto bytes = cache.load(sector.key)) {
+                unpack(Unpacker(*bytes), baked[at]);
+                return;
+            }
+        }
+        sector.overview = std::make_unique<Tile>();
+        fill_overview(scape.ground, scape.shapes, scape.index, scape.dresser, *sector.overview,
+                      sector.corner());
+    });
+    std::erase_if(work, [](const SectorWork& sector) { return !sector.overview; });
+    tasks.run(work.size() * tiles_in_sector, [&](std::size_t job) {
+        bake_square(scape, work[job / tiles_in_sector], static_cast<int>(job % tiles_in_sector));
+    });
+    tasks.run(work.size(), [&](std::size_t at) {
+        gather(work[at]);
+        work[at].baked->unsaved = cache.in_use() && !cache.store(work[at].key, pack(*work[at].baked).bytes());
+    });
+    return baked;
+}
+
+} // namespace tarn
