@@ -3,7 +3,7 @@ pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 tarn_library(bake
     SOURCES bake.cpp cache.cpp course.cpp dresser.cpp field.cpp lake.cpp levels.cpp network.cpp river.cpp sea.cpp
             sector.cpp segments.cpp spline.cpp surface.cpp surface_mesh.cpp
-            erosion.cpp validate.cpp valley.cpp
+            erosion.cpp landforms.cpp validate.cpp valley.cpp
     PUBLIC tarn::world
     PRIVATE meshoptimizer::meshoptimizer PkgConfig::xxhash)
 
