@@ -14,3 +14,8 @@ add_custom_command(OUTPUT code_digest.inc
     DEPENDS ${code} code_digest.cmake VERBATIM)
 target_sources(tarn_bake PRIVATE code_digest.inc)
 target_include_directories(tarn_bake PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+
+find_package(hwy REQUIRED)
+target_sources(tarn_bake PRIVATE
+    flow/corridor.cpp flow/guided.cpp flow/hydraulic.cpp flow/hydraulic_field.cpp flow/shallow_water.cpp)
+target_link_libraries(tarn_bake PRIVATE hwy::hwy)
