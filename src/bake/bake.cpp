@@ -204,9 +204,12 @@ public:
         TARN_ASSIGN(courses_, plan_rivers(ground_, scene_, shapes_, tasks_));
         first_river_ = shapes_.size();
         shapes_.resize(first_river_ + courses_.size());
+        rivers_.resize(courses_.size());
         tasks_.run(courses_.size(), [&](std::size_t river) {
-            shapes_[first_river_ + river] =
+            auto shape =
                 make_river(ground_, courses_[river], first_river_, scene_.dressing.built_in_rules, dresser_);
+            rivers_[river] = shape.get();
+            shapes_[first_river_ + river] = std::move(shape);
         });
         for (const Surface& surface : scene_.surfaces) {
             shapes_.push_back(make_surface(ground_, surface));
@@ -219,6 +222,23 @@ public:
             }
         }
         return name_waters(scene_, shapes_, index_.info.waters);
+    }
+
+    Result<void> solve_hydraulics() {
+        bool any = false;
+        for (std::size_t number = 0; number < rivers_.size(); ++number) {
+            if (scene_.rivers[number].flow == FlowModel::hydraulic) {
+                RiverShape& river = *rivers_[number];
+                const Key sources = cache_.in_use() ? scape().key_of(river.corridor()) : Key{};
+                TARN_ASSIGN(const BakeNote report, river.solve(sources, cache_, tasks_));
+                note(report);
+                any = true;
+            }
+        }
+        if (any) { // the water may have spread
+            reach_ = ShapeIndex(ground_, shapes_);
+        }
+        return {};
     }
 
     Result<std::vector<std::byte>> write() {
@@ -249,6 +269,9 @@ public:
                         "makes more than {} props; lower a rule's per_hectare, or turn off built_in_rules",
                         most_props));
         }
+        if (scene_.terrain.paged) {
+            TARN_TRY(scene_.terrain.paged->status());
+        }
         if (unsaved) {
             note({.message =
                       fmt::format("the cache in {} cannot be written, so the next bake will be no quicker",
@@ -273,6 +296,7 @@ private:
     BakeGround ground_;
     std::vector<Course> courses_;
     Shapes shapes_;
+    std::vector<RiverShape*> rivers_;
     std::size_t first_river_ = 0; // among the shapes
     ShapeIndex reach_;
     Dresser dresser_;
@@ -287,6 +311,7 @@ Result<std::vector<std::byte>> bake(const Scene& scene, const Tasks& tasks, cons
     tasks.report("Baking", 0);
     Bake work(scene, tasks, desc);
     TARN_TRY(work.make_shapes());
+    TARN_TRY(work.solve_hydraulics());
     return work.write();
 }
 

@@ -264,6 +264,17 @@ std::span<const Obstacle> Dresser::obstacles_near(glm::dvec2 place) const {
     return kept.around;
 }
 
+double Dresser::top_at(glm::dvec2 place, double bed_m) const {
+    for (const Obstacle& obstacle : obstacles_near(place)) {
+        const glm::dvec2 away = obstacle.away(place);
+        if (const double inside = obstacle.radius_m * obstacle.radius_m - glm::dot(away, away); inside > 0) {
+            bed_m =
+                std::max(bed_m, obstacle.middle_m + obstacle.rise_m * std::sqrt(inside) / obstacle.radius_m);
+        }
+    }
+    return bed_m;
+}
+
 void Dresser::add_scattered(const Box& box, std::vector<Prop>& props) const {
     const glm::ivec2 first = plot_of(box.low);
     const glm::ivec2 last = plot_of(box.high - 1e-6);

@@ -41,6 +41,9 @@ public:
     /// All that can influence the plot that holds `place`.
     [[nodiscard]] std::span<const Obstacle> obstacles_near(glm::dvec2 place) const;
 
+    /// The height of a bed with any obstacle that stands on it.
+    [[nodiscard]] double top_at(glm::dvec2 place, double bed_m) const;
+
     /// The scattered props that stand in `box`, its high edges left out.
     void add_scattered(const Box& box, std::vector<Prop>& props) const;
     [[nodiscard]] Prop place(const PlacedProp& placed) const;

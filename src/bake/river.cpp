@@ -1,6 +1,7 @@
 #include "bake/river.hpp"
 
 #include "bake/dresser.hpp"
+#include "bake/flow/flow.hpp"
 #include "core/noise.hpp"
 #include "core/try.hpp"
 
@@ -46,16 +47,45 @@ public:
             boxes.push_back({box.low, box.high, static_cast<std::uint32_t>(first)});
         }
         runs_ = Segments(std::move(boxes));
+        // A smooth carved channel has its flow in closed form.
+        if (course.river->flow == FlowModel::guided && (!carved_ || dresser.has_obstacles())) {
+            guided_.emplace(flow_stations(), ground.cell_m,
+                            [this](const ChannelPlace& at) { return free_depth_m(at); });
+        }
     }
 
     [[nodiscard]] std::optional<ShapeSample> draft(glm::dvec2 place) const override {
         const auto beside = locate(place);
-        return beside ? std::optional(sample_beside(*beside, place)) : std::nullopt;
+        return beside ? std::optional(sample_beside(*beside, place, Pass::draft)) : std::nullopt;
     }
 
-    [[nodiscard]] std::optional<ShapeSample> sample(glm::dvec2 place) const override { return draft(place); }
+    [[nodiscard]] std::optional<ShapeSample> sample(glm::dvec2 place) const override {
+        const auto beside = locate(place);
+        std::optional<ShapeSample> sample =
+            beside ? std::optional(sample_beside(*beside, place, Pass::final)) : std::nullopt;
+        if (!solved_) {
+            return sample;
+        }
+        const std::optional<HydraulicSample> water = solved_->sample(place);
+        if (!water) {
+            return std::nullopt;
+        }
+        const double jet = beside ? jet_at(*beside) : 1;
+        sample = sample.value_or(
+            ShapeSample{.fetch_m = 3 * stations_.front().width_m, .width_m = stations_.front().width_m});
+        sample->shore_m = water->shore_m;
+        sample->level_m = water->level_m;
+        sample->carved_depth_m = carved_ ? std::optional(water->depth_m) : std::nullopt;
+        sample->flow_mps = water->flow_mps * jet;
+        sample->mean_speed_mps = water->shore_m > 0 ? glm::length(sample->flow_mps) : sample->mean_speed_mps;
+        sample->white_water = water->white_water * jet;
+        return sample;
+    }
 
     void detailed_parts(const std::function<void(const Box&)>& name) const override {
+        if (solved_) {
+            solved_->detailed_parts(name);
+        }
         constexpr std::size_t together = 4;
         for (std::size_t first = 0; first < stations_.size(); first += together) {
             Box box;
@@ -77,15 +107,100 @@ public:
                 }
             }
         }
+        if (solved_) {
+            digest.add(solved_key_);
+        }
         if (!digest.bytes().empty()) {
-            digest.add(carved_, winding_, course_.fed, course_.received, joins_.value_or(SIZE_MAX),
-                       course_.river->blend_m.value_or(-1));
+            digest.add(carved_, winding_, course_.river->flow, course_.fed, course_.received,
+                       joins_.value_or(SIZE_MAX), course_.river->blend_m.value_or(-1));
         }
     }
 
-    Result<BakeNote> solve(const Key&, const Cache&, const Tasks&) override { return BakeNote{}; }
+    [[nodiscard]] Box sources_of(const Box& box) const override {
+        Box sources = box;
+        std::size_t next = 0;
+        for (const std::uint32_t first : guided_ ? runs_.meeting(box) : std::vector<std::uint32_t>()) {
+            const std::size_t last = guided_->depends_on(std::min(first + run, stations_.size() - 1)).second;
+            for (next = std::max(next, guided_->depends_on(first).first); next <= last; ++next) {
+                sources.add(Box{stations_[next].place, stations_[next].place}.grown(stations_[next].width_m));
+            }
+        }
+        return sources;
+    }
+
+    [[nodiscard]] Box corridor() const override {
+        Box box;
+        for (const Station& station : stations_) {
+            box.add(Box{station.place, station.place}.grown(
+                station.width_m + hydraulic_reach_m(station.width_m, ground_.cell_m)));
+        }
+        return box;
+    }
+
+    Result<BakeNote> solve(const Key& sources, const Cache& cache, const Tasks& tasks) override {
+        const River& river = *course_.river;
+        solved_key_ = Digest()
+                          .add(sources, river.manning_n, river.outflow_level_m.has_value(),
+                               river.outflow_level_m.value_or(0))
+                          .add_all(stations_)
+                          .key();
+        HydraulicSolution solution;
+        std::vector<char> report;
+        if (const auto bytes = cache.load(solved_key_)) {
+            Unpacker unpacker(*bytes);
+            unpacker.take_all(solution.cells);
+            unpacker.take_all(report);
+        } else {
+            const std::vector<FlowStation> stations = flow_stations();
+            HydraulicDesc desc{stations,
+                               course_.received ? std::optional(stations_.back().level_m) : std::nullopt};
+            if (dresser_.has_obstacles()) {
+                desc.with_props = [this](glm::dvec2 place, double bed_m) {
+                    return dresser_.top_at(place, bed_m);
+                };
+            }
+            TARN_ASSIGN(solution, solve_hydraulics(ground_, river, desc, tasks));
+            std::ranges::copy(solution.report.text(), std::back_inserter(report));
+            cache.store(solved_key_, Packer().add_all(solution.cells).add_all(report).bytes());
+        }
+        solved_.emplace(ground_, std::move(solution.cells));
+        body.lowest_level_m = solved_->levels_m().low;
+        body.highest_level_m = solved_->levels_m().high;
+        return BakeNote{river.name, to_api(stations_.back().place), {report.begin(), report.end()}};
+    }
 
 private:
+    [[nodiscard]] std::vector<FlowStation> flow_stations() const {
+        const bool guided = course_.river->flow == FlowModel::guided;
+        std::vector<FlowStation> stations;
+        stations.reserve(stations_.size());
+        for (const Station& station : stations_) {
+            stations.push_back({station.place, station.heading,
+                                station.width_m + (guided ? 2 * most_wander_m(station) : 0),
+                                station.discharge_m3s, station.level_m, station.depth_m});
+        }
+        return stations;
+    }
+
+    /// The water over the bed and any rock on it.
+    [[nodiscard]] double free_depth_m(const ChannelPlace& at) const {
+        const std::size_t before = std::min(static_cast<std::size_t>(at.station), stations_.size() - 2);
+        const Station section = section_at(before, at.station - static_cast<double>(before));
+        const double depth_m = depth_at(section, at.place, at.offset_m / half_width_m(section, at.place));
+        return depth_m > 0 ? section.level_m - dresser_.top_at(at.place, section.level_m - depth_m) : 0;
+    }
+
+    /// The share of its current that the river keeps in still water.
+    static double jet_at(const Beside& beside) {
+        const Station& here = beside.section;
+        return 1 - here.calmed * glm::smoothstep(0.0, jet_widths * here.width_m,
+                                                 here.open_m + std::abs(beside.beyond_m));
+    }
+
+    [[nodiscard]] double most_wander_m(const Station& section) const {
+        return winding_ ? std::min(0.1 * section.width_m, 1.4) : 0;
+    }
+
     [[nodiscard]] double blend_m(const Station& station) const {
         return std::max(course_.river->blend_m.value_or(2 * station.width_m), 1e-3);
     }
@@ -151,7 +266,7 @@ private:
             return section.width_m / 2;
         }
         const double wander = 0.7 * value_noise(5, place / 9.0) + 0.3 * value_noise(6, place / 3.0);
-        return section.width_m / 2 + std::min(0.1 * section.width_m, 1.4) * wander;
+        return section.width_m / 2 + most_wander_m(section) * wander;
     }
 
     [[nodiscard]] double depth_at(const Station& section, glm::dvec2 place, double side) const {
@@ -161,7 +276,7 @@ private:
         return std::abs(side) < 1 ? section.level_m - ground_.height_at(place) : 0;
     }
 
-    [[nodiscard]] ShapeSample sample_beside(const Beside& beside, glm::dvec2 place) const {
+    [[nodiscard]] ShapeSample sample_beside(const Beside& beside, glm::dvec2 place, Pass pass) const {
         const Station& here = beside.section;
         const double half_m = half_width_m(here, place);
         // How far the place lies from where the river is still itself.
@@ -177,15 +292,17 @@ private:
                            .gorge = here.gorge,
                            .plume = glm::smoothstep(1.0, 0.0, mixed_m / blend_m(here)),
                            .joins = joins_};
-        const double jet = 1 - here.calmed * glm::smoothstep(0.0, jet_widths * here.width_m, open_m);
+        const double jet = jet_at(beside);
         const double depth_m =
             depth_at(here, place, std::copysign(beside.distance_m, beside.offset_m) / half_m);
         const double flowing_m = beside.beyond_m == 0
                                      ? depth_m
                                      : std::min(depth_at(here, place, beside.offset_m / half_m),
                                                 carved_ ? here.depth_m : 3 * here.depth_m);
-        sample.flow_mps =
-            here.heading * (jet * std::min(here.speed_at_1m * speed_factor(flowing_m), fastest_flow_mps));
+        sample.flow_mps = jet * (guided_ && pass == Pass::final && jet > 0
+                                     ? guided_->flow_at(place, beside.station, flowing_m)
+                                     : here.heading * std::min(here.speed_at_1m * speed_factor(flowing_m),
+                                                               fastest_flow_mps));
         sample.mean_speed_mps *= jet;
         if (here.white_water > 0 && std::abs(beside.offset_m) < half_m + 2 * ground_.cell_m) {
             // Rapids break in patches, and run together as they grow wilder.
@@ -221,6 +338,9 @@ private:
     Segments runs_; // the boxes that runs of stations reach, numbered by their first
     mutable std::once_flag centre_made_;
     mutable Segments centre_;
+    std::optional<GuidedFlow> guided_;
+    std::optional<HydraulicField> solved_;
+    Key solved_key_{};
 };
 
 } // namespace

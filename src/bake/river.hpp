@@ -13,8 +13,11 @@ Result<std::vector<Course>> plan_rivers(const BakeGround& ground, const Scene& s
 
 class RiverShape : public Shape {
 public:
+    /// A box around all that the river could flood.
+    [[nodiscard]] virtual Box corridor() const = 0;
+
     /// For a hydraulic river, replaces the drafted water by the solver's, and says how that went. `sources`
-    /// is the key of everything in `sources_of` the river.
+    /// is the key of everything in its corridor.
     virtual Result<BakeNote> solve(const Key& sources, const Cache& cache, const Tasks& tasks) = 0;
 };
 

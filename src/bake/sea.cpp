@@ -17,7 +17,7 @@ class SeaShape final : public Shape {
 public:
     SeaShape(const BakeGround& ground, const Ocean& ocean)
         : ground_(ground), terrain_(ground.terrain), level_m_(ocean.level_m),
-          flooded_(terrain_.heights_m.size()) {
+          flooded_(static_cast<std::size_t>(terrain_.columns) * terrain_.rows) {
         body = {.name = "ocean",
                 .kind = BodyKind::ocean,
                 .lowest_level_m = level_m_,

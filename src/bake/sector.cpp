@@ -38,10 +38,17 @@ void describe_terrain(const Terrain& terrain, const Box& box, Digest& digest) {
     const glm::ivec2 first = sample_of(box.low, -2);
     const glm::ivec2 last = sample_of(box.high, 2);
     digest.add(terrain.columns, terrain.rows, terrain.cell_m, terrain.origin_m);
+    std::vector<float> fetched(last.x - first.x + 1);
     for (int row = first.y; row <= last.y; ++row) {
-        const std::size_t start = static_cast<std::size_t>(row) * terrain.columns + first.x;
-        digest.add(
-            Digest::key_of(std::as_bytes(std::span(terrain.heights_m).subspan(start, last.x - first.x + 1))));
+        std::span<const float> heights = fetched;
+        if (terrain.heights_m.empty()) {
+            std::ranges::generate(fetched,
+                                  [&, column = first.x]() mutable { return terrain.at(column++, row); });
+        } else {
+            heights = std::span(terrain.heights_m)
+                          .subspan(static_cast<std::size_t>(row) * terrain.columns + first.x, fetched.size());
+        }
+        digest.add(Digest::key_of(std::as_bytes(heights)));
     }
 }
 
@@ -182,7 +189,9 @@ std::vector<BakedSector> bake_sectors(const Waterscape& scape, std::span<const S
     });
     tasks.run(work.size(), [&](std::size_t at) {
         gather(work[at]);
-        work[at].baked->unsaved = cache.in_use() && !cache.store(work[at].key, pack(*work[at].baked).bytes());
+        const auto& paged = scape.ground.terrain.paged; // what was made from a failed read must not be kept
+        work[at].baked->unsaved = cache.in_use() && (!paged || paged->status()) &&
+                                  !cache.store(work[at].key, pack(*work[at].baked).bytes());
     });
     return baked;
 }

@@ -13,7 +13,9 @@ namespace tarn::cli {
 struct BakeOptions {
     std::filesystem::path scene{};
     std::filesystem::path output{};
-    int threads = 0; // 0 for all
+    int threads = 0;               // 0 for all
+    std::filesystem::path cache{}; // empty for the user's own
+    bool no_cache = false;
     bool json = false;
 };
 Result<void> run_bake(const BakeOptions& options);

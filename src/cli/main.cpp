@@ -78,7 +78,9 @@ void add_world_commands(CLI::App& app, Result<void>& outcome) {
     bake.add_option("-o,--output", baking.output, "The world file to write")->required();
     bake.add_option("--threads", baking.threads, "How many to use (default: one for each core)")
         ->check(CLI::Range(1, 1024));
-    bake.add_flag("--no-cache")->description("Bake everything afresh, as every bake does");
+    bake.add_option("--cache", baking.cache,
+                    "A folder to keep results in (default: tarn in your cache folder)");
+    bake.add_flag("--no-cache", baking.no_cache, "Bake everything afresh, and keep nothing");
 
     auto [info, informing] =
         add_command(app, outcome, run_info, "info", "Describe a world file and check every checksum",

@@ -124,7 +124,8 @@ private:
                     bed_.ground.bounds().low + glm::dvec2(corridor_.texel(cell)) * cell_m();
                 const double level_m =
                     guess.outflow_level_m - guess.outflow_slope * glm::dot(place - end.place, end.heading);
-                grid_.depth_m[cell] = static_cast<float>(std::max(level_m - corridor_.cells[cell].bed_m, 0.0));
+                grid_.depth_m[cell] =
+                    static_cast<float>(std::max(level_m - corridor_.cells[cell].bed_m, 0.0));
                 tailwater_.push_back({cell, grid_.depth_m[cell]});
             }
             open_face(guess, 0, cell, cell + 1);
@@ -370,7 +371,8 @@ Result<HydraulicSolution> solve_hydraulics(const BakeGround& ground, const River
                                            const HydraulicDesc& desc, const Tasks& tasks) {
     const RiverBed bed{ground, river, desc, on_terrain(ground, desc.stations)};
     const Error too_short = river.source.error(
-        "points", "cross too little of the terrain for hydraulic flow; lengthen the river or use guided flow");
+        "points",
+        "cross too little of the terrain for hydraulic flow; lengthen the river or use guided flow");
     if (bed.stations.size() < 2) {
         return too_short;
     }
@@ -386,7 +388,8 @@ Result<HydraulicSolution> solve_hydraulics(const BakeGround& ground, const River
     }
     HydraulicSolution solution = solver.run();
     if (solution.cells.empty()) {
-        return river.source.error("discharge_m3s", "is too small to wet any cell; raise it or use guided flow");
+        return river.source.error("discharge_m3s",
+                                  "is too small to wet any cell; raise it or use guided flow");
     }
     return solution;
 }

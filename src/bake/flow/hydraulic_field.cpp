@@ -34,10 +34,10 @@ public:
             const auto beside = [&](std::uint32_t other) -> const HydraulicCell& {
                 return slots_[other] == none ? here : cells_[slots_[other]];
             };
-            const double spin_per_s = (beside(cell + 1).flow_z_mps - beside(cell - 1).flow_z_mps -
-                                       beside(grid_.south(cell)).flow_x_mps +
-                                       beside(grid_.north(cell)).flow_x_mps) /
-                                      (2 * cell_m);
+            const double spin_per_s =
+                (beside(cell + 1).flow_z_mps - beside(cell - 1).flow_z_mps -
+                 beside(grid_.south(cell)).flow_x_mps + beside(grid_.north(cell)).flow_x_mps) /
+                (2 * cell_m);
             const double speed_mps = glm::length(glm::dvec2(here.flow_x_mps, here.flow_z_mps));
             const double froude = speed_mps / std::sqrt(gravity_mps2 * here.depth_m);
             const double rapids = glm::smoothstep(0.55, 1.2, froude) * glm::smoothstep(0.5, 1.5, speed_mps);
@@ -141,8 +141,8 @@ std::vector<HydraulicCell> gather_cells(const Corridor& corridor, const WaterGri
 
 HydraulicField::HydraulicField(const BakeGround& ground, std::vector<HydraulicCell> cells)
     : origin_m_(ground.bounds().low), cell_m_(ground.cell_m), reach_m_(ground.sample_reach_m()),
-      cells_(std::move(cells)), levels_m_{std::numeric_limits<double>::infinity(),
-                                          -std::numeric_limits<double>::infinity()} {
+      cells_(std::move(cells)),
+      levels_m_{std::numeric_limits<double>::infinity(), -std::numeric_limits<double>::infinity()} {
     for (std::uint32_t at = 0; at < cells_.size(); ++at) {
         row_starts_.resize(cells_[at].row - cells_.front().row + 1, at);
         if (cells_[at].depth_m > 0) {
@@ -223,7 +223,8 @@ std::optional<HydraulicSample> HydraulicField::sample(glm::dvec2 place) const {
 
 void HydraulicField::detailed_parts(const std::function<void(const Box&)>& name) const {
     for (std::size_t first = 0, last = 0; first < cells_.size(); first = ++last) {
-        while (last + 1 < cells_.size() && texel_of(cells_[last + 1]) == texel_of(cells_[last]) + glm::dvec2(1, 0)) {
+        while (last + 1 < cells_.size() &&
+               texel_of(cells_[last + 1]) == texel_of(cells_[last]) + glm::dvec2(1, 0)) {
             ++last;
         }
         name(Box{origin_m_ + texel_of(cells_[first]) * cell_m_, origin_m_ + texel_of(cells_[last]) * cell_m_}

@@ -64,9 +64,8 @@ struct Axis {
 };
 
 Axis axis_of(WaterGrid& grid, int axis) {
-    return {grid.rise_m[axis].data(),        grid.speed_mps[axis].data(),
-            grid.flux_m2s[axis].data(),      grid.speed_mps[1 - axis].data(),
-            grid.flux_m2s[1 - axis].data(),  grid.next_speed_mps[axis].data(),
+    return {grid.rise_m[axis].data(),        grid.speed_mps[axis].data(),    grid.flux_m2s[axis].data(),
+            grid.speed_mps[1 - axis].data(), grid.flux_m2s[1 - axis].data(), grid.next_speed_mps[axis].data(),
             grid.next_flux_m2s[axis].data()};
 }
 
