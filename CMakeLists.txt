@@ -17,6 +17,10 @@ foreach(room core world environment environment_io bake io gpu render stage cli)
     add_subdirectory(src/${room})
 endforeach()
 
+if(PROJECT_IS_TOP_LEVEL)
+    add_subdirectory(examples)
+endif()
+
 if(TARN_TESTS)
     enable_testing()
     add_subdirectory(tests)

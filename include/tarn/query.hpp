@@ -6,6 +6,7 @@
 #include <tarn/world.hpp>
 
 #include <cstdint>
+#include <limits>
 #include <span>
 
 namespace tarn {
@@ -17,16 +18,19 @@ enum class SampleStatus : std::uint8_t {
     not_loaded,        // dry by the overview, which can miss narrow water that the tile holds
 };
 
+inline constexpr std::uint16_t no_body = 0xFFFF;
+
 struct SurfaceSample {
     SampleStatus status = SampleStatus::dry;
     std::uint16_t water = 0; // index into WorldInfo::waters
-    std::uint16_t body = 0;  // index into WorldInfo::bodies
+    std::uint16_t body = 0;  // index into WorldInfo::bodies; `no_body` in a pool
     double level_m = 0;      // of still water
     double surface_m = 0;    // with waves
     float depth_m = 0;       // still level minus bed
     float shore_m = 0;       // distance to the nearest shore, up to `shore_reach_m`
     Vec3 flow_mps{};         // horizontal
     Vec3 normal{0, 1, 0};
+    PoolId pool = PoolId::none;
 
     [[nodiscard]] bool wet() const {
         return status == SampleStatus::wet || status == SampleStatus::wet_from_overview;
@@ -34,14 +38,29 @@ struct SurfaceSample {
 };
 
 inline constexpr float shore_reach_m = 1000;
+inline constexpr double world_reach_m = 1e9; // along x or z; all is dry beyond it
 
-/// The water above or below each point. Points that are not finite are dry.
+/// The y that asks for the highest water at a place.
+inline constexpr double topmost = std::numeric_limits<double>::infinity();
+
+/// The water above or below each point. Where waters lie over one another, the highest whose bed is not above
+/// the point answers; under all of them, the one on the ground does. A point with a NaN is dry.
 Result<void> sample_surface(const Snapshot& world, double time_s, std::span<const DVec3> points,
                             std::span<SurfaceSample> out);
 
 /// As `sample_surface` without the waves, at a fraction of the cost.
 Result<void> sample_still_water(const Snapshot& world, std::span<const DVec3> points,
                                 std::span<SurfaceSample> out);
+
+struct MotionSample {
+    SurfaceSample surface{};
+    Vec3 velocity_mps{};    // current and waves, at the point's depth; the surface's for a point above it
+    bool submerged = false; // between bed and surface, and in no hull
+};
+
+/// As `sample_surface`, with how the water moves.
+Result<void> sample_motion(const Snapshot& world, double time_s, std::span<const DVec3> points,
+                           std::span<MotionSample> out);
 
 struct Ray {
     DVec3 origin{};

@@ -70,14 +70,66 @@ struct WorldReader {
     std::string name{}; // for errors
 };
 
+/// A place around which tiles should be in memory: a player, a camera, a boat.
+struct Interest {
+    Xz centre{};
+    double radius_m = 256;
+};
+
+struct StreamDesc {
+    std::span<const Interest> interests{};
+    /// For tiles, counting those that only an old snapshot still holds. The nearest tiles come first.
+    std::size_t budget_bytes = std::size_t{64} << 20U;
+    std::size_t most_loads = 16; // in this call, which bounds how long it takes
+};
+
+/// Counts of tiles.
+struct StreamReport {
+    std::size_t loaded = 0;
+    std::size_t evicted = 0;
+    std::size_t pending = 0;     // left for the next call by `most_loads`
+    std::size_t over_budget = 0; // wanted, with no room
+    std::size_t unavailable = 0; // wanted, and waiting for another try after a failure
+};
+
+struct UnavailableTile {
+    Xz lowest{};
+    Xz highest{};
+    Error error{};
+};
+
+struct WorldMemory {
+    std::size_t tile_bytes = 0;     // in any snapshot
+    std::size_t resident_bytes = 0; // the index, the overview and the meshes
+};
+
+/// Names a pool. It is never used for another, and 0 names none.
+enum class PoolId : std::uint32_t { none = 0 };
+
+/// Water added at run time. It may lie above or below other water, and carves nothing.
+struct PoolDesc {
+    std::span<const Xz> outline{}; // 3 or more corners, joined by straight lines
+    double level_m = 0;
+    std::span<const DVec3> triangles{}; // for sloping water, in place of those two: three vertices for each
+    double depth_m = 1;
+    Vec2 flow_mps{};         // x and z
+    std::uint16_t water = 0; // index into WorldInfo::waters
+};
+
+inline constexpr std::size_t most_pools = 1024;
+inline constexpr std::size_t most_pool_vertices = 65'536;
+
+struct Hull; // floating.hpp
 struct WorldState;
 
-/// What was loaded at one moment. It never changes, is cheap to copy, and any thread may read it.
+/// The world at one moment. It never changes, is cheap to copy, and any thread may read it.
 class Snapshot {
 public:
     explicit Snapshot(std::shared_ptr<const WorldState> state) : state_(std::move(state)) {}
 
+    /// As baked, whatever has changed since.
     [[nodiscard]] const WorldInfo& info() const;
+    [[nodiscard]] std::span<const WaterType> waters() const; // as they are now
     [[nodiscard]] std::size_t loaded_tile_count() const;
     [[nodiscard]] const WorldState& state() const { return *state_; }
 
@@ -85,31 +137,58 @@ private:
     std::shared_ptr<const WorldState> state_;
 };
 
-/// Use a World from one thread at a time, and hand its snapshots to the others.
+/// Any thread may make any call. A change shows in the next snapshot, and a call that fails changes nothing.
+/// Only the calls that load tiles wait for the reader.
 class World {
 public:
-    /// Reads the index and the overview, and no tile.
-    static Result<World> open(WorldReader reader);
-    static Result<World> open_file(const std::filesystem::path& path);
-    static Result<World> open_bytes(std::vector<std::byte> bytes);
+    /// Reads the index, the overview and the meshes, and no tile.
+    static Result<World> open(WorldReader reader, const Tasks& tasks = {});
+    static Result<World> open_file(const std::filesystem::path& path, const Tasks& tasks = {});
+    static Result<World> open_bytes(std::vector<std::byte> bytes, const Tasks& tasks = {});
 
-    /// Keeps exactly the tiles within `radius_m` of any of `centres`. On failure nothing changes.
+    World(World&&) noexcept;
+    World& operator=(World&&) noexcept;
+    ~World();
+
+    [[nodiscard]] const WorldInfo& info() const;
+    [[nodiscard]] Snapshot snapshot() const;
+    [[nodiscard]] WorldMemory memory() const;
+
+    /// One step of streaming; call it about once a frame, from a background task. A tile that cannot be
+    /// read is no error: it is marked unavailable and tried again 1, 2, 4 and at most 64 calls later.
+    Result<StreamReport> stream(const StreamDesc& desc, const Tasks& tasks = {});
+    [[nodiscard]] std::vector<UnavailableTile> unavailable_tiles() const;
+
+    /// Keeps exactly the tiles within `radius_m` of any of `centres`, with no budget.
     Result<void> load_around(std::span<const Xz> centres, double radius_m, const Tasks& tasks = {});
     Result<void> load_all(const Tasks& tasks = {});
 
     /// Reads every tile, checks it, and keeps none.
     [[nodiscard]] Result<void> verify() const;
 
-    [[nodiscard]] const WorldInfo& info() const { return snapshot_.info(); }
-    [[nodiscard]] Snapshot snapshot() const { return snapshot_; }
+    Result<PoolId> add_pool(const PoolDesc& desc);
+    Result<void> change_pool(PoolId pool, const PoolDesc& desc);
+    Result<void> move_pool(PoolId pool, DVec3 by_m);
+    Result<void> remove_pool(PoolId pool);
+
+    /// Each of these starts at the time last given to `advance`, and eases to its end over `over_s`.
+    /// `body` is a lake or the sea, as an index into WorldInfo::bodies.
+    Result<void> change_level(std::size_t body, double level_m, double over_s = 0);
+    Result<void> change_water(std::size_t water, const WaterType& type, double over_s = 0);
+    Result<void> change_wind(double speed_mps, double from_deg, double over_s = 0);
+
+    /// Brings the changes under way to where they are at `time_s`.
+    Result<void> advance(double time_s);
+
+    /// Replaces the volumes that keep water out of boats.
+    Result<void> set_hulls(std::span<const Hull> hulls);
+
+    struct Parts;
 
 private:
-    World(WorldReader reader, Snapshot snapshot)
-        : reader_(std::move(reader)), snapshot_(std::move(snapshot)) {}
-    Result<void> load(const std::vector<bool>& wanted, const Tasks& tasks);
+    explicit World(std::unique_ptr<Parts> parts);
 
-    WorldReader reader_;
-    Snapshot snapshot_;
+    std::unique_ptr<Parts> parts_;
 };
 
 } // namespace tarn

@@ -32,12 +32,20 @@ struct SectorEntry {
     Extent mesh{};
 };
 
+/// A baked surface that lies over or under other water, and so has no room in the tiles.
+struct LayerEntry {
+    std::uint16_t body = 0;
+    double depth_m = 0;
+    std::vector<DVec3> triangles{}; // three vertices for each, in world space
+};
+
 struct FileIndex {
     WorldInfo info{};
     double open_sea_depth_m = 0; // beyond the sectors
     double longest_fetch_m = 1;
     std::vector<SectorEntry> sectors{};
     std::vector<TileEntry> tiles{};
+    std::vector<LayerEntry> layers{};
 };
 
 std::vector<std::byte> pack_tile(const Tile& tile);
@@ -52,6 +60,15 @@ public:
 private:
     std::vector<std::byte> bytes_;
 };
+
+/// The most memory that the index, or all sectors together, may unpack to. It stops a small file from asking
+/// for a huge allocation.
+constexpr std::uint64_t memory_allowance(std::uint64_t file_bytes) {
+    return (std::uint64_t{64} << 20U) + 200 * file_bytes;
+}
+
+/// Whether a water's numbers are finite and in range.
+[[nodiscard]] bool makes_sense(const WaterType& water);
 
 Result<FileIndex> read_index(const WorldReader& reader);
 

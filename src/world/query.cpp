@@ -1,6 +1,8 @@
-#include <tarn/query.hpp>
+#include <tarn/floating.hpp>
 
 #include "core/try.hpp"
+#include "world/cursor.hpp"
+#include "world/pools.hpp"
 #include "world/query_checks.hpp"
 #include "world/wave_kernel.hpp"
 
@@ -10,42 +12,131 @@
 namespace tarn {
 namespace {
 
-/// The slope of the still level, which only a river has.
-glm::vec2 level_slope(const WorldState& world, glm::dvec2 place) {
-    const TilePoint point = locate(world, place);
-    const glm::ivec2 cell = glm::min(glm::ivec2(point.cells), tile_cells - 1);
-    const auto level = [&](int column, int row) {
-        return point.tile->at(cell.x + column, cell.y + row).level_m;
-    };
-    const glm::vec2 rise(level(1, 0) - level(0, 0) + (level(1, 1) - level(0, 1)),
-                         level(0, 1) - level(0, 0) + (level(1, 1) - level(1, 0)));
-    return rise / (2 * point.texel_m);
-}
-
 Vec3 normal_of(glm::vec2 slope) {
-    return to_api(glm::normalize(glm::vec3(-slope.x, 1, -slope.y)));
+    const float scale = 1 / std::sqrt(1 + slope.x * slope.x + slope.y * slope.y);
+    return {(0 - slope.x) * scale, scale, (0 - slope.y) * scale};
 }
 
-FieldSample field_under(const WorldState& world, DVec3 point) {
-    return std::isnan(point.y) ? FieldSample{} : sample_field(world, {point.x, point.z});
-}
+/// Chooses among the waters at a point, and answers for the still one.
+class StillSampler {
+public:
+    explicit StillSampler(const WorldState& world)
+        : cursor_(world), bodies_(world.resident->index.info.bodies), pools_(world.pools.get()) {}
 
-SurfaceSample still_sample(const WorldState& world, DVec3 point, const FieldSample& field) {
-    if (!field.wet()) {
-        return {.status = field.awaits_tile ? SampleStatus::not_loaded : SampleStatus::dry};
+    void sample(DVec3 point, SurfaceSample& out) {
+        pool_ = nullptr;
+        if (std::isnan(point.y)) {
+            out = {};
+            return;
+        }
+        sample_tiles({point.x, point.z}, out);
+        if (pools_ != nullptr) {
+            sample_pools(point, out);
+        }
     }
-    const Texel& texel = field.texel;
-    const Body& body = world.resident->index.info.bodies[texel.body];
-    return {.status = field.awaits_tile ? SampleStatus::wet_from_overview : SampleStatus::wet,
-            .water = body.water,
-            .body = texel.body,
-            .level_m = texel.level_m,
-            .surface_m = texel.level_m,
-            .depth_m = field.depth_m(),
-            .shore_m = texel.shore_m,
-            .flow_mps = {texel.flow_x_mps, 0, texel.flow_z_mps},
-            .normal = body.kind == BodyKind::river ? normal_of(level_slope(world, {point.x, point.z}))
-                                                   : Vec3{0, 1, 0}};
+
+    /// Of the water that answered last.
+    [[nodiscard]] FieldSample field() const {
+        return pool_ != nullptr ? FieldSample{pool_->texel(in_pool_)} : cursor_.field();
+    }
+
+private:
+    void sample_tiles(glm::dvec2 place, SurfaceSample& out) {
+        cursor_.seek(place);
+        const auto [level_m, bed_m, shore_m, fetch_m, flow_x, flow_z] = cursor_.floats();
+        const std::uint16_t body = cursor_.wettest().body;
+        if (!(shore_m > 0 && level_m > bed_m && body != no_body)) {
+            out = {.status = cursor_.awaits_tile() ? SampleStatus::not_loaded : SampleStatus::dry};
+            return;
+        }
+        out.status = cursor_.awaits_tile() ? SampleStatus::wet_from_overview : SampleStatus::wet;
+        out.water = bodies_[body].water;
+        out.body = body;
+        out.level_m = out.surface_m = level_m;
+        out.depth_m = level_m - bed_m;
+        out.shore_m = shore_m;
+        out.flow_mps = {flow_x, 0, flow_z};
+        out.normal = normal_of(cursor_.gradient(&Texel::level_m));
+        out.pool = PoolId::none;
+    }
+
+    void sample_pools(DVec3 point, SurfaceSample& out) {
+        const glm::dvec2 place(point.x, point.z);
+        double highest_m = out.wet() && out.level_m - out.depth_m <= point.y ? out.level_m : -topmost;
+        for (const std::uint16_t number : pools_->candidates(place)) {
+            const Pool& pool = *pools_->pools()[number];
+            if (!pool.near(place)) {
+                continue;
+            }
+            const Pool::Point found = pool.at(place);
+            if (found.shore_m > 0 && found.level_m - pool.depth_m <= point.y && found.level_m >= highest_m) {
+                highest_m = found.level_m;
+                pool_ = &pool;
+                in_pool_ = found;
+            }
+        }
+        if (pool_ != nullptr) {
+            out = {.status = SampleStatus::wet,
+                   .water = pool_->water,
+                   .body = pool_->body,
+                   .level_m = in_pool_.level_m,
+                   .surface_m = in_pool_.level_m,
+                   .depth_m = pool_->depth_m,
+                   .shore_m = static_cast<float>(in_pool_.shore_m),
+                   .flow_mps = {pool_->flow_mps.x, 0, pool_->flow_mps.y},
+                   .normal = normal_of(in_pool_.slope),
+                   .pool = pool_->id};
+        }
+    }
+
+    FieldCursor cursor_;
+    std::span<const Body> bodies_;
+    const PoolTree* pools_;
+    const Pool* pool_ = nullptr;
+    Pool::Point in_pool_{};
+};
+
+/// Fills surface_of(n) for each point, and calls finish(n, batch, lane) for the wet ones.
+template <class SurfaceOf, class Finish>
+void sample_waves(const WorldState& world, const WaveMoment& moment, std::span<const DVec3> points,
+                  const SurfaceOf& surface_of, const Finish& finish) {
+    StillSampler sampler(world);
+    WaveBatch batch;
+    std::array<std::size_t, WaveBatch::capacity> waiting{};
+    for (std::size_t at = 0; at < points.size(); ++at) {
+        sampler.sample(points[at], surface_of(at));
+        if (surface_of(at).wet()) {
+            waiting[batch.count] = at;
+            batch.add(moment, {points[at].x, points[at].z}, sampler.field());
+        }
+        if (batch.count == WaveBatch::capacity || at + 1 == points.size()) {
+            solve_waves(moment, batch);
+            for (std::size_t lane = 0; lane < batch.count; ++lane) {
+                SurfaceSample& sample = surface_of(waiting[lane]);
+                const glm::vec2 still_slope = glm::vec2(sample.normal.x, sample.normal.z) / -sample.normal.y;
+                sample.surface_m += batch.height_m[lane];
+                sample.normal = normal_of(still_slope + glm::vec2(batch.slope_x[lane], batch.slope_z[lane]));
+                finish(waiting[lane], batch, lane);
+            }
+            batch.count = 0;
+        }
+    }
+}
+
+/// The shares of the waves' horizontal and vertical motion that reach `below_m`. Linear theory, for the one
+/// wavelength that carries most of the motion; Fenton's approximation gives its length in shallow water.
+glm::vec2 motion_left(const WaveTable& table, const WaveBatch& batch, std::size_t lane, float below_m) {
+    constexpr float of_peak_length = 0.7F;
+    constexpr float shortest_peak_m = 1;
+    const float fetch_m = std::min(batch.fetch_m[lane], table.developed_fetch_m);
+    const float peak_m = std::max(table.peak_length_at_1m * std::cbrt(fetch_m * fetch_m), shortest_peak_m);
+    const float depth_m = std::max(batch.depth_m[lane], 0.01F);
+    const float deep_k = 2 * std::numbers::pi_v<float> / (of_peak_length * peak_m * batch.scale[lane]);
+    const float k = deep_k / std::sqrt(std::tanh(deep_k * depth_m));
+    const float direct = std::exp(-k * std::min(below_m, depth_m));
+    const float off_bed = std::exp(-k * (2 * depth_m - std::min(below_m, depth_m)));
+    const float at_surface = std::exp(-2 * k * depth_m);
+    return {(direct + off_bed) / (1 + at_surface), (direct - off_bed) / std::max(1 - at_surface, 1e-6F)};
 }
 
 } // namespace
@@ -53,8 +144,9 @@ SurfaceSample still_sample(const WorldState& world, DVec3 point, const FieldSamp
 Result<void> sample_still_water(const Snapshot& world, std::span<const DVec3> points,
                                 std::span<SurfaceSample> out) {
     TARN_TRY(check_query(points.size(), out.size()));
+    StillSampler sampler(world.state());
     for (std::size_t at = 0; at < points.size(); ++at) {
-        out[at] = still_sample(world.state(), points[at], field_under(world.state(), points[at]));
+        sampler.sample(points[at], out[at]);
     }
     return {};
 }
@@ -62,35 +154,46 @@ Result<void> sample_still_water(const Snapshot& world, std::span<const DVec3> po
 Result<void> sample_surface(const Snapshot& world, double time_s, std::span<const DVec3> points,
                             std::span<SurfaceSample> out) {
     TARN_TRY(check_query(points.size(), out.size(), time_s));
-    const WorldState& state = world.state();
-    const WaveMoment moment = wave_moment(state, time_s);
-    WaveBatch batch;
-    std::array<SurfaceSample*, WaveBatch::capacity> waiting{};
-    for (std::size_t at = 0; at < points.size(); ++at) {
-        const FieldSample field = field_under(state, points[at]);
-        out[at] = still_sample(state, points[at], field);
-        if (field.wet()) {
-            waiting[batch.count] = &out[at];
-            batch.add(moment, {points[at].x, points[at].z}, field);
-        }
-        if (batch.count == WaveBatch::capacity || at + 1 == points.size()) {
-            solve_waves(moment, batch);
-            for (std::size_t lane = 0; lane < batch.count; ++lane) {
-                SurfaceSample& sample = *waiting[lane];
-                const glm::vec2 still_slope = glm::vec2(sample.normal.x, sample.normal.z) / -sample.normal.y;
-                sample.surface_m += batch.height_m[lane];
-                sample.normal = normal_of(still_slope + glm::vec2(batch.slope_x[lane], batch.slope_z[lane]));
-            }
-            batch.count = 0;
-        }
-    }
+    sample_waves(
+        world.state(), wave_moment(world.state(), time_s), points,
+        [&](std::size_t at) -> SurfaceSample& { return out[at]; }, [](auto&&...) {});
+    return {};
+}
+
+Result<void> sample_motion(const Snapshot& world, double time_s, std::span<const DVec3> points,
+                           std::span<MotionSample> out) {
+    TARN_TRY(check_query(points.size(), out.size(), time_s));
+    WaveMoment moment = wave_moment(world.state(), time_s);
+    moment.wants_velocity = true;
+    std::ranges::fill(out.first(points.size()), MotionSample{});
+    const auto add_motion = [&](std::size_t at, const WaveBatch& batch, std::size_t lane) {
+        const DVec3 point = points[at];
+        const SurfaceSample& water = out[at].surface;
+        const auto below_m = static_cast<float>(water.surface_m - point.y);
+        const glm::vec2 left = below_m > 0 ? motion_left(moment.table, batch, lane, below_m) : glm::vec2(1);
+        // A current runs down the slope of its still level.
+        const glm::vec2 flow(water.flow_mps.x, water.flow_mps.z);
+        const glm::vec2 slope = glm::vec2(water.normal.x, water.normal.z) / -water.normal.y;
+        const glm::vec2 still_slope = slope - glm::vec2(batch.slope_x[lane], batch.slope_z[lane]);
+        out[at].velocity_mps = {flow.x + left.x * batch.velocity_x[lane],
+                                glm::dot(flow, still_slope) + left.y * batch.velocity_y[lane],
+                                flow.y + left.x * batch.velocity_z[lane]};
+        out[at].submerged = below_m > 0 && point.y >= water.level_m - water.depth_m &&
+                            std::ranges::none_of(hulls_of(world), [&](const Hull& hull) {
+                                return hull.solid.contains(hull.pose, point);
+                            });
+    };
+    sample_waves(
+        world.state(), moment, points, [&](std::size_t at) -> SurfaceSample& { return out[at].surface; }, add_motion);
     return {};
 }
 
 Result<void> sample_ground(const Snapshot& world, std::span<const Xz> points, std::span<GroundSample> out) {
     TARN_TRY(check_query(points.size(), out.size()));
+    FieldCursor cursor(world.state());
     for (std::size_t at = 0; at < points.size(); ++at) {
-        const FieldSample field = sample_field(world.state(), to_glm(points[at]));
+        cursor.seek(to_glm(points[at]));
+        const FieldSample field = cursor.field();
         out[at] = {field.texel.bed_m, field.ground_weight, field.texel.level_m, field.texel.shore_m,
                    field.texel.bed};
     }

@@ -1,6 +1,8 @@
 #include <tarn/query.hpp>
 
 #include "core/try.hpp"
+#include "world/cursor.hpp"
+#include "world/pools.hpp"
 #include "world/query_checks.hpp"
 #include "world/wave_kernel.hpp"
 
@@ -17,81 +19,100 @@ constexpr double step_per_metre = 0.002; // of distance: far steps stay about a 
 constexpr std::size_t samples_a_stride = 16;
 constexpr double infinity = std::numeric_limits<double>::infinity();
 
-/// Of distance along a ray, or of height.
-struct Range {
-    double low = 0;
-    double high = 0;
-};
-
 /// Walks a ray tile by tile, and samples the surface only where the ray is within a wave's reach of it.
 class Caster {
 public:
-    Caster(const WorldState& world, const WaveMoment& moment, const Ray& ray, WaveBatch& batch)
-        : world_(world), moment_(moment), batch_(batch), origin_(to_glm(ray.origin)),
-          direction_(glm::normalize(to_glm(ray.direction))) {}
+    Caster(const WorldState& world, const WaveMoment& moment, glm::dvec3 origin, glm::dvec3 direction, WaveBatch& batch)
+        : world_(world), moment_(moment), batch_(batch), cursor_(world), origin_(origin), direction_(direction) {}
 
     [[nodiscard]] glm::dvec3 at(double distance) const { return origin_ + direction_ * distance; }
 
-    std::optional<double> first_crossing(double reach_m, Range world_levels) {
-        if (!std::isfinite(glm::dot(origin_, direction_))) {
+    std::optional<double> cross_tiles(double reach_m) {
+        const Resident& resident = *world_.resident;
+        const Range whole = within({0, reach_m}, resident.levels);
+        if (whole.empty()) {
             return std::nullopt;
         }
-        const Range whole = within({0, std::min(reach_m, longest_reach_m)}, world_levels);
+        const glm::dvec3 start = at(whole.low);
+        const glm::dvec2 tiles = resident.cells_of({start.x, start.z}) / double{tile_cells};
+        const glm::dvec2 rate = glm::dvec2(direction_.x, direction_.z) * resident.cells_per_m / double{tile_cells};
+        glm::dvec2 square = glm::floor(tiles);
         for (double distance = whole.low; distance < whole.high;) {
-            const double inside = distance + 1e-4;
-            const double exit = std::min(std::max(exit_of_tile(inside), inside), whole.high);
-            const Range near = within({distance, exit}, levels_at(inside));
-            for (double from = near.low; from < near.high;) {
-                const double step = std::max(shortest_step_m, step_per_metre * from);
-                const double to = std::min(from + step * (samples_a_stride - 1), near.high);
-                if (const auto found = crossing_in({from, to}, 2)) {
-                    return found;
-                }
-                from = to;
+            const auto exit_along = [&](int axis) {
+                const double edge = square[axis] + (rate[axis] > 0 ? 1 : 0);
+                return rate[axis] == 0 ? infinity : whole.low + (edge - tiles[axis]) / rate[axis];
+            };
+            const int axis = exit_along(0) < exit_along(1) ? 0 : 1;
+            const double exit = std::clamp(exit_along(axis), distance, whole.high);
+            if (const auto found = march(within({distance, exit}, levels_in(square)))) {
+                return found;
             }
+            square[axis] += rate[axis] > 0 ? 1 : -1;
             distance = exit;
         }
         return std::nullopt;
     }
 
-private:
-    [[nodiscard]] glm::dvec2 place_at(double distance) const { return {at(distance).x, at(distance).z}; }
-
-    [[nodiscard]] Range levels_at(double distance) const {
-        if (const Tile* tile = locate(world_, place_at(distance)).tile) {
-            return {tile->lowest_level_m, tile->highest_level_m};
-        }
-        const auto& sea = world_.resident->open_sea;
-        return sea ? Range{sea->level_m, sea->level_m} : Range{infinity, -infinity};
+    std::optional<double> cross_pool(const Pool& pool, double reach_m) {
+        const double bound_m = moment_.table.bound_m + 1e-3;
+        Range near = between({0, reach_m}, 1, {pool.low.y - bound_m, pool.high.y + bound_m});
+        near = between(between(near, 0, {pool.low.x, pool.high.x}), 2, {pool.low.z, pool.high.z});
+        pool_ = &pool;
+        return march(near);
     }
 
-    /// The part of `distances` in which the ray could meet water whose still level is in `levels`.
-    [[nodiscard]] Range within(Range distances, Range levels) const {
-        const double below = levels.low - moment_.table.bound_m - 1e-3 - origin_.y;
-        const double above = levels.high + moment_.table.bound_m + 1e-3 - origin_.y;
-        if (levels.low > levels.high) {
-            return {};
+private:
+    [[nodiscard]] Range levels_in(glm::dvec2 place) const {
+        const glm::ivec2 whole(glm::clamp(place, -1e8, 1e8));
+        const TileSquare square = square_at(world_, {whole.x, whole.y});
+        if (square.tile != nullptr) {
+            return {square.tile->lowest_level_m, square.tile->highest_level_m};
         }
-        if (direction_.y == 0) {
+        if (square.sector != nullptr) {
+            return square.sector->overview.levels(square.number);
+        }
+        const auto& sea = world_.resident->open_sea;
+        return sea ? Range{sea->level_m, sea->level_m} : Range{};
+    }
+
+    /// The part of `distances` in which one coordinate of the ray lies in `bounds`.
+    [[nodiscard]] Range between(Range distances, int axis, Range bounds) const {
+        const double below = bounds.low - origin_[axis];
+        const double above = bounds.high - origin_[axis];
+        if (direction_[axis] == 0) {
             return below <= 0 && above >= 0 ? distances : Range{};
         }
-        const double a = below / direction_.y;
-        const double b = above / direction_.y;
+        const double a = below / direction_[axis];
+        const double b = above / direction_[axis];
         return {std::max(distances.low, std::min(a, b)), std::min(distances.high, std::max(a, b))};
     }
 
-    [[nodiscard]] double exit_of_tile(double distance) const {
-        const Resident& resident = *world_.resident;
-        const glm::dvec2 tiles = resident.cells_of(place_at(distance)) / double{tile_cells};
-        const glm::dvec2 heading(direction_.x, direction_.z);
-        double least = infinity;
-        for (int axis = 0; axis < 2; ++axis) {
-            if (heading[axis] != 0) {
-                const double edge = std::floor(tiles[axis]) + (heading[axis] > 0 ? 1 : 0);
-                least = std::min(least, (edge - tiles[axis]) / heading[axis]);
-            }
+    /// The part of `distances` in which the ray could meet water that was baked at `levels`.
+    [[nodiscard]] Range within(Range distances, Range levels) const {
+        const Range rises = world_.levels ? world_.levels->rises_m : Range{0, 0};
+        const double bound_m = moment_.table.bound_m + 1e-3;
+        return levels.empty() ? levels
+                              : between(distances, 1, {levels.low + rises.low - bound_m, levels.high + rises.high + bound_m});
+    }
+
+    FieldSample field_at(glm::dvec2 place) {
+        if (pool_ != nullptr) {
+            return {pool_->texel(pool_->at(place))};
         }
-        return distance + least * tile_cells * resident.index.info.cell_m;
+        cursor_.seek(place);
+        return cursor_.field();
+    }
+
+    std::optional<double> march(Range near) {
+        for (double from = near.low; from < near.high;) {
+            const double step = std::max(shortest_step_m, step_per_metre * from);
+            const double to = std::min(from + step * (samples_a_stride - 1), near.high);
+            if (const auto found = crossing_in({from, to}, 2)) {
+                return found;
+            }
+            from = to;
+        }
+        return std::nullopt;
     }
 
     std::optional<double> crossing_in(Range range, int refinements) {
@@ -101,7 +122,7 @@ private:
         batch_.count = 0;
         for (std::size_t sample = 0; sample < samples_a_stride; ++sample) {
             const glm::dvec3 point = at(range.low + step * static_cast<double>(sample));
-            const FieldSample field = sample_field(world_, {point.x, point.z});
+            const FieldSample field = field_at({point.x, point.z});
             clearance[sample] = point.y - field.texel.level_m;
             wet[sample] = field.wet();
             batch_.add(moment_, {point.x, point.z}, field);
@@ -132,27 +153,41 @@ private:
     const WorldState& world_;
     const WaveMoment& moment_;
     WaveBatch& batch_;
+    FieldCursor cursor_;
+    const Pool* pool_ = nullptr; // that is being crossed; none for the tiles
     glm::dvec3 origin_;
     glm::dvec3 direction_;
 };
 
+RayHit cast(const WorldState& world, const WaveMoment& moment, const Ray& ray, WaveBatch& batch) {
+    const glm::dvec3 origin = to_glm(ray.origin);
+    const glm::dvec3 sizes = glm::abs(to_glm(ray.direction));
+    const glm::dvec3 direction = glm::normalize(to_glm(ray.direction) / std::max({sizes.x, sizes.y, sizes.z}));
+    if (!(ray.reach_m > 0 && glm::all(glm::lessThan(glm::abs(origin), glm::dvec3(world_reach_m))) &&
+          std::isfinite(glm::length(direction)))) {
+        return {};
+    }
+    Caster caster(world, moment, origin, direction, batch);
+    const double reach_m = std::min(ray.reach_m, longest_reach_m);
+    std::optional<double> nearest = caster.cross_tiles(reach_m);
+    if (world.pools) {
+        for (const auto& pool : world.pools->pools()) {
+            if (const auto found = caster.cross_pool(*pool, nearest.value_or(reach_m))) {
+                nearest = found;
+            }
+        }
+    }
+    return nearest ? RayHit{true, *nearest, to_api(caster.at(*nearest))} : RayHit{};
+}
+
 } // namespace
 
-Result<void> cast_rays(const Snapshot& world, double time_s, std::span<const Ray> rays,
-                       std::span<RayHit> out) {
+Result<void> cast_rays(const Snapshot& world, double time_s, std::span<const Ray> rays, std::span<RayHit> out) {
     TARN_TRY(check_query(rays.size(), out.size(), time_s));
     const WaveMoment moment = wave_moment(world.state(), time_s);
-    Range levels{infinity, -infinity};
-    for (const Body& body : world.info().bodies) {
-        levels = {std::min(levels.low, body.lowest_level_m), std::max(levels.high, body.highest_level_m)};
-    }
     WaveBatch batch;
     for (std::size_t at = 0; at < rays.size(); ++at) {
-        Caster caster(world.state(), moment, rays[at], batch);
-        RayHit& hit = out[at] = {};
-        if (const auto distance =
-                rays[at].reach_m > 0 ? caster.first_crossing(rays[at].reach_m, levels) : std::nullopt) {
-            hit = {true, *distance, to_api(caster.at(*distance))};
+        if (RayHit& hit = out[at] = cast(world.state(), moment, rays[at], batch); hit.hit) {
             TARN_TRY(sample_surface(world, time_s, {&hit.position, 1}, {&hit.water, 1}));
         }
     }

@@ -1,5 +1,7 @@
 #include "world/state.hpp"
 
+#include "world/cursor.hpp"
+
 #include <cmath>
 
 namespace tarn {
@@ -14,69 +16,118 @@ const Sector* Resident::sector_at(GridPlace place) const {
     return found == absent ? nullptr : &sectors[found];
 }
 
+TileTable::TileTable(std::size_t size)
+    : pages_((size + page_size - 1) / page_size, std::make_shared<const Page>()), size_(size) {}
+
+void TileTable::set(std::size_t tile, std::shared_ptr<const Tile> value) {
+    auto page = std::make_shared<Page>(*pages_[tile / page_size]);
+    std::shared_ptr<const Tile>& slot = (*page)[tile % page_size];
+    loaded_count_ = loaded_count_ + (value ? 1 : 0) - (slot ? 1 : 0);
+    slot = std::move(value);
+    pages_[tile / page_size] = std::move(page);
+}
+
+void LevelChanges::apply(Texel& texel, float texel_m) const {
+    constexpr float flattest_bank = 200; // run over rise
+    if (texel.body == no_body) {
+        return;
+    }
+    const LevelChange& change = bodies[texel.body];
+    const float rise_m = std::max(change.rise_m, change.backed_up_to_m - texel.level_m);
+    if (rise_m == 0) {
+        return;
+    }
+    const float depth_m = texel.level_m - texel.bed_m;
+    // Ground that was dry although no higher than the water lies behind a bank, and stays dry.
+    if (const bool behind_bank = depth_m >= 0 && texel.shore_m < -2 * texel_m; !behind_bank) {
+        const float run = std::clamp(std::abs(texel.shore_m) / std::max(std::abs(depth_m), 1e-3F), 1.0F, flattest_bank);
+        texel.shore_m = std::clamp(texel.shore_m + rise_m * run, -shore_reach_m, shore_reach_m);
+    }
+    texel.level_m += rise_m;
+}
+
 WaveTable waves_at(const WorldState& world, double time_s, glm::dvec2 origin, int count) {
-    return world.resident->waves.at(time_s, origin, count);
+    WaveTable table = world.waves.front().bank->at(time_s, origin, count);
+    for (const WaveShare& next : std::span(world.waves).subspan(1)) {
+        table = blend_waves(table, next.bank->at(time_s, origin, count), next.share);
+    }
+    return table;
 }
 
 std::span<const WaterType> waters_of(const WorldState& world) {
-    return world.resident->index.info.waters;
+    return *world.waters;
 }
 
-TilePoint locate(const WorldState& world, glm::dvec2 place) {
-    const glm::dvec2 cells = world.resident->cells_of(place);
-    if (!(std::abs(cells.x) < 1e9 && std::abs(cells.y) < 1e9)) {
-        return {};
-    }
-    const glm::ivec2 corner(glm::floor(cells / double{sector_cells}));
-    const Sector* sector = world.resident->sector_at({corner.x, corner.y});
+TileSquare square_at(const WorldState& world, GridPlace place) {
+    const GridPlace outer{floor_div(place.column, sector_tiles), floor_div(place.row, sector_tiles)};
+    const Sector* sector = world.resident->sector_at(outer);
     if (sector == nullptr) {
         return {};
     }
-    const glm::dvec2 in_sector = cells - glm::dvec2(corner * sector_cells);
-    const glm::ivec2 tile = glm::min(glm::ivec2(in_sector) / tile_cells, sector_tiles - 1);
-    const auto cell_m = static_cast<float>(world.resident->index.info.cell_m);
-    const std::int32_t entry = sector->tiles[tile.y * sector_tiles + tile.x];
-    if (entry != absent && world.tiles[entry]) {
-        return {world.tiles[entry].get(), in_sector - glm::dvec2(tile * tile_cells), false, cell_m};
+    const int number = (place.row - outer.row * sector_tiles) * sector_tiles + place.column - outer.column * sector_tiles;
+    const std::int32_t entry = sector->tiles[number];
+    const Tile* tile = entry == absent ? nullptr : world.tiles[entry].get();
+    return {sector, number, tile, entry != absent && tile == nullptr};
+}
+
+bool FieldCursor::enter_square(glm::dvec2 place) {
+    const glm::dvec2 tiles = glm::floor(resident_.cells_of(place) / double{tile_cells});
+    const bool countable = std::abs(tiles.x) < 1e8 && std::abs(tiles.y) < 1e8;
+    square_ = countable ? square_at(world_, {static_cast<int>(tiles.x), static_cast<int>(tiles.y)}) : TileSquare{};
+    direct_ = world_.levels ? nullptr : square_.tile;
+    texels_per_cell_ = square_.tile != nullptr ? 1.0 : 1.0 / sector_tiles;
+    texels_per_m_ = static_cast<float>(texels_per_cell_ * resident_.cells_per_m);
+    copied_cell_ = glm::ivec2(-1);
+    north_ = copied_.data();
+    south_ = north_ + 2;
+    if (square_.sector != nullptr) {
+        corner_ = tiles * double{tile_cells};
+        return true;
     }
-    return {&sector->overview, in_sector / double{sector_tiles}, entry != absent, cell_m * sector_tiles};
+    const WorldInfo& info = resident_.index.info;
+    const glm::dvec2 local = place - to_glm(info.terrain_origin_m);
+    const bool off_terrain =
+        local.x < 0 || local.y < 0 || local.x > info.terrain_size_m.x || local.y > info.terrain_size_m.z;
+    const bool in_reach = std::abs(place.x) < world_reach_m && std::abs(place.y) < world_reach_m;
+    copied_.fill(world_.open_sea && off_terrain && in_reach ? *world_.open_sea : Texel{});
+    corner_.x = std::numeric_limits<double>::quiet_NaN();
+    share_ = {};
+    return false;
+}
+
+void FieldCursor::copy_corners(glm::ivec2 cell) {
+    if (const Tile* tile = square_.tile) {
+        copied_ = {tile->at(cell.x, cell.y), tile->at(cell.x + 1, cell.y), tile->at(cell.x, cell.y + 1),
+                   tile->at(cell.x + 1, cell.y + 1)};
+    } else {
+        square_.sector->overview.corners(square_.number, cell.x, cell.y, copied_);
+    }
+    if (world_.levels) {
+        for (Texel& texel : copied_) {
+            world_.levels->apply(texel, 1 / texels_per_m_);
+        }
+    }
+    copied_cell_ = cell;
+}
+
+FieldSample FieldCursor::field() const {
+    const auto blend = [&](std::uint8_t Texel::* member) {
+        const auto lerp = [](float a, float b, float share) { return a + share * (b - a); };
+        return lerp(lerp(north_[0].*member, north_[1].*member, share_.x),
+                    lerp(south_[0].*member, south_[1].*member, share_.x), share_.y) /
+               255;
+    };
+    FieldSample sample{wettest(), blend(&Texel::ground_weight), awaits_tile(), gradient(&Texel::shore_m),
+                       blend(&Texel::river_share)};
+    const auto values = floats();
+    std::memcpy(static_cast<void*>(&sample.texel), values.data(), sizeof values);
+    return sample;
 }
 
 FieldSample sample_field(const WorldState& world, glm::dvec2 place) {
-    const TilePoint point = locate(world, place);
-    if (point.tile == nullptr) {
-        const Resident& resident = *world.resident;
-        const WorldInfo& info = resident.index.info;
-        const glm::dvec2 local = place - to_glm(info.terrain_origin_m);
-        const bool off_terrain =
-            local.x < 0 || local.y < 0 || local.x > info.terrain_size_m.x || local.y > info.terrain_size_m.z;
-        const bool at_sea = resident.open_sea && off_terrain && std::isfinite(local.x + local.y);
-        return at_sea ? FieldSample{*resident.open_sea, 1} : FieldSample{};
-    }
-    const glm::ivec2 cell = glm::min(glm::ivec2(point.cells), tile_cells - 1);
-    const glm::vec2 t = point.cells - glm::vec2(cell);
-    const Texel* north = &point.tile->at(cell.x, cell.y);
-    const Texel* south = north + tile_side;
-    const auto blend = [&](auto member) {
-        const auto lerp = [](float a, float b, float share) { return a + share * (b - a); };
-        return lerp(lerp(north[0].*member, north[1].*member, t.x),
-                    lerp(south[0].*member, south[1].*member, t.x), t.y);
-    };
-    const Texel* wettest = north;
-    for (const Texel* corner : {north + 1, south, south + 1}) {
-        wettest = corner->shore_m > wettest->shore_m ? corner : wettest;
-    }
-    FieldSample sample{*wettest, blend(&Texel::ground_weight) / 255, point.awaits_tile};
-    for (const auto member : {&Texel::level_m, &Texel::bed_m, &Texel::shore_m, &Texel::fetch_m,
-                              &Texel::flow_x_mps, &Texel::flow_z_mps}) {
-        sample.texel.*member = blend(member);
-    }
-    sample.river_share = blend(&Texel::river_share) / 255;
-    sample.offshore =
-        glm::vec2(glm::mix(north[1].shore_m - north[0].shore_m, south[1].shore_m - south[0].shore_m, t.y),
-                  glm::mix(south[0].shore_m - north[0].shore_m, south[1].shore_m - north[1].shore_m, t.x)) /
-        point.texel_m;
-    return sample;
+    FieldCursor cursor(world);
+    cursor.seek(place);
+    return cursor.field();
 }
 
 } // namespace tarn

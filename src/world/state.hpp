@@ -3,8 +3,10 @@
 
 #include "core/math.hpp"
 #include "world/format.hpp"
+#include "world/overview.hpp"
 #include "world/wave_bank.hpp"
 
+#include <limits>
 #include <memory>
 #include <optional>
 
@@ -14,47 +16,93 @@ inline constexpr std::int32_t absent = -1;
 
 struct Sector {
     GridPlace place{};
-    Tile overview{};
+    Overview overview{};
     std::vector<Triangle> mesh{};
-    std::array<std::int32_t, std::size_t{sector_tiles} * sector_tiles> tiles{}; // into the index's, by rows
+    std::array<std::int32_t, sector_squares> tiles{}; // into the index's, by rows
+    std::vector<std::uint16_t> bodies{};              // that its overview shows, ascending
 };
 
 /// The part of a world that is always in memory.
 struct Resident {
     FileIndex index{};
     std::vector<Sector> sectors{};
-    GridPlace grid_first{};
+    GridPlace grid_first{}; // the grid covers the terrain and every sector
     GridPlace grid_size{};
-    std::vector<std::int32_t> grid{}; // into sectors, by rows
-    std::optional<Texel> open_sea{};  // what lies off the terrain where there is no sector
-    WaveBank waves{};
+    std::vector<std::int32_t> grid{};    // into sectors, by rows
+    std::optional<Texel> open_sea{};     // as baked
+    std::vector<std::uint16_t> mouths{}; // for each river among the bodies, the lake or sea that it ends in
+    Range levels{};                      // of all bodies
+    double cells_per_m = 1;
 
     [[nodiscard]] const Sector* sector_at(GridPlace place) const;
 
     /// A place in world space, in cells from the terrain's corner.
     [[nodiscard]] glm::dvec2 cells_of(glm::dvec2 place) const {
-        return (place - to_glm(index.info.terrain_origin_m)) / index.info.cell_m;
+        return (place - to_glm(index.info.terrain_origin_m)) * cells_per_m;
     }
 };
 
+/// The loaded tiles, numbered as the index's. Copies share their pages, so a snapshot is cheap to make.
+class TileTable {
+public:
+    explicit TileTable(std::size_t size = 0);
+
+    [[nodiscard]] std::size_t size() const { return size_; }
+    [[nodiscard]] std::size_t loaded_count() const { return loaded_count_; }
+
+    /// Null when not loaded.
+    const std::shared_ptr<const Tile>& operator[](std::size_t tile) const {
+        return (*pages_[tile / page_size])[tile % page_size];
+    }
+    void set(std::size_t tile, std::shared_ptr<const Tile> value);
+
+private:
+    static constexpr std::size_t page_size = 256;
+    using Page = std::array<std::shared_ptr<const Tile>, page_size>;
+
+    std::vector<std::shared_ptr<const Page>> pages_;
+    std::size_t size_ = 0;
+    std::size_t loaded_count_ = 0;
+};
+
+/// How far a body has left its baked level. A lake or sea rises; a river is backed up by the one it ends in.
+struct LevelChange {
+    float rise_m = 0;
+    float backed_up_to_m = std::numeric_limits<float>::lowest();
+
+    bool operator==(const LevelChange&) const = default;
+};
+
+struct LevelChanges {
+    std::vector<LevelChange> bodies{};
+    Range rises_m{0, 0};
+
+    /// Moves a texel's level, and its shore by the slope of its bank.
+    void apply(Texel& texel, float texel_m) const;
+};
+
+/// Waves, and how far they have replaced those before them.
+struct WaveShare {
+    std::shared_ptr<const WaveBank> bank;
+    float share = 1;
+};
+
+class PoolTree;
+
 struct WorldState {
     std::shared_ptr<const Resident> resident;
-    std::vector<std::shared_ptr<const Tile>> tiles; // as the index's; null when not loaded
+    TileTable tiles{};
+    std::optional<Texel> open_sea{};              // what lies off the terrain where there is no sector
+    std::shared_ptr<const LevelChanges> levels{}; // null while all are as baked
+    std::shared_ptr<const std::vector<WaterType>> waters{};
+    std::vector<WaveShare> waves{};
+    std::shared_ptr<const PoolTree> pools{};          // null while there are none
+    std::shared_ptr<const std::vector<Hull>> hulls{}; // likewise
 };
 
 /// The first `count` waves at a time, for positions measured from `origin`.
 WaveTable waves_at(const WorldState& world, double time_s, glm::dvec2 origin, int count);
 std::span<const WaterType> waters_of(const WorldState& world);
-
-/// The finest tile in memory at a place, and the place in its cells.
-struct TilePoint {
-    const Tile* tile = nullptr;
-    glm::vec2 cells{};
-    bool awaits_tile = false;
-    float texel_m = 1;
-};
-
-TilePoint locate(const WorldState& world, glm::dvec2 place);
 
 /// The world between texels.
 struct FieldSample {
@@ -68,6 +116,7 @@ struct FieldSample {
     [[nodiscard]] bool wet() const { return texel.body != no_body && texel.shore_m > 0 && depth_m() > 0; }
 };
 
+/// Of the water in the tiles, with its changes of level and without pools.
 FieldSample sample_field(const WorldState& world, glm::dvec2 place);
 
 } // namespace tarn

@@ -14,7 +14,6 @@ inline constexpr int tile_cells = 64;
 inline constexpr int tile_side = tile_cells + 1; // neighbours repeat an edge, so a lookup needs one tile
 inline constexpr int sector_tiles = 8;
 inline constexpr int sector_cells = sector_tiles * tile_cells;
-inline constexpr std::uint16_t no_body = 0xFFFF;
 
 /// The world at one corner of a cell. On land near water, the water's values are those of the nearest body.
 struct Texel {

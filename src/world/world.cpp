@@ -1,35 +1,107 @@
 #include <tarn/world.hpp>
 
 #include "core/try.hpp"
-#include "world/state.hpp"
+#include "world/parts.hpp"
+#include "world/pools.hpp"
 
 #include <algorithm>
-#include <atomic>
 #include <cmath>
 #include <fstream>
 
 namespace tarn {
 namespace {
 
-Result<void> read_sectors(const WorldReader& reader, Resident& resident) {
-    WorldInfo& info = resident.index.info;
-    for (const SectorEntry& entry : resident.index.sectors) {
-        TARN_ASSIGN(const auto overview, read_part(reader, entry.overview));
-        TARN_ASSIGN(const auto mesh, read_part(reader, entry.mesh));
-        Sector& sector = resident.sectors.emplace_back();
-        sector.place = entry.place;
-        sector.tiles.fill(absent);
-        if (!unpack_tile(overview, info, sector.overview) || !unpack_mesh(mesh, sector.mesh)) {
-            return damaged(reader, "a sector makes no sense");
+constexpr std::size_t sectors_a_batch = 16;
+constexpr double mouth_tolerance_m = 0.25;
+
+struct SectorWork {
+    std::vector<std::byte> overview{}, mesh{};
+    std::vector<std::array<std::uint16_t, 2>> mouths{}; // a river, and where it ends
+    bool intact = false;
+};
+
+void survey(const Tile& overview, const WorldInfo& info, Sector& sector, SectorWork& work) {
+    const auto meet = [&](const Texel& upper, const Texel& lower) {
+        const Body& river = info.bodies[upper.body];
+        const Body& still = info.bodies[lower.body];
+        if (river.kind == BodyKind::river && still.kind != BodyKind::river &&
+            std::abs(river.lowest_level_m - still.lowest_level_m) < mouth_tolerance_m) {
+            work.mouths.push_back({upper.body, lower.body});
         }
-        info.triangle_count += sector.mesh.size();
+    };
+    for (int row = 0; row < tile_side; ++row) {
+        for (int column = 0; column < tile_side; ++column) {
+            const Texel& texel = overview.at(column, row);
+            if (texel.body == no_body) {
+                continue;
+            }
+            if (const auto at = std::ranges::lower_bound(sector.bodies, texel.body);
+                at == sector.bodies.end() || *at != texel.body) {
+                sector.bodies.insert(at, texel.body);
+            }
+            for (const Texel* other : {&overview.at(std::max(column - 1, 0), row), &overview.at(column, std::max(row - 1, 0))}) {
+                if (other->body != texel.body && other->body != no_body) {
+                    meet(texel, *other);
+                    meet(*other, texel);
+                }
+            }
+        }
+    }
+}
+
+std::size_t bytes_of(const Sector& sector) {
+    return sizeof sector + sector.overview.packed_bytes() + std::span(sector.mesh).size_bytes();
+}
+
+Result<void> read_sectors(const WorldReader& reader, const Tasks& tasks, Resident& resident) {
+    WorldInfo& info = resident.index.info;
+    const std::vector<SectorEntry>& entries = resident.index.sectors;
+    const std::uint64_t allowance = memory_allowance(reader.size);
+    std::atomic<std::uint64_t> bytes = entries.size() * sizeof(Sector);
+    resident.sectors.resize(bytes <= allowance ? entries.size() : 0);
+    resident.mouths.assign(info.bodies.size(), no_body);
+    for (std::size_t first = 0; first < resident.sectors.size(); first += sectors_a_batch) {
+        std::vector<SectorWork> batch(std::min(sectors_a_batch, entries.size() - first));
+        for (std::size_t at = first; SectorWork & work : batch) {
+            TARN_ASSIGN(work.overview, read_part(reader, entries[at].overview));
+            TARN_ASSIGN(work.mesh, read_part(reader, entries[at++].mesh));
+        }
+        tasks.run(batch.size(), [&](std::size_t job) {
+            Sector& sector = resident.sectors[first + job];
+            SectorWork& work = batch[job];
+            const auto overview = std::make_unique<Tile>();
+            work.intact = bytes <= allowance && unpack_tile(work.overview, info, *overview) &&
+                          unpack_mesh(work.mesh, sector.mesh);
+            if (work.intact) {
+                sector.place = entries[first + job].place;
+                sector.tiles.fill(absent);
+                sector.overview = Overview(*overview);
+                survey(*overview, info, sector, work);
+                bytes += bytes_of(sector) - sizeof sector;
+            }
+        });
+        if (bytes > allowance) {
+            break;
+        }
+        for (std::size_t at = first; const SectorWork& work : batch) {
+            if (!work.intact) {
+                return damaged(reader, "a sector makes no sense");
+            }
+            info.triangle_count += resident.sectors[at++].mesh.size();
+            for (const auto& [river, still] : work.mouths) {
+                resident.mouths[river] = still;
+            }
+        }
+    }
+    if (bytes > allowance) {
+        return damaged(reader, "its sectors unpack to more than a file of its size can hold");
     }
     return {};
 }
 
 Result<void> link_grid(const WorldReader& reader, Resident& resident) {
     glm::ivec2 first(0);
-    glm::ivec2 last(0);
+    glm::ivec2 last(to_glm(resident.index.info.terrain_size_m) * resident.cells_per_m / double{sector_cells});
     for (const Sector& sector : resident.sectors) {
         first = glm::min(first, {sector.place.column, sector.place.row});
         last = glm::max(last, {sector.place.column, sector.place.row});
@@ -39,18 +111,23 @@ Result<void> link_grid(const WorldReader& reader, Resident& resident) {
     resident.grid_size = {size.x, size.y};
     resident.grid.assign(static_cast<std::size_t>(size.x) * size.y, absent);
     for (std::int32_t number = 0; const Sector& sector : resident.sectors) {
-        resident.grid[(sector.place.row - first.y) * size.x + sector.place.column - first.x] = number++;
+        std::int32_t& slot = resident.grid[(sector.place.row - first.y) * size.x + sector.place.column - first.x];
+        if (std::exchange(slot, number++) != absent) {
+            return damaged(reader, "two sectors lie in one place");
+        }
     }
     for (std::int32_t number = 0; const TileEntry& tile : resident.index.tiles) {
-        const GridPlace place{floor_div(tile.place.column, sector_tiles),
-                              floor_div(tile.place.row, sector_tiles)};
+        const GridPlace place{floor_div(tile.place.column, sector_tiles), floor_div(tile.place.row, sector_tiles)};
         const Sector* sector = resident.sector_at(place);
         if (sector == nullptr) {
             return damaged(reader, "a tile lies in no sector");
         }
         const int column = tile.place.column - place.column * sector_tiles;
         const int row = tile.place.row - place.row * sector_tiles;
-        resident.sectors[sector - resident.sectors.data()].tiles[row * sector_tiles + column] = number++;
+        std::int32_t& slot = resident.sectors[sector - resident.sectors.data()].tiles[row * sector_tiles + column];
+        if (std::exchange(slot, number++) != absent) {
+            return damaged(reader, "two tiles lie in one place");
+        }
     }
     return {};
 }
@@ -71,31 +148,42 @@ std::optional<Texel> open_sea_of(const FileIndex& index) {
                  .ground_weight = 255};
 }
 
-void mark_tiles_near(const Resident& resident, Xz centre, double radius_m, std::vector<bool>& wanted) {
-    const glm::dvec2 middle = resident.cells_of(to_glm(centre)) / double{tile_cells};
-    const double radius = radius_m / resident.index.info.cell_m / tile_cells;
-    const glm::dvec2 grid_first(resident.grid_first.column, resident.grid_first.row);
-    const glm::dvec2 grid_end = grid_first + glm::dvec2(resident.grid_size.column, resident.grid_size.row);
-    const auto sector_of = [&](glm::dvec2 tiles) {
-        return glm::ivec2(glm::clamp(glm::floor(tiles / double{sector_tiles}), grid_first, grid_end));
-    };
-    const glm::ivec2 first = sector_of(middle - radius);
-    const glm::ivec2 last = sector_of(middle + radius);
-    for (int row = first.y; row <= last.y; ++row) {
-        for (int column = first.x; column <= last.x; ++column) {
-            const Sector* sector = resident.sector_at({column, row});
-            if (sector == nullptr) {
-                continue;
-            }
-            for (const std::int32_t tile : sector->tiles) {
-                if (tile != absent && !wanted[tile]) {
-                    const GridPlace place = resident.index.tiles[tile].place;
-                    const glm::dvec2 corner(place.column, place.row);
-                    wanted[tile] = glm::distance(middle, glm::clamp(middle, corner, corner + 1.0)) <= radius;
-                }
-            }
-        }
+Range levels_of(const WorldInfo& info) {
+    Range levels{std::numeric_limits<double>::max(), std::numeric_limits<double>::lowest()};
+    for (const Body& body : info.bodies) {
+        levels = {std::min(levels.low, body.lowest_level_m), std::max(levels.high, body.highest_level_m)};
     }
+    return levels;
+}
+
+std::size_t bytes_of(const Resident& resident) {
+    const FileIndex& index = resident.index;
+    const auto size = [](const auto&... lists) { return (std::span(lists).size_bytes() + ...); };
+    std::size_t bytes = size(resident.grid, index.sectors, index.tiles, index.info.bodies, index.info.waters,
+                             index.info.falls, index.info.props);
+    for (const Model& model : index.info.models) {
+        bytes += size(model.vertices, model.texture);
+    }
+    for (const Sector& sector : resident.sectors) {
+        bytes += bytes_of(sector);
+    }
+    return bytes;
+}
+
+Result<PoolTree::Pools> layers_of(const WorldReader& reader, const FileIndex& index, Changes& changes) {
+    PoolTree::Pools pools;
+    for (const LayerEntry& layer : index.layers) {
+        auto pool = Pool::create(
+            {.triangles = layer.triangles, .depth_m = layer.depth_m, .water = index.info.bodies[layer.body].water},
+            index.info);
+        if (!pool) {
+            return damaged(reader, "a layer makes no sense");
+        }
+        pool->body = layer.body;
+        pool->revision = ++changes.last_revision;
+        pools.push_back(std::make_shared<const Pool>(*std::move(pool)));
+    }
+    return pools;
 }
 
 } // namespace
@@ -104,26 +192,47 @@ const WorldInfo& Snapshot::info() const {
     return state_->resident->index.info;
 }
 
+std::span<const WaterType> Snapshot::waters() const {
+    return waters_of(*state_);
+}
+
 std::size_t Snapshot::loaded_tile_count() const {
-    return state_->tiles.size() -
-           std::ranges::count(state_->tiles, nullptr, &std::shared_ptr<const Tile>::get);
+    return state_->tiles.loaded_count();
 }
 
-Result<World> World::open(WorldReader reader) {
-    auto resident = std::make_shared<Resident>();
+World::World(std::unique_ptr<Parts> parts) : parts_(std::move(parts)) {}
+World::World(World&&) noexcept = default;
+World& World::operator=(World&&) noexcept = default;
+World::~World() = default;
+
+Result<World> World::open(WorldReader reader, const Tasks& tasks) {
+    const auto resident = std::make_shared<Resident>();
     TARN_ASSIGN(resident->index, read_index(reader));
-    TARN_TRY(read_sectors(reader, *resident));
+    const FileIndex& index = resident->index;
+    resident->cells_per_m = 1 / index.info.cell_m;
+    TARN_TRY(read_sectors(reader, tasks, *resident));
     TARN_TRY(link_grid(reader, *resident));
-    resident->open_sea = open_sea_of(resident->index);
-    resident->waves =
-        WaveBank(resident->index.info.wind, resident->index.longest_fetch_m, resident->index.info.waters);
-    auto state = std::make_shared<WorldState>();
-    state->tiles.resize(resident->index.tiles.size());
-    state->resident = std::move(resident);
-    return World(std::move(reader), Snapshot(std::move(state)));
+    resident->open_sea = open_sea_of(index);
+    resident->levels = levels_of(index.info);
+
+    auto parts = std::make_unique<Parts>();
+    TARN_ASSIGN(auto layers, layers_of(reader, index, parts->changes));
+    parts->resident = resident;
+    parts->resident_bytes = bytes_of(*resident);
+    parts->loader.reader = std::move(reader);
+    parts->changes.wind = index.info.wind;
+    parts->changes.waves.resize(1);
+    parts->state = std::make_shared<const WorldState>(WorldState{
+        .resident = resident,
+        .tiles = TileTable(index.tiles.size()),
+        .open_sea = resident->open_sea,
+        .waters = std::make_shared<const std::vector<WaterType>>(index.info.waters),
+        .waves = {{std::make_shared<const WaveBank>(index.info.wind, index.longest_fetch_m, index.info.waters)}},
+        .pools = layers.empty() ? nullptr : std::make_shared<const PoolTree>(std::move(layers))});
+    return World(std::move(parts));
 }
 
-Result<World> World::open_file(const std::filesystem::path& path) {
+Result<World> World::open_file(const std::filesystem::path& path, const Tasks& tasks) {
     std::error_code failure;
     const std::uint64_t size = std::filesystem::file_size(path, failure);
     auto file = std::make_shared<std::ifstream>(path, std::ios::binary);
@@ -138,70 +247,29 @@ Result<World> World::open_file(const std::filesystem::path& path) {
         return !file->read(reinterpret_cast<char*>(bytes.data()), static_cast<std::streamsize>(bytes.size()))
                     .fail();
     };
-    return open({size, read, path.string()});
+    return open({size, read, path.string()}, tasks);
 }
 
-Result<World> World::open_bytes(std::vector<std::byte> bytes) {
+Result<World> World::open_bytes(std::vector<std::byte> bytes, const Tasks& tasks) {
     const auto held = std::make_shared<const std::vector<std::byte>>(std::move(bytes));
     const auto read = [held](std::uint64_t offset, std::span<std::byte> out) {
         std::copy_n(held->data() + offset, out.size(), out.data());
         return true;
     };
-    return open({held->size(), read, "the world in memory"});
+    return open({held->size(), read, "the world in memory"}, tasks);
 }
 
-Result<void> World::load_around(std::span<const Xz> centres, double radius_m, const Tasks& tasks) {
-    if (!(radius_m >= 0)) {
-        return Error{"radius_m must be 0 or more"};
-    }
-    std::vector<bool> wanted(info().tile_count);
-    for (const Xz centre : centres) {
-        if (std::abs(centre.x) < 1e12 && std::abs(centre.z) < 1e12) {
-            mark_tiles_near(*snapshot_.state().resident, centre, radius_m, wanted);
-        }
-    }
-    return load(wanted, tasks);
+const WorldInfo& World::info() const {
+    return parts_->resident->index.info;
 }
 
-Result<void> World::load_all(const Tasks& tasks) {
-    return load(std::vector<bool>(info().tile_count, true), tasks);
+Snapshot World::snapshot() const {
+    const std::scoped_lock lock(parts_->publishing);
+    return Snapshot(parts_->state);
 }
 
-Result<void> World::load(const std::vector<bool>& wanted, const Tasks& tasks) {
-    auto state = std::make_shared<WorldState>(snapshot_.state());
-    std::vector<std::pair<std::size_t, std::vector<std::byte>>> arrivals;
-    for (std::size_t tile = 0; tile < wanted.size(); ++tile) {
-        if (!wanted[tile]) {
-            state->tiles[tile].reset();
-        } else if (!state->tiles[tile]) {
-            TARN_ASSIGN(auto packed, read_part(reader_, state->resident->index.tiles[tile].texels));
-            arrivals.emplace_back(tile, std::move(packed));
-        }
-    }
-    std::atomic<bool> intact = true;
-    tasks.run(arrivals.size(), [&](std::size_t job) {
-        auto tile = std::make_shared<Tile>();
-        if (!unpack_tile(arrivals[job].second, info(), *tile)) {
-            intact = false;
-        }
-        state->tiles[arrivals[job].first] = std::move(tile);
-    });
-    if (!intact) {
-        return damaged(reader_, "a tile makes no sense");
-    }
-    snapshot_ = Snapshot(std::move(state));
-    return {};
-}
-
-Result<void> World::verify() const {
-    const auto tile = std::make_unique<Tile>();
-    for (const TileEntry& entry : snapshot_.state().resident->index.tiles) {
-        TARN_ASSIGN(const auto packed, read_part(reader_, entry.texels));
-        if (!unpack_tile(packed, info(), *tile)) {
-            return damaged(reader_, "a tile makes no sense");
-        }
-    }
-    return {};
+WorldMemory World::memory() const {
+    return {*parts_->live_tiles * sizeof(Tile), parts_->resident_bytes};
 }
 
 } // namespace tarn

@@ -1,0 +1,7 @@
+find_package(Bullet MODULE)
+if(BULLET_FOUND)
+    add_executable(boat_server boat_server.cpp)
+    target_include_directories(boat_server SYSTEM PRIVATE ${BULLET_INCLUDE_DIRS})
+    target_link_libraries(boat_server PRIVATE tarn::world ${BULLET_LIBRARIES})
+    tarn_strict(boat_server)
+endif()

@@ -1,0 +1,92 @@
+// Things in the water: buoyancy and drag for any physics engine, and hulls that keep water out of a boat.
+#pragma once
+
+#include <tarn/query.hpp>
+
+#include <array>
+#include <memory>
+#include <span>
+#include <vector>
+
+namespace tarn {
+
+/// Takes a body's own space to world space.
+struct Pose {
+    DVec3 position{};
+    std::array<double, 4> rotation{0, 0, 0, 1}; // a quaternion of length 1: x, y, z, w
+};
+
+/// A closed mesh in a body's own space. It never changes, and is cheap to copy.
+class Solid {
+public:
+    /// Three vertices for each triangle, all wound the same way. Vertices at the same place are joined.
+    static Result<Solid> create(std::span<const Vec3> triangles);
+    static Result<Solid> box(Vec3 size_m);
+
+    [[nodiscard]] std::span<const Vec3> triangles() const { return *triangles_; } // anticlockwise from outside
+    [[nodiscard]] double volume_m3() const { return volume_m3_; }
+    [[nodiscard]] double radius_m() const { return radius_m_; } // about the origin
+    [[nodiscard]] bool contains(const Pose& pose, DVec3 point) const;
+
+private:
+    Solid() = default;
+
+    std::shared_ptr<const std::vector<Vec3>> triangles_;
+    double volume_m3_ = 0;
+    double radius_m_ = 0;
+};
+
+inline constexpr std::size_t most_solid_triangles = 100'000;
+
+/// The dry inside of a boat. Nothing in it is `submerged`; the surface and buoyancy take no notice of it.
+struct Hull {
+    Solid solid;
+    Pose pose{};
+};
+
+std::span<const Hull> hulls_of(const Snapshot& world);
+
+struct FloaterDesc {
+    double mass_kg = 0;   // of the body, to keep drag from overshooting in one step
+    double spacing_m = 1; // longer edges are split, so that waves down to about four times this are felt
+    double water_density_kgpm3 = 1000;
+    double form_drag = 1;      // the coefficient of a flat plate that moves face on
+    double skin_drag = 0.02;   // and of one that moves edge on
+    double damping_mps = 0.5;  // drag acts as if at least this fast, for the waves that a body makes
+};
+
+struct BodyMotion {
+    Pose pose{}; // its origin is the centre of mass
+    DVec3 velocity_mps{};
+    DVec3 spin_radps{}; // in world space
+};
+
+/// In world space. Gravity, 9.81 m/s² down, is the host's to add.
+struct WaterForces {
+    DVec3 force_n{};
+    DVec3 torque_nm{}; // about the centre of mass
+    double submerged_m3 = 0;
+    DVec3 centre_of_buoyancy{};
+    bool approximate = false; // some tile under the body was not loaded
+};
+
+/// One floating body. Use each from one thread at a time.
+class Floater {
+public:
+    static Result<Floater> create(const Solid& solid, const FloaterDesc& desc);
+
+    /// What the water does to the body during the step of `step_s` from `time_s`. It never allocates.
+    Result<WaterForces> forces(const Snapshot& world, double time_s, double step_s, const BodyMotion& motion);
+
+private:
+    Floater() = default;
+
+    FloaterDesc desc_;
+    double radius_m_ = 0;
+    std::vector<Vec3> vertices_;
+    std::vector<std::array<std::uint32_t, 3>> faces_;
+    std::vector<DVec3> points_; // the vertices in world space, and the water at them
+    std::vector<MotionSample> samples_;
+};
+
+} // namespace tarn

@@ -1,0 +1,85 @@
+// What a World holds beside its snapshot.
+#pragma once
+
+#include "world/state.hpp"
+
+#include <atomic>
+#include <map>
+#include <mutex>
+
+namespace tarn {
+
+/// When a change runs.
+struct Transition {
+    double start_s = 0;
+    double over_s = 0;
+
+    /// From 0 to 1, eased at both ends.
+    [[nodiscard]] double share(double time_s) const {
+        return over_s > 0 ? glm::smoothstep(0.0, over_s, time_s - start_s) : 1;
+    }
+    bool operator==(const Transition&) const = default;
+};
+
+template <class T>
+struct Change {
+    T from{};
+    T to{};
+    Transition when{};
+};
+
+/// What the changes are on their way to.
+struct Changes {
+    double time_s = 0;
+    std::map<std::size_t, Change<double>> rises_m{};   // by body
+    std::map<std::size_t, Change<WaterType>> waters{}; // by water
+    std::vector<Transition> waves{};                   // as the state's
+    Wind wind{};
+    std::uint32_t last_pool = 0;
+    std::uint64_t last_revision = 0;
+};
+
+struct FailedTile {
+    Error error{};
+    std::uint64_t wait = 0;     // in calls of `stream`
+    std::uint64_t next_try = 0; // likewise
+};
+
+struct Loader {
+    WorldReader reader{};
+    std::vector<std::int32_t> loaded{}; // ascending
+    std::map<std::int32_t, FailedTile> failed{};
+    std::uint64_t calls = 0;
+};
+
+/// The locks are taken in the order in which they stand here.
+struct World::Parts {
+    std::shared_ptr<const Resident> resident;
+    std::size_t resident_bytes = 0;
+    std::shared_ptr<std::atomic<std::size_t>> live_tiles = std::make_shared<std::atomic<std::size_t>>(0);
+
+    std::mutex loading;
+    Loader loader;
+
+    std::mutex editing; // never held while the reader or the host's tasks run
+    Changes changes;
+
+    std::mutex publishing; // held only to copy the pointer
+    std::shared_ptr<const WorldState> state;
+
+    /// Lets `change` alter a copy of the state, and publishes the copy unless that fails.
+    template <class Edit>
+    Result<void> edit(const Edit& change) {
+        const std::scoped_lock edit_lock(editing);
+        WorldState copy = *state;
+        Result<void> result = change(copy);
+        if (result) {
+            auto other = std::make_shared<const WorldState>(std::move(copy));
+            const std::scoped_lock publish_lock(publishing);
+            state.swap(other);
+        }
+        return result;
+    }
+};
+
+} // namespace tarn

@@ -1,0 +1,346 @@
+#include "world/asking.hpp"
+#include "world/wave_kernel.hpp"
+
+#include <tarn/bake.hpp>
+#include <tarn/floating.hpp>
+
+#include <atomic>
+
+namespace {
+std::atomic<std::size_t> allocations = 0;
+}
+
+// Not inlined, or the compiler takes malloc and free for a mismatch with new and delete.
+[[gnu::noinline]] void* operator new(std::size_t size) {
+    ++allocations;
+    if (void* memory = std::malloc(std::max<std::size_t>(size, 1))) {
+        return memory;
+    }
+    throw std::bad_alloc();
+}
+[[gnu::noinline]] void operator delete(void* memory) noexcept {
+    std::free(memory);
+}
+[[gnu::noinline]] void operator delete(void* memory, std::size_t /*size*/) noexcept {
+    std::free(memory);
+}
+
+namespace tarn::test {
+namespace {
+
+/// The wave function in doubles, run forwards from an undisplaced point, with no reduction of its position.
+struct ExactWaves {
+    using real = double;
+    WaveTable table;
+
+    static real min(real a, real b) { return std::min(a, b); }
+    static real max(real a, real b) { return std::max(a, b); }
+    static real sqrt(real a) { return std::sqrt(a); }
+    static real nearest_whole(real a) { return std::nearbyint(a); }
+    static bool any_above_zero(real a) { return a > 0; }
+    static real share_resolved(const Wave& /*wave*/) { return 1; }
+
+#include "world/waves.glsl"
+
+    ExactWaves(const World& world, double time_s) : table(waves_at(world.snapshot().state(), 0, {0, 0}, wave_count)) {
+        for (Wave& wave : table.waves) {
+            wave.phase = static_cast<float>(glm::fract(wave.phase - wave.hertz * time_s));
+            wave.bend_phase = static_cast<float>(glm::fract(wave.bend_phase - wave.bend_hertz * time_s));
+        }
+    }
+
+    DVec3 displaced(DVec3 rest) {
+        const SeaState sea = sea_state({.depth_m = 200, .fetch_m = 30'000, .shore_m = 1000, .amplitude = 1, .scale = 1});
+        const WaveSum sum = sum_waves(0, surface_wave_count, sea, rest.x, rest.z);
+        return {rest.x + sum.x, sum.y, rest.z + sum.z};
+    }
+};
+
+World open_sea(double wind_mps) {
+    return opened(isles::file(512, wind_mps));
+}
+
+double worst_error_m(const World& sea, Xz corner, double time_s) {
+    ExactWaves exact(sea, time_s);
+    std::vector<DVec3> points = scattered(1000, corner, {300, 300});
+    for (DVec3& point : points) {
+        point = exact.displaced(point);
+    }
+    double worst_m = 0;
+    for (std::size_t at = 0; const SurfaceSample& sample : surface_at(sea, time_s, points)) {
+        worst_m = std::max(worst_m, std::abs(sample.surface_m - points[at++].y));
+    }
+    return worst_m;
+}
+
+TEST(Queries, FindTheDisplacedPointInSteepWaves) {
+    EXPECT_LT(worst_error_m(open_sea(20), {-400, -400}, 7), 0.01);
+}
+
+TEST(Queries, MatchDoublesFarOutAndLateInTime) {
+    const World sea = open_sea(8);
+    for (const double out_m : {-400.0, 100'000.0}) {
+        for (const double time_s : {0.0, 3600.0, 30 * 86'400.0}) {
+            EXPECT_LT(worst_error_m(sea, {out_m, out_m}, time_s + 1.0 / 60), 0.001) << out_m << " m, " << time_s << " s";
+        }
+    }
+}
+
+TEST(Queries, FramesDifferAsMuchFarOutAndAfterThirtyDays) {
+    const World sea = open_sea(8);
+    const auto change_m = [&](double out_m, double start_s) {
+        const std::vector<DVec3> points = scattered(1000, {out_m, out_m}, {900, 900});
+        double sum_m = 0;
+        for (int frame = 0; frame < 5; ++frame) {
+            const auto before = surface_at(sea, start_s + frame / 60.0, points);
+            for (std::size_t at = 0; const SurfaceSample& after : surface_at(sea, start_s + (frame + 1) / 60.0, points)) {
+                sum_m += std::abs(after.surface_m - before[at++].surface_m);
+            }
+        }
+        return sum_m;
+    };
+    const double first_m = change_m(-1000, 0);
+    EXPECT_NEAR(change_m(-1000, 3600) / first_m, 1, 0.1);
+    EXPECT_NEAR(change_m(-1000, 30 * 86'400) / first_m, 1, 0.1);
+    EXPECT_NEAR(change_m(100'000, 0) / first_m, 1, 0.1);
+}
+
+TEST(Queries, AHostMayKeepFloatsAroundAnyOrigin) {
+    const World sea = open_sea(8);
+    for (const DVec3 point : scattered(200, {100'000, -70'000}, {100, 100})) {
+        const Xz origin{100'317.77, -70'123.45};
+        const DVec3 through_floats{origin.x + static_cast<float>(point.x - origin.x), 0, origin.z + static_cast<float>(point.z - origin.z)};
+        ASSERT_NEAR(surface_at(sea, 5, through_floats).surface_m, surface_at(sea, 5, point).surface_m, 0.001);
+    }
+}
+
+TEST(Queries, DoNotDependOnWhereTheCameraIs) {
+    World world = opened(isles::file(2048));
+    const auto with_camera = [&](DVec3 point, std::vector<Interest> interests) {
+        must(world.stream({.interests = interests, .most_loads = 1000}));
+        return hash_of(surface_at(world, 9, {&point, 1}));
+    };
+    const DVec3 offshore{200, 0, 200};
+    EXPECT_EQ(with_camera(offshore, {{{202, 200}, 900}}), with_camera(offshore, {}));
+    EXPECT_EQ(with_camera(offshore, {{{5200, 200}, 900}}), with_camera(offshore, {}));
+    const DVec3 in_surf{510, 0, 1024}; // in a tile, so it needs an interest of its own
+    const Interest own{{in_surf.x, in_surf.z}, 0};
+    EXPECT_EQ(with_camera(in_surf, {own, {{512, 1024}, 900}}), with_camera(in_surf, {own}));
+    EXPECT_EQ(with_camera(in_surf, {own, {{5510, 1024}, 900}}), with_camera(in_surf, {own}));
+}
+
+/// Sea, surf, river, lake and flume.
+std::uint64_t hash_of_all_waters() {
+    static const World coast = loaded(isles::file(1024));
+    static const World inland = loaded(brook::file());
+    return mix_bits(hash_of(surface_at(coast, 600, scattered(2000, {-200, 900}, {800, 100})))) ^
+           hash_of(surface_at(inland, 600, scattered(2000, {0, 0}, {200, 64}, topmost)));
+}
+
+TEST(Queries, EveryVectorTargetGivesTheSameBits) {
+    const std::uint64_t best = hash_of_all_waters();
+    for (const std::string_view target : vector_targets()) {
+        use_vector_target(target);
+        EXPECT_EQ(hash_of_all_waters(), best) << target;
+    }
+    use_vector_target({});
+}
+
+TEST(Queries, DoNotDependOnTheRestOfTheBatch) {
+    const World world = loaded(brook::file());
+    std::vector<DVec3> points = scattered(500, {-10, 20}, {210, 24});
+    for (double x = 60; x < 130; x += 0.25) { // along cells' and tiles' edges
+        points.push_back({x, 0, 32});
+    }
+    for (std::size_t at = 0; const SurfaceSample& together : surface_at(world, 4, points)) {
+        ASSERT_EQ(hash_of({&together, 1}), hash_of(surface_at(world, 4, {&points[at], 1}))) << at;
+        ++at;
+    }
+}
+
+TEST(Queries, AreBilinearInTheRiver) {
+    const World world = loaded(brook::file());
+    for (const DVec3 point : scattered(300, {70, 27}, {50, 4})) {
+        const SurfaceSample sample = still_at(world, point);
+        ASSERT_NEAR(sample.level_m, brook::river_level_m(point.x), 1e-5);
+        ASSERT_NEAR(sample.depth_m, (point.z - 26) / 4, 1e-5);
+        ASSERT_NEAR(sample.normal.x / sample.normal.y, brook::grade, 1e-6);
+    }
+}
+
+TEST(Queries, NanAndFarAwayPointsAreDryEvenAtSea) {
+    const World sea = open_sea(8);
+    EXPECT_TRUE(surface_at(sea, 0, DVec3{9e8, 0, 0}).wet());
+    for (const DVec3 point : {DVec3{NAN, 0, 0}, {0, NAN, 0}, {0, 0, NAN}, {INFINITY, 0, 0}, {0, 0, -1e300}, {2e9, 0, 0}}) {
+        EXPECT_EQ(surface_at(sea, 0, point).status, SampleStatus::dry);
+        const std::array rays{Ray{point}, Ray{{0, 5, 0}, {point.x * 0, point.y, 0}}};
+        std::array<RayHit, 2> hits;
+        must(cast_rays(sea.snapshot(), 0, rays, hits));
+        EXPECT_FALSE(hits[0].hit || hits[1].hit);
+    }
+    const DVec3 point;
+    SurfaceSample sample;
+    EXPECT_THAT(error_text(sample_surface(sea.snapshot(), NAN, {&point, 1}, {&sample, 1})), HasSubstr("time"));
+    EXPECT_THAT(error_text(sample_surface(sea.snapshot(), 0, {&point, 1}, {})), HasSubstr("room for 0"));
+}
+
+TEST(Queries, NeverAllocate) {
+    World world = opened(brook::file());
+    const Xz centre{100, 32};
+    must(world.load_around({&centre, 1}, 0));
+    must(world.change_level(brook::lake, 11));
+    must(world.change_wind(9, 0, 10));
+    const Hull hull{must(Solid::box({9, 9, 9})), {{160, 10, 32}}};
+    must(world.set_hulls({&hull, 1}));
+    Floater floater = must(Floater::create(hull.solid, {.mass_kg = 1e5}));
+    const std::vector<DVec3> points = scattered(300, {0, 0}, {200, 64}, 10);
+    std::vector<SurfaceSample> surfaces(points.size());
+    std::vector<MotionSample> motions(points.size());
+    const Ray ray{{90, 20, 32}, {2, -1, 0}};
+    RayHit hit;
+    GroundSample ground;
+
+    const std::size_t before = allocations;
+    const Snapshot snapshot = world.snapshot();
+    const bool answered = sample_still_water(snapshot, points, surfaces) && sample_surface(snapshot, 1, points, surfaces) &&
+                          sample_motion(snapshot, 1, points, motions) && cast_rays(snapshot, 1, {&ray, 1}, {&hit, 1}) &&
+                          sample_ground(snapshot, {&centre, 1}, {&ground, 1}) && floater.forces(snapshot, 1, 0.01, {hull.pose});
+    EXPECT_EQ(allocations, before);
+    EXPECT_TRUE(answered && hit.hit && before > 0);
+}
+
+TEST(Queries, BakedLakesKeepTheirLevelsAtAnyHeightFarFromTheOrigin) {
+    const std::array levels_m{-400.0, 0.0, 4000.0};
+    constexpr double out_m = 100'000;
+    Scene scene{.terrain = {24, 4, {32, 32}, {out_m, -out_m}}, .wind = {8}};
+    for (int at = 0; at < 24 * 4; ++at) {
+        scene.terrain.heights_m.push_back(static_cast<float>(levels_m[at % 24 / 8] + 1));
+    }
+    for (int lake = 0; lake < 3; ++lake) {
+        const auto shore = rectangle({out_m + 256 * lake + 100, 34 - out_m}, {out_m + 256 * lake + 160, 94 - out_m});
+        scene.lakes.push_back({.name = "lake " + std::to_string(lake), .shore = {shore.begin(), shore.end()}, .level_m = levels_m[lake]});
+    }
+    const World world = loaded(must(bake(scene)));
+    for (int lake = 0; lake < 3; ++lake) {
+        double highest_m = 0;
+        for (const SurfaceSample& sample : surface_at(world, 2, scattered(100, {out_m + 256 * lake + 120, 54 - out_m}, {20, 20}))) {
+            ASSERT_NEAR(sample.level_m, levels_m[lake], 0.001);
+            highest_m = std::max(highest_m, sample.surface_m - sample.level_m);
+        }
+        EXPECT_GT(highest_m, 0.005);
+    }
+}
+
+TEST(Motion, TheSurfaceMovesWithItsWater) {
+    // The kinematic condition: dh/dt = w - u dh/dx - v dh/dz.
+    const World sea = open_sea(10);
+    std::vector<DVec3> points = scattered(500, {-400, -400}, {300, 300}, topmost);
+    std::vector<MotionSample> motions(points.size());
+    must(sample_motion(sea.snapshot(), 5, points, motions));
+    const auto before = surface_at(sea, 4.99, points);
+    const auto after = surface_at(sea, 5.01, points);
+    double signal = 0;
+    double error = 0;
+    for (std::size_t at = 0; at < points.size(); ++at) {
+        const double rate_mps = (after[at].surface_m - before[at].surface_m) / 0.02;
+        const Vec3 normal = motions[at].surface.normal;
+        signal += rate_mps * rate_mps;
+        error += std::pow(rate_mps - glm::dot(to_glm(motions[at].velocity_mps), to_glm(normal)) / normal.y, 2);
+    }
+    EXPECT_LT(std::sqrt(error / signal), 0.15);
+}
+
+TEST(Motion, WavesDieAwayWithDepthAndTheCurrentDoesNot) {
+    const World sea = open_sea(10);
+    const auto mean_speed_mps = [&](double y) {
+        std::vector<MotionSample> motions(200);
+        must(sample_motion(sea.snapshot(), 5, scattered(motions.size(), {-400, -400}, {300, 300}, y), motions));
+        double sum = 0;
+        for (const MotionSample& motion : motions) {
+            sum += glm::length(to_glm(motion.velocity_mps));
+        }
+        return sum / 200;
+    };
+    // JONSWAP's peak is 27 m long here, and half a wavelength down exp(-π) is left.
+    EXPECT_LT(mean_speed_mps(-13.5), std::exp(-pi) * mean_speed_mps(5));
+    EXPECT_GT(mean_speed_mps(-1), 0.5 * mean_speed_mps(5));
+
+    const DVec3 point{90, 9.5, 32};
+    MotionSample river;
+    must(sample_motion(loaded(brook::file(0)).snapshot(), 0, {&point, 1}, {&river, 1}));
+    EXPECT_TRUE(river.submerged);
+    EXPECT_FLOAT_EQ(river.velocity_mps.x, brook::speed_mps);
+    EXPECT_NEAR(river.velocity_mps.y, -brook::speed_mps * brook::grade, 1e-6);
+}
+
+/// The first change of side between two wet samples 5 mm apart, in the tiles' water or in a layer's.
+std::optional<double> brute_force(const World& world, const Ray& ray, double time_s) {
+    constexpr double step_m = 0.005;
+    std::optional<double> nearest;
+    for (const double layer : {-topmost, topmost}) {
+        const auto at = [&](std::size_t step) {
+            return to_glm(ray.origin) + glm::normalize(to_glm(ray.direction)) * (step_m * static_cast<double>(step));
+        };
+        std::vector<DVec3> points(static_cast<std::size_t>(nearest.value_or(ray.reach_m) / step_m));
+        for (std::size_t step = 0; step < points.size(); ++step) {
+            points[step] = {at(step).x, layer, at(step).z};
+        }
+        const auto water = surface_at(world, time_s, points);
+        for (std::size_t step = 1; step < points.size(); ++step) {
+            if (water[step - 1].wet() && water[step].wet() && std::abs(water[step].level_m - water[step - 1].level_m) < 0.1 &&
+                (at(step - 1).y > water[step - 1].surface_m) != (at(step).y > water[step].surface_m)) {
+                nearest = step_m * (static_cast<double>(step) - 0.5);
+                break;
+            }
+        }
+    }
+    return nearest;
+}
+
+void expect_rays_match(const World& world, Xz corner, Xz size, double level_m) {
+    constexpr int count = 80;
+    int hits = 0;
+    for (int at = 0; const DVec3 place : scattered(count, corner, size)) {
+        const double height_m = 9 * hash_unit(3, at) - 2;
+        const double angle = at % 8 == 0 ? pi : 2 * pi * hash_unit(4, at);
+        const Ray ray{{place.x, level_m + height_m, place.z}, {std::cos(angle), -height_m * (0.03 + 0.2 * hash_unit(5, at)), std::sin(angle)}, 30};
+        RayHit hit;
+        must(cast_rays(world.snapshot(), 2, {&ray, 1}, {&hit, 1}));
+        const std::optional<double> expected = brute_force(world, ray, 2);
+        EXPECT_EQ(hit.hit, expected.has_value()) << "ray " << at;
+        if (hit.hit && expected) {
+            EXPECT_NEAR(hit.distance_m, *expected, 0.005) << "ray " << at;
+            EXPECT_NEAR(hit.position.y, hit.water.surface_m, 0.002) << "ray " << at;
+            ++hits;
+        }
+        ++at;
+    }
+    EXPECT_GT(hits, count / 5);
+}
+
+TEST(Rays, MatchBruteForceAtSeaAndInSurf) {
+    World world = loaded(isles::file(1024, 12));
+    expect_rays_match(world, {-30, -30}, {60, 60}, 0);
+    must(world.change_level(0, -0.75));
+    expect_rays_match(world, {470, 970}, {60, 30}, 0);
+}
+
+TEST(Rays, MatchBruteForceOnARiverARaisedLakeAndLayers) {
+    World world = loaded(brook::file());
+    expect_rays_match(world, {55, 27}, {120, 10}, 10);
+    must(world.change_level(brook::lake, 12));
+    must(world.add_pool({.outline = rectangle({150, 20}, {165, 40}), .level_m = 14}));
+    expect_rays_match(world, {90, 25}, {90, 14}, 12);
+    must(world.load_around({}, 0));
+    expect_rays_match(world, {90, 25}, {90, 14}, 12);
+}
+
+TEST(Rays, EndWhenTheyRunAlongATilesEdge) {
+    const Ray ray{{64, 11.9, 200}, {-1e-20, 0, 1}, 1e6};
+    RayHit hit;
+    must(cast_rays(loaded(brook::file()).snapshot(), 0, {&ray, 1}, {&hit, 1}));
+    EXPECT_FALSE(hit.hit);
+}
+
+} // namespace
+} // namespace tarn::test
