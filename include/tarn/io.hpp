@@ -18,13 +18,19 @@
 
 namespace tarn {
 
+/// The most memory that the heights of a terrain file may take. A larger file is served in windows through
+/// `Terrain::paged`, with `heights_m` left empty. OpenEXR, and a grid that needs resampling, are read whole.
+struct TerrainMemory {
+    std::size_t most_bytes = SIZE_MAX;
+};
+
 /// Reads a scene with its terrain and outlines, and validates it. Doubts go to `warnings`.
 Result<Scene> load_scene(const std::filesystem::path& path, const Tasks& tasks = {},
-                         std::vector<std::string>* warnings = nullptr);
+                         std::vector<std::string>* warnings = nullptr, TerrainMemory memory = {});
 
 /// As `load_scene`, for text that stands in for the file at `path`.
 Result<Scene> parse_scene(std::string_view text, const std::filesystem::path& path, const Tasks& tasks = {},
-                          std::vector<std::string>* warnings = nullptr);
+                          std::vector<std::string>* warnings = nullptr, TerrainMemory memory = {});
 
 /// The keys of a scene's [terrain] table.
 struct TerrainFile {
@@ -34,6 +40,7 @@ struct TerrainFile {
     std::string unit{};
     Xz origin_m{};
     Source source{};
+    TerrainMemory memory{};
 };
 
 /// A terrain file may hold at most the square of this many samples, in any shape.
@@ -67,6 +74,25 @@ struct RgbImage {
     int height = 0;
     std::vector<Channel> channels{};
 };
+
+/// Rows from the top: sRGB and straight alpha.
+struct RgbaImage {
+    int width = 0;
+    int height = 0;
+    std::vector<std::array<std::uint8_t, 4>> pixels{};
+};
+
+/// The readers refuse an image with a longer side.
+inline constexpr int max_image_side = 16384;
+
+/// Reads Radiance .hdr or OpenEXR as linear light. Every value is finite and at least 0.
+Result<RgbImage<float>> load_hdr_image(const std::filesystem::path& path);
+
+/// Reads PNG, JPEG, TGA or BMP.
+Result<RgbaImage> load_rgba_image(const std::filesystem::path& path);
+
+/// Reads the scene of a .glb or .gltf file as one mesh, with its nodes' transforms applied.
+Result<Model> load_model(const std::filesystem::path& path);
 
 Result<void> write_png(const std::filesystem::path& path, const RgbImage<std::uint8_t>& image);
 Result<void> write_exr(const std::filesystem::path& path, const RgbImage<float>& image);
