@@ -1,5 +1,5 @@
-// A game server with no graphics: Bullet carries a boat and three logs down a river, and Tarn streams the water
-// around them. It prints where they are each second, as CSV.
+// A game server with no graphics: Bullet carries a boat and three logs down a river, and Tarn streams the
+// water around them. It prints where they are each second, as CSV.
 //
 //   tarn bake scenes/valley.toml -o valley.tarn
 //   boat_server valley.tarn 2026 2268 300
@@ -44,7 +44,8 @@ public:
         m_shapeType = CUSTOM_CONCAVE_SHAPE_TYPE;
     }
 
-    void processAllTriangles(btTriangleCallback* callback, const btVector3& low, const btVector3& high) const override {
+    void processAllTriangles(btTriangleCallback* callback, const btVector3& low,
+                             const btVector3& high) const override {
         const tarn::Snapshot snapshot = world_.snapshot();
         const auto corner = [&](int x, int z) {
             const tarn::Xz place{origin_.x + x, origin_.z + z};
@@ -92,7 +93,8 @@ tarn::Solid prism(const std::vector<tarn::Vec3>& a, const std::vector<tarn::Vec3
 tarn::Solid boat_solid() {
     std::vector<tarn::Vec3> bottom;
     std::vector<tarn::Vec3> gunwale;
-    for (const auto [x, z] : {tarn::Vec2{2, 0}, {0.6F, 0.75F}, {-1.6F, 0.65F}, {-1.6F, -0.65F}, {0.6F, -0.75F}}) {
+    for (const auto [x, z] :
+         {tarn::Vec2{2, 0}, {0.6F, 0.75F}, {-1.6F, 0.65F}, {-1.6F, -0.65F}, {0.6F, -0.75F}}) {
         bottom.push_back({0.85F * x, -0.15F, 0.75F * z});
         gunwale.push_back({x, 0.4F, z});
     }
@@ -113,7 +115,8 @@ tarn::Solid log_solid() {
 /// One mesh serves Bullet for collisions and Tarn for buoyancy.
 struct Drifter {
     Drifter(std::string label, const tarn::Solid& mesh, btScalar mass_kg, const btTransform& pose)
-        : name(std::move(label)), solid(mesh), floater(must(tarn::Floater::create(mesh, {.mass_kg = mass_kg}))),
+        : name(std::move(label)), solid(mesh),
+          floater(must(tarn::Floater::create(mesh, {.mass_kg = mass_kg}))),
           shape(&mesh.triangles()[0].x, static_cast<int>(mesh.triangles().size()), sizeof(tarn::Vec3)),
           body(mass_kg, nullptr, &shape) {
         shape.setMargin(0.01F);
@@ -190,14 +193,17 @@ void simulate(const char* path, tarn::Xz start, double seconds) {
         const tarn::Snapshot snapshot = world.snapshot();
         for (Drifter& drifter : drifters) {
             const tarn::BodyMotion motion = drifter.motion(origin);
-            const tarn::WaterForces forces = must(drifter.floater.forces(snapshot, step * step_s, step_s, motion));
+            const tarn::WaterForces forces =
+                must(drifter.floater.forces(snapshot, step * step_s, step_s, motion));
             drifter.body.applyCentralForce(to_bullet(forces.force_n));
             drifter.body.applyTorque(to_bullet(forces.torque_nm));
             if (step % steps_a_second == 0) {
                 const tarn::DVec3 place = motion.pose.position;
                 const tarn::SurfaceSample water = water_at(world, place);
-                std::printf("%d,%s,%.2f,%.2f,%.2f,%.2f,%.2f,%s\n", step / steps_a_second, drifter.name.c_str(), place.x, place.y,
-                            place.z, std::hypot(motion.velocity_mps.x, motion.velocity_mps.z), std::hypot(water.flow_mps.x, water.flow_mps.z),
+                std::printf("%d,%s,%.2f,%.2f,%.2f,%.2f,%.2f,%s\n", step / steps_a_second,
+                            drifter.name.c_str(), place.x, place.y, place.z,
+                            std::hypot(motion.velocity_mps.x, motion.velocity_mps.z),
+                            std::hypot(water.flow_mps.x, water.flow_mps.z),
                             water.wet() ? world.info().bodies[water.body].name.c_str() : "");
             }
         }

@@ -21,9 +21,9 @@ inline constexpr int max_export_side = 16385;
 
 struct ExportDesc {
     Layer layer = Layer::level;
-    std::filesystem::path path{};            // its ending picks the format
-    std::optional<std::array<Xz, 2>> area{}; // north-west and south-east corners; by default the terrain's
-    std::optional<double> cell_m{};          // by default the bake's, doubled until 8,193 cover a side
+    std::filesystem::path path{};             // its ending picks the format
+    std::optional<std::array<Xz, 2>> area{};  // north-west and south-east corners; by default the terrain's
+    std::optional<double> cell_m{};           // by default the bake's, doubled until 8,193 cover a side
     std::optional<std::array<int, 2>> size{}; // columns and rows over the area, in place of `cell_m`
     std::optional<std::array<double, 2>> height_range_m{}; // of a 16-bit terrain; by default its own
     std::optional<double> max_speed_mps{};                 // of a flow PNG; by default the fastest component

@@ -23,7 +23,9 @@ public:
     static Result<Solid> create(std::span<const Vec3> triangles);
     static Result<Solid> box(Vec3 size_m);
 
-    [[nodiscard]] std::span<const Vec3> triangles() const { return *triangles_; } // anticlockwise from outside
+    [[nodiscard]] std::span<const Vec3> triangles() const {
+        return *triangles_;
+    } // anticlockwise from outside
     [[nodiscard]] double volume_m3() const { return volume_m3_; }
     [[nodiscard]] double radius_m() const { return radius_m_; } // about the origin
     [[nodiscard]] bool contains(const Pose& pose, DVec3 point) const;
@@ -50,9 +52,9 @@ struct FloaterDesc {
     double mass_kg = 0;   // of the body, to keep drag from overshooting in one step
     double spacing_m = 1; // longer edges are split, so that waves down to about four times this are felt
     double water_density_kgpm3 = 1000;
-    double form_drag = 1;      // the coefficient of a flat plate that moves face on
-    double skin_drag = 0.02;   // and of one that moves edge on
-    double damping_mps = 0.5;  // drag acts as if at least this fast, for the waves that a body makes
+    double form_drag = 1;     // the coefficient of a flat plate that moves face on
+    double skin_drag = 0.02;  // and of one that moves edge on
+    double damping_mps = 0.5; // drag acts as if at least this fast, for the waves that a body makes
 };
 
 struct BodyMotion {

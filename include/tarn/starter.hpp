@@ -10,8 +10,9 @@ struct StarterDesc {
     std::filesystem::path scene_path{}; // where the text will be kept, since it names the terrain from there
     int most_rivers = 24;
     int most_lakes = 12;
-    bool sea = true;                     // false for land that lies below sea level
-    std::optional<double> sea_level_m{}; // by default 0, if much of the terrain is below that and open to its edge
+    bool sea = true; // false for land that lies below sea level
+    std::optional<double>
+        sea_level_m{}; // by default 0, if much of the terrain is below that and open to its edge
 };
 
 struct StarterScene {

@@ -44,6 +44,7 @@ Result<void> run_bench(const BenchOptions& options) {
     std::string device = options.device;
     const std::vector<Group> groups{
         {{"query_waves"}, bench_waves},
+        {{"query_level", "query_lake", "query_sea", "query_threads", "query_growth"}, bench_queries},
 
         {{"tessellation", "pass"}, [&](auto& rows) { return bench_passes(rows, device); }},
     };

@@ -35,6 +35,7 @@ private:
 };
 
 Result<void> bench_waves(std::vector<BenchRow>& rows);
+Result<void> bench_queries(std::vector<BenchRow>& rows);
 
 /// `device` comes in as the choice of device, and leaves as its name.
 Result<void> bench_passes(std::vector<BenchRow>& rows, std::string& device);

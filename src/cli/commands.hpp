@@ -27,6 +27,7 @@ Result<void> run_info(const InfoOptions& options);
 struct QueryOptions {
     std::filesystem::path input{};
     std::filesystem::path points{};
+    std::filesystem::path pools{};
     double time_s = 0;
     bool map = false;
     bool json = false;

@@ -49,13 +49,15 @@ nlohmann::ordered_json describe(const ExportOptions& options, const Exported& do
 
 void print_summary(const ExportOptions& options, const Exported& done) {
     if (!is_image(options.layer)) {
-        fmt::print("Wrote {}: {} {}\n", options.path.string(), done.count, options.layer == Layer::mesh ? "triangles" : "props");
+        fmt::print("Wrote {}: {} {}\n", options.path.string(), done.count,
+                   options.layer == Layer::mesh ? "triangles" : "props");
         return;
     }
     fmt::print("Wrote {}: {} x {} pixels of {:g} x {:g} m\n", options.path.string(), done.columns, done.rows,
                done.cell_m.x, done.cell_m.z);
     if (done.height_range_m) {
-        fmt::print("0 is {} m and 65535 is {} m\n", done.height_range_m->front(), done.height_range_m->back());
+        fmt::print("0 is {} m and 65535 is {} m\n", done.height_range_m->front(),
+                   done.height_range_m->back());
     }
     if (done.max_speed_mps) {
         fmt::print("128 is still, and 255 is {} m/s: red to the east, green to the {}\n", *done.max_speed_mps,
@@ -72,7 +74,8 @@ Result<void> run_export(const ExportOptions& options) {
     std::optional<Scene> scene;
     if (!is_world_file(options.input)) {
         TARN_ASSIGN(scene, read_scene(options.input, tasks, paged_terrain));
-        if (std::error_code ignored; std::filesystem::equivalent(options.path, scene->terrain_file, ignored)) {
+        if (std::error_code ignored;
+            std::filesystem::equivalent(options.path, scene->terrain_file, ignored)) {
             return Error{"is the scene's own terrain; name another file to write", options.path.string()};
         }
     }

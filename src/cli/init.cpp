@@ -30,13 +30,15 @@ Result<void> run_init(const InitOptions& options) {
     TARN_TRY(scene);
     TARN_TRY(write_file(desc.scene_path, std::as_bytes(std::span(scene->text))));
     if (options.json) {
-        print_json({{"scene", name}, {"rivers", scene->rivers}, {"lakes", scene->lakes}, {"sea", scene->has_sea}});
+        print_json(
+            {{"scene", name}, {"rivers", scene->rivers}, {"lakes", scene->lakes}, {"sea", scene->has_sea}});
     } else {
         const auto counted = [](int count, std::string_view noun) {
             return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
         };
         fmt::print("Wrote {} with {}, {} and {} sea\nSee it with: tarn render \"{}\" -o view.png\n", name,
-                   counted(scene->rivers, "river"), counted(scene->lakes, "lake"), scene->has_sea ? "the" : "no", name);
+                   counted(scene->rivers, "river"), counted(scene->lakes, "lake"),
+                   scene->has_sea ? "the" : "no", name);
     }
     return {};
 }

@@ -91,6 +91,7 @@ void add_world_commands(CLI::App& app, Result<void>& outcome) {
                     "  tarn query lake.toml --points gauges.csv --map");
     query.add_option("input", querying.input, "A scene or a world file")->required();
     query.add_option("--points", querying.points, "A CSV file with the columns x and z")->required();
+    query.add_option("--pools", querying.pools, "A JSON file of water to add; a y column chooses a layer");
     add_time(query, querying.time_s);
     query.add_flag("--map", querying.map, "The points are easting and northing in the terrain's own system");
 }

@@ -1,6 +1,8 @@
 #include "cli/commands.hpp"
 #include "cli/workbench.hpp"
+#include "core/suggest.hpp"
 #include "core/try.hpp"
+#include "io/files.hpp"
 
 #include <tarn/io.hpp>
 #include <tarn/query.hpp>
@@ -11,6 +13,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <map>
 #include <numeric>
 
 namespace tarn::cli {
@@ -30,7 +33,101 @@ std::array<double, measures.size()> measures_of(const SurfaceSample& s) {
     return values;
 }
 
-Result<std::vector<SurfaceSample>> sample_all(World& world, std::span<const Xz> places, double time_s,
+/// The names of what a sample points at.
+struct Names {
+    const WorldInfo& info;
+    std::map<PoolId, std::string> pools{};
+
+    [[nodiscard]] const std::string& body(const SurfaceSample& sample) const {
+        return sample.pool != PoolId::none ? pools.at(sample.pool) : info.bodies[sample.body].name;
+    }
+    [[nodiscard]] const std::string& water(const SurfaceSample& sample) const {
+        return info.waters[sample.water].name;
+    }
+};
+
+std::optional<Xz> pair_of(const nlohmann::json& value) {
+    if (value.is_array() && value.size() == 2 && value[0].is_number() && value[1].is_number()) {
+        return Xz{value[0].get<double>(), value[1].get<double>()};
+    }
+    return std::nullopt;
+}
+
+Result<PoolId> add_pool(World& world, const nlohmann::json& entry) {
+    if (!entry.is_object() || !entry.contains("outline") || !entry.contains("level_m")) {
+        return Error{"must be an object with an outline and a level_m"};
+    }
+    PoolDesc desc;
+    std::vector<Xz> outline;
+    for (const auto& item : entry.items()) {
+        const std::string& key = item.key();
+        const nlohmann::json& value = item.value();
+        const auto wrong = [&](std::string message) { return Error{std::move(message), "", 0, key}; };
+        if (key == "level_m" || key == "depth_m") {
+            if (!value.is_number()) {
+                return wrong("must be a number");
+            }
+            (key == "level_m" ? desc.level_m : desc.depth_m) = value.get<double>();
+        } else if (key == "outline") {
+            if (!value.is_array() ||
+                !std::ranges::all_of(value, [](const auto& one) { return pair_of(one).has_value(); })) {
+                return wrong("must be a list of [x, z]");
+            }
+            std::ranges::transform(value, std::back_inserter(outline),
+                                   [](const auto& one) { return *pair_of(one); });
+        } else if (key == "flow_mps") {
+            const std::optional<Xz> flow = pair_of(value);
+            if (!flow) {
+                return wrong("must be [x, z]");
+            }
+            desc.flow_mps = {static_cast<float>(flow->x), static_cast<float>(flow->z)};
+        } else if (key != "name" && key != "water") {
+            const std::vector<std::string_view> keys{"name",    "outline",  "level_m",
+                                                     "depth_m", "flow_mps", "water"};
+            return wrong("unknown key; " + suggest(key, keys));
+        } else if (!value.is_string()) {
+            return wrong("must be a string");
+        } else if (key == "water") {
+            std::vector<std::string_view> waters;
+            for (const WaterType& water : world.info().waters) {
+                waters.emplace_back(water.name);
+            }
+            const auto name = value.get<std::string>();
+            const auto found = std::ranges::find(waters, name);
+            if (found == waters.end()) {
+                return wrong("is not a water of this world; " + suggest(name, waters));
+            }
+            desc.water = static_cast<std::uint16_t>(found - waters.begin());
+        }
+    }
+    desc.outline = outline;
+    return world.add_pool(desc);
+}
+
+Result<void> add_pools(World& world, const std::filesystem::path& path, Names& names) {
+    TARN_ASSIGN(const std::string text, io::read_text(path));
+    TARN_ASSIGN(const auto entries, io::without_exceptions(path, [&]() -> Result<nlohmann::json> {
+                    return nlohmann::json::parse(text);
+                }));
+    if (!entries.is_array()) {
+        return Error{"must hold a list of pools", io::utf8(path)};
+    }
+    for (const nlohmann::json& entry : entries) {
+        const std::string place = fmt::format("pool[{}]", names.pools.size());
+        const Result<PoolId> pool = add_pool(world, entry);
+        if (!pool) {
+            const Error& error = pool.error();
+            return Error{error.message, io::utf8(path), 0,
+                         error.field.empty() ? place : place + "." + error.field};
+        }
+        names.pools[*pool] = entry.value("name", place);
+    }
+    return {};
+}
+
+/// `heights_m` is empty to ask for the topmost water.
+Result<std::vector<SurfaceSample>> sample_all(World& world, std::span<const Xz> places,
+                                              std::span<const double> heights_m, double time_s,
                                               const Tasks& tasks) {
     const auto band_of = [&](std::size_t at) {
         return std::isfinite(places[at].z) ? std::floor(places[at].z / band_m) : 0;
@@ -45,7 +142,7 @@ Result<std::vector<SurfaceSample>> sample_all(World& world, std::span<const Xz> 
         std::vector<DVec3> points;
         for (auto at = first; at != end; ++at) {
             centres.push_back(places[*at]);
-            points.push_back({places[*at].x, 0, places[*at].z});
+            points.push_back({places[*at].x, heights_m.empty() ? topmost : heights_m[*at], places[*at].z});
         }
         std::vector<SurfaceSample> answers(points.size());
         TARN_TRY(world.load_around(centres, 0, tasks));
@@ -57,20 +154,20 @@ Result<std::vector<SurfaceSample>> sample_all(World& world, std::span<const Xz> 
     return samples;
 }
 
-void print_csv(const WorldInfo& info, std::span<const Xz> given, std::span<const SurfaceSample> samples) {
+void print_csv(const Names& names, std::span<const Xz> given, std::span<const SurfaceSample> samples) {
     fmt::print("x,z,wet,{},body,water\n", fmt::join(measures, ","));
     for (std::size_t at = 0; at < given.size(); ++at) {
         if (const SurfaceSample& sample = samples[at]; sample.wet()) {
             fmt::print("{},{},1,{:.5f},{},{}\n", given[at].x, given[at].z,
-                       fmt::join(measures_of(sample), ","), csv_text(info.bodies[sample.body].name),
-                       csv_text(info.waters[sample.water].name));
+                       fmt::join(measures_of(sample), ","), csv_text(names.body(sample)),
+                       csv_text(names.water(sample)));
         } else {
             fmt::print("{},{},0{}\n", given[at].x, given[at].z, std::string(measures.size() + 2, ','));
         }
     }
 }
 
-void print_rows(const WorldInfo& info, std::span<const Xz> given, std::span<const SurfaceSample> samples) {
+void print_rows(const Names& names, std::span<const Xz> given, std::span<const SurfaceSample> samples) {
     auto rows = nlohmann::ordered_json::array();
     for (std::size_t at = 0; at < given.size(); ++at) {
         const SurfaceSample& sample = samples[at];
@@ -79,8 +176,8 @@ void print_rows(const WorldInfo& info, std::span<const Xz> given, std::span<cons
             for (std::size_t measure = 0; const double value : measures_of(sample)) {
                 row[measures.at(measure++)] = value;
             }
-            row["body"] = info.bodies[sample.body].name;
-            row["water"] = info.waters[sample.water].name;
+            row["body"] = names.body(sample);
+            row["water"] = names.water(sample);
         }
         rows.push_back(std::move(row));
     }
@@ -97,9 +194,12 @@ Result<void> run_query(const QueryOptions& options) {
     if (options.map) {
         TARN_TRY(world_from_map(world.info().map, places));
     }
-    // A world has one surface at each place, so a y column has nothing to choose between.
-    TARN_ASSIGN(const auto samples, sample_all(world, places, options.time_s, tasks));
-    (options.json ? print_rows : print_csv)(world.info(), table.points, samples);
+    Names names{world.info()};
+    if (!options.pools.empty()) {
+        TARN_TRY(add_pools(world, options.pools, names));
+    }
+    TARN_ASSIGN(const auto samples, sample_all(world, places, table.heights_m, options.time_s, tasks));
+    (options.json ? print_rows : print_csv)(names, table.points, samples);
     return {};
 }
 

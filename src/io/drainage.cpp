@@ -12,7 +12,7 @@ namespace {
 
 constexpr double most_cells = 2e6; // a larger terrain is looked at more coarsely
 constexpr int none = -1;
-constexpr double least_sea_share = 0.02;    // of the terrain
+constexpr double least_sea_share = 0.02; // of the terrain
 constexpr std::size_t least_lake_cells = 24;
 constexpr int least_lake_radius_cells = 3;
 constexpr double least_hollow_depth_m = 1;
@@ -36,7 +36,8 @@ void thin(std::span<const glm::dvec2> line, std::size_t first, std::size_t last,
     double most = tolerance_cells;
     for (std::size_t index = first + 1; index < last; ++index) {
         const glm::dvec2 offset = line[index] - line[first];
-        const double along = std::clamp(glm::dot(offset, chord) / std::max(glm::dot(chord, chord), 1e-12), 0.0, 1.0);
+        const double along =
+            std::clamp(glm::dot(offset, chord) / std::max(glm::dot(chord, chord), 1e-12), 0.0, 1.0);
         if (const double distance = glm::distance(offset, along * chord); distance > most) {
             most = distance;
             furthest = index;
@@ -83,7 +84,8 @@ public:
         for (int row = 0; row < terrain.rows / stride_; ++row) {
             for (int column = 0; column < columns_ - 2; ++column) {
                 const glm::ivec2 sample = glm::ivec2(column, row) * stride_ + stride_ / 2;
-                if (voids.empty() || !voids[static_cast<std::size_t>(sample.y) * terrain.columns + sample.x]) {
+                if (voids.empty() ||
+                    !voids[static_cast<std::size_t>(sample.y) * terrain.columns + sample.x]) {
                     cells_.push_back((row + 1) * columns_ + column + 1);
                     height_m_[cells_.back()] = terrain.at(sample.x, sample.y);
                 }
@@ -173,7 +175,8 @@ private:
                 sum += point_of(cell);
             }
             const glm::dvec2 mean = sum / static_cast<double>(flooded.size());
-            middle = point_of(std::ranges::min(flooded, {}, [&](int cell) { return glm::distance(point_of(cell), mean); }));
+            middle = point_of(
+                std::ranges::min(flooded, {}, [&](int cell) { return glm::distance(point_of(cell), mean); }));
         }
         sea.middle_of_coast = place_of(middle);
         return sea;
@@ -182,7 +185,8 @@ private:
     /// Least-cost search from the edges and the sea, lowest ground first (Metz, Mitasova and Harmon 2011).
     /// Unlike filling the hollows first, it keeps to the valley's floor through them.
     void route() {
-        using Entry = std::tuple<float, int, int>; // height; then turn, so that flats drain the short way; cell
+        using Entry =
+            std::tuple<float, int, int>; // height; then turn, so that flats drain the short way; cell
         std::priority_queue<Entry, std::vector<Entry>, std::greater<>> open;
         int turn = 0;
         spill_m_.assign(height_m_.size(), NAN);
@@ -259,7 +263,8 @@ private:
         }
         for (std::size_t next = 0; next < front.size(); ++next) {
             for (const int side : sides_) {
-                if (const auto inner = rings.find(front[next] + side); inner != rings.end() && inner->second == 0) {
+                if (const auto inner = rings.find(front[next] + side);
+                    inner != rings.end() && inner->second == 0) {
                     inner->second = rings[front[next]] + 1;
                     front.push_back(inner->first);
                 }
@@ -273,26 +278,34 @@ private:
         std::vector<Basin> basins;
         for (const bool flats : {true, false}) {
             const std::vector<float>& levels_m = flats ? height_m_ : spill_m_;
-            const auto holds_water = [&](int cell) { return is_land(cell) && (flats || spill_m_[cell] > height_m_[cell]); };
+            const auto holds_water = [&](int cell) {
+                return is_land(cell) && (flats || spill_m_[cell] > height_m_[cell]);
+            };
             std::vector<bool> seen(height_m_.size());
             for (const int start : cells_) {
                 if (seen[start] || !holds_water(start)) {
                     continue;
                 }
-                Cells cells = region(start, seen, [&](int cell) { return holds_water(cell) && levels_m[cell] == levels_m[start]; });
-                if (cells.size() >= least_lake_cells && (flats ? is_lake_surface(cells) : is_lake_bed(cells))) {
+                Cells cells = region(start, seen, [&](int cell) {
+                    return holds_water(cell) && levels_m[cell] == levels_m[start];
+                });
+                if (cells.size() >= least_lake_cells &&
+                    (flats ? is_lake_surface(cells) : is_lake_bed(cells))) {
                     basins.push_back({std::move(cells), levels_m[start], flats});
                 }
             }
         }
-        std::ranges::stable_sort(basins, std::greater{}, [](const Basin& basin) { return std::pair(basin.is_flat, basin.cells.size()); });
+        std::ranges::stable_sort(basins, std::greater{}, [](const Basin& basin) {
+            return std::pair(basin.is_flat, basin.cells.size());
+        });
         return basins;
     }
 
     std::vector<FoundLake> find_lakes(int most) {
         std::vector<FoundLake> lakes;
         for (const Basin& basin : find_basins()) {
-            if (std::ssize(lakes) >= most || std::ranges::any_of(basin.cells, [&](int cell) { return lake_of_[cell] != none; })) {
+            if (std::ssize(lakes) >= most ||
+                std::ranges::any_of(basin.cells, [&](int cell) { return lake_of_[cell] != none; })) {
                 continue;
             }
             if (const auto [middle, radius] = innermost(basin.cells); radius >= least_lake_radius_cells) {
@@ -310,7 +323,8 @@ private:
         return lakes;
     }
 
-    /// Walks round the basin with the water on its right, taking a point on each side of a cell that faces land.
+    /// Walks round the basin with the water on its right, taking a point on each side of a cell that faces
+    /// land.
     [[nodiscard]] std::vector<glm::dvec2> walk_shore(const Basin& basin, int cell, int side,
                                                      std::vector<bool>& walked) const {
         const int lake = lake_of_[cell];
@@ -319,7 +333,8 @@ private:
             walked[4 * cell + side] = true;
             const int land = cell + sides_[side];
             const double share = (basin.level_m - height_m_[cell]) / (height_m_[land] - height_m_[cell]);
-            ring.push_back(glm::mix(point_of(cell), point_of(land), share > 0 ? std::clamp(share, 0.3, 0.7) : 0.3));
+            ring.push_back(
+                glm::mix(point_of(cell), point_of(land), share > 0 ? std::clamp(share, 0.3, 0.7) : 0.3));
             const int onwards = (side + 1) % 4;
             if (const int ahead = cell + sides_[onwards]; lake_of_[ahead] != lake) {
                 side = onwards;
@@ -346,9 +361,11 @@ private:
                 }
                 points.pop_back();
                 // Thinning can pull a narrow neck across itself.
-                if (!validate({.terrain = {1, 1, terrain_.size_m(), terrain_.origin_m, {0}}, .lakes = {{.shore = points}}})) {
+                if (!validate({.terrain = {1, 1, terrain_.size_m(), terrain_.origin_m, {0}},
+                               .lakes = {{.shore = points}}})) {
                     points.resize(ring.size() - 1);
-                    std::transform(ring.begin(), ring.end() - 1, points.begin(), [&](glm::dvec2 point) { return place_of(point); });
+                    std::transform(ring.begin(), ring.end() - 1, points.begin(),
+                                   [&](glm::dvec2 point) { return place_of(point); });
                 }
             }
             return points;
@@ -382,7 +399,8 @@ private:
         std::priority_queue<std::pair<double, int>> mouths;
         for (const int cell : order_) {
             const int below = receiver_[cell];
-            if (catchment_m2_[cell] >= head_m2 && lake_of_[cell] == none && (!is_land(below) || lake_of_[below] != none)) {
+            if (catchment_m2_[cell] >= head_m2 && lake_of_[cell] == none &&
+                (!is_land(below) || lake_of_[below] != none)) {
                 mouths.emplace(catchment_m2_[cell], cell);
             }
         }
@@ -392,13 +410,16 @@ private:
             Cells stem{mouths.top().second};
             mouths.pop();
             Cells branches;
-            for (Cells donors; lake_of_[stem.back()] == none && !(donors = donors_of(stem.back(), head_m2)).empty();) {
+            for (Cells donors;
+                 lake_of_[stem.back()] == none && !(donors = donors_of(stem.back(), head_m2)).empty();) {
                 stem.push_back(donors.front());
-                std::copy_if(donors.begin() + 1, donors.end(), std::back_inserter(branches), [&](int cell) { return lake_of_[cell] == none; });
+                std::copy_if(donors.begin() + 1, donors.end(), std::back_inserter(branches),
+                             [&](int cell) { return lake_of_[cell] == none; });
             }
             // A short outlet still matters, unless it only crosses a spit of its own lake.
             const int source = lake_of_[stem.back()];
-            const bool is_outlet = source != none && source != lake_of_[receiver_[stem.front()]] && stem.size() > 2;
+            const bool is_outlet =
+                source != none && source != lake_of_[receiver_[stem.front()]] && stem.size() > 2;
             if (stem.size() < least_stream_cells && !is_outlet) {
                 continue;
             }
@@ -427,8 +448,11 @@ private:
             std::vector<bool> kept(stem.size());
             for (std::size_t index = 0; index + 1 < stem.size(); ++index) {
                 // Takes off the grid's staircase.
-                line[index] = index == 0 ? point_of(stem[0])
-                                         : (point_of(stem[index - 1]) + point_of(stem[index]) + point_of(stem[index + 1])) / 3.0;
+                line[index] =
+                    index == 0
+                        ? point_of(stem[0])
+                        : (point_of(stem[index - 1]) + point_of(stem[index]) + point_of(stem[index + 1])) /
+                              3.0;
                 if (const auto inflow = inflow_m2.find(stem[index]); inflow != inflow_m2.end()) {
                     kept[index] = true;
                     junctions[stem[index]] = line[index];
@@ -438,7 +462,8 @@ private:
             line.back() = junctions.contains(stem.back()) ? junctions[stem.back()] : point_of(stem.back());
             for (const std::size_t index : thinned(line, kept)) {
                 const Xz place = place_of(line[index]);
-                stream.length_m += index == 0 ? 0 : glm::distance(to_glm(place), to_glm(stream.points.back()));
+                stream.length_m +=
+                    index == 0 ? 0 : glm::distance(to_glm(place), to_glm(stream.points.back()));
                 stream.points.push_back(place);
                 stream.catchment_m2.push_back(catchment_m2_[stem[std::min(index, stem.size() - 2)]]);
             }
@@ -455,8 +480,8 @@ private:
     std::vector<float> height_m_; // NaN outside
     std::vector<int> lake_of_;
     std::vector<bool> is_sea_;
-    Cells cells_;  // those with a height
-    Cells order_;  // the land, each cell after its receiver
+    Cells cells_; // those with a height
+    Cells order_; // the land, each cell after its receiver
     std::vector<int> receiver_;
     std::vector<float> spill_m_; // the level to which water would rise before it ran off
     std::vector<double> catchment_m2_;

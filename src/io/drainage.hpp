@@ -15,9 +15,9 @@ struct FoundLake {
 };
 
 struct FoundStream {
-    std::vector<Xz> points{};            // upstream first
-    std::vector<double> catchment_m2{};  // at each point
-    double tributary_catchment_m2 = 0;   // the part of the last that other found streams bring
+    std::vector<Xz> points{};           // upstream first
+    std::vector<double> catchment_m2{}; // at each point
+    double tributary_catchment_m2 = 0;  // the part of the last that other found streams bring
     double length_m = 0;
 };
 

@@ -67,18 +67,20 @@ bool is_16_bit(const ExportDesc& desc) {
 
 Result<void> check_pixels(const ExportDesc& desc, double columns, double rows) {
     if (!(columns >= 1 && rows >= 1 && columns * rows <= double{max_export_side} * max_export_side)) {
-        return Error{fmt::format("would be {:.0f} x {:.0f} pixels, and must have from 1 to {} x {} in all; choose "
-                                 "a larger cell or a smaller area",
-                                 columns, rows, max_export_side, max_export_side),
-                     utf8(desc.path)};
+        return Error{
+            fmt::format("would be {:.0f} x {:.0f} pixels, and must have from 1 to {} x {} in all; choose "
+                        "a larger cell or a smaller area",
+                        columns, rows, max_export_side, max_export_side),
+            utf8(desc.path)};
     }
     return {};
 }
 
 Result<Exported> lay_grid(const WorldInfo& info, const ExportDesc& desc) {
     Exported grid{.origin_m = desc.area ? desc.area->front() : info.terrain_origin_m};
-    const Xz size_m = desc.area ? Xz{desc.area->back().x - grid.origin_m.x, desc.area->back().z - grid.origin_m.z}
-                                : info.terrain_size_m;
+    const Xz size_m = desc.area
+                          ? Xz{desc.area->back().x - grid.origin_m.x, desc.area->back().z - grid.origin_m.z}
+                          : info.terrain_size_m;
     double cell_m = desc.cell_m.value_or(info.cell_m);
     while (!desc.cell_m && std::max(size_m.x, size_m.z) / cell_m > most_default_side) {
         cell_m *= 2;
@@ -92,9 +94,10 @@ Result<Exported> lay_grid(const WorldInfo& info, const ExportDesc& desc) {
         rows = desc.size->back();
         grid.cell_m = {size_m.x / columns, size_m.z / rows};
     } else if (!desc.cell_m && cell_m > info.cell_m && !form_of(desc.layer).bands.empty()) {
-        grid.warnings.push_back(fmt::format("pixels are {} m so that the whole area fits, and the bake has {} m; "
-                                            "for its detail choose a cell or a smaller area",
-                                            cell_m, info.cell_m));
+        grid.warnings.push_back(
+            fmt::format("pixels are {} m so that the whole area fits, and the bake has {} m; "
+                        "for its detail choose a cell or a smaller area",
+                        cell_m, info.cell_m));
     }
     if (ending_of(desc) == ".r16") {
         columns = rows = std::max(columns, rows);
@@ -126,8 +129,9 @@ public:
                 std::vector<Result<void>> outcomes(std::min(down, grid_.rows - top));
                 tasks.run(outcomes.size(), [&](std::size_t index) {
                     const std::size_t first = ((top + index) * grid_.columns + left) * bands_;
-                    outcomes[index] = sample_row(loaded, left, top + static_cast<int>(index),
-                                                 {&values[first], std::min(across, grid_.columns - left) * bands_});
+                    outcomes[index] =
+                        sample_row(loaded, left, top + static_cast<int>(index),
+                                   {&values[first], std::min(across, grid_.columns - left) * bands_});
                 });
                 for (const Result<void>& outcome : outcomes) {
                     TARN_TRY(outcome);
@@ -142,7 +146,8 @@ public:
 
 private:
     [[nodiscard]] Xz place_of(double column, double row) const {
-        return {grid_.origin_m.x + (column + 0.5) * grid_.cell_m.x, grid_.origin_m.z + (row + 0.5) * grid_.cell_m.z};
+        return {grid_.origin_m.x + (column + 0.5) * grid_.cell_m.x,
+                grid_.origin_m.z + (row + 0.5) * grid_.cell_m.z};
     }
 
     Result<void> sample_row(const Snapshot& world, int left, int row, std::span<float> values) const {
@@ -161,12 +166,14 @@ private:
             TARN_TRY(sample_ground(world, places, grounds));
         }
         for (std::size_t index = 0; index < places.size(); ++index) {
-            std::copy_n(pixel(places[index], waters[index], grounds[index]).begin(), bands_, &values[index * bands_]);
+            std::copy_n(pixel(places[index], waters[index], grounds[index]).begin(), bands_,
+                        &values[index * bands_]);
         }
         return {};
     }
 
-    [[nodiscard]] std::array<float, 3> pixel(Xz place, const SurfaceSample& water, const GroundSample& ground) const {
+    [[nodiscard]] std::array<float, 3> pixel(Xz place, const SurfaceSample& water,
+                                             const GroundSample& ground) const {
         const auto if_wet = [&](double value) { return water.wet() ? static_cast<float>(value) : no_data; };
         switch (layer_) {
         case Layer::level:
@@ -185,7 +192,8 @@ private:
             if (terrain_ == nullptr) {
                 return {water.wet() || ground.weight > 0 ? ground.height_m : no_data};
             }
-            return {static_cast<float>(std::lerp(terrain_->height_at(place), ground.height_m, ground.weight))};
+            return {
+                static_cast<float>(std::lerp(terrain_->height_at(place), ground.height_m, ground.weight))};
         }
     }
 
@@ -195,11 +203,16 @@ private:
     std::size_t bands_;
 };
 
-Result<void> write_geotiff(const ExportDesc& desc, const MapFrame& map, const Exported& grid, const Samples& samples) {
+Result<void> write_geotiff(const ExportDesc& desc, const MapFrame& map, const Exported& grid,
+                           const Samples& samples) {
     const auto describe = [&](GDALDatasetH dataset) {
         const double unit_m = map.metres_per_unit;
-        std::array affine{map.easting + grid.origin_m.x / unit_m,  grid.cell_m.x / unit_m, 0.0,
-                          map.northing - grid.origin_m.z / unit_m, 0.0, -grid.cell_m.z / unit_m};
+        std::array affine{map.easting + grid.origin_m.x / unit_m,
+                          grid.cell_m.x / unit_m,
+                          0.0,
+                          map.northing - grid.origin_m.z / unit_m,
+                          0.0,
+                          -grid.cell_m.z / unit_m};
         GDALSetGeoTransform(dataset, affine.data());
         GDALSetProjection(dataset, map.crs.c_str());
         int number = 0;
@@ -211,15 +224,16 @@ Result<void> write_geotiff(const ExportDesc& desc, const MapFrame& map, const Ex
         }
     };
     return write_with_gdal(desc.path, samples, "GTiff",
-                           {"TILED=YES", "COMPRESS=DEFLATE", "PREDICTOR=3", "ZLEVEL=3", "BIGTIFF=IF_SAFER"}, describe);
+                           {"TILED=YES", "COMPRESS=DEFLATE", "PREDICTOR=3", "ZLEVEL=3", "BIGTIFF=IF_SAFER"},
+                           describe);
 }
 
 template <class Code>
 Result<void> write_codes(const ExportDesc& desc, const Exported& grid, const std::vector<Code>& codes) {
     const auto bands = static_cast<int>(codes.size() / grid.columns / grid.rows);
-    return write_with_gdal(desc.path,
-                           {codes.data(), grid.columns, grid.rows, bands, sizeof(Code) == 1 ? GDT_Byte : GDT_UInt16},
-                           "PNG", {"ZLEVEL=3"});
+    return write_with_gdal(
+        desc.path, {codes.data(), grid.columns, grid.rows, bands, sizeof(Code) == 1 ? GDT_Byte : GDT_UInt16},
+        "PNG", {"ZLEVEL=3"});
 }
 
 Result<void> write_16_bit(const ExportDesc& desc, std::span<const float> heights_m, Exported& grid) {
@@ -227,8 +241,8 @@ Result<void> write_16_bit(const ExportDesc& desc, std::span<const float> heights
     const std::array<double, 2> own{std::floor(lowest), std::max(std::ceil(highest), std::floor(lowest) + 1)};
     const auto [black_m, white_m] = grid.height_range_m.emplace(desc.height_range_m.value_or(own));
     if (lowest < black_m || highest > white_m) {
-        grid.warnings.push_back(
-            fmt::format("heights run from {:.2f} to {:.2f} m, and are cut off at the range given", lowest, highest));
+        grid.warnings.push_back(fmt::format(
+            "heights run from {:.2f} to {:.2f} m, and are cut off at the range given", lowest, highest));
     }
     std::vector<std::uint16_t> codes(heights_m.size());
     for (std::size_t index = 0; index < codes.size(); ++index) {
@@ -245,12 +259,13 @@ Result<void> write_16_bit(const ExportDesc& desc, std::span<const float> heights
 }
 
 Result<void> write_flow_map(const ExportDesc& desc, std::span<const float> flow_mps, Exported& grid) {
-    const double fastest_mps = std::abs(std::ranges::max(flow_mps, {}, [](float value) { return std::abs(value); }));
-    const double full_mps =
-        grid.max_speed_mps.emplace(desc.max_speed_mps.value_or(std::max(std::ceil(10 * fastest_mps), 1.0) / 10));
+    const double fastest_mps =
+        std::abs(std::ranges::max(flow_mps, {}, [](float value) { return std::abs(value); }));
+    const double full_mps = grid.max_speed_mps.emplace(
+        desc.max_speed_mps.value_or(std::max(std::ceil(10 * fastest_mps), 1.0) / 10));
     if (fastest_mps > full_mps) {
-        grid.warnings.push_back(
-            fmt::format("flow reaches {:.2f} m/s along an axis, and is slowed to the most given", fastest_mps));
+        grid.warnings.push_back(fmt::format(
+            "flow reaches {:.2f} m/s along an axis, and is slowed to the most given", fastest_mps));
     }
     std::vector<std::uint8_t> codes(flow_mps.size() / 2 * 3);
     for (std::size_t pixel = 0; pixel < flow_mps.size() / 2; ++pixel) {
@@ -278,12 +293,15 @@ Result<void> export_image(World& world, const Terrain* terrain, const ExportDesc
     if (desc.layer == Layer::terrain && terrain == nullptr) {
         constexpr std::string_view cause = "a world file holds only the ground in and beside water";
         if (is_16_bit(desc)) {
-            return Error{fmt::format("needs the whole terrain, and {}; export from the scene", cause), utf8(desc.path)};
+            return Error{fmt::format("needs the whole terrain, and {}; export from the scene", cause),
+                         utf8(desc.path)};
         }
-        grid.warnings.push_back(fmt::format("{}, so the rest has no data; export from the scene for all of it", cause));
+        grid.warnings.push_back(
+            fmt::format("{}, so the rest has no data; export from the scene for all of it", cause));
     }
     TARN_ASSIGN(const std::vector<float> values, Sampler(terrain, desc.layer, grid).sample(world, tasks));
-    const Samples samples{values.data(), grid.columns, grid.rows, static_cast<int>(form_of(desc.layer).bands.size())};
+    const Samples samples{values.data(), grid.columns, grid.rows,
+                          static_cast<int>(form_of(desc.layer).bands.size())};
     if (ending_of(desc) == ".tif") {
         return write_geotiff(desc, world.info().map, grid, samples);
     }
@@ -293,7 +311,8 @@ Result<void> export_image(World& world, const Terrain* terrain, const ExportDesc
     if (desc.layer == Layer::terrain) {
         return write_16_bit(desc, values, grid);
     }
-    return desc.layer == Layer::flow ? write_flow_map(desc, values, grid) : write_splat_map(desc, values, grid);
+    return desc.layer == Layer::flow ? write_flow_map(desc, values, grid)
+                                     : write_splat_map(desc, values, grid);
 }
 
 /// The props in the area, in the world's order, and the body that each stands in.
@@ -315,7 +334,8 @@ Result<std::size_t> export_props(World& world, const ExportDesc& desc, const Tas
         const Xz middle{(block.first + 0.5) * block_m, (block.second + 0.5) * block_m};
         TARN_TRY(world.load_around({&middle, 1}, 0.71 * block_m, tasks));
         for (const std::size_t index : indices) {
-            TARN_TRY(sample_still_water(world.snapshot(), {&info.props[index].position, 1}, {&waters[index], 1}));
+            TARN_TRY(
+                sample_still_water(world.snapshot(), {&info.props[index].position, 1}, {&waters[index], 1}));
         }
     }
 
@@ -326,8 +346,9 @@ Result<std::size_t> export_props(World& world, const ExportDesc& desc, const Tas
         const bool has_model = prop.kind == PropKind::model && prop.model < info.models.size();
         text += fmt::format("{},{},{:.3f},{:.3f},{:.3f},{:g},{:.2f},{},{},{:.3f},{:.3f}\n",
                             kinds[static_cast<std::size_t>(prop.kind)],
-                            has_model ? csv_text(info.models[prop.model].name) : "", at.x, at.y, at.z, prop.size_m,
-                            prop.yaw_deg, prop.variant, water.wet() ? csv_text(info.bodies[water.body].name) : "",
+                            has_model ? csv_text(info.models[prop.model].name) : "", at.x, at.y, at.z,
+                            prop.size_m, prop.yaw_deg, prop.variant,
+                            water.wet() ? csv_text(info.bodies[water.body].name) : "",
                             info.map.easting + at.x / info.map.metres_per_unit,
                             info.map.northing - at.z / info.map.metres_per_unit);
     }
@@ -341,10 +362,12 @@ Result<void> check_numbers(const ExportDesc& desc) {
     };
     if (const auto& area = desc.area;
         area && !(rises(area->front().x, area->back().x) && rises(area->front().z, area->back().z))) {
-        return Error{"the area must be west, north, east and south in that order, as x and z within 1,000 km of 0"};
+        return Error{
+            "the area must be west, north, east and south in that order, as x and z within 1,000 km of 0"};
     }
     if (desc.cell_m && !rises(0, *desc.cell_m)) {
-        return Error{fmt::format("the cell is {} m, must be greater than 0 and at most 1,000 km", *desc.cell_m)};
+        return Error{
+            fmt::format("the cell is {} m, must be greater than 0 and at most 1,000 km", *desc.cell_m)};
     }
     if (desc.height_range_m && !rises(desc.height_range_m->front(), desc.height_range_m->back())) {
         return Error{"the height range must be the lowest and then the highest, within 1,000 km of 0"};
@@ -365,7 +388,8 @@ Result<void> check_export(const ExportDesc& desc) {
     const std::string ending = io::ending_of(desc);
     if (const auto endings = io::form_of(desc.layer).endings; std::ranges::count(endings, ending) == 0) {
         return refusal(fmt::format("cannot hold the {} layer; end its name with one of {}",
-                                   layer_names.at(static_cast<std::size_t>(desc.layer)), fmt::join(endings, ", ")));
+                                   layer_names.at(static_cast<std::size_t>(desc.layer)),
+                                   fmt::join(endings, ", ")));
     }
     if (desc.size && desc.cell_m) {
         return refusal("cannot take both a size and a cell; leave out one of them");
@@ -382,7 +406,8 @@ Result<void> check_export(const ExportDesc& desc) {
     return io::check_numbers(desc);
 }
 
-Result<Exported> export_layer(World& world, const Terrain* terrain, const ExportDesc& desc, const Tasks& tasks) {
+Result<Exported> export_layer(World& world, const Terrain* terrain, const ExportDesc& desc,
+                              const Tasks& tasks) {
     return io::without_exceptions(desc.path, [&]() -> Result<Exported> {
         TARN_TRY(check_export(desc));
         TARN_ASSIGN(Exported grid, io::lay_grid(world.info(), desc));

@@ -26,7 +26,8 @@ struct BodyMesh {
 /// The renderer's quads of open water overlap their neighbours, which another engine would blend twice.
 Triangle within_its_tile(Triangle triangle) {
     for (const auto axis : {&MeshVertex::column, &MeshVertex::row}) {
-        const auto [low, high] = std::ranges::minmax({triangle[0].*axis, triangle[1].*axis, triangle[2].*axis});
+        const auto [low, high] =
+            std::ranges::minmax({triangle[0].*axis, triangle[1].*axis, triangle[2].*axis});
         const int first = static_cast<int>(std::floor((low + high) / 2.0 / tile_cells)) * tile_cells;
         for (MeshVertex& vertex : triangle) {
             vertex.*axis = std::clamp(vertex.*axis, first, first + tile_cells);
@@ -137,7 +138,8 @@ private:
 
         tinygltf::Accessor& accessor = file_.accessors.emplace_back();
         accessor.bufferView = static_cast<int>(file_.bufferViews.size()) - 1;
-        accessor.componentType = is_indices ? TINYGLTF_COMPONENT_TYPE_UNSIGNED_INT : TINYGLTF_COMPONENT_TYPE_FLOAT;
+        accessor.componentType =
+            is_indices ? TINYGLTF_COMPONENT_TYPE_UNSIGNED_INT : TINYGLTF_COMPONENT_TYPE_FLOAT;
         accessor.type = type;
         accessor.count = elements.size();
         return static_cast<int>(file_.accessors.size()) - 1;
@@ -180,7 +182,8 @@ Result<std::size_t> export_mesh(World& world, const Exported& grid, const std::f
         }
     }
     if (meshes.empty()) {
-        return Error{"would hold no triangles, as there is no water in the area; add some, or move the area", utf8(path)};
+        return Error{"would hold no triangles, as there is no water in the area; add some, or move the area",
+                     utf8(path)};
     }
     GltfBuilder builder(info, grid);
     std::size_t triangles = 0;

@@ -38,7 +38,8 @@ Result<void> write_through_gdal(const std::filesystem::path& path, const RgbImag
                                 GDALDataType type, const char* driver, const char* option) {
     return io::without_exceptions(path, [&]() -> Result<void> {
         TARN_TRY(check_size(path, image));
-        return io::write_with_gdal(path, {image.channels.data(), image.width, image.height, channel_count, type}, driver, {option});
+        return io::write_with_gdal(
+            path, {image.channels.data(), image.width, image.height, channel_count, type}, driver, {option});
     });
 }
 
@@ -127,13 +128,15 @@ Result<Image> load_image(const std::filesystem::path& path,
 
 } // namespace
 
-Result<void> io::write_with_gdal(const std::filesystem::path& path, const Samples& samples, const char* driver,
-                                 std::vector<const char*> options, const std::function<void(GDALDatasetH)>& describe) {
+Result<void> io::write_with_gdal(const std::filesystem::path& path, const Samples& samples,
+                                 const char* driver, std::vector<const char*> options,
+                                 const std::function<void(GDALDatasetH)>& describe) {
     GdalScope gdal;
     const MemoryFile encoded;
     options.push_back(nullptr);
     // GDAL's signatures lack const; it only reads the samples and the options.
-    const Dataset source = wrap_samples(const_cast<void*>(samples.values), samples.columns, samples.rows, samples.bands, samples.type);
+    const Dataset source = wrap_samples(const_cast<void*>(samples.values), samples.columns, samples.rows,
+                                        samples.bands, samples.type);
     if (source && describe) {
         describe(source.get());
     }
@@ -219,7 +222,8 @@ Result<void> write_png(const std::filesystem::path& path, const RgbImage<std::ui
 Result<void> write_exr(const std::filesystem::path& path, const RgbImage<float>& image) {
     return io::without_exceptions(path, [&]() -> Result<void> {
         TARN_TRY(check_size(path, image));
-        return io::write_with_tinyexr(path, {image.channels.data(), image.width, image.height, channel_count});
+        return io::write_with_tinyexr(path,
+                                      {image.channels.data(), image.width, image.height, channel_count});
     });
 }
 

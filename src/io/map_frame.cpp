@@ -198,7 +198,8 @@ bool needs_resampling(const Raster& raster) {
     }
     const GdalScope gdal;
     const Crs crs = crs_from_wkt(raster.crs);
-    return is_rotated(*raster.placement) || is_distorted(raster, crs, way_between(crs, local_projection(raster, crs)));
+    return is_rotated(*raster.placement) ||
+           is_distorted(raster, crs, way_between(crs, local_projection(raster, crs)));
 }
 
 Result<MapFrame> align_to_north(Raster& raster, std::optional<double> cell_m) {

@@ -89,7 +89,8 @@ std::vector<Outline> join_lines(std::vector<Outline> lines) {
             std::vector<Xz> points = std::exchange(line.points, {});
             for (auto next = starts.find(place_of(points.back())); next != starts.end();
                  next = starts.find(place_of(points.back()))) {
-                if (const std::vector<Xz> more = std::exchange(lines[next->second].points, {}); !more.empty()) {
+                if (const std::vector<Xz> more = std::exchange(lines[next->second].points, {});
+                    !more.empty()) {
                     points.insert(points.end(), more.begin() + 1, more.end());
                 }
                 starts.erase(next);
@@ -103,7 +104,8 @@ std::vector<Outline> join_lines(std::vector<Outline> lines) {
 std::vector<Outline> centre_lines_of(OGRGeometryH geometry) {
     std::vector<Outline> lines;
     for_each_part(geometry, [&](OGRGeometryH part, OGRwkbGeometryType type) {
-        if (const double length = type == wkbLineString ? OGR_G_Length(part) : 0; length > 0 && std::isfinite(length)) {
+        if (const double length = type == wkbLineString ? OGR_G_Length(part) : 0;
+            length > 0 && std::isfinite(length)) {
             lines.push_back({.points = points_of(part)});
         }
     });
@@ -127,7 +129,8 @@ std::vector<Outline> shores_of(OGRGeometryH geometry, bool& repaired) {
         if (is_line && place_of(line.front()) != place_of(line.back())) {
             return;
         }
-        const Geometry polygon = is_line ? as_geometry(line, OutlineKind::shore) : Geometry(OGR_G_Clone(part));
+        const Geometry polygon =
+            is_line ? as_geometry(line, OutlineKind::shore) : Geometry(OGR_G_Clone(part));
         OGR_G_CloseRings(polygon.get());
         if (OGR_G_IsValid(polygon.get()) != 0) {
             keep(polygon.get(), wkbPolygon);
@@ -157,21 +160,24 @@ Result<FieldIndices> find_fields(OGRLayerH layer, const OutlineFile& file) {
         const std::string& name = given.empty() ? key : given;
         int field = OGR_FD_GetFieldIndex(OGR_L_GetLayerDefn(layer), name.c_str()); // in any letter case
         if (field < 0) {
-            field = OGR_FD_GetFieldIndex(OGR_L_GetLayerDefn(layer), name.substr(0, shapefile_name_length).c_str());
+            field = OGR_FD_GetFieldIndex(OGR_L_GetLayerDefn(layer),
+                                         name.substr(0, shapefile_name_length).c_str());
         }
         if (field >= 0) {
             indices.emplace(key, field);
         } else if (!given.empty()) {
             const auto names = field_names(layer);
-            return file.source.error("attributes." + key,
-                                     fmt::format("the file has no attribute \"{}\"; {}", given,
-                                                 names.empty() ? "it has none at all" : suggest(given, names)));
+            return file.source.error(
+                "attributes." + key,
+                fmt::format("the file has no attribute \"{}\"; {}", given,
+                            names.empty() ? "it has none at all" : suggest(given, names)));
         }
     }
     return indices;
 }
 
-std::map<std::string, std::string, std::less<>> attributes_of(OGRFeatureH feature, const FieldIndices& fields) {
+std::map<std::string, std::string, std::less<>> attributes_of(OGRFeatureH feature,
+                                                              const FieldIndices& fields) {
     std::map<std::string, std::string, std::less<>> attributes;
     for (const auto& [key, field] : fields) {
         if (OGR_F_IsFieldSetAndNotNull(feature, field) == 0) {
@@ -189,16 +195,18 @@ std::map<std::string, std::string, std::less<>> attributes_of(OGRFeatureH featur
 }
 
 /// The filter is evaluated here and not by the driver, so that it means the same in every format.
-Result<void> compile_filter(GdalScope& gdal, OGRLayerH layer, const OutlineFile& file, OGRFeatureQuery& query) {
-    if (file.filter.empty() ||
-        query.Compile(OGRFeatureDefn::FromHandle(OGR_L_GetLayerDefn(layer)), file.filter.c_str()) == OGRERR_NONE) {
+Result<void> compile_filter(GdalScope& gdal, OGRLayerH layer, const OutlineFile& file,
+                            OGRFeatureQuery& query) {
+    if (file.filter.empty() || query.Compile(OGRFeatureDefn::FromHandle(OGR_L_GetLayerDefn(layer)),
+                                             file.filter.c_str()) == OGRERR_NONE) {
         return {};
     }
     const std::string failure = gdal.take_failure();
     return file.source.error(
-        "where", fmt::format("is not a condition on the file's attributes ({:.120}); write it like \"kind IN "
-                             "('river', 'stream') AND width > 2\", with these: {}",
-                             failure.substr(0, failure.find_first_of("\n")), fmt::join(field_names(layer), ", ")));
+        "where",
+        fmt::format("is not a condition on the file's attributes ({:.120}); write it like \"kind IN "
+                    "('river', 'stream') AND width > 2\", with these: {}",
+                    failure.substr(0, failure.find_first_of("\n")), fmt::join(field_names(layer), ", ")));
 }
 
 struct LayerContents {
@@ -251,7 +259,10 @@ Result<LayerContents> read_layer(GdalScope& gdal, OGRLayerH layer, const Outline
             contents.parts.push_back(std::move(part));
         }
         if (contents.parts.size() > max_outlines) {
-            return about(file, fmt::format("has more than {} outlines; pick some with where, or crop it with ogr2ogr -spat", max_outlines));
+            return about(
+                file,
+                fmt::format("has more than {} outlines; pick some with where, or crop it with ogr2ogr -spat",
+                            max_outlines));
         }
     }
 }
@@ -355,7 +366,9 @@ Result<Outlines> read_outlines(const OutlineFile& file, std::vector<std::string>
         }
     }
     if (fitting_layers.empty() && filtered_features > 0) {
-        return file.source.error("where", fmt::format("leaves no {} of the file's {} features; ogrinfo -al lists their attributes", wanted_shapes(file.kind), filtered_features));
+        return file.source.error(
+            "where", fmt::format("leaves no {} of the file's {} features; ogrinfo -al lists their attributes",
+                                 wanted_shapes(file.kind), filtered_features));
     }
     if (fitting_layers.empty()) {
         return about(file, fmt::format("holds no {}; a lake takes polygons and a river takes lines",
@@ -370,8 +383,13 @@ Result<Outlines> read_outlines(const OutlineFile& file, std::vector<std::string>
                                                wanted_shapes(file.kind), chosen.unfit_features)));
     }
     if (!chosen.repaired_features.empty()) {
-        warn(warnings, about(file, fmt::format("polygons that cross or touch themselves are split there: {}, the first being feature {}",
-                                               chosen.repaired_features.size(), chosen.repaired_features.front())));
+        warn(
+            warnings,
+            about(
+                file,
+                fmt::format(
+                    "polygons that cross or touch themselves are split there: {}, the first being feature {}",
+                    chosen.repaired_features.size(), chosen.repaired_features.front())));
     }
     outlines.parts = std::move(chosen.parts);
     return outlines;

@@ -30,8 +30,8 @@ struct Raster {
     std::vector<float> values{}; // row by row, with the file's scale and offset applied; NaN in voids
     double white = 0;            // the largest value of an unsigned format without a scale; otherwise 0
     std::optional<GeoTransform> placement{};
-    std::string crs{};  // WKT, or empty
-    std::string unit{}; // of the values, in the file's own words, or empty
+    std::string crs{};                      // WKT, or empty
+    std::string unit{};                     // of the values, in the file's own words, or empty
     std::shared_ptr<ScratchGrid> on_disk{}; // in place of `values`, and already north up
     float lowest = std::numeric_limits<float>::infinity();
     float highest = -std::numeric_limits<float>::infinity();
@@ -64,6 +64,7 @@ void fill_voids(std::vector<float>& values, int columns, int rows);
 Result<void> fill_voids(const ScratchGrid& from, ScratchGrid& to);
 
 /// As `load_terrain`. `voids` is told which samples had no data, by rows; it may stay empty if none had.
-Result<Terrain> load_terrain(const TerrainFile& file, std::vector<std::string>* warnings, std::vector<bool>& voids);
+Result<Terrain> load_terrain(const TerrainFile& file, std::vector<std::string>* warnings,
+                             std::vector<bool>& voids);
 
 } // namespace tarn::io

@@ -84,7 +84,8 @@ struct BodyPlan {
 };
 
 /// `from_attributes` lists the keys that a feature's attributes can stand for.
-std::optional<OutlineFile> read_outline_keys(const SceneTable& table, const fs::path& folder, OutlineKind kind,
+std::optional<OutlineFile> read_outline_keys(const SceneTable& table, const fs::path& folder,
+                                             OutlineKind kind,
                                              std::initializer_list<std::string_view> from_attributes) {
     for (const std::string_view key : {"layer", "where", "attributes"}) {
         refuse_without(table, key, "file");
@@ -108,7 +109,8 @@ std::optional<OutlineFile> read_outline_keys(const SceneTable& table, const fs::
 }
 
 BodyPlan<Lake> read_lake(const SceneTable& table, const fs::path& folder, std::span<const WaterType> waters) {
-    table.allow_only({"name", "shore", "islands", "file", "layer", "where", "attributes", "smooth", "level_m", "depth_m", "water"},
+    table.allow_only({"name", "shore", "islands", "file", "layer", "where", "attributes", "smooth", "level_m",
+                      "depth_m", "water"},
                      look_keys);
     refuse_without(table, "islands", "shore");
     require_one_of(table, "shore", "file");
@@ -120,14 +122,15 @@ BodyPlan<Lake> read_lake(const SceneTable& table, const fs::path& folder, std::s
     assign(lake.water, table.text("water"));
     assign(lake.islands, table.rings("islands"));
     lake.look = read_look(table, lake.water, waters);
-    return {std::move(lake), read_outline_keys(table, folder, OutlineKind::shore, {"name", "level_m", "depth_m"})};
+    return {std::move(lake),
+            read_outline_keys(table, folder, OutlineKind::shore, {"name", "level_m", "depth_m"})};
 }
 
 BodyPlan<River> read_river(const SceneTable& table, const fs::path& folder,
                            std::span<const WaterType> waters) {
     constexpr std::string_view flows[] = {"guided", "hydraulic"}; // in FlowModel's order
-    table.allow_only({"name", "points", "file", "layer", "where", "attributes", "width_m", "depth_m", "discharge_m3s", "carve",
-                      "flow", "manning_n", "outflow_level_m", "blend_m", "water"},
+    table.allow_only({"name", "points", "file", "layer", "where", "attributes", "width_m", "depth_m",
+                      "discharge_m3s", "carve", "flow", "manning_n", "outflow_level_m", "blend_m", "water"},
                      look_keys);
     require_one_of(table, "points", "file");
     River river{.source = table.source()};
@@ -149,7 +152,8 @@ BodyPlan<River> read_river(const SceneTable& table, const fs::path& folder,
                                         values->size(), river.points.size()));
         }
     }
-    return {std::move(river), read_outline_keys(table, folder, OutlineKind::centre_line, {"name", "width_m", "depth_m", "discharge_m3s"})};
+    return {std::move(river), read_outline_keys(table, folder, OutlineKind::centre_line,
+                                                {"name", "width_m", "depth_m", "discharge_m3s"})};
 }
 
 struct ScenePlan {
@@ -238,7 +242,8 @@ void drop_repeats(River& river) {
 
 /// Takes a unit of length off the end of the text, as OpenStreetMap's widths and heights may have one.
 double take_metres_per_unit(std::string_view& text) {
-    constexpr std::pair<std::string_view, double> units[] = {{"km", 1000}, {"cm", 0.01}, {"m", 1}, {"ft", 0.3048}, {"'", 0.3048}};
+    constexpr std::pair<std::string_view, double> units[] = {
+        {"km", 1000}, {"cm", 0.01}, {"m", 1}, {"ft", 0.3048}, {"'", 0.3048}};
     for (const auto& [unit, metres] : units) {
         if (text.ends_with(unit)) {
             text = trimmed(text.substr(0, text.size() - unit.size()));
@@ -261,7 +266,8 @@ Result<void> adopt(Target& target, std::string_view key, const Outline& outline,
     const NumberReadings number = read_number(text);
     const bool has_comma = text.find(',') != std::string_view::npos;
     if ((!number.with_point && !number.with_comma) || (has_comma && number.ambiguous())) {
-        return source.error(key, fmt::format("is \"{:.40}\", must be a plain number; correct the file, or leave the feature out with where",
+        return source.error(key, fmt::format("is \"{:.40}\", must be a plain number; correct the file, or "
+                                             "leave the feature out with where",
                                              found->second));
     }
     target = Target{scale * (number.with_point ? *number.with_point : *number.with_comma)};

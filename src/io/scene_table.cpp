@@ -201,7 +201,8 @@ std::optional<SceneTable> SceneTable::table(std::string_view key) const {
         field.reject(at_root ? fmt::format("one table, headed [{}]", key) : "a table, as { key = value }");
         return std::nullopt;
     }
-    return SceneTable(state_->child(*field.node), source_.file, at_root ? field.key : source_.table + "." + field.key);
+    return SceneTable(state_->child(*field.node), source_.file,
+                      at_root ? field.key : source_.table + "." + field.key);
 }
 
 std::vector<SceneTable> SceneTable::tables(std::string_view key) const {

@@ -60,7 +60,8 @@ Camera view_of(const Terrain& terrain, DVec3 target, double distance_m, double l
             }
         }
         const glm::dvec2 place = middle + distance_m * way;
-        if (const double score = 0.5 * backdrop - rise - (terrain.contains(to_api(place)) ? 0 : 0.3); score > best) {
+        if (const double score = 0.5 * backdrop - rise - (terrain.contains(to_api(place)) ? 0 : 0.3);
+            score > best) {
             best = score;
             camera.position = {place.x, target.y + rise * distance_m, place.y};
         }
@@ -76,7 +77,8 @@ std::vector<Camera> cameras_for(const Terrain& terrain, const FoundWater& water,
         cameras.emplace_back(view_of(terrain, target, distance_m, least_rise)).name = name;
     };
     if (const auto& sea = water.sea) {
-        add("coast", {sea->middle_of_coast.x, sea->level_m, sea->middle_of_coast.z}, std::min(size_m / 4, 600.0), 0.2);
+        add("coast", {sea->middle_of_coast.x, sea->level_m, sea->middle_of_coast.z},
+            std::min(size_m / 4, 600.0), 0.2);
     }
     if (!water.lakes.empty()) {
         const FoundLake& lake = water.lakes.front();
@@ -85,9 +87,11 @@ std::vector<Camera> cameras_for(const Terrain& terrain, const FoundWater& water,
     if (!water.streams.empty()) {
         const FoundStream& stream = water.streams.front();
         const std::size_t point = stream.points.size() * 2 / 3;
-        add("river", on_ground(stream.points[point]), 40 + 8 * width_m(stream.catchment_m2[point], cell_m), 0.35);
+        add("river", on_ground(stream.points[point]), 40 + 8 * width_m(stream.catchment_m2[point], cell_m),
+            0.35);
     }
-    add("above", on_ground(to_api(to_glm(terrain.origin_m) + to_glm(terrain.size_m()) / 2.0)), std::min(0.4 * size_m, 4000.0), 0.9);
+    add("above", on_ground(to_api(to_glm(terrain.origin_m) + to_glm(terrain.size_m()) / 2.0)),
+        std::min(0.4 * size_m, 4000.0), 0.9);
     return cameras;
 }
 
@@ -108,15 +112,22 @@ class SceneWriter {
 public:
     SceneWriter(const Terrain& terrain, double bake_cell_m)
         : bake_cell_m_(bake_cell_m),
-          decimals_(std::clamp(static_cast<int>(std::ceil(1.5 - std::log10(std::min(terrain.cell_m.x, terrain.cell_m.z)))), 1, 4)) {}
+          decimals_(std::clamp(
+              static_cast<int>(std::ceil(1.5 - std::log10(std::min(terrain.cell_m.x, terrain.cell_m.z)))), 1,
+              4)) {}
 
     void add_settings(const StarterDesc& desc) {
         const TerrainFile& file = desc.terrain;
-        const fs::path path = fs::proximate(fs::absolute(file.path).parent_path(), fs::absolute(desc.scene_path).parent_path()) / file.path.filename();
-        text += "# A first guess at this terrain's water, to edit. Metres: x east, y up, z south.\nversion = 1\n";
+        const fs::path path = fs::proximate(fs::absolute(file.path).parent_path(),
+                                            fs::absolute(desc.scene_path).parent_path()) /
+                              file.path.filename();
+        text +=
+            "# A first guess at this terrain's water, to edit. Metres: x east, y up, z south.\nversion = 1\n";
         text += "\n[terrain]\nfile = " + quoted_text(utf8(path.lexically_normal().generic_u8string())) + "\n";
         text += file.cell_m ? fmt::format("cell_m = {}\n", *file.cell_m) : "";
-        text += file.height_range_m ? fmt::format("height_range_m = [{}]\n", fmt::join(*file.height_range_m, ", ")) : "";
+        text += file.height_range_m
+                    ? fmt::format("height_range_m = [{}]\n", fmt::join(*file.height_range_m, ", "))
+                    : "";
         text += file.unit.empty() ? "" : "unit = " + quoted_text(file.unit) + "\n";
         if (file.origin_m.x != 0 || file.origin_m.z != 0) {
             text += fmt::format("origin_m = [{}, {}]\n", file.origin_m.x, file.origin_m.z);
@@ -129,8 +140,9 @@ public:
     void add(const FoundLake& lake, int number) {
         // A hollow has its bed already, and needs only a shallow rim.
         const double depth_m = lake.is_flat ? std::clamp(std::sqrt(lake.area_m2) / 60, 1.0, 30.0) : 1;
-        text += fmt::format("\n[[lake]] # {:.2f} ha, {}\nname = \"lake{}\"\nlevel_m = {:.2f}\ndepth_m = {:.1f}\n",
-                            lake.area_m2 / 1e4, lake.is_flat ? "on a flat" : "in a hollow", number, lake.level_m, depth_m);
+        text += fmt::format(
+            "\n[[lake]] # {:.2f} ha, {}\nname = \"lake{}\"\nlevel_m = {:.2f}\ndepth_m = {:.1f}\n",
+            lake.area_m2 / 1e4, lake.is_flat ? "on a flat" : "in a hollow", number, lake.level_m, depth_m);
         text += "shore = " + points(lake.shore, "") + "\n";
         if (!lake.islands.empty()) {
             text += "islands = [\n";
@@ -153,11 +165,14 @@ public:
         for (const double above_m2 : stream.catchment_m2) {
             widths.push_back(fmt::format("{:.1f}", width_m(above_m2, bake_cell_m_)));
         }
-        text += "width_m = " + (widths.front() == widths.back() ? widths.front() : list(widths, 15, "")) + "\n";
+        text +=
+            "width_m = " + (widths.front() == widths.back() ? widths.front() : list(widths, 15, "")) + "\n";
     }
 
     void add(const Camera& camera) {
-        const auto xyz = [](DVec3 place) { return fmt::format("[{:.2f}, {:.2f}, {:.2f}]", place.x, place.y, place.z); };
+        const auto xyz = [](DVec3 place) {
+            return fmt::format("[{:.2f}, {:.2f}, {:.2f}]", place.x, place.y, place.z);
+        };
         text += fmt::format("\n[[camera]]\nname = \"{}\"\nposition = {}\nlook_at = {}\n", camera.name,
                             xyz(camera.position), xyz(camera.look_at));
     }
@@ -165,7 +180,8 @@ public:
     std::string text;
 
 private:
-    static std::string list(const std::vector<std::string>& items, std::size_t per_line, const std::string& indent) {
+    static std::string list(const std::vector<std::string>& items, std::size_t per_line,
+                            const std::string& indent) {
         std::string lines = "[";
         for (std::size_t index = 0; index < items.size(); ++index) {
             lines += (index % per_line == 0 ? "\n    " + indent : " ") + items[index] + ",";
@@ -194,9 +210,13 @@ Result<StarterScene> write_starter(const StarterDesc& desc, std::vector<std::str
     }
     TARN_TRY(validate(bare));
     const FoundWater water = find_water(terrain, voids, desc);
-    StarterScene scene{{}, static_cast<int>(water.streams.size()), static_cast<int>(water.lakes.size()), water.sea.has_value()};
+    StarterScene scene{{},
+                       static_cast<int>(water.streams.size()),
+                       static_cast<int>(water.lakes.size()),
+                       water.sea.has_value()};
     if (!scene.has_sea && scene.rivers + scene.lakes == 0) {
-        warn(warnings, {"shows no stream, lake or sea; add a [[lake]] or [[river]] to the scene", utf8(desc.terrain.path)});
+        warn(warnings, {"shows no stream, lake or sea; add a [[lake]] or [[river]] to the scene",
+                        utf8(desc.terrain.path)});
     }
 
     const double cell_m = bake_cell_m(water);

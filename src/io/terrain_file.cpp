@@ -63,15 +63,16 @@ public:
         if (raster->void_count > 0) {
             warn(warnings_,
                  about_file(fmt::format(
-                     "{} of {} samples have no data, and are filled smoothly from their surroundings", raster->void_count,
-                     std::int64_t{raster->columns} * raster->rows)));
+                     "{} of {} samples have no data, and are filled smoothly from their surroundings",
+                     raster->void_count, std::int64_t{raster->columns} * raster->rows)));
         }
 
         Terrain terrain{.origin_m = file_.origin_m};
         TARN_TRY(raster->placement ? place_on_map(*raster, terrain) : place_by_keys(terrain));
         terrain.columns = raster->columns;
         terrain.rows = raster->rows;
-        const Result<void> kept = raster->on_disk ? keep_on_disk(*raster, terrain) : keep_in_memory(*raster, terrain);
+        const Result<void> kept =
+            raster->on_disk ? keep_on_disk(*raster, terrain) : keep_in_memory(*raster, terrain);
         if (!kept) {
             return about_file(kept.error().message);
         }
@@ -297,7 +298,8 @@ Result<void> collect_rows(Raster& raster, TerrainMemory memory,
     return {};
 }
 
-Result<Terrain> load_terrain(const TerrainFile& file, std::vector<std::string>* warnings, std::vector<bool>& voids) {
+Result<Terrain> load_terrain(const TerrainFile& file, std::vector<std::string>* warnings,
+                             std::vector<bool>& voids) {
     return TerrainLoader(file, warnings, &voids).load();
 }
 
@@ -306,7 +308,8 @@ Result<Terrain> load_terrain(const TerrainFile& file, std::vector<std::string>* 
 namespace tarn {
 
 Result<Terrain> load_terrain(const TerrainFile& file, std::vector<std::string>* warnings) {
-    return io::without_exceptions(file.path, [&] { return io::TerrainLoader(file, warnings, nullptr).load(); });
+    return io::without_exceptions(file.path,
+                                  [&] { return io::TerrainLoader(file, warnings, nullptr).load(); });
 }
 
 } // namespace tarn

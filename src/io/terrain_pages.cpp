@@ -136,14 +136,16 @@ Result<void> ScratchGrid::status() const {
     if (file_) {
         return {};
     }
-    return Error{fmt::format("the terrain's scratch file of {} MB in {} failed; make room there, or set TMPDIR "
-                             "to another folder",
-                             offset_of(0, rows_) / 1'000'000 + 1, utf8(path_.parent_path()))};
+    return Error{
+        fmt::format("the terrain's scratch file of {} MB in {} failed; make room there, or set TMPDIR "
+                    "to another folder",
+                    offset_of(0, rows_) / 1'000'000 + 1, utf8(path_.parent_path()))};
 }
 
 Result<void> ScratchGrid::write(int column, int row, std::span<const float> values) {
     file_.seekp(offset_of(column, row));
-    file_.write(reinterpret_cast<const char*>(values.data()), static_cast<std::streamsize>(values.size_bytes()));
+    file_.write(reinterpret_cast<const char*>(values.data()),
+                static_cast<std::streamsize>(values.size_bytes()));
     return status();
 }
 
@@ -157,7 +159,8 @@ Result<void> ScratchGrid::read(Window window, std::span<float> values) const {
     return status();
 }
 
-std::shared_ptr<const HeightSource> page_heights(std::shared_ptr<const ScratchGrid> grid, std::size_t most_bytes) {
+std::shared_ptr<const HeightSource> page_heights(std::shared_ptr<const ScratchGrid> grid,
+                                                 std::size_t most_bytes) {
     return std::make_shared<PagedHeights>(std::move(grid), most_bytes);
 }
 

@@ -58,6 +58,7 @@ private:
 };
 
 /// Keeps as many pages of the grid as fit in `most_bytes`, and at least four.
-std::shared_ptr<const HeightSource> page_heights(std::shared_ptr<const ScratchGrid> grid, std::size_t most_bytes);
+std::shared_ptr<const HeightSource> page_heights(std::shared_ptr<const ScratchGrid> grid,
+                                                 std::size_t most_bytes);
 
 } // namespace tarn::io

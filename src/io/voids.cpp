@@ -144,7 +144,8 @@ void fill_window(const Grid& fine, Window window, const Grid& quartered) {
     const OwnedGrid half(halved(fine.columns), halved(fine.rows));
     const OwnedGrid guess(halved(half.grid.columns), halved(half.grid.rows));
     for (int row = 0; row < guess.grid.rows; ++row) {
-        std::copy_n(&quartered.at(window.column / 4, window.row / 4 + row), guess.grid.columns, &guess.grid.at(0, row));
+        std::copy_n(&quartered.at(window.column / 4, window.row / 4 + row), guess.grid.columns,
+                    &guess.grid.at(0, row));
     }
     average_known(fine, half.grid);
     refine(half.grid, find_voids(half.grid), guess.grid, 2 * finest_sweeps);

@@ -35,11 +35,12 @@ WaterType mix(const WaterType& from, WaterType to, float share) {
         }
     }
     move(from.backscatter_share, to.backscatter_share);
-    for (const auto member : {&WaterLook::amplitude, &WaterLook::scale, &WaterLook::roughness, &WaterLook::foam,
-                              &WaterLook::algae}) {
+    for (const auto member : {&WaterLook::amplitude, &WaterLook::scale, &WaterLook::roughness,
+                              &WaterLook::foam, &WaterLook::algae}) {
         move(from.look.*member, to.look.*member);
     }
-    if (from.look.speed != to.look.speed) { // a new speed moves every crest, so it comes while the water is flat
+    if (from.look.speed !=
+        to.look.speed) { // a new speed moves every crest, so it comes while the water is flat
         to.look.amplitude *= glm::smoothstep(0.0F, 0.5F, std::abs(share - 0.5F));
         to.look.speed = share < 0.5F ? from.look.speed : to.look.speed;
     }
@@ -54,16 +55,18 @@ void update_levels(Changes& changes, WorldState& state) {
     const std::vector<Body>& bodies = resident.index.info.bodies;
     LevelChanges levels{state.levels ? state.levels->bodies : std::vector<LevelChange>(bodies.size())};
     for (const auto& [body, rise] : changes.rises_m) {
-        levels.bodies[body].rise_m = static_cast<float>(std::lerp(rise.from, rise.to, rise.when.share(changes.time_s)));
+        levels.bodies[body].rise_m =
+            static_cast<float>(std::lerp(rise.from, rise.to, rise.when.share(changes.time_s)));
     }
     for (std::size_t body = 0; body < bodies.size(); ++body) {
         const float rise_m = levels.bodies[body].rise_m;
-        levels.rises_m = {std::min<double>(levels.rises_m.low, rise_m), std::max<double>(levels.rises_m.high, rise_m)};
+        levels.rises_m = {std::min<double>(levels.rises_m.low, rise_m),
+                          std::max<double>(levels.rises_m.high, rise_m)};
         if (const std::uint16_t mouth = resident.mouths[body]; mouth != no_body) {
             const float mouth_rise_m = levels.bodies[mouth].rise_m;
-            levels.bodies[body].backed_up_to_m = mouth_rise_m > 0
-                                                     ? static_cast<float>(bodies[mouth].lowest_level_m) + mouth_rise_m
-                                                     : LevelChange{}.backed_up_to_m;
+            levels.bodies[body].backed_up_to_m =
+                mouth_rise_m > 0 ? static_cast<float>(bodies[mouth].lowest_level_m) + mouth_rise_m
+                                 : LevelChange{}.backed_up_to_m;
         }
     }
     state.open_sea = resident.open_sea;
@@ -80,7 +83,8 @@ void update(Changes& changes, WorldState& state) {
     if (!changes.waters.empty()) {
         std::vector<WaterType> waters = *state.waters;
         for (const auto& [water, change] : changes.waters) {
-            waters[water] = mix(change.from, change.to, static_cast<float>(change.when.share(changes.time_s)));
+            waters[water] =
+                mix(change.from, change.to, static_cast<float>(change.when.share(changes.time_s)));
         }
         state.waters = std::make_shared<const std::vector<WaterType>>(std::move(waters));
     }
@@ -102,8 +106,8 @@ auto bits_of(const WaveBank& bank) {
 }
 
 /// Starts the change to the waves that a wind and some waters make.
-Result<void> change_waves(Changes& changes, WorldState& state, const Wind& wind, std::span<const WaterType> waters,
-                          Transition when) {
+Result<void> change_waves(Changes& changes, WorldState& state, const Wind& wind,
+                          std::span<const WaterType> waters, Transition when) {
     auto bank = std::make_shared<const WaveBank>(wind, state.resident->index.longest_fetch_m, waters);
     if (bits_of(*bank) == bits_of(*state.waves.back().bank)) {
         return {};
@@ -112,7 +116,8 @@ Result<void> change_waves(Changes& changes, WorldState& state, const Wind& wind,
         state.waves.pop_back();
         changes.waves.pop_back();
     } else if (state.waves.size() > most_wave_changes && when.over_s > 0) {
-        return Error{fmt::format("{} changes of the waves are under way; wait for one to end", most_wave_changes)};
+        return Error{
+            fmt::format("{} changes of the waves are under way; wait for one to end", most_wave_changes)};
     }
     state.waves.push_back({std::move(bank)});
     changes.waves.push_back(when);
@@ -191,7 +196,8 @@ Result<void> World::remove_pool(PoolId pool) {
 
 Result<void> World::change_level(std::size_t body, double level_m, double over_s) {
     const std::vector<Body>& bodies = info().bodies;
-    if (body >= bodies.size() || (bodies[body].kind != BodyKind::lake && bodies[body].kind != BodyKind::ocean)) {
+    if (body >= bodies.size() ||
+        (bodies[body].kind != BodyKind::lake && bodies[body].kind != BodyKind::ocean)) {
         return Error{fmt::format("is {}, which is not a lake or the sea", body), "", 0, "body"};
     }
     const double baked_m = bodies[body].lowest_level_m;
@@ -199,7 +205,8 @@ Result<void> World::change_level(std::size_t body, double level_m, double over_s
     TARN_TRY(check_duration(over_s));
     return parts_->edit([&](WorldState& state) -> Result<void> {
         Changes& changes = parts_->changes;
-        changes.rises_m[body] = {state.levels ? state.levels->bodies[body].rise_m : 0, level_m - baked_m,
+        changes.rises_m[body] = {state.levels ? state.levels->bodies[body].rise_m : 0,
+                                 level_m - baked_m,
                                  {changes.time_s, over_s}};
         update(changes, state);
         return {};
@@ -208,11 +215,12 @@ Result<void> World::change_level(std::size_t body, double level_m, double over_s
 
 Result<void> World::change_water(std::size_t water, const WaterType& type, double over_s) {
     if (water >= info().waters.size()) {
-        return Error{fmt::format("is {}, and the world has {} waters", water, info().waters.size()), "", 0, "water"};
+        return Error{fmt::format("is {}, and the world has {} waters", water, info().waters.size()), "", 0,
+                     "water"};
     }
     if (!makes_sense(type)) {
-        return Error{"must be finite and not negative, with a scale above 0 and a backscatter_share up to 1", "", 0,
-                     "type"};
+        return Error{"must be finite and not negative, with a scale above 0 and a backscatter_share up to 1",
+                     "", 0, "type"};
     }
     TARN_TRY(check_duration(over_s));
     return parts_->edit([&](WorldState& state) -> Result<void> {
@@ -262,7 +270,8 @@ Result<void> World::set_hulls(std::span<const Hull> hulls) {
         TARN_TRY(check_pose(hull.pose));
     }
     return parts_->edit([&](WorldState& state) -> Result<void> {
-        state.hulls = hulls.empty() ? nullptr : std::make_shared<const std::vector<Hull>>(hulls.begin(), hulls.end());
+        state.hulls =
+            hulls.empty() ? nullptr : std::make_shared<const std::vector<Hull>>(hulls.begin(), hulls.end());
         return {};
     });
 }

@@ -1,5 +1,5 @@
-// Looks up one place after another. It remembers its tile and its cell, which the next place often shares; the
-// answers never depend on what it remembers.
+// Looks up one place after another. It remembers its tile and its cell, which the next place often shares;
+// the answers never depend on what it remembers.
 #pragma once
 
 #include "world/state.hpp"
@@ -65,8 +65,8 @@ public:
             const auto one = [&](int at) { return a[at] + share * (b[at] - a[at]); };
             return Floats{one(0), one(1), one(2), one(3), one(4), one(5)};
         };
-        return mix(mix(load(north_[0]), load(north_[1]), share_.x), mix(load(south_[0]), load(south_[1]), share_.x),
-                   share_.y);
+        return mix(mix(load(north_[0]), load(north_[1]), share_.x),
+                   mix(load(south_[0]), load(south_[1]), share_.x), share_.y);
     }
 
     [[nodiscard]] glm::vec2 gradient(float Texel::* member) const {

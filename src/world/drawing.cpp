@@ -11,7 +11,7 @@
 namespace tarn {
 namespace {
 
-constexpr int pool_margin_cells = 2;       // a pool's level goes on past its shore, so the shore is not a slope
+constexpr int pool_margin_cells = 2; // a pool's level goes on past its shore, so the shore is not a slope
 constexpr int most_pool_squares_a_side = 8; // a larger pool is drawn from overviews alone
 constexpr int most_pool_quads_a_side = 64;
 constexpr float same_level_m = 0.005F;
@@ -21,9 +21,12 @@ struct CellBox {
     glm::ivec2 low{};
     glm::ivec2 high{};
 
-    [[nodiscard]] CellBox within(const CellBox& other) const { return {glm::max(low, other.low), glm::min(high, other.high)}; }
+    [[nodiscard]] CellBox within(const CellBox& other) const {
+        return {glm::max(low, other.low), glm::min(high, other.high)};
+    }
     [[nodiscard]] CellBox counted_in(int size) const {
-        return {{floor_div(low.x, size), floor_div(low.y, size)}, {floor_div(high.x, size), floor_div(high.y, size)}};
+        return {{floor_div(low.x, size), floor_div(low.y, size)},
+                {floor_div(high.x, size), floor_div(high.y, size)}};
     }
     template <class Visit>
     void for_each(const Visit& visit) const {
@@ -80,19 +83,21 @@ void add_quad(const CellBox& box, const std::array<float, 4>& levels_m, std::vec
 }
 
 /// Covers the cells of the overview that a lake or sea has moved to `level_m` in, or may have.
-void add_moved_surface(const WorldState& world, const Sector& sector, float level_m, std::vector<Triangle>& out) {
+void add_moved_surface(const WorldState& world, const Sector& sector, float level_m,
+                       std::vector<Triangle>& out) {
     const auto texel_m = static_cast<float>(world.resident->index.info.cell_m * sector_tiles);
     std::vector<bool> near_water(std::size_t{tile_side} * tile_side);
     CellBox{{0, 0}, glm::ivec2(tile_cells)}.for_each([&](glm::ivec2 at) {
         Texel texel = overview_texel(sector, at);
         world.levels->apply(texel, texel_m);
-        near_water[at.y * tile_side + at.x] =
-            texel.body != no_body && std::abs(texel.level_m - level_m) < same_level_m && texel.shore_m > -texel_m;
+        near_water[at.y * tile_side + at.x] = texel.body != no_body &&
+                                              std::abs(texel.level_m - level_m) < same_level_m &&
+                                              texel.shore_m > -texel_m;
     });
     const auto covered = [&](int column, int row) {
         const int at = row * tile_side + column;
-        return column < tile_cells &&
-               (near_water[at] || near_water[at + 1] || near_water[at + tile_side] || near_water[at + tile_side + 1]);
+        return column < tile_cells && (near_water[at] || near_water[at + 1] || near_water[at + tile_side] ||
+                                       near_water[at + tile_side + 1]);
     };
     const glm::ivec2 corner = box_of(sector.place, sector_cells).low;
     if (std::ranges::count(near_water, false) == 0) {
@@ -105,7 +110,8 @@ void add_moved_surface(const WorldState& world, const Sector& sector, float leve
                 ++end;
             }
             if (end > first) { // runs overlap by a cell, so that no pixel falls between them
-                add_quad({corner + glm::ivec2(first, row) * sector_tiles - 1, corner + glm::ivec2(end, row + 1) * sector_tiles + 1},
+                add_quad({corner + glm::ivec2(first, row) * sector_tiles - 1,
+                          corner + glm::ivec2(end, row + 1) * sector_tiles + 1},
                          {level_m, level_m, level_m, level_m}, out);
             }
         }
@@ -117,7 +123,8 @@ void add_baked_mesh(const WorldState& world, const Sector& sector, std::vector<T
     std::vector<std::uint16_t> moved;
     for (const std::uint16_t own : sector.bodies) {
         const std::uint16_t body = resident.mouths[own] != no_body ? resident.mouths[own] : own;
-        if (world.levels && world.levels->bodies[own] != LevelChange{} && std::ranges::count(moved, body) == 0) {
+        if (world.levels && world.levels->bodies[own] != LevelChange{} &&
+            std::ranges::count(moved, body) == 0) {
             moved.push_back(body);
         }
     }
@@ -129,10 +136,12 @@ void add_baked_mesh(const WorldState& world, const Sector& sector, std::vector<T
         for (const MeshVertex& vertex : triangle) {
             sum += glm::dvec2(vertex.column, vertex.row);
         }
-        const glm::dvec2 middle = (sum / 3.0 - glm::dvec2(box_of(sector.place, sector_cells).low)) / double{sector_tiles};
+        const glm::dvec2 middle =
+            (sum / 3.0 - glm::dvec2(box_of(sector.place, sector_cells).low)) / double{sector_tiles};
         const std::uint16_t body =
             overview_texel(sector, glm::ivec2(glm::clamp(middle + 0.5, 0.0, double{tile_cells}))).body;
-        return std::ranges::count(moved, body) > 0 && std::ranges::all_of(triangle, [&](const MeshVertex& vertex) {
+        return std::ranges::count(moved, body) > 0 &&
+               std::ranges::all_of(triangle, [&](const MeshVertex& vertex) {
                    return std::abs(vertex.level_m - baked_level(body)) < same_level_m;
                });
     };
@@ -143,18 +152,23 @@ void add_baked_mesh(const WorldState& world, const Sector& sector, std::vector<T
     }
 }
 
-void add_pool_mesh(const Resident& resident, const Pool& pool, const CellBox& sector, std::vector<Triangle>& out) {
+void add_pool_mesh(const Resident& resident, const Pool& pool, const CellBox& sector,
+                   std::vector<Triangle>& out) {
     const CellBox whole = box_of(resident, pool, 0);
     const glm::ivec2 size = whole.high - whole.low;
     const int step = static_cast<int>(std::min<unsigned>(
         std::bit_ceil<unsigned>(std::max(size.x, size.y) / most_pool_quads_a_side + 1), sector_cells));
     whole.within({sector.low, sector.high - 1}).counted_in(step).for_each([&](glm::ivec2 quad) {
         const auto at = [&](double column, double row) {
-            return pool.at(place_of(resident, (glm::dvec2(quad) + glm::dvec2(column, row)) * static_cast<double>(step)));
+            return pool.at(
+                place_of(resident, (glm::dvec2(quad) + glm::dvec2(column, row)) * static_cast<double>(step)));
         };
-        const auto level = [&](double column, double row) { return static_cast<float>(at(column, row).level_m); };
+        const auto level = [&](double column, double row) {
+            return static_cast<float>(at(column, row).level_m);
+        };
         if (at(0.5, 0.5).shore_m > -0.75 * step * resident.index.info.cell_m) {
-            add_quad({quad * step, (quad + 1) * step}, {level(0, 0), level(1, 0), level(0, 1), level(1, 1)}, out);
+            add_quad({quad * step, (quad + 1) * step}, {level(0, 0), level(1, 0), level(0, 1), level(1, 1)},
+                     out);
         }
     });
 }
@@ -184,35 +198,45 @@ Drawing::Drawing(Snapshot world) : world_(std::move(world)) {
     };
     for (const auto& pool : pools_of(state)) {
         const auto touch = [&](DrawnTile& tile) { tile.changes = mix_bits(tile.changes + pool->revision); };
-        box_of(resident, *pool, pool_margin_cells * sector_tiles).within(on_grid).counted_in(sector_cells).for_each([&](glm::ivec2 place) {
-            if (sector_at(place) == absent) {
-                sector_at(place) = static_cast<std::int32_t>(tiles_.size());
-                tiles_.push_back({{place.x, place.y}, true});
-            }
-            touch(tiles_[sector_at(place)]);
-        });
-        const CellBox squares = box_of(resident, *pool, pool_margin_cells + 1).within(on_grid).counted_in(tile_cells);
-        const bool small = glm::all(glm::lessThan(squares.high - squares.low, glm::ivec2(most_pool_squares_a_side)));
+        box_of(resident, *pool, pool_margin_cells * sector_tiles)
+            .within(on_grid)
+            .counted_in(sector_cells)
+            .for_each([&](glm::ivec2 place) {
+                if (sector_at(place) == absent) {
+                    sector_at(place) = static_cast<std::int32_t>(tiles_.size());
+                    tiles_.push_back({{place.x, place.y}, true});
+                }
+                touch(tiles_[sector_at(place)]);
+            });
+        const CellBox squares =
+            box_of(resident, *pool, pool_margin_cells + 1).within(on_grid).counted_in(tile_cells);
+        const bool small =
+            glm::all(glm::lessThan(squares.high - squares.low, glm::ivec2(most_pool_squares_a_side)));
         squares.for_each([&](glm::ivec2 square) {
             const GridPlace place{square.x, square.y};
             if (small && !detailed.contains(place)) {
                 const Sector* sector = square_at(state, place).sector;
-                detailed[place] = {place, false, nullptr, sector != nullptr ? level_changes_in(state, *sector) : 0};
+                detailed[place] = {place, false, nullptr,
+                                   sector != nullptr ? level_changes_in(state, *sector) : 0};
             }
         });
     }
     for (const auto& pool : pools_of(state)) {
-        box_of(resident, *pool, pool_margin_cells + 1).within(on_grid).counted_in(tile_cells).for_each([&](glm::ivec2 square) {
-            if (const auto found = detailed.find({square.x, square.y}); found != detailed.end()) {
-                found->second.changes = mix_bits(found->second.changes + pool->revision);
-            }
-        });
+        box_of(resident, *pool, pool_margin_cells + 1)
+            .within(on_grid)
+            .counted_in(tile_cells)
+            .for_each([&](glm::ivec2 square) {
+                if (const auto found = detailed.find({square.x, square.y}); found != detailed.end()) {
+                    found->second.changes = mix_bits(found->second.changes + pool->revision);
+                }
+            });
     }
     squares_.assign(tiles_.size() * sector_squares, absent);
     for (const auto& [place, tile] : detailed) {
         const glm::ivec2 sector(floor_div(place.column, sector_tiles), floor_div(place.row, sector_tiles));
         const glm::ivec2 square = glm::ivec2(place.column, place.row) - sector * sector_tiles;
-        squares_[sector_at(sector) * sector_squares + square.y * sector_tiles + square.x] = static_cast<std::int32_t>(tiles_.size());
+        squares_[sector_at(sector) * sector_squares + square.y * sector_tiles + square.x] =
+            static_cast<std::int32_t>(tiles_.size());
         tiles_.push_back(tile);
     }
 }
@@ -231,7 +255,8 @@ void Drawing::fill(const DrawnTile& tile, Tile& out) const {
         Texel& texel = out.at(inside.x, inside.y);
         if (tile.baked == nullptr && sector == nullptr) {
             // From just inside, so that what the neighbours have loaded makes no difference.
-            const glm::dvec2 cells = glm::clamp(glm::dvec2(at), glm::dvec2(box.low) + 1e-3, glm::dvec2(box.high) - 1e-3);
+            const glm::dvec2 cells =
+                glm::clamp(glm::dvec2(at), glm::dvec2(box.low) + 1e-3, glm::dvec2(box.high) - 1e-3);
             cursor.seek(place_of(resident, cells * static_cast<double>(step)));
             texel = cursor.field().texel;
             return;
@@ -242,16 +267,20 @@ void Drawing::fill(const DrawnTile& tile, Tile& out) const {
         }
     });
     for (const auto& pool : pools_of(state)) {
-        box_of(resident, *pool, pool_margin_cells * step).counted_in(step).within(box).for_each([&](glm::ivec2 at) {
-            Texel& texel = out.at(at.x - box.low.x, at.y - box.low.y);
-            const Texel own = pool->texel(pool->at(place(at)));
-            const bool wet = FieldSample{texel}.wet();
-            const bool on_top = own.level_m >= texel.level_m;
-            // Beside its shore a pool takes the texels that the shore is interpolated from, and no more.
-            if (own.shore_m > -1.5F * texel_m && (!wet || (on_top && (own.shore_m > 0 || own.level_m > texel.level_m + 0.1F)))) {
-                texel = own;
-            }
-        });
+        box_of(resident, *pool, pool_margin_cells * step)
+            .counted_in(step)
+            .within(box)
+            .for_each([&](glm::ivec2 at) {
+                Texel& texel = out.at(at.x - box.low.x, at.y - box.low.y);
+                const Texel own = pool->texel(pool->at(place(at)));
+                const bool wet = FieldSample{texel}.wet();
+                const bool on_top = own.level_m >= texel.level_m;
+                // Beside its shore a pool takes the texels that the shore is interpolated from, and no more.
+                if (own.shore_m > -1.5F * texel_m &&
+                    (!wet || (on_top && (own.shore_m > 0 || own.level_m > texel.level_m + 0.1F)))) {
+                    texel = own;
+                }
+            });
     }
 }
 

@@ -1,5 +1,5 @@
-// A snapshot as the renderer holds it: one layer of tiles behind a page table, and a mesh, with changed levels
-// and pools written into both. Where waters lie over one another, the highest is kept.
+// A snapshot as the renderer holds it: one layer of tiles behind a page table, and a mesh, with changed
+// levels and pools written into both. Where waters lie over one another, the highest is kept.
 #pragma once
 
 #include "world/state.hpp"

@@ -63,9 +63,10 @@ Result<void> check_closed(std::span<const Vec3> triangles) {
     for (const auto& [edge, excess] : walks) {
         if (excess != 0) {
             const Vec3 end = welder.vertices[edge.first];
-            return bad_triangles(fmt::format("are not closed, or not all wound the same way, at ({}, {}, {}); mend "
-                                             "the mesh or use its convex hull",
-                                             end.x, end.y, end.z));
+            return bad_triangles(
+                fmt::format("are not closed, or not all wound the same way, at ({}, {}, {}); mend "
+                            "the mesh or use its convex hull",
+                            end.x, end.y, end.z));
         }
     }
     return {};
@@ -79,7 +80,8 @@ struct SkinPoint {
 };
 
 SkinPoint mix(const SkinPoint& a, const SkinPoint& b, double share) {
-    return {glm::mix(a.arm, b.arm, share), glm::mix(a.depth_m, b.depth_m, share), glm::mix(a.past_mps, b.past_mps, share)};
+    return {glm::mix(a.arm, b.arm, share), glm::mix(a.depth_m, b.depth_m, share),
+            glm::mix(a.past_mps, b.past_mps, share)};
 }
 
 /// Integrals over the wet skin. The volume is that of the columns between each face and the surface, which
@@ -141,21 +143,24 @@ struct WetSums {
 
 Result<Solid> Solid::create(std::span<const Vec3> triangles) {
     if (triangles.size() % 3 != 0 || triangles.size() > 3 * most_solid_triangles) {
-        return bad_triangles(fmt::format("have {} vertices; there must be 3 for each of at most {}", triangles.size(),
-                                         most_solid_triangles));
+        return bad_triangles(fmt::format("have {} vertices; there must be 3 for each of at most {}",
+                                         triangles.size(), most_solid_triangles));
     }
     Solid solid;
     for (const Vec3 vertex : triangles) {
         const double distance_m = glm::length(glm::dvec3(to_glm(vertex)));
         if (!(distance_m <= most_size_m)) {
-            return bad_triangles(fmt::format("must be finite and within {} m of the body's origin", most_size_m));
+            return bad_triangles(
+                fmt::format("must be finite and within {} m of the body's origin", most_size_m));
         }
         solid.radius_m_ = std::max(solid.radius_m_, distance_m);
     }
     TARN_TRY(check_closed(triangles));
     double volume_m3 = 0;
     for (std::size_t at = 0; at < triangles.size(); at += 3) {
-        volume_m3 += glm::determinant(glm::dmat3(to_glm(triangles[at]), to_glm(triangles[at + 1]), to_glm(triangles[at + 2]))) / 6;
+        volume_m3 += glm::determinant(glm::dmat3(to_glm(triangles[at]), to_glm(triangles[at + 1]),
+                                                 to_glm(triangles[at + 2]))) /
+                     6;
     }
     if (std::abs(volume_m3) < 1e-12) {
         return bad_triangles("enclose no volume");
@@ -176,7 +181,8 @@ Result<Solid> Solid::box(Vec3 size_m) {
     std::vector<Vec3> triangles;
     for (const int corner : {0, 2, 1, 1, 2, 3, 4, 5, 6, 5, 7, 6, 0, 1, 4, 1, 5, 4,
                              2, 6, 3, 3, 6, 7, 0, 4, 2, 2, 4, 6, 1, 3, 5, 3, 7, 5}) {
-        triangles.push_back(to_api((glm::vec3(corner & 1, corner >> 1 & 1, corner >> 2) - 0.5F) * to_glm(size_m)));
+        triangles.push_back(
+            to_api((glm::vec3(corner & 1, corner >> 1 & 1, corner >> 2) - 0.5F) * to_glm(size_m)));
     }
     return create(triangles);
 }
@@ -191,14 +197,17 @@ bool Solid::contains(const Pose& pose, DVec3 point) const {
     const glm::dvec3 local = offset * world_from_body(pose);
     double half_angles = 0;
     for (std::size_t at = 0; at < triangles_->size(); at += 3) {
-        const auto corner = [&](std::size_t next) { return glm::dvec3(to_glm((*triangles_)[at + next])) - local; };
+        const auto corner = [&](std::size_t next) {
+            return glm::dvec3(to_glm((*triangles_)[at + next])) - local;
+        };
         const glm::dvec3 a = corner(0);
         const glm::dvec3 b = corner(1);
         const glm::dvec3 c = corner(2);
         const glm::dvec3 lengths(glm::length(a), glm::length(b), glm::length(c));
-        half_angles += std::atan2(glm::dot(a, glm::cross(b, c)),
-                                  lengths.x * lengths.y * lengths.z +
-                                      glm::dot(lengths, glm::dvec3(glm::dot(b, c), glm::dot(c, a), glm::dot(a, b))));
+        half_angles +=
+            std::atan2(glm::dot(a, glm::cross(b, c)),
+                       lengths.x * lengths.y * lengths.z +
+                           glm::dot(lengths, glm::dvec3(glm::dot(b, c), glm::dot(c, a), glm::dot(a, b))));
     }
     return half_angles > pi;
 }
@@ -216,8 +225,9 @@ Result<Floater> Floater::create(const Solid& solid, const FloaterDesc& desc) {
             return Error{fmt::format("is {}, must be greater than 0 and below 1e12", value), "", 0, field};
         }
     }
-    for (const auto& [field, value] :
-         {std::pair{"form_drag", desc.form_drag}, {"skin_drag", desc.skin_drag}, {"damping_mps", desc.damping_mps}}) {
+    for (const auto& [field, value] : {std::pair{"form_drag", desc.form_drag},
+                                       {"skin_drag", desc.skin_drag},
+                                       {"damping_mps", desc.damping_mps}}) {
         if (!(value >= 0 && value <= 1000)) {
             return Error{fmt::format("is {}, must be from 0 to 1000", value), "", 0, field};
         }
@@ -237,8 +247,8 @@ Result<Floater> Floater::create(const Solid& solid, const FloaterDesc& desc) {
             continue;
         }
         if (floater.faces_.size() + waiting.size() >= most_solid_triangles) {
-            return Error{fmt::format("is {} m, which makes more than {} triangles; use a larger spacing", desc.spacing_m,
-                                     most_solid_triangles),
+            return Error{fmt::format("is {} m, which makes more than {} triangles; use a larger spacing",
+                                     desc.spacing_m, most_solid_triangles),
                          "", 0, "spacing_m"};
         }
         std::ranges::rotate(face, face.begin() + (longest - lengths_m.begin()));
@@ -254,7 +264,8 @@ Result<Floater> Floater::create(const Solid& solid, const FloaterDesc& desc) {
     return floater;
 }
 
-Result<WaterForces> Floater::forces(const Snapshot& world, double time_s, double step_s, const BodyMotion& motion) {
+Result<WaterForces> Floater::forces(const Snapshot& world, double time_s, double step_s,
+                                    const BodyMotion& motion) {
     TARN_TRY(check_pose(motion.pose));
     const glm::dvec3 centre = to_glm(motion.pose.position);
     const glm::dvec3 velocity = to_glm(motion.velocity_mps);
@@ -266,8 +277,9 @@ Result<WaterForces> Floater::forces(const Snapshot& world, double time_s, double
         return Error{fmt::format("is {}, must be 0 or more", step_s), "", 0, "step_s"};
     }
     const glm::dmat3 rotation = world_from_body(motion.pose);
-    std::ranges::transform(vertices_, points_.begin(),
-                           [&](Vec3 vertex) { return to_api(centre + rotation * glm::dvec3(to_glm(vertex))); });
+    std::ranges::transform(vertices_, points_.begin(), [&](Vec3 vertex) {
+        return to_api(centre + rotation * glm::dvec3(to_glm(vertex)));
+    });
     TARN_TRY(sample_motion(world, time_s, points_, samples_));
 
     // The water that the body is in is the one at its deepest vertex. Vertices over the bank, or under that

@@ -25,8 +25,9 @@ constexpr double most_height_m = 1e6;
 constexpr int most_margin_sectors = 64; // of sea, around the terrain
 
 // These are copied whole, so a new member or padding would change the format.
-static_assert(sizeof(Wind) == 24 && sizeof(WaterLook) == 24 && sizeof(Fall) == 48 && sizeof(ModelVertex) == 44 &&
-              sizeof(TileEntry) == 32 && sizeof(SectorEntry) == 56 && sizeof(Triangle) == 36);
+static_assert(sizeof(Wind) == 24 && sizeof(WaterLook) == 24 && sizeof(Fall) == 48 &&
+              sizeof(ModelVertex) == 44 && sizeof(TileEntry) == 32 && sizeof(SectorEntry) == 56 &&
+              sizeof(Triangle) == 36);
 
 struct Header {
     std::array<char, 8> magic{};
@@ -124,11 +125,13 @@ bool modest(std::initializer_list<double> values) {
 
 bool dressing_makes_sense(const WorldInfo& info) {
     const auto good_fall = [&](const Fall& fall) {
-        return fall.body < info.bodies.size() && modest({fall.lip.x, fall.lip.y, fall.lip.z, fall.heading.x,
-                                                         fall.heading.y, fall.width_m, fall.drop_m, fall.speed_mps});
+        return fall.body < info.bodies.size() &&
+               modest({fall.lip.x, fall.lip.y, fall.lip.z, fall.heading.x, fall.heading.y, fall.width_m,
+                       fall.drop_m, fall.speed_mps});
     };
     const auto good_prop = [&](const Prop& prop) {
-        return (prop.kind < PropKind::model || (prop.kind == PropKind::model && prop.model < info.models.size())) &&
+        return (prop.kind < PropKind::model ||
+                (prop.kind == PropKind::model && prop.model < info.models.size())) &&
                modest({prop.position.x, prop.position.y, prop.position.z, prop.size_m, prop.yaw_deg});
     };
     const auto good_model = [](const Model& model) {
@@ -167,8 +170,9 @@ bool makes_sense(const FileIndex& index) {
 
 bool makes_sense(const Texel& texel, const WorldInfo& info) {
     const float lengths_m = std::abs(texel.level_m) + std::abs(texel.bed_m) + std::abs(texel.shore_m);
-    return lengths_m <= 3 * most_height_m && std::abs(texel.flow_x_mps) + std::abs(texel.flow_z_mps) <= 1e4F &&
-           texel.fetch_m > 0 && texel.fetch_m <= world_reach_m && texel.bed <= BedMaterial::silt &&
+    return lengths_m <= 3 * most_height_m &&
+           std::abs(texel.flow_x_mps) + std::abs(texel.flow_z_mps) <= 1e4F && texel.fetch_m > 0 &&
+           texel.fetch_m <= world_reach_m && texel.bed <= BedMaterial::silt &&
            std::max(texel.water, texel.river_water) < info.waters.size() &&
            (texel.body == no_body || texel.body < info.bodies.size());
 }
@@ -256,7 +260,8 @@ bool unpack_mesh(std::span<const std::byte> packed, std::vector<Triangle>& mesh)
     mesh.resize(bytes->size() / sizeof(Triangle));
     std::ranges::copy(*bytes, std::as_writable_bytes(std::span(mesh)).begin());
     return std::ranges::all_of(mesh, [](const Triangle& triangle) {
-        return within(-most_height_m, most_height_m, {triangle[0].level_m, triangle[1].level_m, triangle[2].level_m});
+        return within(-most_height_m, most_height_m,
+                      {triangle[0].level_m, triangle[1].level_m, triangle[2].level_m});
     });
 }
 
@@ -292,7 +297,8 @@ Result<std::vector<std::byte>> read_part(const WorldReader& reader, const Extent
 
 Result<FileIndex> read_index(const WorldReader& reader) {
     Header header;
-    if (reader.size >= sizeof header && !read_bytes(reader, 0, std::as_writable_bytes(std::span(&header, 1)))) {
+    if (reader.size >= sizeof header &&
+        !read_bytes(reader, 0, std::as_writable_bytes(std::span(&header, 1)))) {
         return unreadable(reader, 0);
     }
     if (header.magic != world_file_magic) {

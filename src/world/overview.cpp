@@ -19,7 +19,8 @@ constexpr std::uint32_t fetch_step = 1U << 13U; // leaves ten bits of a float's 
 constexpr std::uint32_t zero = 1U << 31U;
 
 std::uint32_t to_fixed(float value, float steps) {
-    return zero + static_cast<std::uint32_t>(static_cast<std::int32_t>(value * steps + (value < 0 ? -0.5F : 0.5F)));
+    return zero +
+           static_cast<std::uint32_t>(static_cast<std::int32_t>(value * steps + (value < 0 ? -0.5F : 0.5F)));
 }
 
 float from_fixed(std::uint32_t word, float steps) {
@@ -59,7 +60,7 @@ Overview::Overview(const Tile& tile) {
         block.lowest_level_m = std::numeric_limits<float>::max();
         block.highest_level_m = std::numeric_limits<float>::lowest();
         std::array<Words, std::size_t{block_side} * block_side> texels{};
-        for (int at = 0; Words& words : texels) {
+        for (int at = 0; Words & words : texels) {
             const Texel& texel = tile.at(square % sector_tiles * block_cells + at % block_side,
                                          square / sector_tiles * block_cells + at / block_side);
             words = words_of(texel);
@@ -99,7 +100,8 @@ Overview::Overview(const Tile& tile) {
 }
 
 template <std::size_t Count>
-void Overview::unpack(const Block& block, std::array<int, Count> texels, std::array<Texel, Count>& out) const {
+void Overview::unpack(const Block& block, std::array<int, Count> texels,
+                      std::array<Texel, Count>& out) const {
     std::array<Words, Count> words;
     words.fill(block.base);
     const std::uint32_t end = block.first_bit + block.texel_bits;

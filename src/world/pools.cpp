@@ -35,33 +35,39 @@ double distance_squared(glm::dvec2 place, glm::dvec2 a, glm::dvec2 b) {
 Result<void> check_place(glm::dvec3 point, const char* field) {
     if (!(std::abs(point.x) < world_reach_m && std::abs(point.z) < world_reach_m &&
           std::abs(point.y) <= most_level_m)) {
-        return Error{fmt::format("puts water at ({}, {}, {}); x and z must be within {} m of 0, and y within {} m",
-                                 point.x, point.y, point.z, world_reach_m, most_level_m),
-                     "", 0, field};
+        return Error{
+            fmt::format("puts water at ({}, {}, {}); x and z must be within {} m of 0, and y within {} m",
+                        point.x, point.y, point.z, world_reach_m, most_level_m),
+            "", 0, field};
     }
     return {};
 }
 
 Result<void> check(const PoolDesc& desc, const WorldInfo& info) {
-    const auto error = [](const char* field, std::string message) { return Error{std::move(message), "", 0, field}; };
+    const auto error = [](const char* field, std::string message) {
+        return Error{std::move(message), "", 0, field};
+    };
     if (desc.outline.empty() == desc.triangles.empty()) {
         return error("outline", "a pool needs either an outline or triangles");
     }
     if (desc.triangles.size() % 3 != 0) {
-        return error("triangles", fmt::format("has {} vertices, must have 3 for each", desc.triangles.size()));
+        return error("triangles",
+                     fmt::format("has {} vertices, must have 3 for each", desc.triangles.size()));
     }
     if (const std::size_t count = desc.outline.size() + desc.triangles.size(); count > most_pool_vertices) {
         return error(desc.outline.empty() ? "triangles" : "outline",
                      fmt::format("has {} vertices, may have {}; simplify it", count, most_pool_vertices));
     }
     if (!(desc.depth_m > 0 && desc.depth_m <= most_level_m)) {
-        return error("depth_m", fmt::format("is {}, must be above 0 and at most {}", desc.depth_m, most_level_m));
+        return error("depth_m",
+                     fmt::format("is {}, must be above 0 and at most {}", desc.depth_m, most_level_m));
     }
     if (!(std::hypot(desc.flow_mps.x, desc.flow_mps.y) <= most_flow_mps)) {
         return error("flow_mps", fmt::format("must be at most {} m/s", most_flow_mps));
     }
     if (desc.water >= info.waters.size()) {
-        return error("water", fmt::format("is {}, and the world has {} waters", desc.water, info.waters.size()));
+        return error("water",
+                     fmt::format("is {}, and the world has {} waters", desc.water, info.waters.size()));
     }
     TARN_TRY(check_place({0, desc.level_m, 0}, "level_m"));
     for (const Xz corner : desc.outline) {
@@ -129,13 +135,15 @@ Result<Pool> Pool::create(const PoolDesc& desc, const WorldInfo& info) {
               .flow_mps = {desc.flow_mps.x, desc.flow_mps.y},
               .water = desc.water};
     const char* field = desc.outline.empty() ? "triangles" : "outline";
-    const double area_m2 =
-        desc.outline.empty() ? add_facets(desc.triangles, pool) : add_outline(desc.outline, desc.level_m, pool);
+    const double area_m2 = desc.outline.empty() ? add_facets(desc.triangles, pool)
+                                                : add_outline(desc.outline, desc.level_m, pool);
     if (area_m2 < 1e-6) {
         return Error{"encloses no area seen from above", "", 0, field};
     }
-    if (const double side_m = std::max(pool.high.x - pool.low.x, pool.high.z - pool.low.z); side_m > most_side_m) {
-        return Error{fmt::format("is {} m across, may be {} m; bake it as a lake", side_m, most_side_m), "", 0, field};
+    if (const double side_m = std::max(pool.high.x - pool.low.x, pool.high.z - pool.low.z);
+        side_m > most_side_m) {
+        return Error{fmt::format("is {} m across, may be {} m; bake it as a lake", side_m, most_side_m), "",
+                     0, field};
     }
     pool.fetch_m = static_cast<float>(std::max(std::sqrt(area_m2) / 2, 0.25));
     if (pool.low.y == pool.high.y) {

@@ -184,7 +184,8 @@ Result<void> sample_motion(const Snapshot& world, double time_s, std::span<const
                             });
     };
     sample_waves(
-        world.state(), moment, points, [&](std::size_t at) -> SurfaceSample& { return out[at].surface; }, add_motion);
+        world.state(), moment, points, [&](std::size_t at) -> SurfaceSample& { return out[at].surface; },
+        add_motion);
     return {};
 }
 

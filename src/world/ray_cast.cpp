@@ -22,8 +22,10 @@ constexpr double infinity = std::numeric_limits<double>::infinity();
 /// Walks a ray tile by tile, and samples the surface only where the ray is within a wave's reach of it.
 class Caster {
 public:
-    Caster(const WorldState& world, const WaveMoment& moment, glm::dvec3 origin, glm::dvec3 direction, WaveBatch& batch)
-        : world_(world), moment_(moment), batch_(batch), cursor_(world), origin_(origin), direction_(direction) {}
+    Caster(const WorldState& world, const WaveMoment& moment, glm::dvec3 origin, glm::dvec3 direction,
+           WaveBatch& batch)
+        : world_(world), moment_(moment), batch_(batch), cursor_(world), origin_(origin),
+          direction_(direction) {}
 
     [[nodiscard]] glm::dvec3 at(double distance) const { return origin_ + direction_ * distance; }
 
@@ -35,7 +37,8 @@ public:
         }
         const glm::dvec3 start = at(whole.low);
         const glm::dvec2 tiles = resident.cells_of({start.x, start.z}) / double{tile_cells};
-        const glm::dvec2 rate = glm::dvec2(direction_.x, direction_.z) * resident.cells_per_m / double{tile_cells};
+        const glm::dvec2 rate =
+            glm::dvec2(direction_.x, direction_.z) * resident.cells_per_m / double{tile_cells};
         glm::dvec2 square = glm::floor(tiles);
         for (double distance = whole.low; distance < whole.high;) {
             const auto exit_along = [&](int axis) {
@@ -91,8 +94,10 @@ private:
     [[nodiscard]] Range within(Range distances, Range levels) const {
         const Range rises = world_.levels ? world_.levels->rises_m : Range{0, 0};
         const double bound_m = moment_.table.bound_m + 1e-3;
-        return levels.empty() ? levels
-                              : between(distances, 1, {levels.low + rises.low - bound_m, levels.high + rises.high + bound_m});
+        return levels.empty()
+                   ? levels
+                   : between(distances, 1,
+                             {levels.low + rises.low - bound_m, levels.high + rises.high + bound_m});
     }
 
     FieldSample field_at(glm::dvec2 place) {
@@ -162,7 +167,8 @@ private:
 RayHit cast(const WorldState& world, const WaveMoment& moment, const Ray& ray, WaveBatch& batch) {
     const glm::dvec3 origin = to_glm(ray.origin);
     const glm::dvec3 sizes = glm::abs(to_glm(ray.direction));
-    const glm::dvec3 direction = glm::normalize(to_glm(ray.direction) / std::max({sizes.x, sizes.y, sizes.z}));
+    const glm::dvec3 direction =
+        glm::normalize(to_glm(ray.direction) / std::max({sizes.x, sizes.y, sizes.z}));
     if (!(ray.reach_m > 0 && glm::all(glm::lessThan(glm::abs(origin), glm::dvec3(world_reach_m))) &&
           std::isfinite(glm::length(direction)))) {
         return {};
@@ -182,7 +188,8 @@ RayHit cast(const WorldState& world, const WaveMoment& moment, const Ray& ray, W
 
 } // namespace
 
-Result<void> cast_rays(const Snapshot& world, double time_s, std::span<const Ray> rays, std::span<RayHit> out) {
+Result<void> cast_rays(const Snapshot& world, double time_s, std::span<const Ray> rays,
+                       std::span<RayHit> out) {
     TARN_TRY(check_query(rays.size(), out.size(), time_s));
     const WaveMoment moment = wave_moment(world.state(), time_s);
     WaveBatch batch;

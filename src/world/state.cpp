@@ -40,7 +40,8 @@ void LevelChanges::apply(Texel& texel, float texel_m) const {
     const float depth_m = texel.level_m - texel.bed_m;
     // Ground that was dry although no higher than the water lies behind a bank, and stays dry.
     if (const bool behind_bank = depth_m >= 0 && texel.shore_m < -2 * texel_m; !behind_bank) {
-        const float run = std::clamp(std::abs(texel.shore_m) / std::max(std::abs(depth_m), 1e-3F), 1.0F, flattest_bank);
+        const float run =
+            std::clamp(std::abs(texel.shore_m) / std::max(std::abs(depth_m), 1e-3F), 1.0F, flattest_bank);
         texel.shore_m = std::clamp(texel.shore_m + rise_m * run, -shore_reach_m, shore_reach_m);
     }
     texel.level_m += rise_m;
@@ -64,7 +65,8 @@ TileSquare square_at(const WorldState& world, GridPlace place) {
     if (sector == nullptr) {
         return {};
     }
-    const int number = (place.row - outer.row * sector_tiles) * sector_tiles + place.column - outer.column * sector_tiles;
+    const int number =
+        (place.row - outer.row * sector_tiles) * sector_tiles + place.column - outer.column * sector_tiles;
     const std::int32_t entry = sector->tiles[number];
     const Tile* tile = entry == absent ? nullptr : world.tiles[entry].get();
     return {sector, number, tile, entry != absent && tile == nullptr};
@@ -73,7 +75,8 @@ TileSquare square_at(const WorldState& world, GridPlace place) {
 bool FieldCursor::enter_square(glm::dvec2 place) {
     const glm::dvec2 tiles = glm::floor(resident_.cells_of(place) / double{tile_cells});
     const bool countable = std::abs(tiles.x) < 1e8 && std::abs(tiles.y) < 1e8;
-    square_ = countable ? square_at(world_, {static_cast<int>(tiles.x), static_cast<int>(tiles.y)}) : TileSquare{};
+    square_ =
+        countable ? square_at(world_, {static_cast<int>(tiles.x), static_cast<int>(tiles.y)}) : TileSquare{};
     direct_ = world_.levels ? nullptr : square_.tile;
     texels_per_cell_ = square_.tile != nullptr ? 1.0 : 1.0 / sector_tiles;
     texels_per_m_ = static_cast<float>(texels_per_cell_ * resident_.cells_per_m);

@@ -21,7 +21,9 @@ using TileNumbers = std::vector<std::int32_t>; // ascending, unless said otherwi
 
 /// A tile that counts itself for as long as any snapshot holds it.
 struct CountedTile {
-    explicit CountedTile(std::shared_ptr<std::atomic<std::size_t>> counter) : live(std::move(counter)) { ++*live; }
+    explicit CountedTile(std::shared_ptr<std::atomic<std::size_t>> counter) : live(std::move(counter)) {
+        ++*live;
+    }
     CountedTile(const CountedTile&) = delete;
     CountedTile& operator=(const CountedTile&) = delete;
     ~CountedTile() { --*live; }
@@ -67,19 +69,21 @@ void visit_tiles_near(const Resident& resident, Xz centre, double radius, const 
 }
 
 /// Most wanted first.
-TileNumbers wanted_tiles(const Resident& resident, std::span<const Interest> interests, const TileNumbers& loaded) {
+TileNumbers wanted_tiles(const Resident& resident, std::span<const Interest> interests,
+                         const TileNumbers& loaded) {
     std::map<std::int32_t, double> distances;
     for (const Interest& interest : interests) {
         const double radius = interest.radius_m * resident.cells_per_m / tile_cells;
-        visit_tiles_near(resident, interest.centre, radius + slack_tiles, [&](std::int32_t tile, double distance) {
-            const double slack = std::ranges::binary_search(loaded, tile) ? slack_tiles : 0;
-            if (distance <= radius + slack) {
-                // The tile under an interest comes before any other, loaded or not.
-                const double rank = distance == 0 ? -1 - slack : distance - slack;
-                double& least = distances.try_emplace(tile, rank).first->second;
-                least = std::min(least, rank);
-            }
-        });
+        visit_tiles_near(resident, interest.centre, radius + slack_tiles,
+                         [&](std::int32_t tile, double distance) {
+                             const double slack = std::ranges::binary_search(loaded, tile) ? slack_tiles : 0;
+                             if (distance <= radius + slack) {
+                                 // The tile under an interest comes before any other, loaded or not.
+                                 const double rank = distance == 0 ? -1 - slack : distance - slack;
+                                 double& least = distances.try_emplace(tile, rank).first->second;
+                                 least = std::min(least, rank);
+                             }
+                         });
     }
     std::vector<std::pair<std::int32_t, double>> ranked(distances.begin(), distances.end());
     std::ranges::sort(ranked, {}, [](const auto& entry) { return std::pair(entry.second, entry.first); });
@@ -95,7 +99,8 @@ std::vector<Arrival> fetch(World::Parts& parts, std::span<const std::int32_t> nu
     std::vector<Arrival> arrivals(numbers.size());
     for (std::size_t first = 0; first < numbers.size(); first += tiles_a_batch) {
         std::vector<Result<std::vector<std::byte>>> packed;
-        for (const std::int32_t number : numbers.subspan(first, std::min(tiles_a_batch, numbers.size() - first))) {
+        for (const std::int32_t number :
+             numbers.subspan(first, std::min(tiles_a_batch, numbers.size() - first))) {
             packed.push_back(read_part(reader, index.tiles[number].texels));
         }
         tasks.run(packed.size(), [&](std::size_t job) {
@@ -121,8 +126,10 @@ TileNumbers difference(const TileNumbers& all, const TileNumbers& without) {
 }
 
 /// Publishes one snapshot without `leaving` and with the arrivals that succeeded.
-Result<void> exchange_tiles(World::Parts& parts, const TileNumbers& leaving, std::span<const Arrival> arrivals) {
-    if (leaving.empty() && std::ranges::none_of(arrivals, [](const Arrival& one) { return bool{one.tile}; })) {
+Result<void> exchange_tiles(World::Parts& parts, const TileNumbers& leaving,
+                            std::span<const Arrival> arrivals) {
+    if (leaving.empty() &&
+        std::ranges::none_of(arrivals, [](const Arrival& one) { return bool{one.tile}; })) {
         return {};
     }
     Loader& loader = parts.loader;
@@ -223,7 +230,8 @@ std::vector<UnavailableTile> World::unavailable_tiles() const {
     std::vector<UnavailableTile> tiles;
     for (const auto& [number, failed] : parts_->loader.failed) {
         const GridPlace place = parts_->resident->index.tiles[number].place;
-        const glm::dvec2 corner = to_glm(info().terrain_origin_m) + glm::dvec2(place.column, place.row) * tile_m;
+        const glm::dvec2 corner =
+            to_glm(info().terrain_origin_m) + glm::dvec2(place.column, place.row) * tile_m;
         tiles.push_back({to_api(corner), to_api(corner + tile_m), failed.error});
     }
     return tiles;

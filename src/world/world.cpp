@@ -39,7 +39,8 @@ void survey(const Tile& overview, const WorldInfo& info, Sector& sector, SectorW
                 at == sector.bodies.end() || *at != texel.body) {
                 sector.bodies.insert(at, texel.body);
             }
-            for (const Texel* other : {&overview.at(std::max(column - 1, 0), row), &overview.at(column, std::max(row - 1, 0))}) {
+            for (const Texel* other :
+                 {&overview.at(std::max(column - 1, 0), row), &overview.at(column, std::max(row - 1, 0))}) {
                 if (other->body != texel.body && other->body != no_body) {
                     meet(texel, *other);
                     meet(*other, texel);
@@ -111,20 +112,23 @@ Result<void> link_grid(const WorldReader& reader, Resident& resident) {
     resident.grid_size = {size.x, size.y};
     resident.grid.assign(static_cast<std::size_t>(size.x) * size.y, absent);
     for (std::int32_t number = 0; const Sector& sector : resident.sectors) {
-        std::int32_t& slot = resident.grid[(sector.place.row - first.y) * size.x + sector.place.column - first.x];
+        std::int32_t& slot =
+            resident.grid[(sector.place.row - first.y) * size.x + sector.place.column - first.x];
         if (std::exchange(slot, number++) != absent) {
             return damaged(reader, "two sectors lie in one place");
         }
     }
     for (std::int32_t number = 0; const TileEntry& tile : resident.index.tiles) {
-        const GridPlace place{floor_div(tile.place.column, sector_tiles), floor_div(tile.place.row, sector_tiles)};
+        const GridPlace place{floor_div(tile.place.column, sector_tiles),
+                              floor_div(tile.place.row, sector_tiles)};
         const Sector* sector = resident.sector_at(place);
         if (sector == nullptr) {
             return damaged(reader, "a tile lies in no sector");
         }
         const int column = tile.place.column - place.column * sector_tiles;
         const int row = tile.place.row - place.row * sector_tiles;
-        std::int32_t& slot = resident.sectors[sector - resident.sectors.data()].tiles[row * sector_tiles + column];
+        std::int32_t& slot =
+            resident.sectors[sector - resident.sectors.data()].tiles[row * sector_tiles + column];
         if (std::exchange(slot, number++) != absent) {
             return damaged(reader, "two tiles lie in one place");
         }
@@ -173,9 +177,10 @@ std::size_t bytes_of(const Resident& resident) {
 Result<PoolTree::Pools> layers_of(const WorldReader& reader, const FileIndex& index, Changes& changes) {
     PoolTree::Pools pools;
     for (const LayerEntry& layer : index.layers) {
-        auto pool = Pool::create(
-            {.triangles = layer.triangles, .depth_m = layer.depth_m, .water = index.info.bodies[layer.body].water},
-            index.info);
+        auto pool = Pool::create({.triangles = layer.triangles,
+                                  .depth_m = layer.depth_m,
+                                  .water = index.info.bodies[layer.body].water},
+                                 index.info);
         if (!pool) {
             return damaged(reader, "a layer makes no sense");
         }
@@ -222,13 +227,14 @@ Result<World> World::open(WorldReader reader, const Tasks& tasks) {
     parts->loader.reader = std::move(reader);
     parts->changes.wind = index.info.wind;
     parts->changes.waves.resize(1);
-    parts->state = std::make_shared<const WorldState>(WorldState{
-        .resident = resident,
-        .tiles = TileTable(index.tiles.size()),
-        .open_sea = resident->open_sea,
-        .waters = std::make_shared<const std::vector<WaterType>>(index.info.waters),
-        .waves = {{std::make_shared<const WaveBank>(index.info.wind, index.longest_fetch_m, index.info.waters)}},
-        .pools = layers.empty() ? nullptr : std::make_shared<const PoolTree>(std::move(layers))});
+    parts->state = std::make_shared<const WorldState>(
+        WorldState{.resident = resident,
+                   .tiles = TileTable(index.tiles.size()),
+                   .open_sea = resident->open_sea,
+                   .waters = std::make_shared<const std::vector<WaterType>>(index.info.waters),
+                   .waves = {{std::make_shared<const WaveBank>(index.info.wind, index.longest_fetch_m,
+                                                               index.info.waters)}},
+                   .pools = layers.empty() ? nullptr : std::make_shared<const PoolTree>(std::move(layers))});
     return World(std::move(parts));
 }
 

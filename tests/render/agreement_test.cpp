@@ -48,7 +48,10 @@ Agreement compare(const Surface& drawn, const Surface& reference, int width) {
         }
         bool surrounded = true;
         for (int neighbour = 0; neighbour < 9; ++neighbour) {
-            surrounded = surrounded && reference[std::clamp(pixel + (neighbour / 3 - 1) * width + neighbour % 3 - 1, 0, count - 1)].w > 0;
+            surrounded =
+                surrounded &&
+                reference[std::clamp(pixel + (neighbour / 3 - 1) * width + neighbour % 3 - 1, 0, count - 1)]
+                        .w > 0;
         }
         agreement.holes += surrounded && drawn[pixel].w <= 0 ? 1 : 0;
     }
@@ -58,7 +61,8 @@ Agreement compare(const Surface& drawn, const Surface& reference, int width) {
 
 void expect_agreement(const char* name, const Surface& drawn, const Surface& reference, int width) {
     const Agreement agreement = compare(drawn, reference, width);
-    fmt::print("{}: coverage {:.3f}%, heights {:.3f}%\n", name, 100 * agreement.coverage, 100 * agreement.heights);
+    fmt::print("{}: coverage {:.3f}%, heights {:.3f}%\n", name, 100 * agreement.coverage,
+               100 * agreement.heights);
     EXPECT_GT(agreement.water_share, 0.05) << name;
     EXPECT_GE(agreement.coverage, 0.995) << name;
     EXPECT_GE(agreement.heights, 0.99) << name;
@@ -101,7 +105,9 @@ TEST(Agreement, SeaFromAboveAndHalfAMetreOverMetreWaves) {
     check_both_paths(host, world, {.eye = {256, 20, 256}, .target = {256, 0, 250}}, 5);
     for (const double time_s : {0.0, 1.3, 2.6}) {
         const glm::dvec3 eye = over_water(world, 256, 256, 0.5, time_s);
-        check_both_paths(host, world, {.eye = eye, .target = eye + glm::dvec3(std::cos(time_s), -0.05, std::sin(time_s))}, time_s);
+        check_both_paths(host, world,
+                         {.eye = eye, .target = eye + glm::dvec3(std::cos(time_s), -0.05, std::sin(time_s))},
+                         time_s);
     }
 }
 
@@ -115,7 +121,8 @@ TEST(Agreement, SurfOnABeach) {
 
 TEST(Agreement, AHundredKilometresOutAndThirtyDaysOn) {
     Host host;
-    check_both_paths(host, baked(sea_scene()), {.eye = {100'000.3, 4, -100'000.7}, .target = {100'020, 0, -100'000}}, 30 * 86'400.0);
+    check_both_paths(host, baked(sea_scene()),
+                     {.eye = {100'000.3, 4, -100'000.7}, .target = {100'020, 0, -100'000}}, 30 * 86'400.0);
 }
 
 TEST(Agreement, ALookChangesPictureAndQueriesAlike) {
@@ -139,11 +146,17 @@ TEST(Agreement, NoPixelBelowTheHorizonLacksWaterInAFlightOverTheSea) {
     const Snapshot world = baked(sea_scene());
     for (int step = 0; step < 16; ++step) {
         const glm::dvec3 eye(-900 + 130 * step, 1.2 * std::pow(1.6, step), 250);
-        const Take take{.eye = eye, .target = eye + glm::dvec3(std::cos(step), -hash_unit(1, step), std::sin(step)), .roll_deg = 40 * hash_unit(2, step), .width = 96, .height = 54};
+        const Take take{.eye = eye,
+                        .target = eye + glm::dvec3(std::cos(step), -hash_unit(1, step), std::sin(step)),
+                        .roll_deg = 40 * hash_unit(2, step),
+                        .width = 96,
+                        .height = 54};
         const Frame frame = host.draw(world, take, step);
         int dry = 0;
         for (int pixel = 0; pixel < take.width * take.height; ++pixel) {
-            dry += take.ray(pixel % take.width, pixel / take.width).direction.y < -0.002 && !frame.wet(pixel) ? 1 : 0;
+            dry += take.ray(pixel % take.width, pixel / take.width).direction.y < -0.002 && !frame.wet(pixel)
+                       ? 1
+                       : 0;
         }
         EXPECT_EQ(dry, 0) << "at step " << step;
     }

@@ -24,8 +24,9 @@ glm::dmat4 projection_of(const Take& take) {
     if (const double half = take.orthographic_height_m / 2; half > 0) {
         return glm::orthoRH_ZO(-half * aspect, half * aspect, -half, half, near_m, take.far_m);
     }
-    glm::dmat4 projection = take.depth == Depth::opengl ? glm::perspectiveRH_NO(fov, aspect, near_m, take.far_m)
-                                                        : glm::perspectiveRH_ZO(fov, aspect, near_m, take.far_m);
+    glm::dmat4 projection = take.depth == Depth::opengl
+                                ? glm::perspectiveRH_NO(fov, aspect, near_m, take.far_m)
+                                : glm::perspectiveRH_ZO(fov, aspect, near_m, take.far_m);
     if (take.depth == Depth::reversed_infinite) {
         projection[2][2] = 0;
         projection[3][2] = near_m;
@@ -49,10 +50,13 @@ void paint_scene(const Take& take, Target& target) {
     for (int pixel = 0; pixel < take.width * take.height; ++pixel) {
         const Ray ray = take.ray(pixel % take.width, pixel / take.width);
         const Opaque seen = take.scene ? take.scene(ray) : Opaque{take.sky};
-        const glm::dvec4 clip = projection * glm::dvec4(0, 0, seen.distance_m * glm::dot(to_glm(ray.direction), back), 1);
+        const glm::dvec4 clip =
+            projection * glm::dvec4(0, 0, seen.distance_m * glm::dot(to_glm(ray.direction), back), 1);
         const double stored = take.depth == Depth::opengl ? (clip.z / clip.w + 1) / 2 : clip.z / clip.w;
         const bool reversed = take.depth == Depth::reversed_infinite && take.orthographic_height_m == 0;
-        const auto depth = static_cast<float>(seen.distance_m > 0 ? glm::clamp(stored, 0.0, 1.0) : reversed ? 0 : 1);
+        const auto depth = static_cast<float>(seen.distance_m > 0 ? glm::clamp(stored, 0.0, 1.0)
+                                              : reversed          ? 0
+                                                                  : 1);
         const std::uint64_t color = glm::packHalf4x16({seen.radiance * take.frame.pre_exposure, 1});
         std::memcpy(target.colors.bytes() + sizeof color * pixel, &color, sizeof color);
         std::memcpy(target.depths.bytes() + sizeof depth * pixel, &depth, sizeof depth);
@@ -63,16 +67,24 @@ Target make_target(const gpu::Device& device, Renderer& renderer, const Take& ta
     const auto width = static_cast<std::uint32_t>(take.width);
     const auto height = static_cast<std::uint32_t>(take.height);
     const auto image = [&](VkFormat format, VkImageUsageFlags usage) {
-        return must(gpu::Image::create(device, {format, width, height, usage | VK_IMAGE_USAGE_TRANSFER_DST_BIT | VK_IMAGE_USAGE_TRANSFER_SRC_BIT}));
+        return must(gpu::Image::create(
+            device, {format, width, height,
+                     usage | VK_IMAGE_USAGE_TRANSFER_DST_BIT | VK_IMAGE_USAGE_TRANSFER_SRC_BIT}));
     };
-    const auto buffer = [&](std::size_t pixel_bytes) { return must(gpu::Buffer::create(device, pixel_bytes * width * height, 0, gpu::Memory::host)); };
+    const auto buffer = [&](std::size_t pixel_bytes) {
+        return must(gpu::Buffer::create(device, pixel_bytes * width * height, 0, gpu::Memory::host));
+    };
     Target target{must(renderer.create_view({width, height, take.tessellation})),
                   image(half_floats, VK_IMAGE_USAGE_SAMPLED_BIT),
                   image(VK_FORMAT_D32_SFLOAT, VK_IMAGE_USAGE_SAMPLED_BIT),
-                  must(gpu::Image::create(device, {half_floats, 4, 4, VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT, 1, true})),
+                  must(gpu::Image::create(
+                      device, {half_floats, 4, 4,
+                               VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT, 1, true})),
                   image(half_floats, VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT),
                   image(VK_FORMAT_D32_SFLOAT, VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT),
-                  buffer(8), buffer(4), buffer(16)};
+                  buffer(8),
+                  buffer(4),
+                  buffer(16)};
     paint_scene(take, target);
     return target;
 }
@@ -95,22 +107,26 @@ ViewFrame frame_of(const Take& take, const Target& target) {
     return frame;
 }
 
-Result<void> record_view(const gpu::Device& device, VkCommandBuffer commands, Renderer& renderer, const Take& take, Target& target) {
+Result<void> record_view(const gpu::Device& device, VkCommandBuffer commands, Renderer& renderer,
+                         const Take& take, Target& target) {
     const auto region_of = [](const gpu::Image& image) {
-        return VkBufferImageCopy{.imageSubresource = {image.aspect(), 0, 0, 1}, .imageExtent = {image.desc.width, image.desc.height, 1}};
+        return VkBufferImageCopy{.imageSubresource = {image.aspect(), 0, 0, 1},
+                                 .imageExtent = {image.desc.width, image.desc.height, 1}};
     };
     const auto fill = [&](gpu::Image& image, gpu::Buffer& from, Use next) {
         const VkBufferImageCopy region = region_of(image);
         gpu::use(device, commands, from, Use::transfer_read);
         gpu::use(device, commands, image, Use::transfer_write);
-        device.vkCmdCopyBufferToImage(commands, from.handle, image.handle, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, 1, &region);
+        device.vkCmdCopyBufferToImage(commands, from.handle, image.handle,
+                                      VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, 1, &region);
         gpu::use(device, commands, image, next);
     };
     const auto read = [&](gpu::Image& image, gpu::Buffer& to) {
         const VkBufferImageCopy region = region_of(image);
         gpu::use(device, commands, to, Use::transfer_write);
         gpu::use(device, commands, image, Use::transfer_read);
-        device.vkCmdCopyImageToBuffer(commands, image.handle, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL, to.handle, 1, &region);
+        device.vkCmdCopyImageToBuffer(commands, image.handle, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL, to.handle,
+                                      1, &region);
         gpu::use(device, commands, to, Use::host_read);
     };
     fill(target.scene_color, target.colors, Use::sampled);
@@ -120,7 +136,8 @@ Result<void> record_view(const gpu::Device& device, VkCommandBuffer commands, Re
     const VkClearColorValue sky{{take.sky.r, take.sky.g, take.sky.b, 1}};
     const VkImageSubresourceRange faces{VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 6};
     gpu::use(device, commands, target.sky, Use::transfer_write);
-    device.vkCmdClearColorImage(commands, target.sky.handle, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, &sky, 1, &faces);
+    device.vkCmdClearColorImage(commands, target.sky.handle, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, &sky, 1,
+                                &faces);
     gpu::use(device, commands, target.sky, Use::sampled);
     gpu::use(device, commands, target.positions, Use::transfer_write);
 
@@ -134,7 +151,11 @@ Result<void> record_view(const gpu::Device& device, VkCommandBuffer commands, Re
 
 Frame read_frame(const Take& take, const Target& target) {
     const auto count = static_cast<std::size_t>(take.width) * take.height;
-    Frame frame{take.width, {}, std::vector<float>(count), std::vector<glm::vec4>(count), target.view.clusters_drawn()};
+    Frame frame{take.width,
+                {},
+                std::vector<float>(count),
+                std::vector<glm::vec4>(count),
+                target.view.clusters_drawn()};
     std::memcpy(frame.depth.data(), target.depths.bytes(), count * sizeof(float));
     std::memcpy(&frame.surface[0].x, target.positions.bytes(), count * sizeof(glm::vec4));
     for (std::size_t pixel = 0; pixel < count; ++pixel) {
@@ -149,24 +170,30 @@ Frame read_frame(const Take& take, const Target& target) {
 
 glm::dmat3 Take::world_from_view() const {
     const glm::dvec3 back = glm::normalize(eye - target);
-    const glm::dvec3 right = std::abs(back.y) > 1 - 1e-12 ? glm::dvec3(1, 0, 0) : glm::normalize(glm::cross({0, 1, 0}, back));
-    return glm::dmat3(right, glm::cross(back, right), back) * glm::dmat3(glm::rotate(glm::dmat4(1), glm::radians(roll_deg), {0, 0, 1}));
+    const glm::dvec3 right =
+        std::abs(back.y) > 1 - 1e-12 ? glm::dvec3(1, 0, 0) : glm::normalize(glm::cross({0, 1, 0}, back));
+    return glm::dmat3(right, glm::cross(back, right), back) *
+           glm::dmat3(glm::rotate(glm::dmat4(1), glm::radians(roll_deg), {0, 0, 1}));
 }
 
 Ray Take::ray(int column, int row) const {
-    const glm::dvec2 place = glm::dvec2(2 * (column + jitter.x) + 1 - width, height - 2 * (row + jitter.y) - 1) / static_cast<double>(height);
+    const glm::dvec2 place =
+        glm::dvec2(2 * (column + jitter.x) + 1 - width, height - 2 * (row + jitter.y) - 1) /
+        static_cast<double>(height);
     const glm::dmat3 axes = world_from_view();
     if (orthographic_height_m > 0) {
         return {to_api(eye + axes * glm::dvec3(place * orthographic_height_m / 2.0, 0)), to_api(-axes[2])};
     }
-    return {to_api(eye), to_api(glm::normalize(axes * glm::dvec3(place * std::tan(glm::radians(fov_deg) / 2), -1)))};
+    return {to_api(eye),
+            to_api(glm::normalize(axes * glm::dvec3(place * std::tan(glm::radians(fov_deg) / 2), -1)))};
 }
 
 Host::Host(bool optional_features)
     : context_(must(stage::Context::create({.validate = true, .optional_features = optional_features}))),
       renderer_(must(Renderer::create({context_->host()}))) {}
 
-Result<std::vector<Frame>> Host::draw_all(const Snapshot& world, const std::vector<Take>& takes, double time_s) {
+Result<std::vector<Frame>> Host::draw_all(const Snapshot& world, const std::vector<Take>& takes,
+                                          double time_s) {
     std::vector<Target> targets;
     targets.reserve(takes.size());
     for (const Take& take : takes) {
@@ -194,14 +221,18 @@ Terrain terrain_of(int side, double cell_m, const std::function<double(double x,
     Terrain terrain{side, side, {cell_m, cell_m}};
     for (int row = 0; row < side; ++row) {
         for (int column = 0; column < side; ++column) {
-            terrain.heights_m.push_back(static_cast<float>(height_m((column + 0.5) * cell_m, (row + 0.5) * cell_m)));
+            terrain.heights_m.push_back(
+                static_cast<float>(height_m((column + 0.5) * cell_m, (row + 0.5) * cell_m)));
         }
     }
     return terrain;
 }
 
 Scene sea_scene(Wind wind, double depth_m) {
-    return {.terrain = terrain_of(2, 256, [=](double, double) { return -depth_m; }), .bake_cell_m = 4, .wind = wind, .ocean = Ocean{}};
+    return {.terrain = terrain_of(2, 256, [=](double, double) { return -depth_m; }),
+            .bake_cell_m = 4,
+            .wind = wind,
+            .ocean = Ocean{}};
 }
 
 Scene flat_sea_scene(double depth_m) {
@@ -211,10 +242,15 @@ Scene flat_sea_scene(double depth_m) {
 }
 
 Scene lake_and_river_scene() {
-    return {.terrain = terrain_of(128, 4, [](double x, double) { return 100.5 + 0.015 * std::max(x - 200, 0.0); }),
-            .wind = {7},
-            .lakes = {{.name = "lake", .shore = {{100, 128}, {150, 78}, {200, 128}, {150, 178}}, .level_m = 100}},
-            .rivers = {{.name = "river", .points = {{480, 128}, {340, 128}, {180, 128}}, .width_m = {12}, .discharge_m3s = 8}}};
+    return {
+        .terrain =
+            terrain_of(128, 4, [](double x, double) { return 100.5 + 0.015 * std::max(x - 200, 0.0); }),
+        .wind = {7},
+        .lakes = {{.name = "lake", .shore = {{100, 128}, {150, 78}, {200, 128}, {150, 178}}, .level_m = 100}},
+        .rivers = {{.name = "river",
+                    .points = {{480, 128}, {340, 128}, {180, 128}},
+                    .width_m = {12},
+                    .discharge_m3s = 8}}};
 }
 
 std::function<Opaque(const Ray&)> floor_at(double y, glm::vec3 radiance, glm::vec3 sky) {

@@ -61,8 +61,11 @@ public:
     [[nodiscard]] bool can_compute() const { return context_->host().enabled.int64_atomics; }
 
     /// Records all the views in one command buffer.
-    Result<std::vector<Frame>> draw_all(const Snapshot& world, const std::vector<Take>& takes, double time_s = 0);
-    Frame draw(const Snapshot& world, const Take& take, double time_s = 0) { return must(draw_all(world, {take}, time_s))[0]; }
+    Result<std::vector<Frame>> draw_all(const Snapshot& world, const std::vector<Take>& takes,
+                                        double time_s = 0);
+    Frame draw(const Snapshot& world, const Take& take, double time_s = 0) {
+        return must(draw_all(world, {take}, time_s))[0];
+    }
 
 private:
     std::unique_ptr<stage::Context> context_;

@@ -29,7 +29,8 @@ inline SurfaceSample still_at(const World& world, DVec3 point) {
     return sample;
 }
 
-inline std::vector<SurfaceSample> surface_at(const World& world, double time_s, std::span<const DVec3> points) {
+inline std::vector<SurfaceSample> surface_at(const World& world, double time_s,
+                                             std::span<const DVec3> points) {
     std::vector<SurfaceSample> samples(points.size());
     must(sample_surface(world.snapshot(), time_s, points, samples));
     return samples;
@@ -53,8 +54,9 @@ inline std::uint64_t hash_of(std::span<const SurfaceSample> samples) {
     std::uint64_t hash = 0;
     for (const SurfaceSample& s : samples) {
         for (const double value : std::initializer_list<double>{
-                 static_cast<double>(s.status), static_cast<double>(s.pool), 1.0 * s.water, 1.0 * s.body, s.level_m, s.surface_m,
-                 s.depth_m, s.shore_m, s.flow_mps.x, s.flow_mps.y, s.flow_mps.z, s.normal.x, s.normal.y, s.normal.z}) {
+                 static_cast<double>(s.status), static_cast<double>(s.pool), 1.0 * s.water, 1.0 * s.body,
+                 s.level_m, s.surface_m, s.depth_m, s.shore_m, s.flow_mps.x, s.flow_mps.y, s.flow_mps.z,
+                 s.normal.x, s.normal.y, s.normal.z}) {
             hash = mix_bits(hash ^ std::bit_cast<std::uint64_t>(value));
         }
     }

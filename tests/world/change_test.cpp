@@ -19,7 +19,8 @@ TEST(Pools, TheQuerysHeightChoosesAmongLayers) {
     EXPECT_EQ(pool_at(2.9), PoolId::none);
     EXPECT_FALSE(still_at(world, {31, 2.9, 21}).wet());
     const SurfaceSample top = still_at(world, {31, 30, 32});
-    EXPECT_EQ(std::tuple(top.level_m, top.depth_m, top.shore_m, top.flow_mps.z, top.body), std::tuple(20, 1, 1, 2, no_body));
+    EXPECT_EQ(std::tuple(top.level_m, top.depth_m, top.shore_m, top.flow_mps.z, top.body),
+              std::tuple(20, 1, 1, 2, no_body));
 }
 
 TEST(Pools, MoveChangeAndLeaveWhileOldSnapshotsStay) {
@@ -56,7 +57,10 @@ TEST(Pools, TheQuadtreeFindsWhatASearchOfAllWould) {
         middle.y = ++at;
         middle.x += at % 50 == 0 ? 5e8 : 0;
         const double r = 1 + 150 * std::pow(hash_unit(3, at), 3);
-        const std::array<Xz, 4> outline{{{middle.x - r, middle.z}, {middle.x, middle.z - r}, {middle.x + r, middle.z}, {middle.x, middle.z + r}}};
+        const std::array<Xz, 4> outline{{{middle.x - r, middle.z},
+                                         {middle.x, middle.z - r},
+                                         {middle.x + r, middle.z},
+                                         {middle.x, middle.z + r}}};
         must(world.add_pool({.outline = outline, .level_m = middle.y}));
         diamonds.push_back({middle, r});
     }
@@ -67,7 +71,8 @@ TEST(Pools, TheQuadtreeFindsWhatASearchOfAllWould) {
     for (const DVec3 point : points) {
         double expected_m = 0;
         for (const auto& [middle, radius_m] : diamonds) {
-            if (std::abs(point.x - middle.x) + std::abs(point.z - middle.z) < radius_m && middle.y - 1 <= point.y) {
+            if (std::abs(point.x - middle.x) + std::abs(point.z - middle.z) < radius_m &&
+                middle.y - 1 <= point.y) {
                 expected_m = middle.y;
             }
         }
@@ -96,7 +101,8 @@ TEST(Levels, ALakeClimbsItsBanksAndBacksUpItsRiver) {
     EXPECT_NEAR(still_at(world, {192.9, 0, 32}).shore_m, 0.1, 1e-3); // the banks rise 1 in 4
     EXPECT_FALSE(still_at(world, {193.1, 0, 32}).wet());
     for (double x = 70; x < 140; x += 0.5) {
-        ASSERT_NEAR(still_at(world, {x, 0, 32}).level_m, std::max(brook::river_level_m(x), 10.25), 0.002) << x;
+        ASSERT_NEAR(still_at(world, {x, 0, 32}).level_m, std::max(brook::river_level_m(x), 10.25), 0.002)
+            << x;
     }
     must(world.change_level(brook::lake, 9));
     EXPECT_TRUE(still_at(world, {187.9, 0, 32}).wet());
@@ -138,7 +144,8 @@ TEST(Levels, TheTideEasesInEverywhereAndReachesTilesThatComeLater) {
     EXPECT_EQ(still_at(world, {100, 0, 100}).level_m, -1);
 }
 
-/// The largest change of height that one 60th of a second of the changes makes, with the waves' clock stopped.
+/// The largest change of height that one 60th of a second of the changes makes, with the waves' clock
+/// stopped.
 double largest_step_m(World& world, double from_s, double to_s) {
     const auto points = scattered(64, {-400, -400}, {300, 300});
     auto before = surface_at(world, 5000, points);
@@ -163,7 +170,8 @@ TEST(Wind, ChangesWithoutAJumpEvenWhenInterruptedAndEndsAsIfBaked) {
     must(world.change_wind(10, 270, 20));
     EXPECT_EQ(hash_of(surface_at(world, 8, points)), midway);
     EXPECT_LT(largest_step_m(world, 8, 29), 0.02);
-    EXPECT_EQ(hash_of(surface_at(world, 29, points)), hash_of(surface_at(opened(isles::file(512, 10)), 29, points)));
+    EXPECT_EQ(hash_of(surface_at(world, 29, points)),
+              hash_of(surface_at(opened(isles::file(512, 10)), 29, points)));
 }
 
 TEST(Wind, TooManyChangesAtOnceAreRefused) {
@@ -222,9 +230,11 @@ TEST(Changes, SteppingAndJumpingToATimeGiveTheSameBits) {
 /// The level that the page table leads to at a whole cell, if it is wet there.
 std::optional<float> drawn_level(const Drawing& drawing, glm::ivec2 cell) {
     const Resident& resident = *drawing.snapshot().state().resident;
-    const std::int32_t sector = drawing.grid()[cell.y / sector_cells * resident.grid_size.column + cell.x / sector_cells];
+    const std::int32_t sector =
+        drawing.grid()[cell.y / sector_cells * resident.grid_size.column + cell.x / sector_cells];
     const glm::ivec2 square = cell % sector_cells / tile_cells;
-    const std::int32_t number = drawing.squares()[sector * sector_squares + square.y * sector_tiles + square.x];
+    const std::int32_t number =
+        drawing.squares()[sector * sector_squares + square.y * sector_tiles + square.x];
     const auto tile = std::make_unique<Tile>();
     drawing.fill(drawing.tiles()[number == absent ? sector : number], *tile);
     const glm::ivec2 at = number == absent ? cell % sector_cells / sector_tiles : cell % tile_cells;
@@ -241,7 +251,8 @@ bool mesh_covers(const Drawing& drawing, glm::dvec2 place, float level_m) {
         return std::ranges::all_of(std::array{0, 1, 2}, [&](int edge) {
             const MeshVertex a = triangle[edge];
             const MeshVertex b = triangle[(edge + 1) % 3];
-            return a.level_m == level_m && (b.column - a.column) * (place.y - a.row) <= (b.row - a.row) * (place.x - a.column);
+            return a.level_m == level_m &&
+                   (b.column - a.column) * (place.y - a.row) <= (b.row - a.row) * (place.x - a.column);
         });
     });
 }
@@ -254,9 +265,18 @@ TEST(Drawing, HoldsChangedLevelsAndPoolsWhereQueriesFindThem) {
     must(world.add_pool({.outline = rectangle({300, 300}, {330, 310}), .level_m = 25}));
     must(world.add_pool({.outline = rectangle({150, 10}, {170, 20}), .level_m = 2}));
     const Drawing drawing(world.snapshot());
-    for (const glm::ivec2 cell : {glm::ivec2{160, 32}, {195, 32}, {197, 32}, {120, 32}, {100, 32}, {160, 15}, {321, 305}, {331, 305}}) {
+    for (const glm::ivec2 cell : {glm::ivec2{160, 32},
+                                  {195, 32},
+                                  {197, 32},
+                                  {120, 32},
+                                  {100, 32},
+                                  {160, 15},
+                                  {321, 305},
+                                  {331, 305}}) {
         const SurfaceSample asked = still_at(world, {1.0 * cell.x, topmost, 1.0 * cell.y});
-        EXPECT_EQ(drawn_level(drawing, cell), asked.wet() ? std::optional<float>(asked.level_m) : std::nullopt) << cell.x;
+        EXPECT_EQ(drawn_level(drawing, cell),
+                  asked.wet() ? std::optional<float>(asked.level_m) : std::nullopt)
+            << cell.x;
     }
     EXPECT_FALSE(mesh_covers(drawing, {160, 30}, 10));
     EXPECT_TRUE(mesh_covers(drawing, {195, 32}, 11));

@@ -11,9 +11,13 @@ namespace {
 
 /// One tile of one lake, in a few hundred bytes.
 Bytes pond_file() {
-    return write_world({.info = {.terrain_size_m = {64, 64}, .bodies = {{"pond", BodyKind::lake, 0, 3, 3}}, .waters = {water_named("clear")}}},
+    return write_world({.info = {.terrain_size_m = {64, 64},
+                                 .bodies = {{"pond", BodyKind::lake, 0, 3, 3}},
+                                 .waters = {water_named("clear")}}},
                        [](glm::dvec2 place) {
-                           return place.x <= 64 && place.y <= 64 ? Texel{.level_m = 3, .bed_m = 1, .shore_m = 9, .body = 0} : Texel{};
+                           return place.x <= 64 && place.y <= 64
+                                      ? Texel{.level_m = 3, .bed_m = 1, .shore_m = 9, .body = 0}
+                                      : Texel{};
                        });
 }
 
@@ -107,7 +111,8 @@ TEST(DamagedFile, AnyFlippedByteIsAnErrorOrAnUnavailableTile) {
 TEST(DamagedFile, ANewerVersionIsNamed) {
     Bytes file = pond_file();
     file[8] = std::byte{2};
-    EXPECT_THAT(error_text(World::open_bytes(file)), HasSubstr("format version 2, and this Tarn reads version 1"));
+    EXPECT_THAT(error_text(World::open_bytes(file)),
+                HasSubstr("format version 2, and this Tarn reads version 1"));
 }
 
 TEST(DamagedFile, ASmallFileCannotAskForMuchMemory) {
@@ -118,7 +123,8 @@ TEST(DamagedFile, ASmallFileCannotAskForMuchMemory) {
     for (int column = 0; column < 2000; ++column) { // 7 GB
         index.sectors.push_back({{column, 0}, overview, mesh});
     }
-    EXPECT_THAT(error_text(World::open_bytes(std::move(file).finish(index))), HasSubstr("more than a file of its size"));
+    EXPECT_THAT(error_text(World::open_bytes(std::move(file).finish(index))),
+                HasSubstr("more than a file of its size"));
 }
 
 TEST(DamagedFile, NonsenseBehindGoodChecksumsDoesNoHarm) {
@@ -139,11 +145,19 @@ TEST(Overview, KeepsEveryTexelWithinItsStatedSteps) {
     const auto tile = tile_of(
         [](glm::dvec2 place) {
             const auto any = [&](int seed, double low, double high) {
-                return static_cast<float>(glm::mix(low, high, hash_unit(seed, std::lround(place.x), std::lround(place.y))));
+                return static_cast<float>(
+                    glm::mix(low, high, hash_unit(seed, std::lround(place.x), std::lround(place.y))));
             };
             const float level_m = place.x < 256 ? any(1, -400, 400) : 4000.25F;
-            return Texel{level_m, level_m - any(2, -30, 30), any(3, -1000, 1000), any(4, 0.01, 1e6), any(5, -9, 9), any(6, -9, 9),
-                         static_cast<std::uint16_t>(any(7, 0, 65'535)), 3, static_cast<std::uint16_t>(any(8, 0, 2048)),
+            return Texel{level_m,
+                         level_m - any(2, -30, 30),
+                         any(3, -1000, 1000),
+                         any(4, 0.01, 1e6),
+                         any(5, -9, 9),
+                         any(6, -9, 9),
+                         static_cast<std::uint16_t>(any(7, 0, 65'535)),
+                         3,
+                         static_cast<std::uint16_t>(any(8, 0, 2048)),
                          static_cast<std::uint8_t>(any(9, 0, 255))};
         },
         {}, sector_tiles);
@@ -151,7 +165,8 @@ TEST(Overview, KeepsEveryTexelWithinItsStatedSteps) {
     for (int square = 0; square < sector_squares; ++square) {
         for (int at = 0; at < block_side * block_side; ++at) {
             const Texel kept = overview.at(square, at % block_side, at / block_side);
-            const Texel& given = tile->at(square % 8 * block_cells + at % block_side, square / 8 * block_cells + at / block_side);
+            const Texel& given = tile->at(square % 8 * block_cells + at % block_side,
+                                          square / 8 * block_cells + at / block_side);
             ASSERT_EQ(kept.level_m, given.level_m);
             ASSERT_NEAR(kept.bed_m, given.bed_m, 0.5 / 128 + 5e-4); // and a float's step at 4,000 m
             ASSERT_NEAR(kept.shore_m, given.shore_m, 0.501 / 16);

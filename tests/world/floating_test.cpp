@@ -25,14 +25,23 @@ public:
         const glm::dvec3 inertia = mass_kg_ / 12 * (squares.x + squares.y + squares.z - squares);
         for (int step = 0; step < seconds * steps_a_second; ++step, time_s += step_s) {
             last = must(floater_.forces(world.snapshot(), time_s, step_s, motion));
-            const glm::dvec3 velocity = to_glm(motion.velocity_mps) + (to_glm(last.force_n) / mass_kg_ - glm::dvec3(0, gravity_mps2, 0)) * step_s;
-            const glm::dvec3 spin = to_glm(motion.spin_radps) + turn() * (glm::inverse(turn()) * to_glm(last.torque_nm) / inertia) * step_s;
+            const glm::dvec3 velocity =
+                to_glm(motion.velocity_mps) +
+                (to_glm(last.force_n) / mass_kg_ - glm::dvec3(0, gravity_mps2, 0)) * step_s;
+            const glm::dvec3 spin =
+                to_glm(motion.spin_radps) +
+                turn() * (glm::inverse(turn()) * to_glm(last.torque_nm) / inertia) * step_s;
             const glm::dquat next = glm::normalize(turn() + glm::dquat(0, spin * (step_s / 2)) * turn());
-            motion = {{to_api(to_glm(motion.pose.position) + velocity * step_s), {next.x, next.y, next.z, next.w}}, to_api(velocity), to_api(spin)};
+            motion = {
+                {to_api(to_glm(motion.pose.position) + velocity * step_s), {next.x, next.y, next.z, next.w}},
+                to_api(velocity),
+                to_api(spin)};
         }
     }
 
-    [[nodiscard]] double tilt_deg() const { return glm::degrees(std::acos(std::min((turn() * glm::dvec3(0, 1, 0)).y, 1.0))); }
+    [[nodiscard]] double tilt_deg() const {
+        return glm::degrees(std::acos(std::min((turn() * glm::dvec3(0, 1, 0)).y, 1.0)));
+    }
 
     BodyMotion motion;
     WaterForces last{};
@@ -49,7 +58,8 @@ private:
     Floater floater_;
 };
 
-WaterForces forces_on(const World& world, Vec3 size_m, const BodyMotion& motion, FloaterDesc desc = {.mass_kg = 1}) {
+WaterForces forces_on(const World& world, Vec3 size_m, const BodyMotion& motion,
+                      FloaterDesc desc = {.mass_kg = 1}) {
     return must(must(Floater::create(must(Solid::box(size_m)), desc)).forces(world.snapshot(), 0, 0, motion));
 }
 
@@ -86,7 +96,8 @@ TEST(Floating, ATiltedBoxHasTheTextbookRightingArm) {
 }
 
 TEST(Floating, DragOnASunkenPlateIsHalfRhoVSquaredA) {
-    const WaterForces forces = forces_on(loaded(brook::file(0)), {0.01F, 1, 2}, {{{170, 8, 20}}, {3, 0, 0}}, {.mass_kg = 1, .skin_drag = 0, .damping_mps = 0});
+    const WaterForces forces = forces_on(loaded(brook::file(0)), {0.01F, 1, 2}, {{{170, 8, 20}}, {3, 0, 0}},
+                                         {.mass_kg = 1, .skin_drag = 0, .damping_mps = 0});
     EXPECT_NEAR(forces.force_n.x, -0.5 * 1000 * 9 * 2, 1e-3);
     EXPECT_NEAR(forces.submerged_m3, 0.02, 1e-8);
     EXPECT_NEAR(forces.centre_of_buoyancy.y, 8, 1e-6);
@@ -108,9 +119,9 @@ TEST(Floating, OnlyTheWaterThatABodyIsInLiftsIt) {
     must(world.add_pool({.outline = rectangle({20, 80}, {30, 90}), .level_m = 30, .depth_m = 1}));
     const auto wet_m3 = [&](DVec3 place) { return forces_on(world, {1, 1, 1}, {{place}}).submerged_m3; };
     EXPECT_NEAR(wet_m3({25, 30, 85}), 0.5, 1e-6);
-    EXPECT_NEAR(wet_m3({25, 29.49, 85}), 1, 1e-6); // resting on its floor
-    EXPECT_EQ(wet_m3({25, 25, 85}), 0);            // under it
-    EXPECT_EQ(wet_m3({170, 0, 20}), 0);            // in a cave under the lake
+    EXPECT_NEAR(wet_m3({25, 29.49, 85}), 1, 1e-6);                            // resting on its floor
+    EXPECT_EQ(wet_m3({25, 25, 85}), 0);                                       // under it
+    EXPECT_EQ(wet_m3({170, 0, 20}), 0);                                       // in a cave under the lake
     EXPECT_NEAR(wet_m3({100.5, brook::river_level_m(100.5), 32}), 0.5, 1e-4); // under the flume
     EXPECT_FALSE(forces_on(world, {1, 1, 1}, {{{170, 10, 20}}}).approximate);
     must(world.load_around({}, 0));
@@ -146,8 +157,10 @@ TEST(Solids, TakeEitherWindingAndRefuseWhatIsNotClosed) {
     EXPECT_THAT(error_text(Solid::create({})), HasSubstr("no volume"));
     EXPECT_THAT(error_text(Solid::box({1, INFINITY, 1})), HasSubstr("finite"));
     EXPECT_THAT(error_text(Floater::create(box, {})), HasSubstr("mass_kg"));
-    EXPECT_THAT(error_text(Floater::create(box, {.mass_kg = 1, .spacing_m = 1e-9})), HasSubstr("larger spacing"));
-    EXPECT_THAT(error_text(must(Floater::create(box, {.mass_kg = 1})).forces(opened(brook::file()).snapshot(), 0, 0, {{{}, {0, 0, 0, 0}}})),
+    EXPECT_THAT(error_text(Floater::create(box, {.mass_kg = 1, .spacing_m = 1e-9})),
+                HasSubstr("larger spacing"));
+    EXPECT_THAT(error_text(must(Floater::create(box, {.mass_kg = 1}))
+                               .forces(opened(brook::file()).snapshot(), 0, 0, {{{}, {0, 0, 0, 0}}})),
                 HasSubstr("pose.rotation"));
 }
 

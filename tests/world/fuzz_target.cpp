@@ -51,7 +51,8 @@ Bytes patched_world(Input input) {
     ZSTD_decompress(plain.data(), plain.size(), &file[extent.offset], extent.size);
     patch(input, index_part, plain);
     file.resize(extent.offset + ZSTD_compressBound(plain.size()));
-    extent.size = ZSTD_compress(&file[extent.offset], file.size() - extent.offset, plain.data(), plain.size(), 1);
+    extent.size =
+        ZSTD_compress(&file[extent.offset], file.size() - extent.offset, plain.data(), plain.size(), 1);
     extent.checksum = XXH3_64bits(&file[extent.offset], extent.size);
     file.resize(extent.offset + extent.size);
     std::memcpy(&file[extent_at], &extent, sizeof extent);
@@ -73,7 +74,8 @@ void ask(const Snapshot& world) {
     require(bool{sample_motion(world, 1, points, samples)});
     for (const auto& [water, velocity, submerged] : samples) {
         require(std::isfinite(water.surface_m + water.normal.y + velocity.x + velocity.y + velocity.z));
-        require(!water.wet() || (water.body < world.info().bodies.size() && water.water < world.info().waters.size()));
+        require(!water.wet() ||
+                (water.body < world.info().bodies.size() && water.water < world.info().waters.size()));
     }
     const Ray ray{{90, 16, 30}, {10, -1, 0}, 100};
     RayHit hit;

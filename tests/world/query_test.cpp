@@ -42,7 +42,8 @@ struct ExactWaves {
 
 #include "world/waves.glsl"
 
-    ExactWaves(const World& world, double time_s) : table(waves_at(world.snapshot().state(), 0, {0, 0}, wave_count)) {
+    ExactWaves(const World& world, double time_s)
+        : table(waves_at(world.snapshot().state(), 0, {0, 0}, wave_count)) {
         for (Wave& wave : table.waves) {
             wave.phase = static_cast<float>(glm::fract(wave.phase - wave.hertz * time_s));
             wave.bend_phase = static_cast<float>(glm::fract(wave.bend_phase - wave.bend_hertz * time_s));
@@ -50,7 +51,8 @@ struct ExactWaves {
     }
 
     DVec3 displaced(DVec3 rest) {
-        const SeaState sea = sea_state({.depth_m = 200, .fetch_m = 30'000, .shore_m = 1000, .amplitude = 1, .scale = 1});
+        const SeaState sea =
+            sea_state({.depth_m = 200, .fetch_m = 30'000, .shore_m = 1000, .amplitude = 1, .scale = 1});
         const WaveSum sum = sum_waves(0, surface_wave_count, sea, rest.x, rest.z);
         return {rest.x + sum.x, sum.y, rest.z + sum.z};
     }
@@ -81,7 +83,8 @@ TEST(Queries, MatchDoublesFarOutAndLateInTime) {
     const World sea = open_sea(8);
     for (const double out_m : {-400.0, 100'000.0}) {
         for (const double time_s : {0.0, 3600.0, 30 * 86'400.0}) {
-            EXPECT_LT(worst_error_m(sea, {out_m, out_m}, time_s + 1.0 / 60), 0.001) << out_m << " m, " << time_s << " s";
+            EXPECT_LT(worst_error_m(sea, {out_m, out_m}, time_s + 1.0 / 60), 0.001)
+                << out_m << " m, " << time_s << " s";
         }
     }
 }
@@ -93,7 +96,8 @@ TEST(Queries, FramesDifferAsMuchFarOutAndAfterThirtyDays) {
         double sum_m = 0;
         for (int frame = 0; frame < 5; ++frame) {
             const auto before = surface_at(sea, start_s + frame / 60.0, points);
-            for (std::size_t at = 0; const SurfaceSample& after : surface_at(sea, start_s + (frame + 1) / 60.0, points)) {
+            for (std::size_t at = 0;
+                 const SurfaceSample& after : surface_at(sea, start_s + (frame + 1) / 60.0, points)) {
                 sum_m += std::abs(after.surface_m - before[at++].surface_m);
             }
         }
@@ -109,7 +113,8 @@ TEST(Queries, AHostMayKeepFloatsAroundAnyOrigin) {
     const World sea = open_sea(8);
     for (const DVec3 point : scattered(200, {100'000, -70'000}, {100, 100})) {
         const Xz origin{100'317.77, -70'123.45};
-        const DVec3 through_floats{origin.x + static_cast<float>(point.x - origin.x), 0, origin.z + static_cast<float>(point.z - origin.z)};
+        const DVec3 through_floats{origin.x + static_cast<float>(point.x - origin.x), 0,
+                                   origin.z + static_cast<float>(point.z - origin.z)};
         ASSERT_NEAR(surface_at(sea, 5, through_floats).surface_m, surface_at(sea, 5, point).surface_m, 0.001);
     }
 }
@@ -171,7 +176,8 @@ TEST(Queries, AreBilinearInTheRiver) {
 TEST(Queries, NanAndFarAwayPointsAreDryEvenAtSea) {
     const World sea = open_sea(8);
     EXPECT_TRUE(surface_at(sea, 0, DVec3{9e8, 0, 0}).wet());
-    for (const DVec3 point : {DVec3{NAN, 0, 0}, {0, NAN, 0}, {0, 0, NAN}, {INFINITY, 0, 0}, {0, 0, -1e300}, {2e9, 0, 0}}) {
+    for (const DVec3 point :
+         {DVec3{NAN, 0, 0}, {0, NAN, 0}, {0, 0, NAN}, {INFINITY, 0, 0}, {0, 0, -1e300}, {2e9, 0, 0}}) {
         EXPECT_EQ(surface_at(sea, 0, point).status, SampleStatus::dry);
         const std::array rays{Ray{point}, Ray{{0, 5, 0}, {point.x * 0, point.y, 0}}};
         std::array<RayHit, 2> hits;
@@ -180,7 +186,8 @@ TEST(Queries, NanAndFarAwayPointsAreDryEvenAtSea) {
     }
     const DVec3 point;
     SurfaceSample sample;
-    EXPECT_THAT(error_text(sample_surface(sea.snapshot(), NAN, {&point, 1}, {&sample, 1})), HasSubstr("time"));
+    EXPECT_THAT(error_text(sample_surface(sea.snapshot(), NAN, {&point, 1}, {&sample, 1})),
+                HasSubstr("time"));
     EXPECT_THAT(error_text(sample_surface(sea.snapshot(), 0, {&point, 1}, {})), HasSubstr("room for 0"));
 }
 
@@ -202,9 +209,10 @@ TEST(Queries, NeverAllocate) {
 
     const std::size_t before = allocations;
     const Snapshot snapshot = world.snapshot();
-    const bool answered = sample_still_water(snapshot, points, surfaces) && sample_surface(snapshot, 1, points, surfaces) &&
-                          sample_motion(snapshot, 1, points, motions) && cast_rays(snapshot, 1, {&ray, 1}, {&hit, 1}) &&
-                          sample_ground(snapshot, {&centre, 1}, {&ground, 1}) && floater.forces(snapshot, 1, 0.01, {hull.pose});
+    const bool answered =
+        sample_still_water(snapshot, points, surfaces) && sample_surface(snapshot, 1, points, surfaces) &&
+        sample_motion(snapshot, 1, points, motions) && cast_rays(snapshot, 1, {&ray, 1}, {&hit, 1}) &&
+        sample_ground(snapshot, {&centre, 1}, {&ground, 1}) && floater.forces(snapshot, 1, 0.01, {hull.pose});
     EXPECT_EQ(allocations, before);
     EXPECT_TRUE(answered && hit.hit && before > 0);
 }
@@ -217,13 +225,17 @@ TEST(Queries, BakedLakesKeepTheirLevelsAtAnyHeightFarFromTheOrigin) {
         scene.terrain.heights_m.push_back(static_cast<float>(levels_m[at % 24 / 8] + 1));
     }
     for (int lake = 0; lake < 3; ++lake) {
-        const auto shore = rectangle({out_m + 256 * lake + 100, 34 - out_m}, {out_m + 256 * lake + 160, 94 - out_m});
-        scene.lakes.push_back({.name = "lake " + std::to_string(lake), .shore = {shore.begin(), shore.end()}, .level_m = levels_m[lake]});
+        const auto shore =
+            rectangle({out_m + 256 * lake + 100, 34 - out_m}, {out_m + 256 * lake + 160, 94 - out_m});
+        scene.lakes.push_back({.name = "lake " + std::to_string(lake),
+                               .shore = {shore.begin(), shore.end()},
+                               .level_m = levels_m[lake]});
     }
     const World world = loaded(must(bake(scene)));
     for (int lake = 0; lake < 3; ++lake) {
         double highest_m = 0;
-        for (const SurfaceSample& sample : surface_at(world, 2, scattered(100, {out_m + 256 * lake + 120, 54 - out_m}, {20, 20}))) {
+        for (const SurfaceSample& sample :
+             surface_at(world, 2, scattered(100, {out_m + 256 * lake + 120, 54 - out_m}, {20, 20}))) {
             ASSERT_NEAR(sample.level_m, levels_m[lake], 0.001);
             highest_m = std::max(highest_m, sample.surface_m - sample.level_m);
         }
@@ -245,7 +257,8 @@ TEST(Motion, TheSurfaceMovesWithItsWater) {
         const double rate_mps = (after[at].surface_m - before[at].surface_m) / 0.02;
         const Vec3 normal = motions[at].surface.normal;
         signal += rate_mps * rate_mps;
-        error += std::pow(rate_mps - glm::dot(to_glm(motions[at].velocity_mps), to_glm(normal)) / normal.y, 2);
+        error +=
+            std::pow(rate_mps - glm::dot(to_glm(motions[at].velocity_mps), to_glm(normal)) / normal.y, 2);
     }
     EXPECT_LT(std::sqrt(error / signal), 0.15);
 }
@@ -254,7 +267,8 @@ TEST(Motion, WavesDieAwayWithDepthAndTheCurrentDoesNot) {
     const World sea = open_sea(10);
     const auto mean_speed_mps = [&](double y) {
         std::vector<MotionSample> motions(200);
-        must(sample_motion(sea.snapshot(), 5, scattered(motions.size(), {-400, -400}, {300, 300}, y), motions));
+        must(sample_motion(sea.snapshot(), 5, scattered(motions.size(), {-400, -400}, {300, 300}, y),
+                           motions));
         double sum = 0;
         for (const MotionSample& motion : motions) {
             sum += glm::length(to_glm(motion.velocity_mps));
@@ -279,7 +293,8 @@ std::optional<double> brute_force(const World& world, const Ray& ray, double tim
     std::optional<double> nearest;
     for (const double layer : {-topmost, topmost}) {
         const auto at = [&](std::size_t step) {
-            return to_glm(ray.origin) + glm::normalize(to_glm(ray.direction)) * (step_m * static_cast<double>(step));
+            return to_glm(ray.origin) +
+                   glm::normalize(to_glm(ray.direction)) * (step_m * static_cast<double>(step));
         };
         std::vector<DVec3> points(static_cast<std::size_t>(nearest.value_or(ray.reach_m) / step_m));
         for (std::size_t step = 0; step < points.size(); ++step) {
@@ -287,7 +302,8 @@ std::optional<double> brute_force(const World& world, const Ray& ray, double tim
         }
         const auto water = surface_at(world, time_s, points);
         for (std::size_t step = 1; step < points.size(); ++step) {
-            if (water[step - 1].wet() && water[step].wet() && std::abs(water[step].level_m - water[step - 1].level_m) < 0.1 &&
+            if (water[step - 1].wet() && water[step].wet() &&
+                std::abs(water[step].level_m - water[step - 1].level_m) < 0.1 &&
                 (at(step - 1).y > water[step - 1].surface_m) != (at(step).y > water[step].surface_m)) {
                 nearest = step_m * (static_cast<double>(step) - 0.5);
                 break;
@@ -303,7 +319,9 @@ void expect_rays_match(const World& world, Xz corner, Xz size, double level_m) {
     for (int at = 0; const DVec3 place : scattered(count, corner, size)) {
         const double height_m = 9 * hash_unit(3, at) - 2;
         const double angle = at % 8 == 0 ? pi : 2 * pi * hash_unit(4, at);
-        const Ray ray{{place.x, level_m + height_m, place.z}, {std::cos(angle), -height_m * (0.03 + 0.2 * hash_unit(5, at)), std::sin(angle)}, 30};
+        const Ray ray{{place.x, level_m + height_m, place.z},
+                      {std::cos(angle), -height_m * (0.03 + 0.2 * hash_unit(5, at)), std::sin(angle)},
+                      30};
         RayHit hit;
         must(cast_rays(world.snapshot(), 2, {&ray, 1}, {&hit, 1}));
         const std::optional<double> expected = brute_force(world, ray, 2);

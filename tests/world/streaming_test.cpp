@@ -34,7 +34,8 @@ void on_two_threads(std::size_t count, const std::function<void(std::size_t)>& j
     every_other(0);
 }
 
-StreamReport stream_to(World& world, std::vector<Interest> interests, std::size_t tiles = 100, std::size_t most_loads = 100) {
+StreamReport stream_to(World& world, std::vector<Interest> interests, std::size_t tiles = 100,
+                       std::size_t most_loads = 100) {
     return must(world.stream({interests, tiles * sizeof(Tile), most_loads}));
 }
 
@@ -152,11 +153,13 @@ TEST(Threads, AnswersStayRightWhileTilesAndPoolsChange) {
     };
     const auto edit = [&](const std::stop_token& stop) {
         while (!stop.stop_requested()) {
-            must(world.remove_pool(must(world.add_pool({.outline = rectangle({0, 0}, {50, 50}), .level_m = 90}))));
+            must(world.remove_pool(
+                must(world.add_pool({.outline = rectangle({0, 0}, {50, 50}), .level_m = 90}))));
         }
     };
     {
-        const std::array threads{std::jthread(query), std::jthread(query), std::jthread(query), std::jthread(edit)};
+        const std::array threads{std::jthread(query), std::jthread(query), std::jthread(query),
+                                 std::jthread(edit)};
         for (int step = 0; step < 60 || rounds < 60; ++step) {
             const Interest interest{{200 * hash_unit(1, step), 32}, 40};
             must(world.stream({{&interest, 1}, 4 * sizeof(Tile)}, {on_two_threads}));
@@ -180,16 +183,19 @@ TEST(LargeWorld, TwentyKilometresAreCrossedInside64MiBWithTheOverviewCounted) {
         const double along_m = frame * 10 / std::sqrt(2.0);
         const Interest interest{{along_m, along_m}, 1500};
         const Snapshot before = world.snapshot();
-        const StreamReport report = must(world.stream({{&interest, 1}, budget - world.memory().resident_bytes, 8}));
+        const StreamReport report =
+            must(world.stream({{&interest, 1}, budget - world.memory().resident_bytes, 8}));
         peak = std::max(peak, world.memory().tile_bytes + world.memory().resident_bytes);
-        ASSERT_LE(still_at(world, {along_m + 100, 0, along_m + 100}).status, frame < 10 ? SampleStatus::not_loaded : SampleStatus::wet);
+        ASSERT_LE(still_at(world, {along_m + 100, 0, along_m + 100}).status,
+                  frame < 10 ? SampleStatus::not_loaded : SampleStatus::wet);
         if (report.loaded > 0 && frame % 8 == 0) {
             const auto points = scattered(4000, {along_m - 1500, along_m - 1500}, {3000, 3000});
             std::vector<SurfaceSample> old(points.size());
             must(sample_surface(before, 0, points, old));
             for (std::size_t at = 0; const SurfaceSample& now : surface_at(world, 0, points)) {
                 const SurfaceSample& was = old[at++];
-                worst_jump_m = std::max(worst_jump_m, now.wet() && was.wet() ? std::abs(now.surface_m - was.surface_m) : 0);
+                worst_jump_m = std::max(worst_jump_m,
+                                        now.wet() && was.wet() ? std::abs(now.surface_m - was.surface_m) : 0);
             }
         }
     }

@@ -22,7 +22,8 @@ inline std::unique_ptr<Tile> tile_of(const Formula& formula, GridPlace place, in
     auto tile = std::make_unique<Tile>();
     for (int row = 0; row < tile_side; ++row) {
         for (int column = 0; column < tile_side; ++column) {
-            tile->at(column, row) = formula({(place.column * tile_cells + column) * step, (place.row * tile_cells + row) * step});
+            tile->at(column, row) =
+                formula({(place.column * tile_cells + column) * step, (place.row * tile_cells + row) * step});
         }
     }
     return tile;
@@ -45,7 +46,8 @@ inline Bytes write_world(FileIndex index, const Formula& formula, int period = m
         for (sector.column = 0; sector.column * sector_cells < size.x; ++sector.column) {
             std::vector<Triangle> mesh;
             for (int square = 0; square < sector_tiles * sector_tiles; ++square) {
-                const GridPlace place{sector.column * sector_tiles + square % sector_tiles, sector.row * sector_tiles + square / sector_tiles};
+                const GridPlace place{sector.column * sector_tiles + square % sector_tiles,
+                                      sector.row * sector_tiles + square / sector_tiles};
                 const int x = place.column * tile_cells;
                 const int z = place.row * tile_cells;
                 const Texel middle = formula({x + tile_cells / 2, z + tile_cells / 2});
@@ -54,7 +56,9 @@ inline Bytes write_world(FileIndex index, const Formula& formula, int period = m
                 }
                 if (const float y = middle.level_m; middle.shore_m > -50) {
                     mesh.push_back({{{x, z, y}, {x, z + tile_cells, y}, {x + tile_cells, z, y}}});
-                    mesh.push_back({{{x + tile_cells, z, y}, {x, z + tile_cells, y}, {x + tile_cells, z + tile_cells, y}}});
+                    mesh.push_back({{{x + tile_cells, z, y},
+                                     {x, z + tile_cells, y},
+                                     {x + tile_cells, z + tile_cells, y}}});
                 }
             }
             index.sectors.push_back({sector, append(sector, sector_tiles), file.append(pack_mesh(mesh))});
@@ -64,11 +68,15 @@ inline Bytes write_world(FileIndex index, const Formula& formula, int period = m
 }
 
 inline WaterType water_named(std::string name, float amplitude = 1) {
-    return {std::move(name), {0.25F, 0.0625F, 0.03125F}, {0.125F, 0.25F, 0.5F}, 0.015625F, {.amplitude = amplitude}};
+    return {std::move(name),
+            {0.25F, 0.0625F, 0.03125F},
+            {0.125F, 0.25F, 0.5F},
+            0.015625F,
+            {.amplitude = amplitude}};
 }
 
-/// A river 12 m wide runs east along z = 32 at 1.5 m/s, drops 2 m at x = 64 and enters a square lake at x = 128.
-/// Banks rise 1 in 4. A flume crosses 5 m over the river at x = 100.
+/// A river 12 m wide runs east along z = 32 at 1.5 m/s, drops 2 m at x = 64 and enters a square lake at x =
+/// 128. Banks rise 1 in 4. A flume crosses 5 m over the river at x = 100.
 namespace brook {
 
 inline constexpr std::uint16_t lake = 0, river = 1, flume = 2;
@@ -103,7 +111,8 @@ inline Texel texel(glm::dvec2 place) {
 }
 
 inline FileIndex index(float amplitude = 1) {
-    const std::vector<ModelVertex> triangle{{{0, 0, 0}}, {{1, 0, 0}}, {{0, 0, 1}, {0, 1, 0}, {0.5F, 1}, {0, 0.25F, 1}}};
+    const std::vector<ModelVertex> triangle{
+        {{0, 0, 0}}, {{1, 0, 0}}, {{0, 0, 1}, {0, 1, 0}, {0.5F, 1}, {0, 0.25F, 1}}};
     return {.info = {.terrain_size_m = {256, 128},
                      .map = {"projected", "geographic", 500'000, 4'000'000, 0.3048},
                      .wind = {6, 250, 2000},
@@ -115,7 +124,10 @@ inline FileIndex index(float amplitude = 1) {
                      .props = {{{40, 13, 24}, 1.5F, 30, 0, PropKind::model, 7}},
                      .models = {{"marker", triangle, 2, {{1, 2, 3, 4}, {5, 6, 7, 8}}}}},
             .longest_fetch_m = 64,
-            .layers = {{flume, 0.5, {{99, 16, 16}, {102, 16, 16}, {99, 15, 48}, {102, 16, 16}, {102, 15, 48}, {99, 15, 48}}}}};
+            .layers = {
+                {flume,
+                 0.5,
+                 {{99, 16, 16}, {102, 16, 16}, {99, 15, 48}, {102, 16, 16}, {102, 15, 48}, {99, 15, 48}}}}};
 }
 
 inline Bytes file(float amplitude = 1) {
@@ -141,7 +153,8 @@ inline Texel texel(glm::dvec2 place) {
     }
     return {.bed_m = bed_m,
             .shore_m = rounded(shore_m),
-            .fetch_m = std::round(static_cast<float>(15'000 + 14'000 * std::sin(angle.x) * std::cos(angle.y))),
+            .fetch_m =
+                std::round(static_cast<float>(15'000 + 14'000 * std::sin(angle.x) * std::cos(angle.y))),
             .body = 0};
 }
 
