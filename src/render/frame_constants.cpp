@@ -15,6 +15,7 @@ namespace {
 
 constexpr double pixels_a_quad = 2;
 constexpr double fewest_quads = 512 * 288; // a small picture still needs the waves in their true shape
+constexpr double most_quads_a_pixel = 10.24;
 constexpr double most_quads = 1920 * 1080; // bounds the grid's memory, and its tiles to one dispatch
 constexpr float least_wave_reach_m = 60;
 constexpr float lift_per_bound = 8;
@@ -104,7 +105,7 @@ float height_over_water(const WorldState& world, glm::dvec3 camera, glm::dvec2 a
             return static_cast<float>(camera.y - field.texel.level_m);
         }
     }
-    const auto& sea = world.resident->open_sea;
+    const auto& sea = world.open_sea;
     return sea ? static_cast<float>(camera.y - sea->level_m) : 1e6F;
 }
 
@@ -125,8 +126,9 @@ void describe_world(const WorldCache& cache, glm::dvec3 camera, double time_s, F
     frame.second = static_cast<float>(glm::fract(time_s));
     frame.cluster_count = static_cast<int>(cache.resources().cluster_count);
     frame.atlas_columns = cache.resources().atlas_columns;
-    frame.has_sea = resident.open_sea ? 1 : 0;
-    const Texel sea = resident.open_sea.value_or(Texel{});
+    const std::optional<Texel>& open_sea = cache.snapshot()->state().open_sea;
+    frame.has_sea = open_sea ? 1 : 0;
+    const Texel sea = open_sea.value_or(Texel{});
     frame.open_sea = vec4(sea.level_m - camera.y, sea.level_m - sea.bed_m, sea.fetch_m, sea.water);
     const double bearing = glm::radians(info.wind.from_deg);
     const glm::dvec2 upwind(std::sin(bearing), -std::cos(bearing));
@@ -194,8 +196,8 @@ Result<void> describe_lens(const Snapshot& world, glm::dvec3 camera, double time
 
 ivec2 grid_size_for(const ViewDesc& view) {
     const glm::dvec2 quads = glm::dvec2(view.width, view.height) / pixels_a_quad;
-    const double scale =
-        std::sqrt(std::clamp(quads.x * quads.y, fewest_quads, most_quads) / (quads.x * quads.y));
+    const double fewest = std::min(fewest_quads, most_quads_a_pixel * view.width * view.height);
+    const double scale = std::sqrt(std::clamp(quads.x * quads.y, fewest, most_quads) / (quads.x * quads.y));
     return ivec2(glm::min(glm::ceil(quads * scale / double{tile_quads}), 255.0)) * tile_quads + 1;
 }
 

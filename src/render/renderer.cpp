@@ -221,7 +221,7 @@ Result<void> Renderer::draw(VkCommandBuffer commands, View& drawn, const ViewFra
     if (view.renderer != state_.get()) {
         return Error{"this view was made by another renderer"};
     }
-    if (!state_->world.snapshot() || view.drawn_frame == state_->frame) {
+    if (state_->world.snapshot() == nullptr || view.drawn_frame == state_->frame) {
         return Error{"call update before drawing a view, and draw each view once after it"};
     }
     TARN_TRY(check_images(frame, state_->desc));

@@ -39,69 +39,84 @@ void convert(const Tile& tile, AtlasTile& out) {
     }
 }
 
-/// Runs of triangles that lie close together. A sector's mesh goes tile by tile, so a jump starts a new run.
-std::vector<Cluster> clusters_of(const Resident& resident) {
+struct Mesh {
+    std::vector<Triangle> triangles;
     std::vector<Cluster> clusters;
-    int vertex = 0;
-    for (const Sector& sector : resident.sectors) {
-        for (const Triangle& triangle : sector.mesh) {
-            const ivec2 first(triangle[0].column, triangle[0].row);
-            const auto joins = [&](const Cluster& cluster) {
-                const ivec2 gap =
-                    glm::max(ivec2(cluster.cells) - first, first - ivec2(cluster.cells.z, cluster.cells.w));
-                return cluster.vertex_count < 3 * cluster_triangles && std::max(gap.x, gap.y) <= tile_cells;
-            };
-            if (clusters.empty() || !joins(clusters.back())) {
-                clusters.push_back({{first, first}, triangle[0].level_m, triangle[0].level_m, vertex, 0});
-            }
-            Cluster& cluster = clusters.back();
-            for (const MeshVertex& corner : triangle) {
-                cluster.cells = {
-                    std::min(cluster.cells.x, corner.column), std::min(cluster.cells.y, corner.row),
-                    std::max(cluster.cells.z, corner.column), std::max(cluster.cells.w, corner.row)};
-                cluster.lowest_m = std::min(cluster.lowest_m, corner.level_m);
-                cluster.highest_m = std::max(cluster.highest_m, corner.level_m);
-            }
-            cluster.vertex_count += 3;
-            vertex += 3;
+};
+
+/// Runs of triangles that lie close together. A sector's mesh goes tile by tile, so a jump starts a new run.
+std::vector<Cluster> clusters_of(std::span<const Triangle> triangles) {
+    std::vector<Cluster> clusters;
+    for (int vertex = 0; const Triangle& triangle : triangles) {
+        const ivec2 first(triangle[0].column, triangle[0].row);
+        const auto joins = [&](const Cluster& cluster) {
+            const ivec2 gap =
+                glm::max(ivec2(cluster.cells) - first, first - ivec2(cluster.cells.z, cluster.cells.w));
+            return cluster.vertex_count < 3 * cluster_triangles && std::max(gap.x, gap.y) <= tile_cells;
+        };
+        if (clusters.empty() || !joins(clusters.back())) {
+            clusters.push_back({{first, first}, triangle[0].level_m, triangle[0].level_m, vertex, 0});
         }
+        Cluster& cluster = clusters.back();
+        for (const MeshVertex& corner : triangle) {
+            cluster.cells = {std::min(cluster.cells.x, corner.column), std::min(cluster.cells.y, corner.row),
+                             std::max(cluster.cells.z, corner.column), std::max(cluster.cells.w, corner.row)};
+            cluster.lowest_m = std::min(cluster.lowest_m, corner.level_m);
+            cluster.highest_m = std::max(cluster.highest_m, corner.level_m);
+        }
+        cluster.vertex_count += 3;
+        vertex += 3;
     }
     return clusters;
 }
 
-std::size_t page_count(const Resident& resident) {
-    return resident.grid.size() + resident.sectors.size() * sector_tiles * sector_tiles;
+Mesh mesh_of(const Drawing& drawing) {
+    Mesh mesh;
+    for (std::size_t sector = 0; sector < drawing.sector_count(); ++sector) {
+        drawing.add_mesh(sector, mesh.triangles);
+    }
+    mesh.clusters = clusters_of(mesh.triangles);
+    return mesh;
 }
 
-Result<WorldResources> create_resources(const gpu::Device& device, const Resident& resident,
-                                        std::size_t least_slots) {
-    WorldResources made;
-    const auto columns =
-        static_cast<std::uint32_t>(std::ceil(std::sqrt(static_cast<double>(least_slots) + 1)));
-    if (columns * tile_side > device.properties.limits.maxImageDimension2D) {
+std::span<const DrawnTile> overviews_of(const Drawing& drawing) {
+    return drawing.tiles().first(drawing.sector_count());
+}
+
+std::vector<WaterOptics> optics_of(std::span<const WaterType> waters) {
+    std::vector<WaterOptics> optics(most_water_types);
+    std::ranges::transform(waters, optics.begin(), [](const WaterType& type) {
+        return WaterOptics{{to_glm(type.absorption_per_m), 0},
+                           {to_glm(type.scattering_per_m), type.backscatter_share},
+                           {type.look.amplitude, type.look.scale,
+                            stepped_speed(type.look.speed) * speed_steps, type.look.roughness},
+                           {type.look.foam, type.look.algae, 0, 0}};
+    });
+    return optics;
+}
+
+/// Puts larger atlases in `resources`, and the old ones in `retired`.
+Result<void> grow_atlases(const gpu::Device& device, std::size_t least_slots, WorldResources& resources,
+                          WorldResources& retired) {
+    const std::uint32_t most_columns = device.properties.limits.maxImageDimension2D / tile_side;
+    if (least_slots > std::size_t{most_columns} * most_columns) {
         return Error{"more tiles are loaded than this device's largest image holds; load a smaller radius"};
     }
-    made.atlas_columns = static_cast<int>(columns);
-    made.slot_count = std::size_t{columns} * columns;
-    made.cluster_count = clusters_of(resident).size();
-    if (made.cluster_count > most_clusters) {
-        return Error{"the world's surface has too many triangles to draw; bake it with a larger cell"};
+    const auto columns = std::min(
+        static_cast<std::uint32_t>(std::sqrt(1.25 * static_cast<double>(least_slots))) + 1, most_columns);
+    resources.slot_count = 0;
+    for (const auto& [atlas, format] : {std::pair{&WorldResources::atlas_level, VK_FORMAT_R32G32_SFLOAT},
+                                        {&WorldResources::atlas_water, VK_FORMAT_R16G16B16A16_SFLOAT},
+                                        {&WorldResources::atlas_kind, VK_FORMAT_R16G16B16A16_SFLOAT}}) {
+        retired.*atlas = std::move(resources.*atlas);
+        TARN_ASSIGN(
+            resources.*atlas,
+            gpu::Image::create(device, {format, columns * tile_side, columns * tile_side,
+                                        VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT}));
     }
-    const auto atlas = [&](VkFormat format) {
-        return gpu::Image::create(device, {format, columns * tile_side, columns * tile_side,
-                                           VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT});
-    };
-    const auto storage = [&](std::size_t size) {
-        return gpu::Buffer::create(device, size, VK_BUFFER_USAGE_STORAGE_BUFFER_BIT, gpu::Memory::device);
-    };
-    TARN_ASSIGN(made.atlas_level, atlas(VK_FORMAT_R32G32_SFLOAT));
-    TARN_ASSIGN(made.atlas_water, atlas(VK_FORMAT_R16G16B16A16_SFLOAT));
-    TARN_ASSIGN(made.atlas_kind, atlas(VK_FORMAT_R16G16B16A16_SFLOAT));
-    TARN_ASSIGN(made.pages, storage(page_count(resident) * sizeof(std::int32_t)));
-    TARN_ASSIGN(made.mesh, storage(resident.index.info.triangle_count * sizeof(Triangle)));
-    TARN_ASSIGN(made.clusters, storage(made.cluster_count * sizeof(Cluster)));
-    TARN_ASSIGN(made.water_types, storage(most_water_types * sizeof(WaterOptics)));
-    return made;
+    resources.atlas_columns = static_cast<int>(columns);
+    resources.slot_count = std::size_t{columns} * columns;
+    return {};
 }
 
 /// Fills a staging buffer from its start, and records the copies out of it.
@@ -128,71 +143,56 @@ struct Uploader {
         used += sizeof(AtlasTile);
     }
 
-    template <class T>
-    void buffer(const std::vector<T>& items, gpu::Buffer& to) {
-        if (const VkBufferCopy region{used, 0, items.size() * sizeof(T)}; region.size > 0) {
-            std::memcpy(staging.bytes() + used, items.data(), region.size);
+    /// A buffer that is too small goes to `retired`.
+    Result<void> buffer(std::span<const std::byte> bytes, gpu::Buffer& to, gpu::Buffer& retired) {
+        if (to.handle == VK_NULL_HANDLE || to.size < bytes.size()) {
+            TARN_ASSIGN(gpu::Buffer larger,
+                        gpu::Buffer::create(device, bytes.size() + bytes.size() / 4,
+                                            VK_BUFFER_USAGE_STORAGE_BUFFER_BIT, gpu::Memory::device));
+            retired = std::exchange(to, std::move(larger));
+        }
+        if (const VkBufferCopy region{used, 0, bytes.size()}; region.size > 0) {
+            std::ranges::copy(bytes, staging.bytes() + used);
             gpu::use(device, commands, to, Use::transfer_write);
             device.vkCmdCopyBuffer(commands, staging.handle, to.handle, 1, &region);
             used += region.size;
         }
         gpu::use(device, commands, to, Use::storage_read);
-    }
-
-    void meshes_and_waters(const Resident& resident, WorldResources& to) {
-        std::vector<Triangle> mesh;
-        for (const Sector& sector : resident.sectors) {
-            mesh.insert(mesh.end(), sector.mesh.begin(), sector.mesh.end());
-        }
-        buffer(mesh, to.mesh);
-        buffer(clusters_of(resident), to.clusters);
-        std::vector<WaterOptics> optics(most_water_types);
-        std::ranges::transform(resident.index.info.waters, optics.begin(), [](const WaterType& type) {
-            return WaterOptics{{to_glm(type.absorption_per_m), 0},
-                               {to_glm(type.scattering_per_m), type.backscatter_share},
-                               {type.look.amplitude, type.look.scale,
-                                stepped_speed(type.look.speed) * speed_steps, type.look.roughness},
-                               {type.look.foam, type.look.algae, 0, 0}};
-        });
-        buffer(optics, to.water_types);
+        return {};
     }
 };
 
 } // namespace
 
-std::vector<WorldCache::Arrival> WorldCache::place_tiles(const WorldState& world, bool afresh) {
-    std::vector<Arrival> arrivals;
-    if (afresh) {
-        slots_.assign(world.tiles.size(), absent);
-        free_slots_.clear();
-        for (const Sector& sector : world.resident->sectors) {
-            arrivals.push_back({&sector.overview, static_cast<std::int32_t>(arrivals.size())});
-        }
-        for (std::size_t slot = resources_.slot_count; slot-- > arrivals.size();) {
-            free_slots_.push_back(static_cast<std::int32_t>(slot));
-        }
-    }
-    for (std::size_t tile = 0; tile < slots_.size(); ++tile) {
-        if (slots_[tile] != absent && world.tiles[tile] != snapshot_->state().tiles[tile]) {
-            free_slots_.push_back(std::exchange(slots_[tile], absent));
+std::vector<DrawnTile> WorldCache::place_tiles(const Drawing& drawing) {
+    std::map<DrawnTile, std::int32_t> kept;
+    std::vector<DrawnTile> arrivals;
+    std::vector<bool> taken(resources_.slot_count);
+    for (const DrawnTile& tile : drawing.tiles()) {
+        if (const auto found = slots_.find(tile); found != slots_.end()) {
+            taken[found->second] = true;
+            kept.insert(slots_.extract(found));
+        } else {
+            arrivals.push_back(tile);
         }
     }
-    for (std::size_t tile = 0; tile < slots_.size(); ++tile) {
-        if (slots_[tile] == absent && world.tiles[tile]) {
-            slots_[tile] = free_slots_.back();
-            free_slots_.pop_back();
-            arrivals.push_back({world.tiles[tile].get(), slots_[tile]});
+    for (std::int32_t slot = 0; const DrawnTile& tile : arrivals) {
+        while (taken[slot]) {
+            ++slot;
         }
+        kept[tile] = slot++;
     }
+    slots_ = std::move(kept);
     return arrivals;
 }
 
-std::vector<std::int32_t> WorldCache::page_table(const Resident& resident) const {
-    std::vector<std::int32_t> pages = resident.grid;
-    for (const Sector& sector : resident.sectors) {
-        for (const std::int32_t tile : sector.tiles) {
-            pages.push_back(tile == absent ? absent : slots_[tile]);
+std::vector<std::int32_t> WorldCache::page_table(const Drawing& drawing) const {
+    std::vector<std::int32_t> pages(drawing.grid().begin(), drawing.grid().end());
+    for (std::size_t sector = 0; sector < drawing.sector_count(); ++sector) {
+        for (const std::int32_t tile : drawing.squares().subspan(sector * sector_squares, sector_squares)) {
+            pages.push_back(tile == absent ? absent : slots_.at(drawing.tiles()[tile]));
         }
+        pages.push_back(slots_.at(drawing.tiles()[sector]));
     }
     return pages;
 }
@@ -201,25 +201,43 @@ Result<void> WorldCache::update(VkCommandBuffer commands, const Snapshot& world,
     while (!retired_.empty() && retired_.front().frame + frames_in_flight_ <= frame) {
         retired_.pop_front();
     }
-    if (snapshot_ && &snapshot_->state() == &world.state()) {
+    if (drawing_ && &drawing_->snapshot().state() == &world.state()) {
         return {};
     }
-    const Resident& resident = *world.state().resident;
-    const std::size_t loaded = world.loaded_tile_count();
-    const bool afresh = !snapshot_ || snapshot_->state().resident.get() != &resident ||
-                        resident.sectors.size() + loaded > resources_.slot_count;
+    // Taken out, so that a failure starts the next update afresh.
+    const std::optional<Drawing> last = std::exchange(drawing_, std::nullopt);
+    const bool same_world = last && last->snapshot().state().resident == world.state().resident;
+    Drawing drawing(world);
     Retired& retired = retired_.emplace_back(Retired{frame});
-    if (afresh) {
-        const std::size_t room = std::min(loaded + loaded / 4, resident.index.tiles.size());
-        TARN_ASSIGN(WorldResources made, create_resources(device_, resident, resident.sectors.size() + room));
-        retired.resources = std::exchange(resources_, std::move(made));
+    const bool outgrown = drawing.tiles().size() >= resources_.slot_count;
+    if (outgrown) {
+        TARN_TRY(grow_atlases(device_, drawing.tiles().size(), resources_, retired.resources));
     }
-    const std::vector<Arrival> arrivals = place_tiles(world.state(), afresh);
-    snapshot_.reset(); // so that a failure from here on starts the next update afresh
+    if (outgrown || !same_world) {
+        slots_.clear();
+    }
+    const std::vector<DrawnTile> arrivals = place_tiles(drawing);
+    const std::vector<std::int32_t> pages = page_table(drawing);
+    Mesh mesh;
+    if (!same_world || !std::ranges::equal(overviews_of(*last), overviews_of(drawing))) {
+        mesh = mesh_of(drawing);
+        if (mesh.clusters.size() > most_clusters) {
+            return Error{"the world's surface has too many triangles to draw; bake it with a larger cell"};
+        }
+        resources_.cluster_count = mesh.clusters.size();
+    }
+    const bool same_waters = same_world && last->snapshot().state().waters == world.state().waters;
+    const std::vector<WaterOptics> optics =
+        same_waters ? std::vector<WaterOptics>() : optics_of(world.waters());
 
-    const VkDeviceSize size =
-        arrivals.size() * sizeof(AtlasTile) + resources_.pages.size +
-        (afresh ? resources_.mesh.size + resources_.clusters.size + resources_.water_types.size : 0);
+    const std::array buffers{std::pair{&WorldResources::pages, std::as_bytes(std::span(pages))},
+                             std::pair{&WorldResources::mesh, std::as_bytes(std::span(mesh.triangles))},
+                             std::pair{&WorldResources::clusters, std::as_bytes(std::span(mesh.clusters))},
+                             std::pair{&WorldResources::water_types, std::as_bytes(std::span(optics))}};
+    VkDeviceSize size = arrivals.size() * sizeof(AtlasTile);
+    for (const auto& [buffer, bytes] : buffers) {
+        size += bytes.size();
+    }
     TARN_ASSIGN(retired.staging, gpu::Buffer::create(device_, size, 0, gpu::Memory::host));
     Uploader uploader{device_, commands, retired.staging};
     const auto use_atlases = [&](Use next) {
@@ -228,15 +246,16 @@ Result<void> WorldCache::update(VkCommandBuffer commands, const Snapshot& world,
         }
     };
     use_atlases(Use::transfer_write);
-    for (const Arrival& arrival : arrivals) {
-        uploader.tile(*arrival.tile, arrival.slot, resources_);
+    const auto filled = std::make_unique<Tile>();
+    for (const DrawnTile& tile : arrivals) {
+        drawing.fill(tile, *filled);
+        uploader.tile(*filled, slots_.at(tile), resources_);
     }
     use_atlases(Use::sampled);
-    uploader.buffer(page_table(resident), resources_.pages);
-    if (afresh) {
-        uploader.meshes_and_waters(resident, resources_);
+    for (const auto& [buffer, bytes] : buffers) {
+        TARN_TRY(uploader.buffer(bytes, resources_.*buffer, retired.resources.*buffer));
     }
-    snapshot_ = world;
+    drawing_ = std::move(drawing);
     return {};
 }
 

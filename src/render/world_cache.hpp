@@ -2,9 +2,10 @@
 #pragma once
 
 #include "gpu/resources.hpp"
-#include "world/state.hpp"
+#include "world/drawing.hpp"
 
 #include <deque>
+#include <map>
 
 namespace tarn::render {
 
@@ -26,7 +27,8 @@ public:
     /// Records the upload of what differs from the last snapshot, and frees what no frame in flight uses.
     Result<void> update(VkCommandBuffer commands, const Snapshot& world, std::uint64_t frame);
 
-    [[nodiscard]] const std::optional<Snapshot>& snapshot() const { return snapshot_; }
+    /// Null before the first update, and after one that failed.
+    [[nodiscard]] const Snapshot* snapshot() const { return drawing_ ? &drawing_->snapshot() : nullptr; }
     [[nodiscard]] const WorldResources& resources() const { return resources_; }
 
 private:
@@ -35,20 +37,16 @@ private:
         WorldResources resources{};
         gpu::Buffer staging{};
     };
-    struct Arrival {
-        const Tile* tile = nullptr;
-        std::int32_t slot = 0;
-    };
 
-    std::vector<Arrival> place_tiles(const WorldState& world, bool afresh);
-    [[nodiscard]] std::vector<std::int32_t> page_table(const Resident& resident) const;
+    /// Frees the slots of tiles that left, and returns the tiles that were given one.
+    std::vector<DrawnTile> place_tiles(const Drawing& drawing);
+    [[nodiscard]] std::vector<std::int32_t> page_table(const Drawing& drawing) const;
 
     const gpu::Device& device_;
     std::uint32_t frames_in_flight_;
-    std::optional<Snapshot> snapshot_;
+    std::optional<Drawing> drawing_;
     WorldResources resources_;
-    std::vector<std::int32_t> slots_; // for each of the world's tiles
-    std::vector<std::int32_t> free_slots_;
+    std::map<DrawnTile, std::int32_t> slots_;
     std::deque<Retired> retired_;
 };
 

@@ -1,5 +1,5 @@
 // The drawn surface against the CPU's ray cast.
-#include "render/host.hpp"
+#include "render/host().hpp"
 
 #include "core/noise.hpp"
 
@@ -22,8 +22,8 @@ using Surface = std::vector<glm::vec4>;
 Surface cast(const Snapshot& world, const Take& take, double time_s) {
     std::vector<Ray> rays;
     rays.reserve(static_cast<std::size_t>(take.width) * take.height);
-    for (int pixel = 0; pixel < take.width * take.height; ++pixel) {
-        rays.push_back(take.ray(pixel % take.width, pixel / take.width));
+    for (int pixel = 0; pixel < take.pixels(); ++pixel) {
+        rays.push_back(take.ray(pixel));
     }
     std::vector<RayHit> hits(rays.size());
     must(cast_rays(world, time_s, rays, hits));
@@ -69,80 +69,67 @@ void expect_agreement(const char* name, const Surface& drawn, const Surface& ref
     EXPECT_EQ(agreement.holes, 0) << name;
 }
 
-void check_both_paths(Host& host, const Snapshot& world, Take take, double time_s) {
+void check_both_paths(const Snapshot& world, Take take, double time_s) {
     SCOPED_TRACE(fmt::format("from ({}, {}, {}) at {} s", take.eye.x, take.eye.y, take.eye.z, time_s));
     const Surface reference = cast(world, take, time_s);
     take.tessellation = Tessellation::raster;
-    const Surface raster = host.draw(world, take, time_s).surface;
+    const Surface raster = host().draw(world, take, time_s).surface;
     expect_agreement("raster against the ray cast", raster, reference, take.width);
-    if (host.can_compute()) {
+    if (host().can_compute()) {
         take.tessellation = Tessellation::compute;
-        const Surface compute = host.draw(world, take, time_s).surface;
+        const Surface compute = host().draw(world, take, time_s).surface;
         expect_agreement("compute against the ray cast", compute, reference, take.width);
         expect_agreement("compute against raster", compute, raster, take.width);
     }
 }
 
 glm::dvec3 over_water(const Snapshot& world, double x, double z, double height_m, double time_s) {
-    const DVec3 point{x, 0, z};
-    SurfaceSample water;
-    must(sample_surface(world, time_s, {&point, 1}, {&water, 1}));
-    return {x, water.surface_m + height_m, z};
+    return {x, water_at(world, x, z, time_s).surface_m + height_m, z};
 }
 
 TEST(Agreement, LakeAndRiverFromAboveAndAtAGrazingAngle) {
-    Host host;
     const Snapshot world = baked(lake_and_river_scene());
-    check_both_paths(host, world, {.eye = {195, 122, 135}, .target = {195, 100, 128}}, 1);
-    check_both_paths(host, world, {.eye = {150, 100.5, 150}, .target = {170, 100, 100}}, 2);
-    check_both_paths(host, world, {.eye = {330, 120, 128}, .target = {330, 100, 128}}, 3);
-    check_both_paths(host, world, {.eye = over_water(world, 300, 128, 0.5, 4), .target = {340, 102, 128}}, 4);
+    check_both_paths(world, {.eye = {195, 122, 135}, .target = {195, 100, 128}}, 1);
+    check_both_paths(world, {.eye = {150, 100.5, 150}, .target = {170, 100, 100}}, 2);
+    check_both_paths(world, {.eye = {330, 120, 128}, .target = {330, 100, 128}}, 3);
+    check_both_paths(world, {.eye = over_water(world, 300, 128, 0.5, 4), .target = {340, 102, 128}}, 4);
 }
 
 TEST(Agreement, SeaFromAboveAndHalfAMetreOverMetreWaves) {
-    Host host;
     const Snapshot world = baked(sea_scene());
-    check_both_paths(host, world, {.eye = {256, 20, 256}, .target = {256, 0, 250}}, 5);
+    check_both_paths(world, {.eye = {256, 20, 256}, .target = {256, 0, 250}}, 5);
     for (const double time_s : {0.0, 1.3, 2.6}) {
         const glm::dvec3 eye = over_water(world, 256, 256, 0.5, time_s);
-        check_both_paths(host, world,
+        check_both_paths(world,
                          {.eye = eye, .target = eye + glm::dvec3(std::cos(time_s), -0.05, std::sin(time_s))},
                          time_s);
     }
 }
 
 TEST(Agreement, SurfOnABeach) {
-    Host host;
-    Scene scene = sea_scene();
-    scene.bake_cell_m = 1;
-    scene.terrain = terrain_of(64, 4, [](double x, double) { return (x - 200) / 25; });
-    check_both_paths(host, baked(scene), {.eye = {195, 3, 128}, .target = {170, 0, 140}}, 7);
+    check_both_paths(baked(beach_scene()), {.eye = {195, 3, 128}, .target = {170, 0, 140}}, 7);
 }
 
 TEST(Agreement, AHundredKilometresOutAndThirtyDaysOn) {
-    Host host;
-    check_both_paths(host, baked(sea_scene()),
+    check_both_paths(baked(sea_scene()),
                      {.eye = {100'000.3, 4, -100'000.7}, .target = {100'020, 0, -100'000}}, 30 * 86'400.0);
 }
 
 TEST(Agreement, ALookChangesPictureAndQueriesAlike) {
-    Host host;
     Scene scene = sea_scene({7});
     scene.ocean->look = WaterLook{.amplitude = 1.3F, .scale = 2, .speed = 0.6F};
-    check_both_paths(host, baked(scene), {.eye = {256, 5, 256}, .target = {270, 0, 250}}, 86'400.4);
+    check_both_paths(baked(scene), {.eye = {256, 5, 256}, .target = {270, 0, 250}}, 86'400.4);
 }
 
 TEST(Agreement, StraightDownWithoutPerspective) {
-    Host host;
     const Snapshot world = baked(lake_and_river_scene());
     const Take take{.eye = {200, 300, 128}, .target = {200, 0, 128}, .orthographic_height_m = 140};
-    const Agreement agreement = compare(host.draw(world, take).surface, cast(world, take, 0), take.width);
+    const Agreement agreement = compare(host().draw(world, take).surface, cast(world, take, 0), take.width);
     EXPECT_GT(agreement.water_share, 0.2);
     EXPECT_GE(agreement.coverage, 0.99);
 }
 
 TEST(Agreement, NoPixelBelowTheHorizonLacksWaterInAFlightOverTheSea) {
-    Host host;
     const Snapshot world = baked(sea_scene());
     for (int step = 0; step < 16; ++step) {
         const glm::dvec3 eye(-900 + 130 * step, 1.2 * std::pow(1.6, step), 250);
@@ -151,12 +138,10 @@ TEST(Agreement, NoPixelBelowTheHorizonLacksWaterInAFlightOverTheSea) {
                         .roll_deg = 40 * hash_unit(2, step),
                         .width = 96,
                         .height = 54};
-        const Frame frame = host.draw(world, take, step);
+        const Frame frame = host().draw(world, take, step);
         int dry = 0;
-        for (int pixel = 0; pixel < take.width * take.height; ++pixel) {
-            dry += take.ray(pixel % take.width, pixel / take.width).direction.y < -0.002 && !frame.wet(pixel)
-                       ? 1
-                       : 0;
+        for (int pixel = 0; pixel < take.pixels(); ++pixel) {
+            dry += take.ray(pixel).direction.y < -0.002 && !frame.wet(pixel) ? 1 : 0;
         }
         EXPECT_EQ(dry, 0) << "at step " << step;
     }

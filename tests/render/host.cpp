@@ -15,7 +15,6 @@ namespace {
 
 using gpu::Use;
 
-constexpr double near_m = 0.05;
 constexpr VkFormat half_floats = VK_FORMAT_R16G16B16A16_SFLOAT;
 
 glm::dmat4 projection_of(const Take& take) {
@@ -47,8 +46,8 @@ struct Target {
 void paint_scene(const Take& take, Target& target) {
     const glm::dmat4 projection = projection_of(take);
     const glm::dvec3 back = take.world_from_view()[2];
-    for (int pixel = 0; pixel < take.width * take.height; ++pixel) {
-        const Ray ray = take.ray(pixel % take.width, pixel / take.width);
+    for (int pixel = 0; pixel < take.pixels(); ++pixel) {
+        const Ray ray = take.ray(pixel);
         const Opaque seen = take.scene ? take.scene(ray) : Opaque{take.sky};
         const glm::dvec4 clip =
             projection * glm::dvec4(0, 0, seen.distance_m * glm::dot(to_glm(ray.direction), back), 1);
@@ -166,7 +165,27 @@ Frame read_frame(const Take& take, const Target& target) {
     return frame;
 }
 
+std::string chosen_device() {
+    const char* name = std::getenv("TARN_TEST_DEVICE");
+    return name != nullptr ? name : "";
+}
+
+struct SharedHost : testing::Environment {
+    std::unique_ptr<Host> host;
+
+    void TearDown() override { host.reset(); } // while the driver is still loaded
+};
+
+auto* const shared_host = dynamic_cast<SharedHost*>(testing::AddGlobalTestEnvironment(new SharedHost));
+
 } // namespace
+
+Host& host() {
+    if (!shared_host->host) {
+        shared_host->host = std::make_unique<Host>();
+    }
+    return *shared_host->host;
+}
 
 glm::dmat3 Take::world_from_view() const {
     const glm::dvec3 back = glm::normalize(eye - target);
@@ -188,8 +207,21 @@ Ray Take::ray(int column, int row) const {
             to_api(glm::normalize(axes * glm::dvec3(place * std::tan(glm::radians(fov_deg) / 2), -1)))};
 }
 
+glm::ivec2 Take::pixel_of(const Ray& ray) const {
+    const glm::dvec3 view = to_glm(ray.direction) * world_from_view();
+    const glm::dvec2 place = glm::dvec2(view.x, -view.y) / (-view.z * std::tan(glm::radians(fov_deg) / 2));
+    return glm::floor((place * static_cast<double>(height) + glm::dvec2(width, height)) / 2.0);
+}
+
+Take Take::showing(std::string_view debug_view) const {
+    Take take = *this;
+    take.frame.debug_view = debug_view;
+    return take;
+}
+
 Host::Host(bool optional_features)
-    : context_(must(stage::Context::create({.validate = true, .optional_features = optional_features}))),
+    : context_(must(stage::Context::create(
+          {.device = chosen_device(), .validate = true, .optional_features = optional_features}))),
       renderer_(must(Renderer::create({context_->host()}))) {}
 
 Result<std::vector<Frame>> Host::draw_all(const Snapshot& world, const std::vector<Take>& takes,
@@ -217,6 +249,13 @@ Snapshot baked(const Scene& scene) {
     return world.snapshot();
 }
 
+SurfaceSample water_at(const Snapshot& world, double x, double z, double time_s) {
+    const DVec3 point{x, topmost, z};
+    SurfaceSample water;
+    must(sample_surface(world, time_s, {&point, 1}, {&water, 1}));
+    return water;
+}
+
 Terrain terrain_of(int side, double cell_m, const std::function<double(double x, double z)>& height_m) {
     Terrain terrain{side, side, {cell_m, cell_m}};
     for (int row = 0; row < side; ++row) {
@@ -239,6 +278,12 @@ Scene flat_sea_scene(double depth_m) {
     Scene scene = sea_scene({}, depth_m);
     scene.ocean->look = WaterLook{.amplitude = 0, .foam = 0};
     return scene;
+}
+
+Scene beach_scene(Wind wind) {
+    return {.terrain = terrain_of(64, 4, [](double x, double) { return (x - 200) / 25; }),
+            .wind = wind,
+            .ocean = Ocean{}};
 }
 
 Scene lake_and_river_scene() {

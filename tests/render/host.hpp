@@ -14,6 +14,8 @@
 
 namespace tarn::test {
 
+inline constexpr double near_m = 0.05;
+
 enum class Depth : std::uint8_t { reversed_infinite, standard, opengl };
 
 /// What the host's opaque scene shows along a ray.
@@ -40,6 +42,10 @@ struct Take {
 
     [[nodiscard]] glm::dmat3 world_from_view() const;
     [[nodiscard]] Ray ray(int column, int row) const;
+    [[nodiscard]] Ray ray(int pixel) const { return ray(pixel % width, pixel / width); }
+    [[nodiscard]] int pixels() const { return width * height; }
+    [[nodiscard]] glm::ivec2 pixel_of(const Ray& ray) const; // with perspective, and no jitter
+    [[nodiscard]] Take showing(std::string_view debug_view) const;
 };
 
 struct Frame {
@@ -72,7 +78,12 @@ private:
     Renderer renderer_;
 };
 
+/// One for the whole program, as a software driver takes seconds to compile the shaders.
+Host& host();
+
 Snapshot baked(const Scene& scene);
+
+SurfaceSample water_at(const Snapshot& world, double x, double z, double time_s = 0);
 
 Terrain terrain_of(int side, double cell_m, const std::function<double(double x, double z)>& height_m);
 
@@ -84,6 +95,9 @@ Scene lake_and_river_scene();
 
 /// The sea, with no waves and no ripples.
 Scene flat_sea_scene(double depth_m = 30);
+
+/// The sea on a beach of 1 in 25, whose shore runs along x = 200 with the land to the east.
+Scene beach_scene(Wind wind = {10, 270, 30'000});
 
 /// A level floor for Take::scene.
 std::function<Opaque(const Ray&)> floor_at(double y, glm::vec3 radiance, glm::vec3 sky);

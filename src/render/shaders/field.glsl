@@ -1,7 +1,7 @@
 // The baked world at a place, through the page table and the atlas. It mirrors `sample_field`.
 
-// For each place in the grid its sector, and then for each sector its 64 tiles' slots. -1 where there is
-// none. Sector n's overview is in slot n.
+// For each place in the grid its sector, and then for each sector the slots of its 64 tiles and its overview.
+// -1 where there is none.
 layout(std430, binding = bind_pages) readonly buffer Pages {
     int pages[];
 };
@@ -47,13 +47,14 @@ Field field_at(vec2 place) {
                      frame.open_sea.ww, 1.0, vec2(0.0), 0.0);
     }
     ivec2 tile = (cell >> 6) & 7;
-    int slot = pages[frame.sector_grid.z * frame.sector_grid.w + sector * 64 + tile.y * 8 + tile.x];
+    int page = frame.sector_grid.z * frame.sector_grid.w + sector * 65;
+    int slot = pages[page + tile.y * 8 + tile.x];
     vec2 texels = slot < 0 ? (vec2(cell & 511) + fract(cells)) / 8.0 : vec2(cell & 63) + fract(cells);
     texels = min(texels, 63.999);
 
     Field field;
     field.texel_m = slot < 0 ? 8.0 * frame.cell_m : frame.cell_m;
-    slot = slot < 0 ? sector : slot;
+    slot = slot < 0 ? pages[page + 64] : slot;
     vec2 corner = vec2(ivec2(slot % frame.atlas_columns, slot / frame.atlas_columns) * atlas_tile_side);
     vec2 scale = 1.0 / vec2(textureSize(atlas_level, 0));
     vec2 uv = (corner + texels + 0.5) * scale;

@@ -1,0 +1,1 @@
+tarn_tests(waves SOURCES waves_test.cpp LINK tarn::bake)
