@@ -187,7 +187,8 @@ public:
     Result<View> create_view(const ViewDesc& desc);
 
     /// Starts a frame and records the upload of what changed in `world`. The frame that was begun
-    /// `frames_in_flight` calls ago must have finished on the GPU.
+    /// `frames_in_flight` calls ago must have finished on the GPU. Submit `commands` even if a later `draw`
+    /// fails.
     Result<void> update(VkCommandBuffer commands, const Snapshot& world, double time_s);
 
     /// Records one view, outside any render pass. Call it after `update`, once a frame for each view.

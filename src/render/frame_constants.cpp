@@ -19,6 +19,7 @@ constexpr double most_quads_a_pixel = 10.24;
 constexpr double most_quads = 1920 * 1080; // bounds the grid's memory, and its tiles to one dispatch
 constexpr float least_wave_reach_m = 60;
 constexpr float lift_per_bound = 8;
+constexpr float no_water_m = 1e6F; // as a height over it
 
 /// The view-space tangents of the picture's edges: lowest xy, highest xy.
 vec4 view_window(const mat4& projection) {
@@ -86,9 +87,13 @@ void place_projector(const ViewFrame& view, float height_m, float bound_m, Frame
 
     vec2 low(window.x, window.y);
     vec2 high(window.z, window.w);
-    for (int corner = 0; corner < 8; ++corner) {
+    // No water is nearer than this, so a zoom from a height keeps the grid on what it sees.
+    const float clear_m = height_m < no_water_m ? std::max(0.5F * std::abs(height_m) - bound_m, 0.0F) : 0;
+    for (int corner = 0; corner < 32; ++corner) {
+        const glm::vec3 edge((corner & 8) != 0 ? window.x : window.z, corner < 16 ? window.y : window.w, -1);
         const glm::vec3 point =
-            (2.0F * glm::vec3(corner & 1, corner >> 1 & 1, corner >> 2) - 1.0F) * bound_m - position;
+            clear_m * glm::normalize(edge) +
+            (2.0F * glm::vec3(corner & 1, corner >> 1 & 1, corner >> 2 & 1) - 1.0F) * bound_m - position;
         low = glm::min(low, vec2(point) / -point.z);
         high = glm::max(high, vec2(point) / -point.z);
     }
@@ -106,7 +111,7 @@ float height_over_water(const WorldState& world, glm::dvec3 camera, glm::dvec2 a
         }
     }
     const auto& sea = world.open_sea;
-    return sea ? static_cast<float>(camera.y - sea->level_m) : 1e6F;
+    return sea ? static_cast<float>(camera.y - sea->level_m) : no_water_m;
 }
 
 void describe_world(const WorldCache& cache, glm::dvec3 camera, double time_s, FrameConstants& frame) {

@@ -51,16 +51,16 @@ double clouds(std::uint64_t seed, glm::dvec2 uv, int cells, int octaves) {
     return sum;
 }
 
-/// The distance to the nearest of scattered points, in cells, each with a reach of its own.
-double holes(std::uint64_t seed, glm::dvec2 uv, int cells) {
+/// The distances to the nearest two of scattered points, in cells, each with a reach of its own.
+glm::dvec2 holes(std::uint64_t seed, glm::dvec2 uv, int cells) {
     const glm::dvec2 place = glm::fract(uv) * static_cast<double>(cells);
-    double nearest = 2;
+    glm::dvec2 nearest(2);
     for (int neighbour = 0; neighbour < 9; ++neighbour) {
         const glm::ivec2 cell = glm::ivec2(place) + glm::ivec2(neighbour % 3 - 1, neighbour / 3 - 1);
         const glm::dvec2 point =
             glm::dvec2(cell) + glm::dvec2(tiling_hash(seed, cell, cells), tiling_hash(seed + 1, cell, cells));
-        nearest =
-            std::min(nearest, glm::distance(place, point) * (0.8 + 0.6 * tiling_hash(seed + 2, cell, cells)));
+        const double reach = glm::distance(place, point) * (0.8 + 0.6 * tiling_hash(seed + 2, cell, cells));
+        nearest = {std::min(nearest.x, reach), std::min(nearest.y, std::max(nearest.x, reach))};
     }
     return nearest;
 }
@@ -79,11 +79,14 @@ Plane evened(const Plane& plane) {
 
 /// Foam opens into round holes as it thins, and lasts longest in the strands between them.
 Plane foam_lace() {
-    return evened(plane_of([](glm::dvec2 uv) {
-        const glm::dvec2 bent = uv + 0.05 * glm::dvec2(clouds(1, uv, 6, 3), clouds(2, uv, 6, 3));
-        return holes(10, bent, 7) + 0.7 * holes(20, bent, 17) + 0.45 * holes(30, bent, 43) +
-               0.45 * clouds(3, uv, 4, 6);
-    }));
+    return plane_of([](glm::dvec2 uv) {
+        const glm::dvec2 bent = uv + 0.05 * glm::dvec2(clouds(1, uv, 6, 4), clouds(2, uv, 6, 4));
+        const auto walls = [&](std::uint64_t seed, int cells) {
+            const glm::dvec2 hole = holes(seed, bent, cells);
+            return 0.5 * hole.x + std::exp(4 * (hole.x - hole.y));
+        };
+        return walls(10, 6) + 0.7 * walls(20, 15) + 0.4 * walls(30, 37) + 0.7 * clouds(3, uv, 4, 6);
+    });
 }
 
 /// Sunlight sent through a patch of ripples, and counted where it lands.
@@ -121,22 +124,28 @@ Plane caustic_light() {
     return light;
 }
 
-template <class Function>
-void write_chain(std::byte* out, const Function& color_of) {
-    std::vector<glm::vec4> level(texel_count);
-    for (std::size_t at = 0; at < texel_count; ++at) {
-        level[at] = color_of(at);
+Plane halved(const Plane& plane, int size) {
+    Plane half;
+    for (int at = 0; at < size * size / 4; ++at) {
+        const int first = 2 * (at / (size / 2) * size + at % (size / 2));
+        half.push_back((plane[first] + plane[first + 1] + plane[first + size] + plane[first + size + 1]) / 4);
     }
+    return half;
+}
+
+/// Writes every mip level. A pattern that is `thresholded` is evened again, to cover as much from afar.
+template <class Function>
+void write_chain(std::byte* out, Plane plane, bool thresholded, const Function& color_of) {
     for (int size = side; size > 0; size /= 2) {
-        for (int at = 0; at < size * size; ++at, out += sizeof(std::uint32_t)) {
-            const std::uint32_t packed = glm::packUnorm4x8(level[at]);
+        if (thresholded && size >= 8) {
+            plane = evened(plane);
+        }
+        for (const double value : plane) {
+            const std::uint32_t packed = glm::packUnorm4x8(glm::vec4(color_of(value)));
             std::memcpy(out, &packed, sizeof packed);
+            out += sizeof packed;
         }
-        for (int at = 0; at < size * size / 4; ++at) {
-            const int first = 2 * (at / (size / 2) * size + at % (size / 2));
-            level[at] =
-                (level[first] + level[first + 1] + level[first + size] + level[first + size + 1]) / 4.0F;
-        }
+        plane = halved(plane, size);
     }
 }
 
@@ -151,19 +160,14 @@ Result<Patterns> Patterns::create(const gpu::Device& device) {
                                                 levels}));
     }
     TARN_ASSIGN(made.staging, gpu::Buffer::create(device, 3 * chain_bytes, 0, gpu::Memory::host));
-    const Plane lace = foam_lace();
     const Plane mats =
-        evened(plane_of([](glm::dvec2 uv) { return clouds(7, uv, 4, 6) - 0.5 * holes(40, uv, 64); }));
-    const Plane light = caustic_light();
-    write_chain(made.staging.bytes(),
-                [&](std::size_t at) { return glm::vec4(static_cast<float>(lace[at])); });
-    write_chain(made.staging.bytes() + chain_bytes, [&](std::size_t at) {
-        return glm::dvec4(glm::mix(glm::dvec3(0.05, 0.09, 0.015), glm::dvec3(0.17, 0.23, 0.035),
-                                   0.6 * mats[at] + 0.4 * lace[at]),
-                          mats[at]);
+        plane_of([](glm::dvec2 uv) { return clouds(7, uv, 4, 6) - 0.9 * holes(40, uv, 48).x; });
+    write_chain(made.staging.bytes(), foam_lace(), true, [](double lace) { return glm::dvec4(lace); });
+    write_chain(made.staging.bytes() + chain_bytes, mats, true, [](double mat) {
+        return glm::dvec4(glm::mix(glm::dvec3(0.03, 0.055, 0.012), glm::dvec3(0.14, 0.17, 0.04), mat), mat);
     });
-    write_chain(made.staging.bytes() + 2 * chain_bytes,
-                [&](std::size_t at) { return glm::vec4(static_cast<float>(light[at] / 8)); });
+    write_chain(made.staging.bytes() + 2 * chain_bytes, caustic_light(), false,
+                [](double light) { return glm::dvec4(light / 8); });
     return made;
 }
 

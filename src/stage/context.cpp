@@ -229,13 +229,15 @@ Result<void> Context::submit(const std::function<Result<void>(VkCommandBuffer)>&
     const VkCommandBufferBeginInfo begin{.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
                                          .flags = VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
     TARN_TRY(gpu::check(vkBeginCommandBuffer(commands_, &begin), "the start of a command buffer"));
-    TARN_TRY(record(commands_));
+    // What was recorded before a failure still runs, as its uploads and layouts are taken as done.
+    const Result<void> recorded = record(commands_);
     TARN_TRY(gpu::check(vkEndCommandBuffer(commands_), "the end of a command buffer"));
     TARN_TRY(take_messages()); // invalid commands could bring the driver down
     const VkSubmitInfo info{
         .sType = VK_STRUCTURE_TYPE_SUBMIT_INFO, .commandBufferCount = 1, .pCommandBuffers = &commands_};
     TARN_TRY(gpu::check(vkQueueSubmit(queue_, 1, &info, VK_NULL_HANDLE), "a submission"));
     TARN_TRY(gpu::check(vkQueueWaitIdle(queue_), "the wait for a frame"));
+    TARN_TRY(recorded);
     return take_messages();
 }
 

@@ -29,6 +29,8 @@ void TileTable::set(std::size_t tile, std::shared_ptr<const Tile> value) {
 
 void LevelChanges::apply(Texel& texel, float texel_m) const {
     constexpr float flattest_bank = 200; // run over rise
+    constexpr float usual_bank = 4;      // taken on the shoreline itself, where both are 0
+    constexpr float noise_m = 0.004F;
     if (texel.body == no_body) {
         return;
     }
@@ -41,7 +43,8 @@ void LevelChanges::apply(Texel& texel, float texel_m) const {
     // Ground that was dry although no higher than the water lies behind a bank, and stays dry.
     if (const bool behind_bank = depth_m >= 0 && texel.shore_m < -2 * texel_m; !behind_bank) {
         const float run =
-            std::clamp(std::abs(texel.shore_m) / std::max(std::abs(depth_m), 1e-3F), 1.0F, flattest_bank);
+            std::clamp((std::abs(texel.shore_m) + usual_bank * noise_m) / (std::abs(depth_m) + noise_m), 1.0F,
+                       flattest_bank);
         texel.shore_m = std::clamp(texel.shore_m + rise_m * run, -shore_reach_m, shore_reach_m);
     }
     texel.level_m += rise_m;

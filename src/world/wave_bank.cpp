@@ -54,13 +54,15 @@ WaveBank::WaveBank(const Wind& wind, double longest_fetch_m, std::span<const Wat
     table_.wind_mps = static_cast<float>(wind.speed_mps);
     table_.surf_hertz = 5 * periodic(hertz_of(std::max(2.2 * peak_m, 4.0)) / 5);
     table_.surf_strength = 1;
+    // Waves from earlier gusts and from the far shore keep a sheltered lake undulating by a few millimetres.
+    table_.lingering = static_cast<float>(std::min(0.07 * std::sqrt(wind.speed_mps), 0.13));
     double scale = 1;
     double growth = 1;
     for (const WaterType& water : waters) {
         scale = std::max<double>(scale, water.look.scale);
         growth = std::max(growth, double{water.look.amplitude} * water.look.scale);
     }
-    table_.bound_m = static_cast<float>(growth * std::max(5 * deviation_m, 0.11));
+    table_.bound_m = static_cast<float>(growth * std::max(5 * deviation_m, 0.17));
 
     // Each e-fold of length holds a slope variance of α / 2. Ripples make up the rest of Cox and Munk's.
     const double per_fold = std::min(phillips_at_1m * std::pow(fetch_m, -0.22), 0.018) / 2;
@@ -83,7 +85,7 @@ WaveBank::WaveBank(const Wind& wind, double longest_fetch_m, std::span<const Wat
         const double fan = std::clamp(0.75 + 0.2 * std::log2(peak_m / length_m), 0.7, 1.5);
         const double angle = downwind + fan * side * (0.6 + 0.4 * side * side);
         const glm::dvec2 cycles = periodic(length_m, angle);
-        const glm::dvec2 bend = periodic(length_m * (4.5 + 4 * hash_unit(1, index)),
+        const glm::dvec2 bend = periodic(length_m * (6.5 + 6 * hash_unit(1, index)),
                                          angle + pi / 2 + 1.6 * (hash_unit(2, index) - 0.5));
         const double exact_m = 1 / glm::length(cycles);
         table_.waves[index] = {
@@ -117,6 +119,9 @@ WaveTable WaveBank::at(double time_s, glm::dvec2 origin, int count) const {
     table.flow_cycle = turns(time_s / flow_cycle_s);
     table.stagger_phase_x = turns(origin.x * stagger_cycles_per_m);
     table.stagger_phase_z = turns(origin.y * stagger_cycles_per_m);
+    table.warp_phase_a = turns(warp_a_x * origin.x + warp_a_z * origin.y);
+    table.warp_phase_b = turns(warp_b_x * origin.x + warp_b_z * origin.y);
+    table.warp_phase_c = turns(warp_c_x * origin.x + warp_c_z * origin.y);
     table.surf_phase = turns(looped_s * table.surf_hertz / 5);
     table.wander_phase_a =
         turns(wander_a_x * origin.x + wander_a_z * origin.y + 7 * looped_s / wave_period_s);
@@ -140,7 +145,7 @@ WaveTable blend_waves(const WaveTable& from, const WaveTable& to, float share) {
     }
     for (const auto member :
          {&WaveTable::peak_length_at_1m, &WaveTable::phillips_at_1m, &WaveTable::developed_fetch_m,
-          &WaveTable::wind_mps, &WaveTable::bound_m, &WaveTable::ripple_gain}) {
+          &WaveTable::wind_mps, &WaveTable::bound_m, &WaveTable::ripple_gain, &WaveTable::lingering}) {
         table.*member = glm::mix(from.*member, to.*member, share);
     }
     return table;

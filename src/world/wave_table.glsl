@@ -34,6 +34,10 @@ struct WaveTable {
     float ripple_gain;    // brings the slopes of the open sea to Cox and Munk's
     float wander_phase_a; // turns of two long waves that make the surf's crests wander
     float wander_phase_b;
+    float lingering; // the least share of the spectrum's tail that short waves keep, however short the fetch
+    float warp_phase_a; // turns of the three warps
+    float warp_phase_b;
+    float warp_phase_c;
     float unused_a;
     float unused_b;
 };
@@ -43,6 +47,12 @@ const float wave_period_s = 1024.0f; // and over this
 const float speed_steps = 64.0f;     // a look's speed counts in these fractions of 1
 const float flow_cycle_s = 1.6f;
 const float stagger_cycles_per_m = 233.0f / 4096.0f;
+const float warp_a_x = 10.0f / 4096.0f; // cycles per metre
+const float warp_a_z = 5.0f / 4096.0f;
+const float warp_b_x = -11.0f / 4096.0f;
+const float warp_b_z = 14.0f / 4096.0f;
+const float warp_c_x = 2.0f / 4096.0f;
+const float warp_c_z = 7.0f / 4096.0f;
 const float wander_a_x = 23.0f / 4096.0f; // cycles per metre
 const float wander_a_z = 17.0f / 4096.0f;
 const float wander_b_x = -41.0f / 4096.0f;

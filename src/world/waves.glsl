@@ -68,8 +68,9 @@ SeaState sea_state(WavePlace place) {
     real wind_length = table.peak_length_at_1m * root_2 * root_8 * root_32 * root_128 * sqrt(sqrt(root_128));
     real wind_phillips = min(table.phillips_at_1m / (root_8 * root_16 * root_32), 0.018f);
     real speed = sqrt(place.flow_x * place.flow_x + place.flow_z * place.flow_z);
+    real current_phillips = 0.012f * smooth_ramp(0.05f, 1.6f, speed) + 0.02f * smooth_ramp(1.2f, 2.6f, speed);
     real peak_length = place.scale * max(wind_length, 0.01f + min(speed, 2.0f) * 1.1f);
-    real steepness = place.amplitude * sqrt(max(wind_phillips, 0.012f * smooth_ramp(0.05f, 1.6f, speed)));
+    real steepness = place.amplitude * sqrt(max(wind_phillips, current_phillips));
     real height_m = 0.352f * steepness * peak_length;
     real flowing = smooth_ramp(0.02f, 0.25f, speed);
     real surfing = table.surf_strength * smooth_ramp(0.12f, 0.25f, height_m) * (1.0f - flowing) *
@@ -89,11 +90,12 @@ real spectrum_shape(real ratio) {
 
 WaveSum add_waves(WaveSum sum, int first, int end, SeaState sea, real x, real z, real weight) {
     const float two_pi = 6.2831853f;
-    const float bend_turns = 0.22f;
+    const float bend_turns = 0.4f;
     for (int index = first; index < end; ++index) {
         Wave wave = table.waves[index];
-        real height =
-            wave.unit_height_m * sea.steepness * spectrum_shape(wave.length_m * sea.inverse_peak_length);
+        real shape = max(spectrum_shape(wave.length_m * sea.inverse_peak_length),
+                         wave.length_m < 2.5f ? table.lingering : 0.0f);
+        real height = wave.unit_height_m * sea.steepness * shape;
         height = min(height, sea.highest_m) * weight;
         real resolved = share_resolved(wave);
         real slope = height * (two_pi / wave.length_m);
@@ -140,10 +142,38 @@ real layer_age(real cycle, real x, real z, int layer) {
     return 0.5f + age - nearest_whole(age);
 }
 
+// A place, and its derivatives by the place before it was warped.
+struct Warp {
+    real x;
+    real z;
+    real x_x;
+    real x_z;
+    real z_x;
+    real z_z;
+};
+
+// Shears the plane back and forth across a long wave. A few dozen waves would otherwise fall back into step.
+Warp add_warp(Warp warp, real x, real z, float cycles_x, float cycles_z, float phase) {
+    const float most_shear = 0.1f;
+    float scale = most_shear / (cycles_x * cycles_x + cycles_z * cycles_z);
+    real turn = cycles_x * x + cycles_z * z + phase;
+    turn = turn - nearest_whole(turn);
+    real shift = scale * turn * (1.0f - 2.0f * abs(turn));
+    real shear = scale * (1.0f - 4.0f * abs(turn));
+    return Warp(warp.x - cycles_z * shift, warp.z + cycles_x * shift, warp.x_x - cycles_z * cycles_x * shear,
+                warp.x_z - cycles_z * cycles_z * shear, warp.z_x + cycles_x * cycles_x * shear,
+                warp.z_z + cycles_x * cycles_z * shear);
+}
+
 // Still water has one layer of waves. A current carries two more, each fading out before it jumps back.
 // The squares of the weights sum to 1, so the water is as rough at every moment.
 WaveSum sum_waves(int first, int end, SeaState sea, real x, real z) {
     WaveSum sum = WaveSum(0.0f, 0.0f, 0.0f, 0.0f, 0.0f, 0.0f, 0.0f, 0.0f, 0.0f, 0.0f, 0.0f, 0.0f);
+    Warp warp = add_warp(Warp(x, z, 1.0f, 0.0f, 0.0f, 1.0f), x, z, warp_a_x, warp_a_z, table.warp_phase_a);
+    warp = add_warp(warp, x, z, warp_b_x, warp_b_z, table.warp_phase_b);
+    warp = add_warp(warp, x, z, warp_c_x, warp_c_z, table.warp_phase_c);
+    real flow_x = warp.x_x * sea.place.flow_x + warp.x_z * sea.place.flow_z;
+    real flow_z = warp.z_x * sea.place.flow_x + warp.z_z * sea.place.flow_z;
     int layers = any_above_zero(sea.flowing) ? 3 : 1;
     for (int layer = 0; layer < layers; ++layer) {
         real weight = sqrt(max(1.0f - sea.flowing * sea.flowing, 0.0f));
@@ -154,14 +184,18 @@ WaveSum sum_waves(int first, int end, SeaState sea, real x, real z) {
             drift_s = (age - 0.5f) * flow_cycle_s;
         }
         if (any_above_zero(weight)) {
-            sum = add_waves(sum, first, end, sea, x - sea.place.flow_x * drift_s + 37.3f * float(layer),
-                            z - sea.place.flow_z * drift_s + 91.7f * float(layer), weight);
+            sum = add_waves(sum, first, end, sea, warp.x - flow_x * drift_s + 37.3f * float(layer),
+                            warp.z - flow_z * drift_s + 91.7f * float(layer), weight);
         }
     }
     // Water moves sideways by less than a trochoid's full circle, so that crests do not fold over.
     real chop = 0.7f / max(sea.place.amplitude, 1.0f);
-    return WaveSum(chop * sum.x, sum.y, chop * sum.z, sum.y_x, sum.y_z, chop * sum.x_x, 0.5f * chop * sum.x_z,
-                   chop * sum.z_z, chop * sum.x_t, sum.y_t, chop * sum.z_t, sum.lost_variance);
+    real x_z = 0.5f * sum.x_z;
+    return WaveSum(chop * sum.x, sum.y, chop * sum.z, sum.y_x * warp.x_x + sum.y_z * warp.z_x,
+                   sum.y_x * warp.x_z + sum.y_z * warp.z_z, chop * (sum.x_x * warp.x_x + x_z * warp.z_x),
+                   0.5f * chop * (sum.x_x * warp.x_z + x_z * (warp.x_x + warp.z_z) + sum.z_z * warp.z_x),
+                   chop * (x_z * warp.x_z + sum.z_z * warp.z_z), chop * sum.x_t, sum.y_t, chop * sum.z_t,
+                   sum.lost_variance);
 }
 
 struct Surf {

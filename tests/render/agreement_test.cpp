@@ -1,5 +1,5 @@
 // The drawn surface against the CPU's ray cast.
-#include "render/host().hpp"
+#include "render/host.hpp"
 
 #include "core/noise.hpp"
 

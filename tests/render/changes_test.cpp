@@ -1,5 +1,5 @@
 // The picture follows changes at run time, in the frame that they are made in.
-#include "render/host().hpp"
+#include "render/host.hpp"
 #include "world/asking.hpp"
 
 #include <tarn/bake.hpp>

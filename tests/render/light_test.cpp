@@ -66,10 +66,10 @@ TEST(Light, TheBedDimsByBeerAndLambertOnTheWayDownAndUp) {
             const double angle = refracted(std::acos(-take.ray(pixel).direction.y));
             const auto path_m = static_cast<float>((depth_m - 1) * (1 + 1 / std::cos(angle)));
             const glm::vec3 ratio = deep.color[pixel] / shallow.color[pixel] / glm::exp(-absorption * path_m);
+            ASSERT_LT(glm::length(ratio - 1.0F), 0.03) << pixel % take.width << ", " << pixel / take.width;
             worst = std::max<double>(worst, glm::length(ratio - 1.0F));
         }
         fmt::print("worst departure from Beer and Lambert at {} m: {:.2f}%\n", depth_m, 100 * worst);
-        EXPECT_LT(worst, 0.03);
     }
 }
 

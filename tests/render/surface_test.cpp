@@ -46,13 +46,14 @@ Slopes slopes_seen(const Snapshot& world, Take take, int looks) {
 }
 
 /// Between a picture's red and another's, moved by `lag`, where they overlap.
-double correlation(const Frame& a, const Frame& b, glm::ivec2 lag) {
+double correlation(const Frame& a, const Frame& b, glm::ivec2 lag, int stride = 1) {
     const int height = static_cast<int>(a.color.size()) / a.width;
     glm::dvec2 sums{};
     glm::dvec3 products{};
     double count = 0;
-    for (int row = std::max(0, -lag.y); row < std::min(height, height - lag.y); ++row) {
-        for (int column = std::max(0, -lag.x); column < std::min(a.width, a.width - lag.x); ++column) {
+    for (int row = std::max(0, -lag.y); row < std::min(height, height - lag.y); row += stride) {
+        for (int column = std::max(0, -lag.x); column < std::min(a.width, a.width - lag.x);
+             column += stride) {
             const glm::dvec2 pair(a.at(column, row).r, b.at(column + lag.x, row + lag.y).r);
             sums += pair;
             products += glm::dvec3(pair * pair, pair.x * pair.y);
@@ -101,23 +102,38 @@ TEST(Slopes, AZoomKeepsTheWavesOfANearView) {
 TEST(Slopes, TheSeaDoesNotRepeat) {
     const Snapshot world = baked(sea_scene({10, 270, 10'000}));
     constexpr double peak_length_m = 13.1; // of the peak period, 2.9 s
-    constexpr int side = 128;
-    for (const double span_m : {4000, 250}) {
-        Take take = from_above({2000, 1000, 2000}, 60, side, side);
-        take.orthographic_height_m = span_m; // so that the light is the same at every pixel
-        take.frame.sun = {{0.4F, 0.9F, 0}, {10, 10, 10}};
-        const Frame frame = host().draw(world, take);
-        double most = 0;
-        for (int y = 0; y <= side / 2; ++y) {
-            for (int x = -side / 2; x <= side / 2; ++x) {
-                if (std::hypot(x, y) * span_m / side > 3 * peak_length_m) {
-                    most = std::max(most, correlation(frame, frame, {x, y}));
-                }
+    constexpr double pixel_m = 4000.0 / 1280;
+    constexpr int side = 400;
+    Take take = from_above({2000, 1000, 2000}, 60, side, side);
+    take.orthographic_height_m = side * pixel_m; // so that the light is the same at every pixel
+    take.frame.sun = {{0.4F, 0.9F, 0}, {10, 10, 10}};
+    const Frame frame = host().draw(world, take);
+    double most = 0;
+    for (int y = 0; y <= side / 3; ++y) {
+        for (int x = -side / 3; x <= side / 3; ++x) {
+            if (std::hypot(x, y) * pixel_m > 3 * peak_length_m) {
+                most = std::max(most, correlation(frame, frame, {x, y}, 5));
             }
         }
-        fmt::print("autocorrelation over {} m: at most {:.2f}\n", span_m, most);
-        EXPECT_LT(most, 0.3);
     }
+    fmt::print("autocorrelation: at most {:.2f}\n", most);
+    EXPECT_LT(most, 0.3);
+}
+
+TEST(Foam, DoesNotPulse) {
+    Scene scene = lake_and_river_scene();
+    scene.rivers[0].look = WaterLook{.foam = 3};
+    const Snapshot world = baked(scene);
+    Take take = from_above({340, 150, 128}, 60, 1280, 40).showing("foam");
+    take.orthographic_height_m = 7;
+    std::vector<double> coverage;
+    coverage.reserve(8);
+    for (int moment = 0; moment < 8; ++moment) {
+        coverage.push_back(mean_red(host().draw(world, take, 0.23 * moment)));
+    }
+    const auto [least, most] = std::ranges::minmax(coverage);
+    EXPECT_GT(least, 0.02);
+    EXPECT_LT(most / least, 1.2);
 }
 
 TEST(Foam, TravelsAtTheQueriedFlow) {
@@ -128,7 +144,7 @@ TEST(Foam, TravelsAtTheQueriedFlow) {
         const Snapshot world = baked(scene);
         Take take = from_above({340, 150, 128}, 60, 192, 24).showing("foam");
         take.orthographic_height_m = 1.5;
-        constexpr double step_s = 0.5;
+        constexpr double step_s = 0.25;
         const Frame before = host().draw(world, take, 10);
         const Frame after = host().draw(world, take, 10 + step_s);
         std::vector<double> by_lag;

@@ -48,7 +48,8 @@ struct Bed {
 };
 
 // Follows the refracted ray down by `depth_m`, and takes what the host drew there if that is under water.
-Bed bed_along(vec3 position, vec3 refracted, float depth_m) {
+// `straight_depth_m` is where the unbent ray ends.
+Bed bed_along(vec3 position, vec3 refracted, float depth_m, float straight_depth_m) {
     const float bottomless_m = 1e3;
     vec2 pixel = gl_FragCoord.xy;
     vec3 aim = position + refracted * (min(depth_m, 12.0) / max(-refracted.y, 0.3));
@@ -69,8 +70,9 @@ Bed bed_along(vec3 position, vec3 refracted, float depth_m) {
     if (inverse_depth == 0.0) {
         return Bed(vec3(0.0), aim, bottomless_m);
     }
-    vec3 met = pixel_point(target, 1.0 / inverse_depth);
-    return Bed(scene_radiance(target), met, submerged ? max(position.y - met.y, 0.5 * depth_m) : depth_m);
+    vec3 met = pixel_point(floor(target) + 0.5, 1.0 / inverse_depth);
+    return Bed(scene_radiance(target), met,
+               submerged ? max(position.y - met.y, min(0.5 * depth_m, straight_depth_m)) : depth_m);
 }
 
 // Sunlight that has crossed a crest, and so has the water's colour.
@@ -91,7 +93,8 @@ Light from_above(Facet facet, vec3 mirrored, float thickness_m) {
     vec3 irradiance = frame.sky_irradiance.rgb + sunlit * sun_on_level() + lamps.irradiance;
 
     vec3 refracted = refract(-facet.to_eye, facet.seen_normal, 1.0 / water_index);
-    Bed bed = bed_along(facet.position, refracted, min(max(facet.still_depth_m, 0.02), thickness_m));
+    Bed bed = bed_along(facet.position, refracted, min(max(facet.still_depth_m, 0.02), thickness_m),
+                        thickness_m * facet.to_eye.y);
     vec3 clarity = exp(-bed.depth_m * material.view_loss.rgb / max(-refracted.y, 0.3));
     float rippled = smoothstep(0.0, 0.015, facet.roughness + 0.3 * length(facet.normal.xz));
     float blur_m = pixel_span(length(facet.position)) * inversesqrt(max(facet.to_eye.y, 0.02));

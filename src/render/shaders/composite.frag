@@ -47,8 +47,13 @@ void main() {
         vec3 water = mix(light.own, FogColor.rgb * max(1.0 - light.behind_share, 0.0),
                          tarn_fog_share(facet.position)) +
                      light.behind * light.behind_share;
-        radiance = mix(radiance * (frame.wet_banks != 0 ? wet_darkening : 1.0), water,
-                       smoothstep(0.0, 0.1, thickness_m));
+        // Water fades out at a shore, but the film that a wave leaves on the sand still shines.
+        float filmy =
+            smoothstep(0.0, mix(0.1, 0.012, smoothstep(0.02, 0.12, facet.still_depth_m)), thickness_m);
+        // Water too steep to stay on the ground is a fall, whose sheet is drawn later over the wet rock.
+        float lying = smoothstep(0.35, 0.6, facet.normal.y);
+        radiance = mix(radiance * (frame.wet_banks != 0 ? wet_darkening * mix(0.55, 1.0, lying) : 1.0), water,
+                       filmy * lying);
     } else {
         float wetness = 0.0;
         if (frame.wet_banks != 0 && scene_inverse * wet_bank_reach_m > 1.0) {

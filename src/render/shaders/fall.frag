@@ -50,16 +50,29 @@ void main() {
         // speed.
         float across_m = 0.5 * detail.x * draw.fall_lip.w + 31.0 * detail.z + draw.fall_seed;
         float left_s = looped_time() - detail.y;
-        float strands = billows(vec2(0.9 * across_m, 0.25 * detail.y), 0.9 * span_m);
-        float clumps = billows(vec2(2.2 * across_m, 4.0 * left_s), 2.2 * span_m);
-        float aerated = smoothstep(0.05, 0.7, detail.y + 0.5 * (strands - 0.5));
-        float body = 0.55 * strands + 0.55 * clumps - 0.1 * detail.z - 0.45 * pow(abs(detail.x), 5.0);
-        opacity = smoothstep(0.3, 0.56, body) * mix(0.5, 0.95, aerated) * smoothstep(0.0, 0.2, detail.y) *
-                  smoothstep(1.0, 0.9, abs(detail.x));
+        float ropes = billows(vec2(0.55 * across_m, 0.2 * detail.y), 0.55 * span_m);
+        // Air holds back the sides of each clump, which leaves it pointed.
+        float lag = 1.5 * detail.y * tiling_noise(vec2(2.5 * across_m, 2.0 * left_s), 1024);
+        vec2 in_clumps = vec2(1.7 * across_m, 5.0 * left_s + lag);
+        float clumps = billows(in_clumps, 1.7 * span_m);
+        float relief = clumps - billows(in_clumps + vec2(0.12, 0.25), 1.7 * span_m);
+        float spray = billows(vec2(7.0 * across_m, 40.0 * left_s), 4.0 * span_m);
+        float aerated = smoothstep(0.1, 0.75, detail.y + 0.9 * (ropes - 0.5));
+        float body = 0.6 * ropes + 0.2 - 0.12 * aerated + mix(0.15, 0.75, aerated) * (clumps - 0.5) +
+                     0.3 * aerated * (spray - 0.5) - 0.075 * detail.z * (1.0 + aerated) -
+                     0.4 * pow(abs(detail.x), 3.0) - 0.03 * detail.y;
+        opacity = smoothstep(0.02, 0.38, body) * mix(0.75, 0.97, aerated) * smoothstep(0.0, 0.12, detail.y) *
+                  smoothstep(1.0, 0.85, abs(detail.x));
         opacity *= smoothstep(0.0, 0.15, solid_m) * smoothstep(-0.6, 0.0, water_m);
+        // The layers behind lie in the shade of those in front, and light that reaches them has crossed
+        // water.
+        float lit = clamp(0.42 + 0.22 * detail.z + 0.7 * (clumps - 0.5) + 1.1 * relief + 0.3 * (spray - 0.5),
+                          0.08, 1.0);
+        lit *=
+            mix(0.2 + 1.6 * smoothstep(0.45, 0.8, billows(vec2(4.0 * across_m, 2.0 * left_s), 4.0 * span_m)),
+                1.0, aerated);
         Material material = material_of(vec3(float(draw.fall_water), 0.0, 0.0));
-        albedo *= exp(-material.light_loss.rgb * mix(2.5, 0.25, aerated * smoothstep(0.25, 0.65, clumps))) *
-                  (0.62 + 0.1 * detail.z + 0.35 * clumps);
+        albedo *= min(lit, 1.0) * exp(-material.light_loss.rgb * 1.3 * max(1.0 - lit, 0.0));
     }
     // Droplets scatter light every way, so the sun lights them from behind as well.
     vec3 irradiance = frame.sky_irradiance.rgb + 0.65 * sunlit_share(position) *

@@ -36,7 +36,8 @@ void main() {
         // The middle of a river runs fastest, and its rough lip throws some strands further than others.
         float strand = tiling_noise(vec2(across * half_width_m * 0.7 + 9.0 * layer, draw.fall_seed), 256);
         float thrown = speed * (0.75 + 0.2 * layer) * (1.0 - 0.3 * across * across) + 0.5 * strand;
-        position = draw.fall_lip.xyz + side * (across * half_width_m * (1.0 + 0.05 * layer * time_s)) +
+        position = draw.fall_lip.xyz +
+                   side * (across * half_width_m * (1.0 + (0.03 + 0.06 * layer) * time_s * time_s)) +
                    ahead * (thrown * time_s - 0.3) - vec3(0.0, 0.5 * gravity * time_s * time_s, 0.0);
         detail = vec4(across, time_s, layer, 0.0);
     } else {

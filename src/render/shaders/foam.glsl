@@ -9,38 +9,85 @@ struct Cover {
     float bubbles; // in the water beneath, 0 to 1
 };
 
-// A repeating texture, at two sizes and askew to each other so that neither's repeat shows.
-vec4 pattern(sampler2D image, vec2 place, float size_m) {
-    vec2 du = sample_step_u / size_m;
-    vec2 dv = sample_step_v / size_m;
-    // Halfway between the footprint's two widths, as a sampler without anisotropy blurs to the wider.
-    float width = sqrt(max(length(du), length(dv)) *
-                       max(min(length(du), length(dv)), 0.25 * max(length(du), length(dv))));
-    float level = log2(max(width * float(textureSize(image, 0).x), 1e-3));
-    vec2 uv = place / size_m;
-    return 0.58 * textureLod(image, uv, level) + 0.42 * textureLod(image, askew(uv) / 8.0, level - 1.8);
+const float cover_size_m = 4.0; // of either texture
+const float cover_cycle_s = 3.2;
+
+// Halfway between the footprint's two widths, as a sampler without anisotropy blurs to the wider.
+float footprint_m() {
+    float wide = max(length(sample_step_u), length(sample_step_v));
+    return sqrt(wide * max(min(length(sample_step_u), length(sample_step_v)), 0.12 * wide));
 }
 
-// The current carries two copies, each fading out before it jumps back. Their blend keeps its contrast.
-vec4 carried(sampler2D image, vec2 rest, SeaState sea, float size_m) {
-    const float cycle_s = 3.2;
-    vec2 place = rest + frame.camera_place_m;
-    float age = layer_age(looped_time() / cycle_s, rest.x, rest.y, 1);
-    vec2 drift = vec2(sea.place.flow_x, sea.place.flow_z) * cycle_s;
-    vec4 first = pattern(image, place - drift * (age - 0.5), size_m);
-    vec4 second = pattern(
-        image, place - drift * (fract(age + 0.5) - 0.5) + sea.flowing * size_m * vec2(0.37, 0.21), size_m);
-    float share = abs(2.0 * age - 1.0);
-    vec4 mean = textureLod(image, vec2(0.5), 16.0);
-    return mean + (mix(first, second, share) - mean) *
-                      mix(1.0, inversesqrt(1.0 - 2.0 * share * (1.0 - share)), sea.flowing);
+float mip_level(sampler2D image) {
+    return log2(max(footprint_m() * float(textureSize(image, 0).x) / cover_size_m, 1e-3));
 }
 
-// The share of a pixel where the pattern is above 1 - amount. Detail too fine to see widens the threshold.
-float gathered(float pattern_value, float amount, float blur) {
-    float spread = 0.5 + 1.45 * (pattern_value - 0.5);
-    float softness = mix(0.14, 0.42, blur);
-    return smoothstep(-softness, softness, spread + 1.25 * amount - 1.1) * smoothstep(0.0, 0.12, amount);
+// One layer lies still, and the current carries three more, each fading out before it jumps back. Their
+// shares and the squares of their shares have constant sums, so nothing pulses. Gives a place and a share.
+vec3 carried(vec2 rest, vec2 flow, int layer) {
+    float moving = smoothstep(0.01, 0.08, length(flow));
+    float age = fract(looped_time() / cover_cycle_s + float(layer) / 3.0);
+    vec2 place = rest + frame.camera_place_m + float(layer) * vec2(11.5, 6.9);
+    return layer == 0 ? vec3(place, 1.0 - moving)
+                      : vec3(place - flow * (cover_cycle_s * (age - 0.5)),
+                             moving * (1.0 - cos(2.0 * pi * age)) / 3.0);
+}
+
+// Stretches the pattern along one of six headings. Its entries are in 64ths, which keeps the waves' period.
+mat2 streak_axes(float heading, float stretch) {
+    vec2 along = vec2(cos(heading * pi / 6.0), sin(heading * pi / 6.0));
+    vec4 rows = round(64.0 * vec4(along / stretch, -along.y, along.x)) / 64.0;
+    return mat2(rows.xz, rows.yw);
+}
+
+// The opacity of foam that covers `amount` of the water: strands first, then lace, then a sheet with holes.
+float lace(vec2 uv, float amount, float level) {
+    float strands = textureLod(foam_texture, uv, level).r;
+    float bubbles =
+        mix(textureLod(foam_texture, askew(uv) * 2.0, level + 2.2).r, 0.5, smoothstep(1.0, 3.5, level));
+    float thickness = strands + 0.45 * (bubbles - 0.5) + 1.25 * amount - 1.0;
+    float sharp = smoothstep(-0.02, 0.24 + 0.45 * amount, thickness) * (0.75 + 0.25 * bubbles) *
+                  smoothstep(0.0, 0.02, amount);
+    // Strands finer than a pixel leave only their mean.
+    return mix(sharp, amount * (0.6 + 0.35 * amount), smoothstep(2.0, 6.0, level));
+}
+
+// Layers and headings split the amount so that together they leave 1 - amount of the water bare.
+float foam_opacity(vec2 rest, vec2 flow, float amount) {
+    float level = mip_level(foam_texture);
+    float heading = atan(flow.y, flow.x + 1e-9) * 6.0 / pi;
+    float second = smoothstep(0.3, 0.7, fract(heading));
+    float bare = 1.0;
+    for (int layer = 0; layer < 4; ++layer) {
+        vec3 place = carried(rest, flow, layer);
+        if (place.z > 0.0) {
+            vec2 uv = place.xy / cover_size_m;
+            float rafts = textureLod(foam_texture, askew(uv) / 16.0, max(level - 2.8, 2.0)).r;
+            float density =
+                -log(1.0 - 0.985 * amount) * place.z * mix(3.0 * rafts * rafts, 1.0, 0.1 + 0.5 * amount);
+            uv += 0.06 * rafts; // hides the texture's repeats
+            for (int side = 0; side < 2; ++side) {
+                float share = layer == 0 ? float(side) : abs(float(1 - side) - second);
+                mat2 axes =
+                    layer == 0 ? mat2(1.0) : 1.5 * streak_axes(mod(floor(heading) + float(side), 6.0), 2.4);
+                if (share > 0.0) {
+                    bare *= 1.0 - lace(axes * uv, 1.0 - exp(-density * share), level);
+                }
+            }
+        }
+    }
+    return 1.0 - bare;
+}
+
+// Its colour, and the share of the pixel that it covers.
+vec4 algae_at(vec2 place, float amount) {
+    float level = mip_level(algae_texture);
+    vec4 fine = textureLod(algae_texture, place / cover_size_m, level);
+    vec4 broad = textureLod(algae_texture, askew(place) / (8.0 * cover_size_m), level - 1.8);
+    float softness = mix(0.2, 0.45, smoothstep(1.0, 5.0, level));
+    float thickness = 0.75 * fine.a + 0.65 * broad.a + 1.25 * amount - 1.3;
+    return vec4(mix(fine.rgb, broad.rgb, 0.5),
+                smoothstep(-softness, softness, thickness) * smoothstep(0.0, 0.12, amount));
 }
 
 // `solid_m` is how far the straight ray runs under water before it meets the host's scene.
@@ -54,44 +101,48 @@ float foam_amount(Field field, SeaState sea, WaveSum waves, Surf surf, vec2 plac
     float caps = smoothstep(4.5, 12.0, table.wind_mps) * smoothstep(0.15, 0.5, sea.height_m) *
                  smoothstep(0.17, 0.5, squeeze + 0.2 * (ground_noise(askew(place), 32.0) - 0.6));
 
-    // A breaker's face is white, and it leaves a thinning sheet behind.
-    float front = smoothstep(0.9, 0.97, surf.age);
-    float wake = max(exp(-4.5 * surf.age), front);
-    float broken = surf.breaking * (0.2 + 0.12 * patchy + 0.75 * wake);
+    // A breaker's face is white, and it leaves a thinning sheet behind. Both blur to their mean far off.
+    float inshore_m = abs(dot(sample_step_u, field.offshore)) + abs(dot(sample_step_v, field.offshore));
+    float blur = inshore_m * table.surf_hertz * 1.75 * inversesqrt(max(field.shore_m, 0.0) + 1.5); // turns
+    float front = smoothstep(0.88 - blur, 0.96, surf.age);
+    float wake = mix(max(exp(-3.5 * surf.age), front), 0.36, smoothstep(0.08, 0.36, blur));
+    float broken = surf.breaking * (0.12 + 0.12 * patchy + 0.85 * wake);
     float swash =
         sea.surfing * smoothstep(0.09, 0.03, water_m) * smoothstep(0.004, 0.02, water_m) * 0.55 * wake;
 
     // Moving water leaves a line along banks and around whatever stands in it.
     float stirred = min(0.3 * speed + 1.2 * sea.height_m, 0.7);
     float edge = stirred * (0.35 + 0.5 * patchy) * smoothstep(0.35, 0.0, min(solid_m, field.shore_m + 0.15));
-    float flecks = 0.17 * smoothstep(0.3, 1.5, speed);
+    float lane = tiling_noise(vec2(0.8 * field.shore_m + 1.5 * ground_noise(place, 16.0), 0.0), 1024);
+    float flecks = 0.15 * smoothstep(0.2, 1.2, speed) * smoothstep(0.45, 0.9, lane);
     float rapids =
-        field.white_water *
-        (0.8 + 0.3 * patchy + 1.2 * (waves.y_x * field.flow.x + waves.y_z * field.flow.y) / (speed + 0.3));
-    return max(max(max(caps, broken), max(swash, edge)), max(flecks, rapids));
+        field.white_water * (0.6 + 0.4 * field.white_water) *
+        (0.8 + 0.3 * patchy + 1.6 * (waves.y_x * field.flow.x + waves.y_z * field.flow.y) / (speed + 0.3));
+    // Lines narrower than a pixel would flicker, and so would foam that the shore cuts off within one.
+    float lines = max(swash, edge) * smoothstep(1.5, 0.3, inshore_m);
+    return max(max(caps, lines),
+               max(broken * smoothstep(-0.01, 2.0 * inshore_m, field.shore_m), max(flecks, rapids)));
 }
 
 Cover cover_at(Field field, SeaState sea, WaveSum waves, Surf surf, Material material, vec2 rest,
                float solid_m) {
     vec2 place = rest + frame.camera_place_m;
-    float blur = smoothstep(0.03, 0.6, max(length(sample_step_u), length(sample_step_v)));
-    float amount = min(material.cover.x * foam_amount(field, sea, waves, surf, place, solid_m), 1.0);
-    Cover cover = Cover(vec3(0.0), 0.0, smoothstep(0.15, 1.0, amount));
+    float amount = clamp(material.cover.x * foam_amount(field, sea, waves, surf, place, solid_m), 0.0, 1.0);
+    Cover cover = Cover(vec3(0.0), 0.0, smoothstep(0.12, 0.9, amount));
 
     float weed = material.cover.y * (1.0 - smoothstep(0.05, 0.4, length(field.flow))) *
                  (1.0 - smoothstep(0.05, 0.2, sea.height_m)) *
                  smoothstep(1.0, 0.0, field.shore_m / (2.0 + 10.0 * ground_noise(askew(place), 16.0))) * 1.5;
-    if (weed > 0.0) {
-        vec4 algae = carried(algae_texture, rest, sea, 4.0);
-        cover.albedo = max(algae.rgb, 0.0);
-        cover.share = gathered(algae.a, min(weed, 1.0), blur);
+    for (int layer = 0; layer < 4 && weed > 0.0; ++layer) {
+        vec3 carrier = carried(rest, field.flow, layer);
+        vec4 algae = carrier.z * algae_at(carrier.xy, min(weed, 1.0));
+        cover.albedo += algae.rgb;
+        cover.share += algae.a;
     }
     if (amount > 0.0) {
         // Surf drags its foam up the beach and back.
-        vec2 dragged = rest + field.offshore * (4.0 * surf.height_m);
-        float lace = carried(foam_texture, dragged, sea, 4.0).r;
-        float foam = gathered(lace, amount, blur) * mix(0.55, 1.0, smoothstep(0.1, 0.7, amount));
-        vec3 white = vec3(0.82, 0.85, 0.86) * clamp(0.55 + 0.65 * lace, 0.0, 1.0);
+        float foam = foam_opacity(rest + field.offshore * (4.0 * surf.height_m), field.flow, amount);
+        vec3 white = vec3(0.82, 0.85, 0.86) * (0.6 + 0.4 * foam * foam);
         float share = 1.0 - (1.0 - foam) * (1.0 - cover.share);
         cover.albedo = mix(cover.albedo, white, foam / max(share, 1e-4));
         cover.share = share;

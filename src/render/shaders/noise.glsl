@@ -1,4 +1,7 @@
 // Value noise that repeats with the waves, so that it needs only the camera's place within their period.
+#ifndef TARN_NOISE_GLSL
+#define TARN_NOISE_GLSL
+
 float lattice(ivec2 point) {
     uvec2 bits = uvec2(point) * uvec2(0x9E3779B1u, 0x85EBCA77u);
     uint mixed = (bits.x ^ (bits.y >> 3) ^ (bits.y << 9)) * 0xC2B2AE3Du;
@@ -23,3 +26,5 @@ float ground_noise(vec2 place, float size_m) {
 vec2 askew(vec2 place) {
     return vec2(2.0 * place.x + place.y, 2.0 * place.y - place.x);
 }
+
+#endif

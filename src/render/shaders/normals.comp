@@ -30,13 +30,22 @@ float gustiness(vec2 place) {
     return mix(mix(0.25, 0.8, breeze), 1.15, smoothstep(0.5, 0.75, gust + 0.12 * breeze));
 }
 
+uvec2 hit_at(ivec2 pixel) {
+    uvec2 hit = imageLoad(hits, pixel).xy;
+    uvec2 other = frame.has_atomic_hits != 0 ? atomic_hits[pixel.y * int(ScreenSize.x) + pixel.x] : uvec2(0u);
+    return other.y > hit.y ? other : hit;
+}
+
 // At the surface a lens is in the medium that its ray first leaves, so the waterline is the drawn surface's
-// own.
-bool lens_is_wet(uvec2 hit, vec3 ray, float scene_inverse) {
-    if (frame.lens != lens_at_surface) {
-        return frame.lens == lens_in_water;
+// own. Five pixels vote, as one on a crest's outline can meet either face.
+bool lens_is_wet(ivec2 pixel, vec3 ray, float scene_inverse) {
+    int votes = 0;
+    for (int tap = 0; tap < 5 && frame.lens == lens_at_surface; ++tap) {
+        ivec2 offset = tap < 3 ? ivec2(tap - 1, 0) : ivec2(0, 2 * tap - 7);
+        uint depth = hit_at(clamp(pixel + offset, ivec2(0), ivec2(ScreenSize) - 1)).y;
+        votes += int(depth != 0u ? (depth & 1u) != 0u : ray.y < frame.camera_water.x * scene_inverse);
     }
-    return hit.y != 0u ? (hit.y & 1u) != 0u : ray.y < frame.camera_water.x * scene_inverse;
+    return frame.lens == lens_in_water || votes > 2;
 }
 
 vec3 shade(ivec2 pixel, Field field, vec2 rest, float solid_m) {
@@ -68,17 +77,13 @@ void main() {
     if (any(greaterThanEqual(pixel, ivec2(ScreenSize)))) {
         return;
     }
-    uvec2 hit = imageLoad(hits, pixel).xy;
-    if (frame.has_atomic_hits != 0) {
-        uvec2 other = atomic_hits[pixel.y * int(ScreenSize.x) + pixel.x];
-        hit = other.y > hit.y ? other : hit;
-    }
+    uvec2 hit = hit_at(pixel);
     vec2 centre = vec2(pixel) + 0.5;
     vec3 ray = pixel_ray(centre);
     float inverse_depth = uintBitsToFloat(hit.y);
     float scene_inverse = inverse_depth_of(texelFetch(scene_depth, pixel, 0).x);
     vec4 found = vec4(0.0, 0.0, 0.0, no_water);
-    vec4 slope = vec4(0.0, 0.0, 0.0, lens_is_wet(hit, ray, scene_inverse) ? 2.0 : 0.0);
+    vec4 slope = vec4(0.0, 0.0, 0.0, lens_is_wet(pixel, ray, scene_inverse) ? 2.0 : 0.0);
     if (inverse_depth > scene_inverse) {
         float distance = 1.0 / inverse_depth;
         vec3 position = pixel_point(centre, distance);

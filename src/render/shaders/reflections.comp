@@ -22,8 +22,7 @@ Trace trace_screen(vec3 position, vec3 direction) {
     const int steps = 24;
     vec3 from = screen_from_relative(position);
     float receding = -view_from_relative(direction).z;
-    vec3 to = screen_from_relative(position +
-                                   direction * (receding < -1e-3 ? min(0.9 * from.z / -receding, 1e5) : 1e5));
+    vec3 to = screen_from_relative(position + direction * min(0.9 * from.z / max(-receding, 1e-9), 1e5));
     vec3 start = vec3(from.xy, 1.0) / from.z;
     vec3 run = vec3(to.xy, 1.0) / to.z - start;
     vec2 room = mix(start.xy - 0.5, ScreenSize - 0.5 - start.xy, step(0.0, run.xy)) / max(abs(run.xy), 1e-3);
@@ -72,6 +71,17 @@ vec3 steady_radiance(vec2 pixel) {
     return max(min(low, high), min(max(low, high), e));
 }
 
+// The host's frame has the sky in finer detail than its cube map. It has the sun as well, which is cut off.
+vec3 sharper_sky(vec3 direction, vec3 around) {
+    vec3 screen = screen_from_relative(1e4 * direction);
+    vec2 pixel = screen.xy / max(screen.z, 1e-3);
+    vec2 margin = min(pixel, ScreenSize - pixel) / ScreenSize;
+    float trust = smoothstep(0.0, 0.04, min(margin.x, margin.y)) *
+                  float(screen.z > 0.0 && scene_inverse_depth(pixel) == 0.0);
+    vec3 seen = frame.reflection_filter != 0 ? steady_radiance(pixel) : scene_radiance(pixel);
+    return mix(around, seen * min(4.0 * length(around) / max(length(seen), 1e-9), 1.0), trust);
+}
+
 void main() {
     ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
     if (any(greaterThanEqual(pixel, ivec2(ScreenSize)))) {
@@ -94,17 +104,22 @@ void main() {
     vec3 color;
     if (facet.from_below) {
         Material material = material_of(frame.camera_water.yzw);
-        float length_m = min(met.distance_m, 1e3);
-        color = mix(water_glow(direction, material),
-                    seen * exp(-length_m * (material.view_loss.rgb - direction.y * material.light_loss.rgb)) +
-                        scattered_along(0.0, direction, length_m, material),
-                    met.trust);
+        // A ray that finds nothing on screen ends on a level bed of a usual shade.
+        const float bed_albedo = 0.14;
+        float to_bed_m = max(facet.still_depth_m, 0.0) / max(-direction.y, 0.01);
+        float length_m = min(mix(to_bed_m, met.distance_m, met.trust), 1e3);
+        seen = mix(bed_albedo / pi * (frame.sky_irradiance.rgb + sun_on_level()), seen, met.trust);
+        color = seen * exp(-length_m * (material.view_loss.rgb - direction.y * material.light_loss.rgb)) +
+                scattered_along(0.0, direction, length_m, material);
     } else {
         // Rough water sends a grazing ray well up into the sky.
         direction.y = length(vec2(direction.y, 0.5 * spread));
         float texel_angle = 1.6 / float(textureSize(surroundings, 0).x);
-        color = mix(textureLod(surroundings, direction, log2(max(0.5 * spread / texel_angle, 1.0))).rgb, seen,
-                    met.trust);
+        vec3 around = textureLod(surroundings, direction, log2(max(0.5 * spread / texel_angle, 1.0))).rgb;
+        if (frame.screen_reflections != 0 && spread < 8.0 * texel_angle) {
+            around = mix(sharper_sky(direction, around), around, smoothstep(2.0, 8.0, spread / texel_angle));
+        }
+        color = mix(around, seen, met.trust);
     }
     // A reflection is sharp where it meets its object.
     float leverage = met.distance_m / (met.distance_m + length(facet.position));

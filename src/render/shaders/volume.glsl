@@ -1,5 +1,6 @@
 // Light under water: how it dims, what the water scatters into a ray, and the patterns that waves focus.
 #include "render/shaders/material.glsl"
+#include "render/shaders/noise.glsl"
 
 layout(binding = bind_caustics) uniform sampler2D caustics_texture;
 layout(binding = bind_shadow) uniform sampler2D shadow_depth;
@@ -39,17 +40,21 @@ vec3 sunken_sun() {
 float caustics(vec3 position, float depth_m, float blur_m) {
     const float size_m = 4.0;
     vec3 sun = sunken_sun();
-    vec2 uv = (position.xz + sun.xz * (depth_m / sun.y) + frame.camera_place_m) / size_m;
+    vec2 entry = position.xz + sun.xz * (depth_m / sun.y) + frame.camera_place_m;
     float turns = looped_time() / 32.0;
+    // Longer waves squeeze and stretch the patterns, and decide which of them is in focus.
+    vec2 swell =
+        vec2(ground_noise(entry + 16.0 * turns, 2.0), ground_noise(askew(entry) - 32.0 * turns, 8.0));
+    vec2 uv = (entry + vec2(0.55, 1.0) * swell) / size_m;
     // The sun's disc blurs them by 7 mm for each metre of depth.
     float level =
-        log2(max(blur_m, 0.005 * depth_m + 1e-4) * float(textureSize(caustics_texture, 0).x) / size_m);
+        log2(max(1.5 * blur_m, 0.005 * depth_m + 1e-4) * float(textureSize(caustics_texture, 0).x) / size_m);
     vec2 wobble = 0.012 * sin(2.0 * pi * (3.0 * uv.yx + 12.0 * turns));
-    return 4.0 *
-           (textureLod(caustics_texture, uv + wobble + vec2(2.0, 1.0) * turns, level).r +
-            textureLod(caustics_texture,
-                       vec2(uv.x + uv.y, uv.x - uv.y) * 0.5 - wobble - vec2(1.0, -1.0) * turns, level - 0.5)
-                .r);
+    float broad = textureLod(caustics_texture, uv + wobble + vec2(2.0, 1.0) * turns, level + swell.y).r;
+    float fine = textureLod(caustics_texture,
+                            vec2(uv.x + uv.y, uv.x - uv.y) - wobble - vec2(1.0, -1.0) * turns, level + 0.5)
+                     .r;
+    return mix(1.0, 8.0 * broad, 0.15 + 0.45 * swell.x) * mix(1.0, 8.0 * fine, 0.5 - 0.35 * swell.y);
 }
 
 // The light that reaches a submerged point, as a multiple of what the host lit it with in air.

@@ -76,9 +76,26 @@ Material rock(vec3 point, Mottle m, float footprint_m, out float relief) {
         vec4 value = noise(lattice_from_world * point / wavelength_m + 0.25 * tilt);
         float shown = resolved(0.6 * wavelength_m, footprint_m);
         relief += shown * weight * (2.0 * abs(value.x) - 0.75);
+        shown *= mix(0.3, 1.0, smoothstep(3.0, 12.0, wavelength_m));
         cracks += shown * fade(0.0, 0.12, abs(value.x)) - 0.14 * shown;
         tilt += shown * 0.36 * clamp(12.0 * value.x, -1.0, 1.0) * (value.yzw * lattice_from_world);
         weight *= 0.85;
+    }
+    // Joints split the face into blocks, each with a tilt and a shade of its own.
+    float shade = 0.0;
+    lattice_from_world = mat3(0.93, 0.1, 0.35, -0.06, 0.55, 0.03, -0.35, -0.12, 0.93);
+    for (float block_m = 4.6; block_m > max(1.6 * footprint_m, 0.2); block_m *= 0.37) {
+        vec3 place = lattice_from_world * point / block_m + 0.12 * tilt + 0.2 * relief;
+        place.xz += random4(ivec2(floor(place.y), 7)).xy; // courses do not line up
+        vec4 random = random4(ivec2(floor(place.xz)) + 131 * int(floor(place.y))) - 0.5;
+        vec3 inside = 0.5 - abs(fract(place) - 0.5);
+        float shown = resolved(0.6 * block_m, footprint_m);
+        float joint = fade(0.0, 0.025 + footprint_m / block_m, min(inside.x, min(inside.y, inside.z)));
+        cracks += shown * (joint - 0.15) * max(0.6 + 2.5 * random.x, 0.0);
+        shade += 0.3 * shown * random.w;
+        tilt += 0.55 * shown * random.xyz;
+        lattice_from_world =
+            mat3(0.87, 0.04, -0.49, -0.07, 1.0, -0.04, 0.49, 0.07, 0.87) * lattice_from_world;
     }
     // Beds dip gently and wander.
     float bed_m = point.y + 0.18 * point.x + 0.08 * point.z + 22.0 * m.m400.x + 7.0 * m.m130.x + 5.0 * relief;
@@ -87,7 +104,7 @@ Material rock(vec3 point, Mottle m, float footprint_m, out float relief) {
     tilt.y += 0.13 * thick.y + 0.12 * thin.y;
     vec3 albedo = mix(vec3(0.105, 0.11, 0.115), vec3(0.19, 0.172, 0.145),
                       smoothstep(-0.7, 0.8, 0.4 * thick.x + 0.6 * m.m400.x + 0.3 * relief));
-    albedo *= exp(0.1 * thin.x + 0.3 * relief - 0.28 * cracks + 0.15 * m.m130.x + 0.12 * m.cm8.x);
+    albedo *= exp(shade + 0.1 * thin.x + 0.3 * relief - 0.28 * cracks + 0.15 * m.m130.x + 0.12 * m.cm8.x);
     return Material(albedo, tilt, clamp(0.9 + 0.4 * relief, 0.3, 1.0));
 }
 
@@ -142,8 +159,13 @@ Material gravel(vec2 point, Mottle m, float footprint_m) {
 Material sand(vec2 point, Mottle m, float footprint_m) {
     float ripple =
         cos(dot(point, vec2(13.0, 8.0)) + 3.0 * m.m1.x + 8.0 * m.m4.x) * resolved(0.15, footprint_m);
-    return Material(vec3(0.42, 0.355, 0.25) * (1.0 + 0.08 * m.m40.x + 0.06 * m.m4.x + 0.05 * m.cm8.x),
-                    level(ripple * vec2(0.1, 0.06) + 0.03 * m.m1.yz + 0.03 * m.cm30.yz), 1.0);
+    vec3 grit = noise(point * 55.0) * resolved(0.02, footprint_m);
+    Material bed = Material(vec3(0.42, 0.355, 0.25) *
+                                (1.0 + 0.08 * m.m40.x + 0.06 * m.m4.x + 0.05 * m.cm8.x + 0.13 * grit.x),
+                            level(ripple * vec2(0.1, 0.06) + 0.03 * m.m1.yz + 0.03 * m.cm30.yz +
+                                  0.04 * m.cm8.yz + 0.05 * grit.yz),
+                            1.0);
+    return stones(bed, octave_turn * point, 0.06, 0.05 * max(m.m4.x + 0.6 * m.m1.x, 0.0), footprint_m);
 }
 
 // `canopy` is 1 where the forest is too far for its trees to be drawn.
@@ -188,7 +210,8 @@ Material ground_material(vec3 point, Surface surface, Mottle m, Material crag, f
                  step(0.01, surface.bed);
     float unnamed = max(1.0 - dot(surface.bed, vec4(1.0)), 0.0);
     float silt = max(named.w, unnamed * smoothstep(1.5, 6.0, -over_water_m + 1.5 * ragged));
-    bed = blend(bed, Material(vec3(0.15, 0.14, 0.1) * (1.0 + 0.2 * ragged), vec3(0.0), 1.0), 0.8 * silt);
+    bed = blend(bed, Material(vec3(0.2, 0.185, 0.135) * (1.0 + 0.25 * ragged), vec3(0.0), 1.0),
+                silt * smoothstep(-0.9, 0.7, ragged));
     Material fine = sand(point.xz, m, footprint_m);
     fine.albedo *= mix(vec3(0.52, 0.56, 0.6), vec3(1.0), sea);
     bed = blend(bed, fine,
@@ -224,12 +247,13 @@ Material tree_material(Surface surface, vec4 grain) {
 Material stone_material(Surface surface, Material crag, vec4 grain) {
     float over_water_m = surface.water.y;
     vec3 albedo =
-        mix(crag.albedo, stone_albedo(surface.cover.x, surface.cover.w), 0.6) * (1.0 + 0.3 * grain.x);
+        mix(crag.albedo, stone_albedo(surface.cover.x, surface.cover.w), 0.6) * (1.0 + 0.22 * grain.x);
+    albedo *= mix(0.55, 1.0, smoothstep(0.04, 0.14, abs(over_water_m + 0.04 * grain.x))); // the tide mark
     float lichen = smoothstep(0.2, 0.6, over_water_m) * smoothstep(0.1, 0.5, 0.4 * grain.x + crag.tilt.x);
     albedo = mix(albedo, vec3(0.1, 0.11, 0.06), 0.55 * lichen);
     // The foot is darkened in the albedo as well, for a contact shadow too small for the shadow map.
     float clear = surface.cover.z;
-    return Material(albedo * mix(0.5, 1.0, clear), 0.35 * crag.tilt + 0.1 * grain.yzw, mix(0.55, 1.0, clear));
+    return Material(albedo * mix(0.5, 1.0, clear), 0.5 * crag.tilt + 0.1 * grain.yzw, mix(0.55, 1.0, clear));
 }
 
 Material grass_material(Surface surface, Mottle m) {
@@ -246,7 +270,8 @@ Material log_material(Surface surface, vec4 grain) {
 }
 
 Material material_at(vec3 point, Surface surface, float footprint_m, float canopy) {
-    vec4 grain = noise(point * 11.0) * resolved(0.1, footprint_m);
+    vec4 grain = noise(point * 11.0) * resolved(0.1, footprint_m) +
+                 0.8 * noise(point.zxy * 43.0) * resolved(0.03, footprint_m);
     if (surface.kind == kind_tree) {
         return tree_material(surface, grain);
     }

@@ -1,11 +1,15 @@
 // Cuts a broadleaf tree's quad into a ragged spray of leaves. `place` is from -1 to 1.
 bool between_leaves(vec2 place, float seed) {
-    vec2 leaves = mat2(2.9, 1.3, -1.3, 2.9) * place + seed * vec2(0.37, 0.61);
+    vec2 turn = vec2(cos(seed), sin(seed)) * 2.6;
+    vec2 leaves = mat2(turn, -turn.y, turn.x) * place + seed * vec2(0.37, 0.61);
+    leaves += 0.35 * sin(1.7 * leaves.yx + seed); // no two rows alike
     vec2 cell = floor(leaves);
-    float random = fract(0.618 * cell.x * cell.x + 0.414 * cell.y * cell.y + 0.27 * cell.x * cell.y);
-    vec2 off = leaves - cell - 0.5;
-    off.x += (2.0 * random - 1.0) * off.y;
-    return length(off) > 0.85 - 0.6 * dot(place, place) - 0.25 * random;
+    vec2 random = fract(vec2(0.618, 0.271) * cell.x * (cell.x + 3.0) + vec2(0.414, 0.733) * cell.y * cell.y +
+                        0.27 * cell.x * cell.y);
+    vec2 along = normalize(random - 0.501);
+    vec2 off = mat2(along, -along.y, along.x) * (leaves - cell - 0.5);
+    bool missing = fract(7.0 * random.x) < 1.25 * dot(place, place) - 0.15;
+    return missing || abs(off.y) > 0.4 - 1.1 * off.x * off.x;
 }
 
 // Cuts a branch's quad into twigs. `frond` is the way along it from 0 to 1, the way across from -1 to 1, and
