@@ -32,7 +32,8 @@ struct DeviceAllocator {
 
 /// Tarn needs Vulkan 1.3 with `dynamicRendering` and `synchronization2`. These it can do without.
 struct OptionalFeatures {
-    bool int64_atomics = false; // shaderInt64 and shaderBufferInt64Atomics, for compute tessellation
+    bool int64_atomics = false;         // shaderInt64 and shaderBufferInt64Atomics, for compute tessellation
+    bool conditional_rendering = false; // VK_EXT_conditional_rendering and its feature, to skip hidden draws
 };
 
 struct HostDevice {

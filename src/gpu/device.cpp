@@ -39,6 +39,16 @@ Result<std::unique_ptr<Device>> Device::create(const HostDevice& host) {
         return Error{"the device lacks " #name "; create the instance with apiVersion 1.3 or later"};        \
     }
     TARN_VULKAN_DEVICE_FUNCTIONS(TARN_LOAD)
+    if (host.enabled.conditional_rendering) {
+        device->vkCmdBeginConditionalRenderingEXT =
+            TARN_VULKAN_LOAD(from_device, host.device, vkCmdBeginConditionalRenderingEXT);
+        device->vkCmdEndConditionalRenderingEXT =
+            TARN_VULKAN_LOAD(from_device, host.device, vkCmdEndConditionalRenderingEXT);
+        if (device->vkCmdBeginConditionalRenderingEXT == nullptr) {
+            return Error{"is set, and the device was made without VK_EXT_conditional_rendering", "", 0,
+                         "enabled.conditional_rendering"};
+        }
+    }
 #undef TARN_LOAD
     return device;
 }

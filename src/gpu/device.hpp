@@ -14,7 +14,7 @@
     X(vkCmdCopyBufferToImage) X(vkCmdCopyImage) X(vkCmdCopyImageToBuffer) X(vkCmdDispatch) \
     X(vkCmdDispatchIndirect) X(vkCmdDraw) X(vkCmdDrawIndirect) X(vkCmdDrawIndexed) X(vkCmdDrawIndexedIndirect) \
     X(vkCmdEndRendering) X(vkCmdFillBuffer) X(vkCmdPipelineBarrier2) X(vkCmdPushConstants) \
-    X(vkCmdResetQueryPool) X(vkCmdSetScissor) X(vkCmdSetViewport) X(vkCmdUpdateBuffer) \
+    X(vkCmdResetQueryPool) X(vkCmdBeginQuery) X(vkCmdEndQuery) X(vkCmdCopyQueryPoolResults) X(vkCmdSetScissor) X(vkCmdSetViewport) X(vkCmdUpdateBuffer) \
     X(vkCmdWriteTimestamp2) X(vkCreateBuffer) X(vkCreateComputePipelines) X(vkCreateDescriptorPool) \
     X(vkCreateDescriptorSetLayout) X(vkCreateGraphicsPipelines) X(vkCreateImage) X(vkCreateImageView) \
     X(vkCreatePipelineLayout) X(vkCreateQueryPool) X(vkCreateSampler) X(vkCreateShaderModule) \
@@ -47,6 +47,9 @@ struct Device {
 #define TARN_DECLARE(name) PFN_##name name = nullptr;
     TARN_VULKAN_DEVICE_FUNCTIONS(TARN_DECLARE)
 #undef TARN_DECLARE
+    // Null without OptionalFeatures::conditional_rendering.
+    PFN_vkCmdBeginConditionalRenderingEXT vkCmdBeginConditionalRenderingEXT = nullptr;
+    PFN_vkCmdEndConditionalRenderingEXT vkCmdEndConditionalRenderingEXT = nullptr;
 };
 
 /// Owns a handle that is destroyed by a vkDestroy function.

@@ -16,10 +16,11 @@ struct Access {
     bool writes = false;
 };
 
-Access access_of(Use use) {
+Access access_of(const Device& device, Use use) {
     constexpr VkPipelineStageFlags2 shaders = VK_PIPELINE_STAGE_2_VERTEX_SHADER_BIT |
                                               VK_PIPELINE_STAGE_2_FRAGMENT_SHADER_BIT |
                                               VK_PIPELINE_STAGE_2_COMPUTE_SHADER_BIT;
+    const bool conditional = device.host.enabled.conditional_rendering;
     switch (use) {
     case Use::none:
         break;
@@ -42,9 +43,11 @@ Access access_of(Use use) {
                     VK_ACCESS_2_INDIRECT_COMMAND_READ_BIT,
                 VK_IMAGE_LAYOUT_GENERAL, true};
     case Use::geometry:
-        return {shaders | VK_PIPELINE_STAGE_2_VERTEX_INPUT_BIT | VK_PIPELINE_STAGE_2_DRAW_INDIRECT_BIT,
+        return {shaders | VK_PIPELINE_STAGE_2_VERTEX_INPUT_BIT | VK_PIPELINE_STAGE_2_DRAW_INDIRECT_BIT |
+                    (conditional ? VK_PIPELINE_STAGE_2_CONDITIONAL_RENDERING_BIT_EXT : 0),
                 VK_ACCESS_2_SHADER_READ_BIT | VK_ACCESS_2_VERTEX_ATTRIBUTE_READ_BIT |
-                    VK_ACCESS_2_INDEX_READ_BIT | VK_ACCESS_2_INDIRECT_COMMAND_READ_BIT};
+                    VK_ACCESS_2_INDEX_READ_BIT | VK_ACCESS_2_INDIRECT_COMMAND_READ_BIT |
+                    (conditional ? VK_ACCESS_2_CONDITIONAL_RENDERING_READ_BIT_EXT : 0)};
     case Use::color_target:
         return {VK_PIPELINE_STAGE_2_COLOR_ATTACHMENT_OUTPUT_BIT,
                 VK_ACCESS_2_COLOR_ATTACHMENT_READ_BIT | VK_ACCESS_2_COLOR_ATTACHMENT_WRITE_BIT,
@@ -152,8 +155,8 @@ Result<Owned<VkImageView>> Image::face_view(const Device& device, std::uint32_t 
 
 void use(const Device& device, VkCommandBuffer commands, Buffer& buffer, Use next) {
     const Use last = std::exchange(buffer.last_use, next);
-    const Access before = access_of(last);
-    const Access after = access_of(next);
+    const Access before = access_of(device, last);
+    const Access after = access_of(device, next);
     if (last == Use::none || (last == next && !after.writes)) {
         return;
     }
@@ -172,8 +175,8 @@ void use(const Device& device, VkCommandBuffer commands, Buffer& buffer, Use nex
 
 void use(const Device& device, VkCommandBuffer commands, Image& image, Use next) {
     const Use last = std::exchange(image.last_use, next);
-    const Access before = access_of(last);
-    const Access after = access_of(next);
+    const Access before = access_of(device, last);
+    const Access after = access_of(device, next);
     if (last == next && !after.writes) {
         return;
     }

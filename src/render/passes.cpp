@@ -14,6 +14,8 @@
 #include "spirv/lights.comp.h"
 #include "spirv/materials.comp.h"
 #include "spirv/normals.comp.h"
+#include "spirv/occlusion.frag.h"
+#include "spirv/occlusion.vert.h"
 #include "spirv/position.frag.h"
 #include "spirv/pyramid.comp.h"
 #include "spirv/reflections.comp.h"
@@ -84,6 +86,40 @@ void record_visibility(const PassContext& pass) {
     dispatch(pass, {pass.uniforms.frame.cluster_count, 1}, {64, 1});
 }
 
+void record_occlusion(const PassContext& pass) {
+    constexpr int box_vertices = 36;
+    pass.device.vkCmdResetQueryPool(pass.commands, pass.view.occlusion, 0, most_queries);
+    gpu::begin_rendering(pass.device, pass.commands, pixels_of(pass), {});
+    for (std::uint32_t query = 0; query < most_queries; ++query) {
+        pass.device.vkCmdBeginQuery(pass.commands, pass.view.occlusion, query, 0);
+        pass.device.vkCmdDraw(pass.commands, box_vertices, 1, 0, query);
+        pass.device.vkCmdEndQuery(pass.commands, pass.view.occlusion, query);
+    }
+    pass.device.vkCmdEndRendering(pass.commands);
+}
+
+void record_query_results(const PassContext& pass) {
+    pass.device.vkCmdCopyQueryPoolResults(pass.commands, pass.view.occlusion, 0, most_queries,
+                                          pass.view.work.handle, offsetof(WorkCounts, samples_passed),
+                                          sizeof(uint), VK_QUERY_RESULT_WAIT_BIT);
+}
+
+void draw_queried_clusters(const PassContext& pass) {
+    if (!pass.device.host.enabled.conditional_rendering) {
+        pass.device.vkCmdDraw(pass.commands, 3 * cluster_triangles, most_queries, 0, 0);
+        return;
+    }
+    for (std::uint32_t query = 0; query < most_queries; ++query) {
+        const VkConditionalRenderingBeginInfoEXT condition{
+            .sType = VK_STRUCTURE_TYPE_CONDITIONAL_RENDERING_BEGIN_INFO_EXT,
+            .buffer = pass.view.work.handle,
+            .offset = offsetof(WorkCounts, samples_passed) + query * sizeof(uint)};
+        pass.device.vkCmdBeginConditionalRenderingEXT(pass.commands, &condition);
+        pass.device.vkCmdDraw(pass.commands, 3 * cluster_triangles, 1, 0, query);
+        pass.device.vkCmdEndConditionalRenderingEXT(pass.commands);
+    }
+}
+
 void record_lights(const PassContext& pass) {
     dispatch(pass, (ivec2(pass.desc.width, pass.desc.height) + light_tile_pixels - 1) / light_tile_pixels);
 }
@@ -93,6 +129,8 @@ void draw_still_water(const PassContext& pass, int through_projector) {
         push(pass, {.through_projector = through_projector});
         pass.device.vkCmdDrawIndirect(pass.commands, pass.view.work.handle,
                                       offsetof(WorkCounts, cluster_vertices), 1, 0);
+        push(pass, {.through_projector = through_projector, .queried = 1});
+        draw_queried_clusters(pass);
         if (pass.uniforms.frame.has_sea != 0) {
             push(pass, {.through_projector = through_projector, .open_sea = 1});
             pass.device.vkCmdDraw(pass.commands, 3, 1, 0, 0);
@@ -237,6 +275,11 @@ std::vector<Pass> pass_table(const RendererDesc& desc) {
          .compute = visibility_comp,
          .buffers = {{&R::pyramid, storage_read}, {&R::work, storage_write}, {&R::visible, storage_write}},
          .record = record_visibility},
+        {.name = "occlusion",
+         .graphics = {occlusion_vert, occlusion_frag},
+         .buffers = {{&R::work, geometry}},
+         .record = record_occlusion},
+        {.name = "occlusion", .buffers = {{&R::work, transfer_write}}, .record = record_query_results},
         {.name = "position",
          .graphics = {still_vert, position_frag, {plane_format}, own_depth_format},
          .buffers = {{&R::work, geometry}, {&R::visible, storage_read}},

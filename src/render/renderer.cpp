@@ -6,6 +6,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
 #include <cstring>
 
@@ -96,12 +97,26 @@ Result<OptionalFeatures> device_requirements(PFN_vkGetInstanceProcAddr get_insta
     if (get_features == nullptr) {
         return Error{"create the instance with apiVersion 1.3 or later"};
     }
-    VkPhysicalDeviceVulkan12Features newer{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES};
+    const auto get_extensions =
+        TARN_VULKAN_LOAD(get_instance_proc_addr, instance, vkEnumerateDeviceExtensionProperties);
+    std::uint32_t count = 0;
+    TARN_TRY(gpu::check(get_extensions(physical_device, nullptr, &count, nullptr), "the extensions"));
+    std::vector<VkExtensionProperties> extensions(count);
+    TARN_TRY(
+        gpu::check(get_extensions(physical_device, nullptr, &count, extensions.data()), "the extensions"));
+    const bool extended = std::ranges::any_of(extensions, [](const VkExtensionProperties& extension) {
+        return std::string_view(extension.extensionName) == VK_EXT_CONDITIONAL_RENDERING_EXTENSION_NAME;
+    });
+    VkPhysicalDeviceConditionalRenderingFeaturesEXT conditions{
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_CONDITIONAL_RENDERING_FEATURES_EXT};
+    VkPhysicalDeviceVulkan12Features newer{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES,
+                                           .pNext = extended ? &conditions : nullptr};
     VkPhysicalDeviceFeatures2 features{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2,
                                        .pNext = &newer};
     get_features(physical_device, &features);
     return OptionalFeatures{features.features.shaderInt64 == VK_TRUE &&
-                            newer.shaderBufferInt64Atomics == VK_TRUE};
+                                newer.shaderBufferInt64Atomics == VK_TRUE,
+                            conditions.conditionalRendering == VK_TRUE};
 }
 
 std::span<const std::string_view> debug_views() {
@@ -125,7 +140,8 @@ std::uint32_t View::clusters_drawn() const {
     if (state_->drawn_frame > 0) {
         std::memcpy(&counts, state_->resources.counts.bytes(), sizeof counts);
     }
-    return counts.cluster_instances;
+    return counts.cluster_instances + most_queries -
+           static_cast<std::uint32_t>(std::ranges::count(counts.samples_passed, 0U));
 }
 
 std::span<const PassTime> View::pass_times() {

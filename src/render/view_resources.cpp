@@ -20,7 +20,15 @@ Result<ViewResources> ViewResources::create(const gpu::Device& device, const Vie
     const std::size_t atomic_pixels =
         desc.tessellation == Tessellation::compute ? std::size_t{pixels.x} * pixels.y : 0;
 
+    const VkBufferUsageFlags predicates =
+        device.host.enabled.conditional_rendering ? VK_BUFFER_USAGE_CONDITIONAL_RENDERING_BIT_EXT : 0;
+    const VkQueryPoolCreateInfo queries{.sType = VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO,
+                                        .queryType = VK_QUERY_TYPE_OCCLUSION,
+                                        .queryCount = most_queries};
+
     ViewResources made;
+    TARN_ASSIGN(made.occlusion, gpu::make(device, device.vkCreateQueryPool, device.vkDestroyQueryPool,
+                                          queries, "occlusion queries"));
     TARN_ASSIGN(made.hits, image(hit_format, pixels, drawn));
     TARN_ASSIGN(made.hit_depth, image(own_depth_format, pixels, depth));
     TARN_ASSIGN(made.planes, image(plane_format, grid, drawn));
@@ -37,14 +45,15 @@ Result<ViewResources> ViewResources::create(const gpu::Device& device, const Vie
     };
     TARN_ASSIGN(made.pyramid, buffer(pyramid_levels * blocks_of(16) * sizeof(uint)));
     TARN_ASSIGN(made.light_masks, buffer(light_mask_words * blocks_of(light_tile_pixels) * sizeof(uint)));
-    TARN_ASSIGN(made.visible, buffer(most_clusters * sizeof(ivec2)));
+    TARN_ASSIGN(made.visible, buffer(most_clusters * sizeof(uint)));
     TARN_ASSIGN(made.counts, gpu::Buffer::create(device, sizeof(WorkCounts), 0, gpu::Memory::host));
     TARN_ASSIGN(made.uniforms, buffer(sizeof(Uniforms), VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT));
     TARN_ASSIGN(made.materials, buffer(most_water_types * sizeof(Material)));
     TARN_ASSIGN(made.grid, buffer(vertices * sizeof(glm::uvec4)));
-    TARN_ASSIGN(made.work,
-                buffer(sizeof(WorkCounts) + (vertices + vertices / tile_quads / tile_quads) * sizeof(uint),
-                       VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT));
+    TARN_ASSIGN(
+        made.work,
+        buffer(sizeof(WorkCounts) + (vertices + vertices / tile_quads / tile_quads) * sizeof(uint),
+               VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT | predicates));
     TARN_ASSIGN(made.tile_indices,
                 buffer(indices_a_tile * sizeof(std::uint16_t), VK_BUFFER_USAGE_INDEX_BUFFER_BIT));
     TARN_ASSIGN(made.atomic_hits, buffer(atomic_pixels * sizeof(std::uint64_t)));

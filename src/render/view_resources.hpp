@@ -17,7 +17,8 @@ struct ViewResources {
     static Result<ViewResources> create(const gpu::Device& device, const ViewDesc& desc);
 
     gpu::Buffer uniforms, materials, pyramid, visible, grid, work, tile_indices, atomic_hits, light_masks;
-    gpu::Buffer counts;             // a copy of the work's, for the CPU
+    gpu::Buffer counts; // a copy of the work's, for the CPU
+    gpu::Owned<VkQueryPool> occlusion;
     gpu::Image planes, plane_depth; // one texel for each vertex of the grid
     gpu::Image hits, hit_depth;     // and from here on, one for each pixel
     gpu::Image surface, slopes, mixture, cover, shading, mirror, blurred;

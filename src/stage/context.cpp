@@ -194,8 +194,14 @@ Result<void> Context::create_device(bool optional_features) {
                     device_requirements(vkGetInstanceProcAddr, host_.instance, host_.physical_device));
     }
     const VkBool32 atomics = host_.enabled.int64_atomics ? VK_TRUE : VK_FALSE;
+    const bool conditional = host_.enabled.conditional_rendering;
+    const char* const extension = VK_EXT_CONDITIONAL_RENDERING_EXTENSION_NAME;
+    VkPhysicalDeviceConditionalRenderingFeaturesEXT conditions{
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_CONDITIONAL_RENDERING_FEATURES_EXT,
+        .conditionalRendering = VK_TRUE};
     VkPhysicalDeviceVulkan13Features features13{.sType =
                                                     VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES,
+                                                .pNext = conditional ? &conditions : nullptr,
                                                 .synchronization2 = VK_TRUE,
                                                 .dynamicRendering = VK_TRUE};
     const VkPhysicalDeviceVulkan12Features features12{
@@ -210,6 +216,8 @@ Result<void> Context::create_device(bool optional_features) {
                                   .pNext = &features12,
                                   .queueCreateInfoCount = 1,
                                   .pQueueCreateInfos = &queue,
+                                  .enabledExtensionCount = conditional ? 1U : 0U,
+                                  .ppEnabledExtensionNames = &extension,
                                   .pEnabledFeatures = &features};
     VkDevice device = VK_NULL_HANDLE;
     TARN_TRY(gpu::check(vkCreateDevice(host_.physical_device, &info, nullptr, &device), "a device"));

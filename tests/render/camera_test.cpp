@@ -201,6 +201,27 @@ TEST(Culling, ChangesNoPixelAndALakeBehindARidgeCostsNoDraws) {
     }
 }
 
+TEST(Culling, NearWaterIsHiddenToThePixel) {
+    Scene scene = lake_and_river_scene();
+    scene.rivers.clear();
+    const Snapshot world = baked(scene);
+    // The lake is under row 50, and row 48 is the first of a block of the depth pyramid. With sky in that
+    // row only a query can tell what the wall hides. A hole in the wall shows the lake again.
+    for (const bool holed : {false, true}) {
+        Take take{.eye = {20, 122, 128}, .target = {220, 122, 128}};
+        take.scene = [&](const Ray& ray) {
+            const glm::ivec2 pixel = take.pixel_of(ray);
+            return pixel.y <= 48 || (holed && pixel == glm::ivec2(83, 58)) ? Opaque{take.sky}
+                                                                           : Opaque{glm::vec3(0.2F), 5};
+        };
+        const Frame culled = host().draw(world, take);
+        take.frame.culling = false;
+        EXPECT_EQ(culled.color, host().draw(world, take).color);
+        EXPECT_EQ(culled.wet(58 * take.width + 83), holed);
+        EXPECT_EQ(culled.clusters > 0, holed);
+    }
+}
+
 TEST(Robustness, AThousandRandomCamerasGiveOnlyFiniteLight) {
     Scene scene = lake_and_river_scene();
     scene.ocean = Ocean{.level_m = 99};

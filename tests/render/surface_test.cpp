@@ -164,7 +164,9 @@ TEST(Foam, TravelsAtTheQueriedFlow) {
 
 TEST(Foam, OnAFarShoreHoldsStillUnderJitter) {
     const Snapshot world = baked(beach_scene());
-    Take take = Take{.eye = {-280, 140, 128}, .target = {190, 0, 128}, .fov_deg = 12}.showing("foam");
+    Take take =
+        Take{.eye = {-280, 140, 128}, .target = {190, 0, 128}, .fov_deg = 12, .width = 240, .height = 135}
+            .showing("foam");
     std::vector<double> coverage;
     for (int frame = 0; frame < 8; ++frame) {
         take.jitter = {hash_unit(1, frame) - 0.5, (frame + 0.5) / 8 - 0.5};

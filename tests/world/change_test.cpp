@@ -266,8 +266,8 @@ TEST(Drawing, HoldsChangedLevelsAndPoolsWhereQueriesFindThem) {
     must(world.add_pool({.outline = rectangle({150, 10}, {170, 20}), .level_m = 2}));
     const Drawing drawing(world.snapshot());
     for (const glm::ivec2 cell : {glm::ivec2{160, 32},
-                                  {195, 32},
-                                  {197, 32},
+                                  {192, 32},
+                                  {200, 32},
                                   {120, 32},
                                   {100, 32},
                                   {160, 15},

@@ -14,12 +14,22 @@ struct Quad {
     uvec4 moved;
 };
 
+// The grid again, as a software driver pays for each component that it loads.
+layout(std430, binding = bind_grid) readonly buffer WideGrid {
+    u64vec2 wide_grid[];
+};
+
+uvec4 vertex_at(int index) {
+    u64vec2 words = wide_grid[index];
+    return uvec4(unpackUint2x32(words.x), unpackUint2x32(words.y));
+}
+
 Quad load_quad(ivec2 place) {
     int first = grid_index(place);
-    uvec4 a = grid[first];
-    uvec4 b = grid[first + 1];
-    uvec4 c = grid[first + frame.grid_size.x];
-    uvec4 d = grid[first + frame.grid_size.x + 1];
+    uvec4 a = vertex_at(first);
+    uvec4 b = vertex_at(first + 1);
+    uvec4 c = vertex_at(first + frame.grid_size.x);
+    uvec4 d = vertex_at(first + frame.grid_size.x + 1);
     // A triangle with a missing corner collapses onto the diagonal.
     a = a.w == no_vertex ? b : a;
     d = d.w == no_vertex ? b : d;

@@ -43,6 +43,7 @@ const int tile_quads = 16;              // a side of a screen tile, each about 2
 const int atlas_tile_side = 65;         // texels
 const float atlas_fetch_unit_m = 64.0f; // keeps a fetch within a half float
 const int cluster_triangles = 64;
+const int most_queries = 16;  // of occlusion, for near clusters that the pyramid cannot decide
 const int pyramid_levels = 3; // of 16, 64 and 256 pixels a side
 const int light_tile_pixels = 32;
 const int most_lights = 256;
@@ -120,6 +121,9 @@ struct WorkCounts {
     uint cluster_instances;
     uint unused_3;
     uint unused_4;
+    uint queries; // asked for; those past most_queries are drawn unasked
+    uint queried_clusters[most_queries];
+    uint samples_passed[most_queries];
 };
 
 // A run of at most cluster_triangles of the mesh, and its box: x and z in cells, y in metres.
@@ -159,4 +163,5 @@ struct DrawConstants {
     int open_sea; // one triangle over the whole target, in place of the mesh
     float fall_seed;
     int fall_water;
+    int queried; // instances are occlusion queries, in place of visible clusters
 };

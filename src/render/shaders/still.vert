@@ -5,6 +5,12 @@
 #include "render/shaders/frame.glsl"
 #include "render/shaders/draw.glsl"
 
+#include "render/shaders/cluster.glsl"
+
+#define GRID_ACCESS readonly
+#define WORK_ACCESS readonly
+#include "render/shaders/grid.glsl"
+
 struct MeshVertex {
     int column;
     int row;
@@ -15,7 +21,7 @@ layout(std430, binding = bind_mesh) readonly buffer Mesh {
 };
 
 layout(std430, binding = bind_visible) readonly buffer Visible {
-    ivec2 visible[]; // each cluster's first vertex and count
+    uint visible[]; // clusters
 };
 
 layout(location = 0) flat out vec3 plane;
@@ -33,8 +39,16 @@ void main() {
         gl_Position = vec4(vec2(gl_VertexIndex & 1, gl_VertexIndex >> 1) * 4.0 - 1.0, 0.5, 1.0);
         return;
     }
-    ivec2 cluster = visible[gl_InstanceIndex];
-    int vertex = cluster.x + (gl_VertexIndex < cluster.y ? gl_VertexIndex : 0); // the surplus has no area
+    // Without conditional rendering a hidden cluster gets this far.
+    if (draw.queried != 0 && counts.samples_passed[gl_InstanceIndex] == 0u) {
+        plane = vec3(0.0);
+        gl_Position = vec4(0.0, 0.0, -1.0, 1.0);
+        return;
+    }
+    Cluster cluster =
+        clusters[draw.queried != 0 ? counts.queried_clusters[gl_InstanceIndex] : visible[gl_InstanceIndex]];
+    // Vertices beyond the cluster's own have no area.
+    int vertex = cluster.first_vertex + (gl_VertexIndex < cluster.vertex_count ? gl_VertexIndex : 0);
     int first = vertex - vertex % 3;
     vec3 a = position_of(first);
     vec3 normal = cross(position_of(first + 1) - a, position_of(first + 2) - a);

@@ -1,6 +1,7 @@
 #version 460
 #extension GL_GOOGLE_include_directive : require
-// Lists the clusters of the mesh that are in view and not behind the host's scene.
+// Lists the clusters of the mesh that are in view and not behind the host's scene, and picks the near ones
+// that are worth an occlusion query.
 #include "render/shaders/frame.glsl"
 
 #define PYRAMID_ACCESS readonly
@@ -10,17 +11,12 @@
 #define WORK_ACCESS
 #include "render/shaders/grid.glsl"
 
-#include "world/wave_table.glsl"
+#include "render/shaders/cluster.glsl"
 
 layout(local_size_x = 64) in;
-layout(std140, binding = bind_waves) uniform WaveBlock {
-    WaveTable table;
-};
-layout(std430, binding = bind_clusters) readonly buffer Clusters {
-    Cluster clusters[];
-};
+layout(binding = bind_scene_depth) uniform sampler2D scene_depth;
 layout(std430, binding = bind_visible) writeonly buffer Visible {
-    ivec2 visible[];
+    uint visible[];
 };
 
 bool behind_scene(vec4 bounds, float nearest_m) {
@@ -40,37 +36,47 @@ bool behind_scene(vec4 bounds, float nearest_m) {
     return uintBitsToFloat(furthest) * nearest_m > 1.0;
 }
 
-bool can_show(Cluster cluster) {
-    vec4 places = (vec4(cluster.cells - frame.camera_cell.xyxy) - frame.camera_in_cell.xyxy) * frame.cell_m;
-    vec3 low = vec3(places.x, relative_height(cluster.lowest_m), places.y);
-    vec3 high = vec3(places.z, relative_height(cluster.highest_m), places.w);
-    // Waves move water out of its box, and the grid's quads, long at a grazing angle, join it to water beside
-    // it.
-    float distance_m = length(max(max(low, -high), 0.0));
-    float quad_m = distance_m < 1.5 * frame.wave_reach_m ? 1.0 + 0.25 * distance_m : 0.0;
-    vec3 margin = table.bound_m + vec3(quad_m, 0.0, quad_m);
+const int hidden = 0;
+const int shown = 1;
+const int in_doubt = 2;
+
+int verdict_on(Box box) {
+    const float queried_within_m = 200.0;
     uint all_outside = ~0u;
     vec4 bounds = vec4(1e9, 1e9, -1e9, -1e9);
     float nearest_m = 1e30;
+    bool corner_shows = false;
     for (int corner = 0; corner < 8; ++corner) {
-        vec3 screen =
-            screen_from_relative(mix(low - margin, high + margin, bvec3(corner & 1, corner & 2, corner & 4)));
+        vec3 screen = corner_on_screen(box, corner);
         vec2 pixel = screen.xy / max(screen.z, 1e-4);
         all_outside &= outside_view(screen);
         bounds = vec4(min(bounds.xy, pixel), max(bounds.zw, pixel));
         nearest_m = min(nearest_m, screen.z);
+        if (outside_view(screen) == 0u) {
+            float scene = inverse_depth_of(texelFetch(scene_depth, ivec2(min(pixel, ScreenSize - 1.0)), 0).x);
+            corner_shows = corner_shows || scene * screen.z < 1.0;
+        }
+    }
+    if (all_outside != 0u) {
+        return hidden;
     }
     // A lens at the surface learns its medium from water that the scene may hide.
-    return all_outside == 0u &&
-           (nearest_m < frame.near_m || frame.lens == lens_at_surface || !behind_scene(bounds, nearest_m));
+    if (corner_shows || nearest_m < frame.near_m || frame.lens == lens_at_surface) {
+        return shown;
+    }
+    return behind_scene(bounds, nearest_m) ? hidden : nearest_m < queried_within_m ? in_doubt : shown;
 }
 
 void main() {
-    if (gl_GlobalInvocationID.x < frame.cluster_count) {
-        Cluster cluster = clusters[gl_GlobalInvocationID.x];
-        if (frame.culling == 0 || can_show(cluster)) {
-            visible[atomicAdd(counts.cluster_instances, 1u)] =
-                ivec2(cluster.first_vertex, cluster.vertex_count);
-        }
+    if (gl_GlobalInvocationID.x >= frame.cluster_count) {
+        return;
+    }
+    Cluster cluster = clusters[gl_GlobalInvocationID.x];
+    int verdict = frame.culling != 0 ? verdict_on(box_of(cluster)) : shown;
+    uint query = verdict == in_doubt ? atomicAdd(counts.queries, 1u) : ~0u;
+    if (query < most_queries) {
+        counts.queried_clusters[query] = gl_GlobalInvocationID.x;
+    } else if (verdict != hidden) {
+        visible[atomicAdd(counts.cluster_instances, 1u)] = gl_GlobalInvocationID.x;
     }
 }
