@@ -74,7 +74,11 @@ TEST(Version1, StillAnswersArePinned) {
     const std::vector<DVec3> points = scattered(4000, {0, 0}, {200, 64}, topmost);
     std::vector<SurfaceSample> samples(points.size());
     must(sample_still_water(version_1().snapshot(), points, samples));
-    EXPECT_EQ(hash_of(samples), 0U);
+    EXPECT_EQ(hash_of(samples), 3960361848824495261U);
+}
+
+TEST(Version1, WaveAnswersArePinned) {
+    EXPECT_EQ(hash_of(surface_at(version_1(), 600, scattered(4000, {0, 0}, {200, 64}, topmost))), 0U);
 }
 
 TEST(DamagedFile, CutShortOrLengthenedIsRefused) {
