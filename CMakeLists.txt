@@ -13,12 +13,13 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 include(cmake/libraries.cmake)
 include(cmake/shaders.cmake)
 
-foreach(room core world environment environment_io bake io gpu render stage cli)
+foreach(room core world environment environment_io bake io gpu render stage)
     add_subdirectory(src/${room})
 endforeach()
 
 if(PROJECT_IS_TOP_LEVEL)
     add_subdirectory(examples)
+    add_subdirectory(src/cli)
 endif()
 
 if(TARN_TESTS)

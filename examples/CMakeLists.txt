@@ -1,7 +1,18 @@
-find_package(Bullet MODULE)
-if(BULLET_FOUND)
-    add_executable(boat_server boat_server.cpp)
-    target_include_directories(boat_server SYSTEM PRIVATE ${BULLET_INCLUDE_DIRS})
-    target_link_libraries(boat_server PRIVATE tarn::world ${BULLET_LIBRARIES})
-    tarn_strict(boat_server)
-endif()
+find_package(Bullet MODULE REQUIRED)
+
+add_library(drift STATIC drift.cpp)
+target_include_directories(drift PUBLIC .)
+target_include_directories(drift SYSTEM PRIVATE ${BULLET_INCLUDE_DIRS})
+target_link_libraries(drift PUBLIC tarn::world PRIVATE ${BULLET_LIBRARIES})
+
+add_executable(boat_server boat_server.cpp)
+target_link_libraries(boat_server PRIVATE drift)
+
+# `tarn demo boat` runs it.
+add_library(boat_film STATIC boat_film.cpp)
+target_include_directories(boat_film PUBLIC ${PROJECT_SOURCE_DIR}/src)
+target_link_libraries(boat_film PUBLIC drift tarn::stage glm::glm)
+
+foreach(example drift boat_server boat_film)
+    tarn_strict(${example})
+endforeach()

@@ -3,6 +3,7 @@
 
 #include <tarn/blocks.hpp>
 #include <tarn/result.hpp>
+#include <tarn/ripples.hpp>
 #include <tarn/vectors.hpp>
 #include <tarn/world.hpp>
 
@@ -55,6 +56,7 @@ struct RendererDesc {
     std::uint32_t frames_in_flight = 2;
     VkFormat color_format = VK_FORMAT_R16G16B16A16_SFLOAT; // of ViewFrame::target_color
     VkFormat depth_format = VK_FORMAT_D32_SFLOAT;          // of ViewFrame::target_depth; UNDEFINED for none
+    RippleDesc ripples{};
 };
 
 enum class Tessellation : std::uint8_t { automatic, raster, compute };
@@ -139,6 +141,7 @@ struct ViewFrame {
     VkImageView foam_texture = VK_NULL_HANDLE;
     VkImageView algae_texture = VK_NULL_HANDLE;
 
+    float rain = 0; // from 0 to 1: how many rings it makes
     bool screen_reflections = true;
     bool reflection_filter = true;
     bool culling = true;
@@ -191,6 +194,14 @@ public:
     /// `frames_in_flight` calls ago must have finished on the GPU. Submit `commands` even if a later `draw`
     /// fails.
     Result<void> update(VkCommandBuffer commands, const Snapshot& world, double time_s);
+
+    /// Records the ripples' steps up to this frame's time, outside any render pass. Call it after `update`
+    /// and before `draw`, in every frame that has ripples. The first call makes their images and pipelines.
+    Result<void> stir(VkCommandBuffer commands, const Stirring& stirring);
+
+    /// The newest that has come back, or null. It never waits: `update` collects what the frame
+    /// `frames_in_flight` calls ago asked for. Any thread may keep and read the result.
+    [[nodiscard]] std::shared_ptr<const Readback> readback() const;
 
     /// Records one view, outside any render pass. Call it after `update`, once a frame for each view.
     Result<void> draw(VkCommandBuffer commands, View& view, const ViewFrame& frame);

@@ -16,6 +16,6 @@ file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(tarn ${sources})
 target_include_directories(tarn PRIVATE ${PROJECT_SOURCE_DIR}/src ${CMAKE_CURRENT_BINARY_DIR})
 target_compile_definitions(tarn PRIVATE TARN_VERSION="${PROJECT_VERSION}")
-target_link_libraries(tarn PRIVATE tarn::stage tarn::io tarn::environment_io
+target_link_libraries(tarn PRIVATE boat_film tarn::stage tarn::io tarn::environment_io
     CLI11::CLI11 fmt::fmt glm::glm nlohmann_json::nlohmann_json TBB::tbb)
 tarn_strict(tarn)

@@ -21,12 +21,15 @@ constexpr std::array built_in_scenes{
 #include "built_in_scenes.inc"
 };
 
+constexpr Xz boat_start{375.3, 340}; // on the river of "falls", 40 m above the lip
+
 } // namespace
 
 Result<void> run_demo(const DemoOptions& options) {
-    const auto found = std::ranges::find(built_in_scenes, options.name, &BuiltInScene::name);
+    const bool boat = options.name == "boat";
+    const auto found = std::ranges::find(built_in_scenes, boat ? "falls" : options.name, &BuiltInScene::name);
     if (found == built_in_scenes.end()) {
-        std::vector<std::string_view> names;
+        std::vector<std::string_view> names{"boat"};
         std::ranges::transform(built_in_scenes, std::back_inserter(names), &BuiltInScene::name);
         return Error{fmt::format("there is no demo \"{}\"; {}", options.name, suggest(options.name, names))};
     }
@@ -38,16 +41,24 @@ Result<void> run_demo(const DemoOptions& options) {
     const int samples =
         options.samples.value_or(std::max(options.size.first, options.size.second) <= 2048 ? 2 : 1);
     std::vector<std::filesystem::path> files;
-    for (const Camera& camera : studio.scene().cameras) {
-        fmt::print(stderr, "Drawing the camera \"{}\"\n", camera.name);
-        TARN_ASSIGN(const stage::Picture picture, studio.shoot({.camera = camera,
-                                                                .width = options.size.first,
-                                                                .height = options.size.second,
-                                                                .time_s = options.time_s.value_or(0),
-                                                                .samples = samples}));
+    const auto write = [&](const std::string& name, const stage::Picture& picture) {
+        fmt::print(stderr, "Drew \"{}\"\n", name);
         files.emplace_back(files.empty() ? options.name + ".png"
-                                         : fmt::format("{}-{}.png", options.name, camera.name));
-        TARN_TRY(write_png(files.back(), picture.display));
+                                         : fmt::format("{}-{}.png", options.name, name));
+        return write_png(files.back(), picture.display);
+    };
+    stage::Shot shot{.width = options.size.first,
+                     .height = options.size.second,
+                     .time_s = options.time_s.value_or(0),
+                     .samples = samples};
+    if (boat) {
+        TARN_TRY(studio.film_boat(boat_start, shot, write));
+    } else {
+        for (const Camera& camera : studio.scene().cameras) {
+            shot.camera = camera;
+            TARN_ASSIGN(const stage::Picture picture, studio.shoot(shot));
+            TARN_TRY(write(camera.name, picture));
+        }
     }
     studio.report(files, options.json);
     return {};

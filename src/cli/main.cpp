@@ -108,7 +108,7 @@ void add_picture_commands(CLI::App& app, Result<void>& outcome) {
         add_command(app, outcome, run_demo, "demo", "Draw a built-in scene into PNG files in this folder",
                     "  tarn demo\n  tarn demo falls --size 1920x1080");
     demo.add_option("name", showing.name,
-                    "valley (the default), falls, lake, coast, underwater, night or waters");
+                    "valley (the default), falls, lake, coast, underwater, night, waters or boat");
     add_picture_options(demo, showing);
 
     auto [render, rendering] =

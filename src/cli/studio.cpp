@@ -95,6 +95,13 @@ Result<stage::Picture> Studio::shoot(stage::Shot shot) {
     return stage_.render(scene_.terrain, world_.snapshot(), shot, tasks_);
 }
 
+Result<void> Studio::film_boat(Xz start, stage::Shot shot, const drift::Develop& develop) {
+    shot.setting = setting_;
+    loaded_around_.reset();
+    TARN_TRY(world_.load_all(tasks_));
+    return drift::film(stage_, scene_.terrain, world_, start, std::move(shot), tasks_, develop);
+}
+
 void Studio::report(std::span<const std::filesystem::path> files, bool json) const {
     std::vector<std::string> names;
     for (const std::filesystem::path& file : files) {

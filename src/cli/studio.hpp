@@ -1,6 +1,7 @@
 // A baked scene on the stage, ready to be photographed. `render` and `demo` share it.
 #pragma once
 
+#include "boat_film.hpp"
 #include "cli/commands.hpp"
 #include "stage/stage.hpp"
 
@@ -18,6 +19,9 @@ public:
 
     /// In the scene's setting.
     Result<stage::Picture> shoot(stage::Shot shot);
+
+    /// The boat of examples/, from `start`.
+    Result<void> film_boat(Xz start, stage::Shot shot, const drift::Develop& develop);
 
     /// Lists what was written on standard output.
     void report(std::span<const std::filesystem::path> files, bool json) const;

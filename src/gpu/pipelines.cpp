@@ -42,8 +42,10 @@ Result<Layout> Layout::create(const Device& device, std::span<const VkDescriptor
     Layout layout;
     layout.types.assign(types.begin(), types.end());
     std::vector<VkDescriptorSetLayoutBinding> bindings;
-    for (const VkDescriptorType type : types) {
-        bindings.push_back({count_of(bindings), type, 1, VK_SHADER_STAGE_ALL, nullptr});
+    for (std::uint32_t binding = 0; binding < types.size(); ++binding) {
+        if (types[binding] != no_binding) {
+            bindings.push_back({binding, types[binding], 1, VK_SHADER_STAGE_ALL, nullptr});
+        }
     }
     const VkDescriptorSetLayoutCreateInfo set_info{.sType =
                                                        VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
@@ -68,7 +70,9 @@ Result<DescriptorSets> DescriptorSets::create(const Device& device, const Layout
     std::vector<VkDescriptorPoolSize> sizes;
     sizes.reserve(layout.types.size());
     for (const VkDescriptorType type : layout.types) {
-        sizes.push_back({type, count});
+        if (type != no_binding) {
+            sizes.push_back({type, count});
+        }
     }
     const VkDescriptorPoolCreateInfo pool_info{.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
                                                .maxSets = count,

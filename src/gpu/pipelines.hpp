@@ -9,6 +9,8 @@
 
 namespace tarn::gpu {
 
+inline constexpr VkDescriptorType no_binding = VK_DESCRIPTOR_TYPE_MAX_ENUM; // leaves a gap in a layout
+
 /// One descriptor set whose binding i has types[i], and push constants, all visible to every stage.
 struct Layout {
     static Result<Layout> create(const Device& device, std::span<const VkDescriptorType> types,

@@ -3,7 +3,7 @@
 #include "core/suggest.hpp"
 #include "core/try.hpp"
 
-#include <tarn/query.hpp>
+#include <tarn/floating.hpp>
 
 #include <fmt/core.h>
 
@@ -48,6 +48,9 @@ Result<void> check_camera(const ViewFrame& frame) {
     }
     if (!(frame.pre_exposure > 0)) {
         return Error{"must be greater than 0", "", 0, "pre_exposure"};
+    }
+    if (!(frame.rain >= 0 && frame.rain <= 1)) {
+        return Error{"must be from 0 to 1", "", 0, "rain"};
     }
     if (frame.lights.size() > most_local_lights) {
         return Error{fmt::format("has {} lights; pass the {} that matter most", frame.lights.size(),
@@ -103,7 +106,12 @@ void place_projector(const ViewFrame& view, float height_m, float bound_m, Frame
 }
 
 /// The camera's height over the still water under it, or else over the nearest that lies ahead.
-float height_over_water(const WorldState& world, glm::dvec3 camera, glm::dvec2 ahead) {
+float height_over_water(const Snapshot& snapshot, glm::dvec3 camera, glm::dvec2 ahead) {
+    const DVec3 eye = to_api(camera);
+    if (SurfaceSample water; sample_still_water(snapshot, {&eye, 1}, {&water, 1}) && water.wet()) {
+        return static_cast<float>(camera.y - water.level_m);
+    }
+    const WorldState& world = snapshot.state();
     for (const double distance_m : {0, 4, 10, 25, 60, 150}) {
         const FieldSample field = sample_field(world, glm::dvec2(camera.x, camera.z) + ahead * distance_m);
         if (field.texel.body != no_body) {
@@ -132,6 +140,8 @@ void describe_world(const WorldCache& cache, glm::dvec3 camera, double time_s, F
     frame.cluster_count = static_cast<int>(cache.resources().cluster_count);
     frame.atlas_columns = cache.resources().atlas_columns;
     const std::optional<Texel>& open_sea = cache.snapshot()->state().open_sea;
+    frame.has_pools = cache.snapshot()->state().pools ? 1 : 0;
+    frame.has_hulls = hulls_of(*cache.snapshot()).empty() ? 0 : 1;
     frame.has_sea = open_sea ? 1 : 0;
     const Texel sea = open_sea.value_or(Texel{});
     frame.open_sea = vec4(sea.level_m - camera.y, sea.level_m - sea.bed_m, sea.fetch_m, sea.water);
@@ -153,6 +163,7 @@ void describe_host(const ViewFrame& view, FrameConstants& frame) {
     frame.depth_scale = signed_depth ? 2 : 1;
     frame.depth_bias = signed_depth ? -1 : 0;
     frame.pre_exposure = view.pre_exposure;
+    frame.rain = view.rain;
 
     const mat4 p = to_glm(view.projection.ProjMat);
     const bool parallel = p[3].w == 1;
@@ -188,11 +199,15 @@ Result<void> describe_lens(const Snapshot& world, glm::dvec3 camera, double time
     SurfaceSample water;
     TARN_TRY(sample_surface(world, time_s, {&eye, 1}, {&water, 1}));
     const double below_m = water.surface_m - camera.y;
-    if (water.wet() && frame.orthographic == 0 && below_m > -radius_m) {
+    const bool in_hull = std::ranges::any_of(
+        hulls_of(world), [&](const Hull& hull) { return hull.solid.contains(hull.pose, eye); });
+    if (water.wet() && frame.orthographic == 0 && below_m > -radius_m && !in_hull) {
         const FieldSample field = sample_field(world.state(), {camera.x, camera.z});
+        const bool on_the_ground = water.body != no_body && water.body == field.texel.body;
         frame.lens = below_m > radius_m ? lens_in_water : lens_at_surface;
-        frame.camera_water =
-            vec4(water.level_m - camera.y, field.texel.water, field.texel.river_water, field.river_share);
+        frame.camera_water = on_the_ground ? vec4(water.level_m - camera.y, field.texel.water,
+                                                  field.texel.river_water, field.river_share)
+                                           : vec4(water.level_m - camera.y, water.water, water.water, 0);
     }
     return {};
 }
@@ -209,6 +224,15 @@ ivec2 grid_size_for(const ViewDesc& view) {
 glm::dvec3 camera_position(const Globals& globals) {
     const IVec3 block = globals.CameraBlockPos;
     return glm::dvec3(block.x, block.y, block.z) - glm::dvec3(to_glm(globals.CameraOffset));
+}
+
+Uniforms uniforms_around(glm::dvec3 origin, const WorldCache& world, double time_s) {
+    Uniforms uniforms{
+        .waves = waves_at(world.snapshot()->state(), time_s, {origin.x, origin.z}, surface_wave_count)};
+    const glm::ivec3 block(origin);
+    uniforms.globals.CameraBlockPos = {block.x, block.y, block.z};
+    describe_world(world, origin, time_s, uniforms.frame);
+    return uniforms;
 }
 
 Result<Uniforms> make_uniforms(const ViewFrame& frame, const ViewDesc& view, const WorldCache& world,
@@ -234,8 +258,8 @@ Result<Uniforms> make_uniforms(const ViewFrame& frame, const ViewDesc& view, con
     constants.grid_size = grid_size_for(view);
     constants.wave_reach_m =
         std::max(least_wave_reach_m, 2 * bound_m * static_cast<float>(view.height) / (window.w - window.y));
-    place_projector(frame, height_over_water(state, camera, {-rotation[0].z, -rotation[2].z}), bound_m,
-                    constants);
+    place_projector(frame, height_over_water(*world.snapshot(), camera, {-rotation[0].z, -rotation[2].z}),
+                    bound_m, constants);
 
     if (constants.orthographic != 0) { // parallel rays have no use for a projected grid
         constants.wave_reach_m = 0;

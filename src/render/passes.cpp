@@ -1,5 +1,7 @@
 #include "render/passes.hpp"
 
+#include <tarn/floating.hpp>
+
 #include <algorithm>
 #include <cstdint>
 
@@ -10,6 +12,8 @@
 #include "spirv/distant.frag.h"
 #include "spirv/fall.frag.h"
 #include "spirv/fall.vert.h"
+#include "spirv/hull.frag.h"
+#include "spirv/hull.vert.h"
 #include "spirv/large_quads.comp.h"
 #include "spirv/lights.comp.h"
 #include "spirv/materials.comp.h"
@@ -22,6 +26,8 @@
 #include "spirv/small_quads.comp.h"
 #include "spirv/smear.comp.h"
 #include "spirv/smoothness.comp.h"
+#include "spirv/spray.frag.h"
+#include "spirv/spray.vert.h"
 #include "spirv/still.vert.h"
 #include "spirv/tessellation.frag.h"
 #include "spirv/tessellation.vert.h"
@@ -183,6 +189,21 @@ void record_large_quads(const PassContext& pass) {
                                       offsetof(WorkCounts, large_groups_x));
 }
 
+void record_hulls(const PassContext& pass) {
+    if (pass.uniforms.frame.has_hulls == 0) {
+        return;
+    }
+    gpu::begin_rendering(pass.device, pass.commands, pixels_of(pass), {{pass.view.hull_counts.view, zero}});
+    for (std::uint32_t first = 0; const Hull& hull : hulls_of(pass.snapshot)) {
+        const auto count = static_cast<std::uint32_t>(hull.solid.triangles().size());
+        push(pass,
+             {.hull_origin = vec4(to_glm(hull.pose.position) - camera_position(pass.uniforms.globals), 0)});
+        pass.device.vkCmdDraw(pass.commands, count, 1, first, 0);
+        first += count;
+    }
+    pass.device.vkCmdEndRendering(pass.commands);
+}
+
 void record_each_pixel(const PassContext& pass) {
     dispatch(pass, {pass.desc.width, pass.desc.height});
 }
@@ -215,18 +236,26 @@ void record_falls(const PassContext& pass) {
     constexpr double least_angle =
         1e-3; // a smaller fall is about a pixel, and the white water under it will do
     draw_over_target(pass);
-    for (int number = 0; const Fall& fall : pass.info.falls) {
+    for (int number = 0; const Fall& fall : pass.snapshot.info().falls) {
         const glm::dvec3 lip = to_glm(fall.lip) - camera_position(pass.uniforms.globals);
         number = (number + 1) % 256;
-        if (fall.body < pass.info.bodies.size() && fall.drop_m > least_angle * glm::length(lip)) {
+        if (fall.body < pass.snapshot.info().bodies.size() && fall.drop_m > least_angle * glm::length(lip)) {
             push(pass, {.fall_lip = vec4(lip, fall.width_m),
                         .fall_course = {fall.heading.x, fall.heading.y, fall.drop_m, fall.speed_mps},
                         .fall_seed = static_cast<float>(number),
-                        .fall_water = pass.info.bodies[fall.body].water});
+                        .fall_water = pass.snapshot.info().bodies[fall.body].water});
             pass.device.vkCmdDraw(pass.commands, vertices, 1, 0, 0);
         }
     }
     pass.device.vkCmdEndRendering(pass.commands);
+}
+
+void record_spray(const PassContext& pass) {
+    if (pass.uniforms.frame.splash_count > 0) {
+        draw_over_target(pass);
+        pass.device.vkCmdDraw(pass.commands, 6 * splash_drops, pass.uniforms.frame.splash_count, 0, 0);
+        pass.device.vkCmdEndRendering(pass.commands);
+    }
 }
 
 void record_debug_view(const PassContext& pass) {
@@ -318,10 +347,15 @@ std::vector<Pass> pass_table(const RendererDesc& desc) {
          .compute = large_quads_comp,
          .buffers = {{&R::work, arguments_write}, {&R::atomic_hits, storage_write}},
          .record = record_large_quads},
+        {.name = "hulls",
+         .graphics =
+             {.vertex = hull_vert, .fragment = hull_frag, .colors = {hull_count_format}, .blends = true},
+         .buffers = {{&R::atomic_hits, storage_read}},
+         .images = {{&R::hits, storage_read}, {&R::hull_counts, color_target}},
+         .record = record_hulls},
         {.name = "normals",
          .compute = normals_comp,
-         .buffers = {{&R::atomic_hits, storage_read}},
-         .images = {{&R::hits, storage_read},
+         .images = {{&R::hull_counts, storage_read},
                     {&R::surface, storage_write},
                     {&R::slopes, storage_write},
                     {&R::mixture, storage_write},
@@ -353,6 +387,10 @@ std::vector<Pass> pass_table(const RendererDesc& desc) {
          .graphics =
              {.vertex = fall_vert, .fragment = fall_frag, .colors = {desc.color_format}, .blends = true},
          .record = record_falls},
+        {.name = "spray",
+         .graphics =
+             {.vertex = spray_vert, .fragment = spray_frag, .colors = {desc.color_format}, .blends = true},
+         .record = record_spray},
         {.name = "readback",
          .graphics = {composite_vert, debug_frag, {desc.color_format}},
          .record = record_debug_view},

@@ -17,7 +17,7 @@ struct PassContext {
     const WorldResources& world;
     const ViewFrame& frame;
     const Uniforms& uniforms;
-    const WorldInfo& info;
+    const Snapshot& snapshot;
 };
 
 template <class Resource>

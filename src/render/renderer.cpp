@@ -2,6 +2,7 @@
 
 #include "core/try.hpp"
 #include "render/passes.hpp"
+#include "render/ripples.hpp"
 #include "world/query_checks.hpp"
 
 #include <fmt/core.h>
@@ -63,6 +64,8 @@ struct Renderer::State {
     std::vector<gpu::Pipeline> pipelines{}; // one for each pass
     std::uint64_t frame = 0;                // from 1
     double time_s = 0;
+    std::optional<Ripples> ripples{}; // from the first `stir` on
+    std::uint64_t stirred_frame = 0;
 };
 
 struct View::State {
@@ -170,6 +173,7 @@ Result<Renderer> Renderer::create(const RendererDesc& desc) {
     if (desc.frames_in_flight < 1 || desc.frames_in_flight > most_frames_in_flight) {
         return Error{fmt::format("must be from 1 to {}", most_frames_in_flight), "", 0, "frames_in_flight"};
     }
+    TARN_TRY(check_ripple_desc(desc.ripples));
     TARN_ASSIGN(auto created, gpu::Device::create(desc.host));
     auto state = std::make_unique<State>(desc, std::move(created));
     const gpu::Device& device = *state->device;
@@ -228,7 +232,29 @@ Result<void> Renderer::update(VkCommandBuffer commands, const Snapshot& world, d
     } else if (state_->frame == state_->desc.frames_in_flight) {
         state_->patterns.staging = {};
     }
-    return state_->world.update(commands, world, ++state_->frame);
+    ++state_->frame;
+    if (state_->ripples) {
+        state_->ripples->collect(state_->frame);
+    }
+    return state_->world.update(commands, world, state_->frame);
+}
+
+Result<void> Renderer::stir(VkCommandBuffer commands, const Stirring& stirring) {
+    State& state = *state_;
+    if (state.world.snapshot() == nullptr || state.stirred_frame == state.frame) {
+        return Error{"call update before stir, and stir once after it"};
+    }
+    TARN_TRY(check_stirring(stirring));
+    if (!state.ripples) {
+        TARN_ASSIGN(state.ripples, Ripples::create(*state.device, state.desc));
+    }
+    state.stirred_frame = state.frame;
+    state.ripples->record(commands, state.world, state.samplers, stirring, state.time_s, state.frame);
+    return {};
+}
+
+std::shared_ptr<const Readback> Renderer::readback() const {
+    return state_->ripples ? state_->ripples->readback() : nullptr;
 }
 
 Result<void> Renderer::draw(VkCommandBuffer commands, View& drawn, const ViewFrame& frame) {
@@ -241,15 +267,18 @@ Result<void> Renderer::draw(VkCommandBuffer commands, View& drawn, const ViewFra
         return Error{"call update before drawing a view, and draw each view once after it"};
     }
     TARN_TRY(check_images(frame, state_->desc));
-    TARN_ASSIGN(const Uniforms uniforms, make_uniforms(frame, view.desc, state_->world, state_->time_s));
+    TARN_ASSIGN(Uniforms uniforms, make_uniforms(frame, view.desc, state_->world, state_->time_s));
     view.drawn_frame = state_->frame;
+    if (state_->ripples) {
+        state_->ripples->describe(state_->time_s, uniforms);
+    }
 
     const PassContext context{device,    commands,       state_->layout.pipeline,
                               view.desc, view.resources, state_->world.resources(),
-                              frame,     uniforms,       state_->world.snapshot()->info()};
+                              frame,     uniforms,       *state_->world.snapshot()};
     VkDescriptorSet set = view.descriptors.sets[view.slot()];
     write_descriptors(device, state_->layout, set, state_->samplers, state_->patterns, view.resources,
-                      context.world, frame);
+                      context.world, frame, state_->ripples ? state_->ripples->image() : VK_NULL_HANDLE);
     for (const auto point : {VK_PIPELINE_BIND_POINT_COMPUTE, VK_PIPELINE_BIND_POINT_GRAPHICS}) {
         device.vkCmdBindDescriptorSets(commands, point, context.layout, 0, 1, &set, 0, nullptr);
     }

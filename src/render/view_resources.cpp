@@ -39,6 +39,7 @@ Result<ViewResources> ViewResources::create(const gpu::Device& device, const Vie
          {&made.slopes, &made.mixture, &made.shading, &made.mirror, &made.blurred}) {
         TARN_ASSIGN(*half_floats, image(VK_FORMAT_R16G16B16A16_SFLOAT, pixels, stored));
     }
+    TARN_ASSIGN(made.hull_counts, image(hull_count_format, pixels, drawn));
     TARN_ASSIGN(made.cover, image(VK_FORMAT_R8G8B8A8_UNORM, pixels, stored));
     const auto blocks_of = [&](std::size_t side) {
         return (pixels.x + side - 1) / side * ((pixels.y + side - 1) / side);
@@ -71,17 +72,11 @@ Result<gpu::Layout> create_layout(const gpu::Device& device) {
     return gpu::Layout::create(device, types, sizeof(DrawConstants));
 }
 
-void write_descriptors(const gpu::Device& device, const gpu::Layout& layout, VkDescriptorSet set,
-                       const Samplers& samplers, const Patterns& patterns, const ViewResources& view,
-                       const WorldResources& world, const ViewFrame& frame) {
+void write_world_descriptors(const gpu::Device& device, const gpu::Layout& layout, VkDescriptorSet set,
+                             const Samplers& samplers, const gpu::Buffer& uniforms,
+                             const WorldResources& world) {
     const auto block = [&](int binding, std::size_t offset, std::size_t size) {
-        gpu::write_buffer(device, layout, set, binding, view.uniforms.handle, offset, (size + 15) / 16 * 16);
-    };
-    const auto buffer = [&](int binding, const gpu::Buffer& from) {
-        gpu::write_buffer(device, layout, set, binding, from.handle);
-    };
-    const auto image = [&](int binding, VkImageView from, VkSampler sampler = VK_NULL_HANDLE) {
-        gpu::write_image(device, set, binding, from, sampler);
+        gpu::write_buffer(device, layout, set, binding, uniforms.handle, offset, (size + 15) / 16 * 16);
     };
     block(bind_globals, offsetof(Uniforms, globals), sizeof(Globals));
     block(bind_projection, offsetof(Uniforms, projection), sizeof(Projection));
@@ -90,13 +85,30 @@ void write_descriptors(const gpu::Device& device, const gpu::Layout& layout, VkD
     block(bind_frame, offsetof(Uniforms, frame), sizeof(FrameConstants));
     block(bind_waves, offsetof(Uniforms, waves), sizeof(WaveTable));
     block(bind_lights, offsetof(Uniforms, lights), sizeof(Uniforms::lights));
+    block(bind_stir, offsetof(Uniforms, stir), sizeof(StirBlock));
+    gpu::write_buffer(device, layout, set, bind_pages, world.pages.handle);
+    gpu::write_buffer(device, layout, set, bind_water_types, world.water_types.handle);
+    gpu::write_image(device, set, bind_atlas_level, world.atlas_level.view, samplers.nearest);
+    gpu::write_image(device, set, bind_atlas_water, world.atlas_water.view, samplers.linear);
+    gpu::write_image(device, set, bind_atlas_kind, world.atlas_kind.view, samplers.linear);
+}
+
+void write_descriptors(const gpu::Device& device, const gpu::Layout& layout, VkDescriptorSet set,
+                       const Samplers& samplers, const Patterns& patterns, const ViewResources& view,
+                       const WorldResources& world, const ViewFrame& frame, VkImageView ripples) {
+    const auto buffer = [&](int binding, const gpu::Buffer& from) {
+        gpu::write_buffer(device, layout, set, binding, from.handle);
+    };
+    const auto image = [&](int binding, VkImageView from, VkSampler sampler = VK_NULL_HANDLE) {
+        gpu::write_image(device, set, binding, from, sampler);
+    };
+    write_world_descriptors(device, layout, set, samplers, view.uniforms, world);
+    buffer(bind_hull_vertices, world.hull_vertices);
     buffer(bind_clusters, world.clusters);
     buffer(bind_pyramid, view.pyramid);
     buffer(bind_visible, view.visible);
     buffer(bind_light_masks, view.light_masks);
-    buffer(bind_pages, world.pages);
     buffer(bind_mesh, world.mesh);
-    buffer(bind_water_types, world.water_types);
     buffer(bind_materials, view.materials);
     buffer(bind_grid, view.grid);
     buffer(bind_work, view.work);
@@ -110,18 +122,17 @@ void write_descriptors(const gpu::Device& device, const gpu::Layout& layout, VkD
     image(bind_cover, view.cover.view);
     image(bind_mirror, view.mirror.view);
     image(bind_blurred, view.blurred.view);
+    image(bind_hull_counts, view.hull_counts.view);
+    image(bind_ripples, ripples != VK_NULL_HANDLE ? ripples : patterns.caustics.view, samplers.linear);
     image(bind_foam, frame.foam_texture != VK_NULL_HANDLE ? frame.foam_texture : patterns.foam.view,
           samplers.repeating);
     image(bind_algae, frame.algae_texture != VK_NULL_HANDLE ? frame.algae_texture : patterns.algae.view,
           samplers.repeating);
     image(bind_caustics, patterns.caustics.view, samplers.repeating);
-    image(bind_atlas_level, world.atlas_level.view, samplers.nearest);
-    image(bind_atlas_water, world.atlas_water.view, samplers.linear);
-    image(bind_atlas_kind, world.atlas_kind.view, samplers.linear);
     image(bind_scene_color, frame.scene_color, samplers.linear);
     image(bind_scene_depth, frame.scene_depth.view, samplers.nearest);
     image(bind_surroundings, frame.surroundings, samplers.linear);
-    // Without a shadow map the shader leaves this unread, but the binding must still be valid.
+    // Without a shadow map or ripples the shader leaves their stand-ins unread.
     image(bind_shadow,
           frame.sun.shadow_depth != VK_NULL_HANDLE ? frame.sun.shadow_depth : frame.scene_depth.view,
           samplers.nearest);

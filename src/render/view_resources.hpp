@@ -10,6 +10,7 @@ namespace tarn::render {
 
 inline constexpr VkFormat plane_format = VK_FORMAT_R32G32B32A32_SFLOAT;
 inline constexpr VkFormat hit_format = VK_FORMAT_R32G32_UINT;
+inline constexpr VkFormat hull_count_format = VK_FORMAT_R16G16B16A16_SFLOAT;
 inline constexpr VkFormat own_depth_format = VK_FORMAT_D32_SFLOAT;
 inline constexpr std::size_t indices_a_tile = std::size_t{6} * tile_quads * tile_quads;
 
@@ -21,7 +22,7 @@ struct ViewResources {
     gpu::Owned<VkQueryPool> occlusion;
     gpu::Image planes, plane_depth; // one texel for each vertex of the grid
     gpu::Image hits, hit_depth;     // and from here on, one for each pixel
-    gpu::Image surface, slopes, mixture, cover, shading, mirror, blurred;
+    gpu::Image surface, slopes, mixture, cover, shading, mirror, blurred, hull_counts;
 };
 
 struct Samplers {
@@ -30,8 +31,14 @@ struct Samplers {
 
 Result<gpu::Layout> create_layout(const gpu::Device& device);
 
+/// What views and the ripples' simulation both bind.
+void write_world_descriptors(const gpu::Device& device, const gpu::Layout& layout, VkDescriptorSet set,
+                             const Samplers& samplers, const gpu::Buffer& uniforms,
+                             const WorldResources& world);
+
+/// `ripples` may be null.
 void write_descriptors(const gpu::Device& device, const gpu::Layout& layout, VkDescriptorSet set,
                        const Samplers& samplers, const Patterns& patterns, const ViewResources& view,
-                       const WorldResources& world, const ViewFrame& frame);
+                       const WorldResources& world, const ViewFrame& frame, VkImageView ripples);
 
 } // namespace tarn::render

@@ -3,7 +3,10 @@
 #include "core/try.hpp"
 #include "render/shared.hpp"
 
+#include <tarn/floating.hpp>
+
 #include <glm/gtc/packing.hpp>
+#include <glm/gtc/quaternion.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -15,7 +18,8 @@ namespace {
 
 using gpu::Use;
 
-static_assert(atlas_tile_side == tile_side && tile_cells == 64 && sector_tiles == 8,
+static_assert(atlas_tile_side == tile_side && tile_cells == 64 && sector_tiles == 8 &&
+                  sector_pages == Drawing::layer_pages,
               "field.glsl counts on these");
 
 constexpr std::size_t tile_texels = std::size_t{tile_side} * tile_side;
@@ -79,8 +83,10 @@ Mesh mesh_of(const Drawing& drawing) {
     return mesh;
 }
 
-std::span<const DrawnTile> overviews_of(const Drawing& drawing) {
-    return drawing.tiles().first(drawing.sector_count());
+std::vector<DrawnTile> overviews_of(const Drawing& drawing) {
+    std::vector<DrawnTile> overviews;
+    std::ranges::copy_if(drawing.tiles(), std::back_inserter(overviews), &DrawnTile::is_overview);
+    return overviews;
 }
 
 std::vector<WaterOptics> optics_of(std::span<const WaterType> waters) {
@@ -93,6 +99,18 @@ std::vector<WaterOptics> optics_of(std::span<const WaterType> waters) {
                            {type.look.foam, type.look.algae, 0, 0}};
     });
     return optics;
+}
+
+std::vector<vec4> hull_vertices_of(const Snapshot& world) {
+    std::vector<vec4> vertices;
+    for (const Hull& hull : hulls_of(world)) {
+        const auto [x, y, z, w] = hull.pose.rotation;
+        const glm::mat3 turn(glm::mat3_cast(glm::dquat(w, x, y, z)));
+        for (const Vec3 vertex : hull.solid.triangles()) {
+            vertices.emplace_back(turn * to_glm(vertex), 0);
+        }
+    }
+    return vertices;
 }
 
 /// Puts larger atlases in `resources`, and the old ones in `retired`.
@@ -188,11 +206,8 @@ std::vector<DrawnTile> WorldCache::place_tiles(const Drawing& drawing) {
 
 std::vector<std::int32_t> WorldCache::page_table(const Drawing& drawing) const {
     std::vector<std::int32_t> pages(drawing.grid().begin(), drawing.grid().end());
-    for (std::size_t sector = 0; sector < drawing.sector_count(); ++sector) {
-        for (const std::int32_t tile : drawing.squares().subspan(sector * sector_squares, sector_squares)) {
-            pages.push_back(tile == absent ? absent : slots_.at(drawing.tiles()[tile]));
-        }
-        pages.push_back(slots_.at(drawing.tiles()[sector]));
+    for (const std::int32_t tile : drawing.pages()) {
+        pages.push_back(tile == absent ? absent : slots_.at(drawing.tiles()[tile]));
     }
     return pages;
 }
@@ -230,10 +245,14 @@ Result<void> WorldCache::update(VkCommandBuffer commands, const Snapshot& world,
     const std::vector<WaterOptics> optics =
         same_waters ? std::vector<WaterOptics>() : optics_of(world.waters());
 
-    const std::array buffers{std::pair{&WorldResources::pages, std::as_bytes(std::span(pages))},
-                             std::pair{&WorldResources::mesh, std::as_bytes(std::span(mesh.triangles))},
-                             std::pair{&WorldResources::clusters, std::as_bytes(std::span(mesh.clusters))},
-                             std::pair{&WorldResources::water_types, std::as_bytes(std::span(optics))}};
+    const std::vector<vec4> hull_vertices = hull_vertices_of(world);
+
+    const std::array buffers{
+        std::pair{&WorldResources::hull_vertices, std::as_bytes(std::span(hull_vertices))},
+        std::pair{&WorldResources::pages, std::as_bytes(std::span(pages))},
+        std::pair{&WorldResources::mesh, std::as_bytes(std::span(mesh.triangles))},
+        std::pair{&WorldResources::clusters, std::as_bytes(std::span(mesh.clusters))},
+        std::pair{&WorldResources::water_types, std::as_bytes(std::span(optics))}};
     VkDeviceSize size = arrivals.size() * sizeof(AtlasTile);
     for (const auto& [buffer, bytes] : buffers) {
         size += bytes.size();

@@ -13,7 +13,7 @@ inline constexpr std::size_t most_clusters = 500'000; // each view keeps a list 
 
 struct WorldResources {
     gpu::Image atlas_level, atlas_water, atlas_kind;
-    gpu::Buffer pages, mesh, clusters, water_types;
+    gpu::Buffer pages, mesh, clusters, water_types, hull_vertices;
     int atlas_columns = 0;
     std::size_t slot_count = 0;
     std::size_t cluster_count = 0;

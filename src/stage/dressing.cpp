@@ -76,6 +76,17 @@ void select_dressing(const Landscape& land, const Viewpoint& viewpoint, const Pr
     }
 }
 
+void select_movers(const Landscape& land, std::span<const Mover> movers, const Viewpoint& viewpoint,
+                   std::vector<PropBatch>& batches) {
+    const auto first_model =
+        static_cast<int>(land.world().info().models.size()); // the setting's follow the world's
+    for (const auto& [model, pose] : movers) {
+        const Instance instance{to_glm(pose.position) - viewpoint.position, 1, {}, 0, 1};
+        const auto [x, y, z, w] = pose.rotation;
+        batches.push_back({kind_model, 0, {instance}, first_model + model, glm::vec4(x, y, z, w)});
+    }
+}
+
 void select_posts(const Landscape& land, std::span<const Lamp> lamps, const Viewpoint& viewpoint,
                   std::vector<PropBatch>& batches) {
     PropBatch posts{kind_post, turned_quads};

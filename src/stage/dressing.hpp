@@ -2,6 +2,7 @@
 #pragma once
 
 #include "stage/props.hpp"
+#include "stage/setting.hpp"
 
 #include <span>
 
@@ -10,6 +11,9 @@ namespace tarn::stage {
 /// Appends what the view sees of WorldInfo::props.
 void select_dressing(const Landscape& land, const Viewpoint& viewpoint, const PropDetail& detail,
                      std::vector<PropBatch>& batches);
+
+void select_movers(const Landscape& land, std::span<const Mover> movers, const Viewpoint& viewpoint,
+                   std::vector<PropBatch>& batches);
 
 /// A lamp within 10 m over the ground stands on a post.
 void select_posts(const Landscape& land, std::span<const Lamp> lamps, const Viewpoint& viewpoint,

@@ -16,7 +16,8 @@ struct PropBatch {
     int kind = kind_tree;
     int quads = 1; // of each prop
     std::vector<Instance> props{};
-    int model = 0; // for kind_model
+    int model = 0;              // for kind_model
+    glm::vec4 tilt{0, 0, 0, 1}; // likewise
 };
 
 /// Which props a view draws, and how finely.

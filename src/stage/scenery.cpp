@@ -353,8 +353,10 @@ void Scenery::draw_models(VkCommandBuffer commands, const Pass& pass, const Prop
     VkBuffer vertices = pass.models->vertices.handle;
     const VkDeviceSize start = 0;
     vkCmdBindVertexBuffers(commands, 0, 1, &vertices, &start);
-    const DrawParams params{
-        .kind = kind_model, .first_prop = first_prop, .portal_layers = model.portal_layers};
+    const DrawParams params{.tilt = batch.tilt,
+                            .kind = kind_model,
+                            .first_prop = first_prop,
+                            .portal_layers = model.portal_layers};
     vkCmdPushConstants(commands, layout_.pipeline, VK_SHADER_STAGE_ALL, 0, sizeof(params), &params);
     vkCmdDraw(commands, model.vertex_count, static_cast<std::uint32_t>(batch.props.size()),
               model.first_vertex, 0);

@@ -4,6 +4,7 @@
 #include "core/math.hpp"
 
 #include <tarn/environment_io.hpp>
+#include <tarn/floating.hpp>
 #include <tarn/scene.hpp>
 
 #include <memory>
@@ -44,6 +45,13 @@ struct Setting {
     std::vector<Lamp> lamps{};
     std::optional<SkyImage> sky{};
     Texels foam{}, algae{};
+    std::vector<Model> models{}; // of movers
+};
+
+/// Something that a simulation carries about.
+struct Mover {
+    int model = 0; // index into Setting::models
+    Pose pose{};
 };
 
 /// Checks the scene's [environment] and reads its images.

@@ -43,7 +43,8 @@ bool same_scenery(const Shot& a, const Shot& b) {
     return to_glm(a.camera.position) == to_glm(b.camera.position) &&
            to_glm(a.camera.look_at) == to_glm(b.camera.look_at) && a.camera.fov_deg == b.camera.fov_deg &&
            a.width == b.width && a.height == b.height && a.samples == b.samples && a.roll_deg == b.roll_deg &&
-           a.setting == b.setting && a.exposure_stops == b.exposure_stops && a.draw_ground == b.draw_ground;
+           a.setting == b.setting && a.exposure_stops == b.exposure_stops && a.draw_ground == b.draw_ground &&
+           a.movers.empty() && b.movers.empty();
 }
 
 bool holds_scenery(const Workshop& shop, const ModelMeshes& models, const Shot& shot,
@@ -133,6 +134,7 @@ Result<void> record_water(const gpu::Device& device, VkCommandBuffer commands, W
                     .lights = outlook.lights,
                     .foam_texture = shop.images.foam.view,
                     .algae_texture = shop.images.algae.view,
+                    .rain = daylight.rain,
                     .screen_reflections = shot.screen_reflections,
                     .reflection_filter = shot.reflection_filter,
                     .culling = shot.culling,
@@ -192,6 +194,16 @@ const std::string& Stage::device_name() const {
     return state_->context->device_name();
 }
 
+Result<void> Stage::stir(const Snapshot& world, double time_s, const Stirring& stirring) {
+    if (!state_->shop) {
+        TARN_ASSIGN(state_->shop, create_workshop(*state_->context));
+    }
+    return state_->context->submit([&](VkCommandBuffer commands) -> Result<void> {
+        TARN_TRY(state_->shop->renderer.update(commands, world, time_s));
+        return state_->shop->renderer.stir(commands, stirring);
+    });
+}
+
 Result<Picture> Stage::render(const Terrain& terrain, const Snapshot& world, const Shot& shot,
                               const Tasks& tasks) {
     TARN_TRY(check_terrain(terrain));
@@ -213,14 +225,17 @@ Result<Picture> Stage::render(const Terrain& terrain, const Snapshot& world, con
     if (shop->setting != shot.setting) {
         TARN_ASSIGN(shop->images, SettingImages::upload(*context, setting_of(shot)));
         shop->setting = shot.setting;
+        shop->models.reset();
     }
     if (!shop->models) {
-        TARN_ASSIGN(shop->models, ModelMeshes::upload(*context, world.info().models));
+        std::vector<Model> all = world.info().models;
+        std::ranges::copy(setting_of(shot).models, std::back_inserter(all));
+        TARN_ASSIGN(shop->models, ModelMeshes::upload(*context, all));
     }
     const ModelMeshes& models = *shop->models;
     std::optional<Survey> lists;
     if (!holds_scenery(*shop, models, shot, outlook.daylight)) {
-        lists = survey(*ground, outlook, shot.draw_ground, tasks, setting_of(shot).lamps);
+        lists = survey(*ground, outlook, shot.draw_ground, tasks, setting_of(shot).lamps, shot.movers);
     }
     const auto record = [&](VkCommandBuffer commands) -> Result<void> {
         if (lists) {

@@ -34,6 +34,8 @@ struct Shot {
     int samples = 1;                          // along each side of a pixel
     double roll_deg = 0;                      // of the camera, clockwise as seen from behind it
 
+    std::vector<Mover> movers{};
+
     // As in ViewFrame. A debug view is neither tone-mapped nor dithered.
     bool screen_reflections = true;
     bool reflection_filter = true;
@@ -62,6 +64,9 @@ public:
     /// Draws one frame and waits for it. What an earlier frame built is used again where it still holds.
     Result<Picture> render(const Terrain& terrain, const Snapshot& world, const Shot& shot,
                            const Tasks& tasks = {});
+
+    /// Advances the ripples to `time_s`, and waits. Later frames show them.
+    Result<void> stir(const Snapshot& world, double time_s, const Stirring& stirring);
 
     struct State;
 

@@ -67,7 +67,7 @@ void fill(DrawList& list, Ground& ground, const Detail& detail, const PropDetail
 } // namespace
 
 Survey survey(Ground& ground, const Outlook& outlook, bool draw_ground, const Tasks& tasks,
-              std::span<const Lamp> lamps) {
+              std::span<const Lamp> lamps, std::span<const Mover> movers) {
     const Viewpoint& camera = outlook.camera;
     const glm::dvec3 eye = camera.position;
     const int longest = std::max(camera.size.x, camera.size.y) / outlook.samples;
@@ -101,6 +101,7 @@ Survey survey(Ground& ground, const Outlook& outlook, bool draw_ground, const Ta
     fill(lists.camera, ground, {eye, cell_pixels * pixel_rad, shore_cell_pixels * pixel_rad, 0},
          {eye, pixel_rad}, tasks);
     select_posts(ground.land, lamps, camera, lists.camera.props);
+    select_movers(ground.land, movers, camera, lists.camera.props);
     // The water lights itself by the lamps, so the cube map leaves their globes out.
     select_globes(outlook.lights, camera, lists.camera.props);
     // Shadows come from all around, so a long lens must not make their casters finer.
@@ -117,6 +118,7 @@ Survey survey(Ground& ground, const Outlook& outlook, bool draw_ground, const Ta
               .smallest_m = 6 * texel_m},
              tasks);
         select_posts(ground.land, lamps, list.viewpoint, list.props);
+        select_movers(ground.land, movers, list.viewpoint, list.props);
     }
     for (DrawList& list : lists.faces) {
         const double face_rad = list.viewpoint.pixel_span();

@@ -5,6 +5,7 @@
 #include "stage/landscape.hpp"
 #include "stage/outlook.hpp"
 #include "stage/props.hpp"
+#include "stage/setting.hpp"
 #include "stage/shaders/params.hpp"
 
 #include <array>
@@ -34,6 +35,6 @@ struct Ground {
 
 /// Without `draw_ground` the lists hold viewpoints alone. They are valid until the next survey of `ground`.
 Survey survey(Ground& ground, const Outlook& outlook, bool draw_ground, const Tasks& tasks,
-              std::span<const Lamp> lamps = {});
+              std::span<const Lamp> lamps = {}, std::span<const Mover> movers = {});
 
 } // namespace tarn::stage

@@ -4,6 +4,6 @@ pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 tarn_library(world
     SOURCES changes.cpp drawing.cpp floating.cpp format.cpp overview.cpp pools.cpp query.cpp ray_cast.cpp
-            state.cpp streaming.cpp wave_bank.cpp wave_kernel.cpp world.cpp
+            ripples.cpp state.cpp streaming.cpp wave_bank.cpp wave_kernel.cpp world.cpp
     PUBLIC tarn::core
     PRIVATE hwy::hwy PkgConfig::zstd PkgConfig::xxhash Threads::Threads)

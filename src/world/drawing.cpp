@@ -6,7 +6,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <map>
 
 namespace tarn {
 namespace {
@@ -179,66 +178,69 @@ Drawing::Drawing(Snapshot world) : world_(std::move(world)) {
     const WorldState& state = world_.state();
     const Resident& resident = *state.resident;
     grid_ = resident.grid;
-    std::map<GridPlace, DrawnTile> detailed;
-    for (const Sector& sector : resident.sectors) {
+    pages_.assign(resident.sectors.size() * 2 * layer_pages, absent);
+    for (std::size_t number = 0; const Sector& sector : resident.sectors) {
         const std::uint64_t changes = level_changes_in(state, sector);
-        tiles_.push_back({sector.place, true, nullptr, changes});
-        for (const std::int32_t tile : sector.tiles) {
+        tile_on(number, sector_squares, {sector.place, true, false, nullptr, changes});
+        for (int square = 0; const std::int32_t tile : sector.tiles) {
             if (tile != absent && state.tiles[tile]) {
-                const GridPlace place = resident.index.tiles[tile].place;
-                detailed[place] = {place, false, state.tiles[tile].get(), changes};
+                tile_on(number, square,
+                        {resident.index.tiles[tile].place, false, false, state.tiles[tile].get(), changes});
             }
+            ++square;
         }
+        ++number;
     }
+    std::uint64_t large_pools = 0; // have no tiles of their own, and show in those of the others
+    for (const auto& pool : pools_of(state)) {
+        large_pools += add_pool(*pool) ? 0 : mix_bits(pool->revision);
+    }
+    for (DrawnTile& tile : tiles_) {
+        tile.changes += tile.of_pools && !tile.is_overview ? large_pools : 0;
+    }
+}
+
+DrawnTile& Drawing::tile_on(std::size_t sector, int page, const DrawnTile& fresh) {
+    std::int32_t& tile = pages_[sector * 2 * layer_pages + page];
+    if (tile == absent) {
+        tile = static_cast<std::int32_t>(tiles_.size());
+        tiles_.push_back(fresh);
+    }
+    return tiles_[tile];
+}
+
+bool Drawing::add_pool(const Pool& pool) {
+    const Resident& resident = *world_.state().resident;
     const glm::ivec2 grid_first(resident.grid_first.column, resident.grid_first.row);
     const glm::ivec2 grid_end = grid_first + glm::ivec2(resident.grid_size.column, resident.grid_size.row);
     const CellBox on_grid{grid_first * sector_cells, grid_end * sector_cells - 1};
     const auto sector_at = [&](glm::ivec2 place) -> std::int32_t& {
         return grid_[(place.y - grid_first.y) * resident.grid_size.column + place.x - grid_first.x];
     };
-    for (const auto& pool : pools_of(state)) {
-        const auto touch = [&](DrawnTile& tile) { tile.changes = mix_bits(tile.changes + pool->revision); };
-        box_of(resident, *pool, pool_margin_cells * sector_tiles)
-            .within(on_grid)
-            .counted_in(sector_cells)
-            .for_each([&](glm::ivec2 place) {
-                if (sector_at(place) == absent) {
-                    sector_at(place) = static_cast<std::int32_t>(tiles_.size());
-                    tiles_.push_back({{place.x, place.y}, true});
-                }
-                touch(tiles_[sector_at(place)]);
-            });
-        const CellBox squares =
-            box_of(resident, *pool, pool_margin_cells + 1).within(on_grid).counted_in(tile_cells);
-        const bool small =
-            glm::all(glm::lessThan(squares.high - squares.low, glm::ivec2(most_pool_squares_a_side)));
-        squares.for_each([&](glm::ivec2 square) {
-            const GridPlace place{square.x, square.y};
-            if (small && !detailed.contains(place)) {
-                const Sector* sector = square_at(state, place).sector;
-                detailed[place] = {place, false, nullptr,
-                                   sector != nullptr ? level_changes_in(state, *sector) : 0};
+    const auto touch = [&](DrawnTile& tile) { tile.changes = mix_bits(tile.changes + pool.revision); };
+    box_of(resident, pool, pool_margin_cells * sector_tiles)
+        .within(on_grid)
+        .counted_in(sector_cells)
+        .for_each([&](glm::ivec2 place) {
+            if (sector_at(place) == absent) {
+                sector_at(place) = static_cast<std::int32_t>(sector_count());
+                pages_.resize(pages_.size() + std::size_t{2} * layer_pages, absent);
             }
+            touch(tile_on(sector_at(place), layer_pages + sector_squares, {{place.x, place.y}, true, true}));
+        });
+    const CellBox squares =
+        box_of(resident, pool, pool_margin_cells + 1).within(on_grid).counted_in(tile_cells);
+    const bool small =
+        glm::all(glm::lessThan(squares.high - squares.low, glm::ivec2(most_pool_squares_a_side)));
+    if (small) {
+        squares.for_each([&](glm::ivec2 square) {
+            const glm::ivec2 sector = CellBox{square, square}.counted_in(sector_tiles).low;
+            const glm::ivec2 inside = square - sector * sector_tiles;
+            touch(tile_on(sector_at(sector), layer_pages + inside.y * sector_tiles + inside.x,
+                          {{square.x, square.y}, false, true}));
         });
     }
-    for (const auto& pool : pools_of(state)) {
-        box_of(resident, *pool, pool_margin_cells + 1)
-            .within(on_grid)
-            .counted_in(tile_cells)
-            .for_each([&](glm::ivec2 square) {
-                if (const auto found = detailed.find({square.x, square.y}); found != detailed.end()) {
-                    found->second.changes = mix_bits(found->second.changes + pool->revision);
-                }
-            });
-    }
-    squares_.assign(tiles_.size() * sector_squares, absent);
-    for (const auto& [place, tile] : detailed) {
-        const glm::ivec2 sector(floor_div(place.column, sector_tiles), floor_div(place.row, sector_tiles));
-        const glm::ivec2 square = glm::ivec2(place.column, place.row) - sector * sector_tiles;
-        squares_[sector_at(sector) * sector_squares + square.y * sector_tiles + square.x] =
-            static_cast<std::int32_t>(tiles_.size());
-        tiles_.push_back(tile);
-    }
+    return small;
 }
 
 void Drawing::fill(const DrawnTile& tile, Tile& out) const {
@@ -247,37 +249,27 @@ void Drawing::fill(const DrawnTile& tile, Tile& out) const {
     const int step = tile.is_overview ? sector_tiles : 1;
     const auto texel_m = static_cast<float>(step * resident.index.info.cell_m);
     const CellBox box = box_of(tile.place, tile_cells);
-    const auto place = [&](glm::ivec2 texel) { return place_of(resident, glm::dvec2(texel * step)); };
-    const Sector* sector = tile.is_overview ? resident.sector_at(tile.place) : nullptr;
-    FieldCursor cursor(state);
-    box.for_each([&](glm::ivec2 at) {
-        const glm::ivec2 inside = at - box.low;
-        Texel& texel = out.at(inside.x, inside.y);
-        if (tile.baked == nullptr && sector == nullptr) {
-            // From just inside, so that what the neighbours have loaded makes no difference.
-            const glm::dvec2 cells =
-                glm::clamp(glm::dvec2(at), glm::dvec2(box.low) + 1e-3, glm::dvec2(box.high) - 1e-3);
-            cursor.seek(place_of(resident, cells * static_cast<double>(step)));
-            texel = cursor.field().texel;
-            return;
-        }
-        texel = sector != nullptr ? overview_texel(*sector, inside) : tile.baked->at(inside.x, inside.y);
-        if (state.levels) {
-            state.levels->apply(texel, texel_m);
-        }
-    });
+    if (!tile.of_pools) {
+        const Sector* sector = resident.sector_at(tile.place);
+        CellBox{{0, 0}, glm::ivec2(tile_cells)}.for_each([&](glm::ivec2 at) {
+            Texel& texel = out.at(at.x, at.y);
+            texel = tile.is_overview ? overview_texel(*sector, at) : tile.baked->at(at.x, at.y);
+            if (state.levels) {
+                state.levels->apply(texel, texel_m);
+            }
+        });
+        return;
+    }
+    out.texels.fill({});
     for (const auto& pool : pools_of(state)) {
         box_of(resident, *pool, pool_margin_cells * step)
             .counted_in(step)
             .within(box)
             .for_each([&](glm::ivec2 at) {
                 Texel& texel = out.at(at.x - box.low.x, at.y - box.low.y);
-                const Texel own = pool->texel(pool->at(place(at)));
-                const bool wet = FieldSample{texel}.wet();
-                const bool on_top = own.level_m >= texel.level_m;
-                // Beside its shore a pool takes the texels that the shore is interpolated from, and no more.
-                if (own.shore_m > -1.5F * texel_m &&
-                    (!wet || (on_top && (own.shore_m > 0 || own.level_m > texel.level_m + 0.1F)))) {
+                const Texel own = pool->texel(pool->at(place_of(resident, glm::dvec2(at * step))));
+                const bool both_wet = own.shore_m > 0 && texel.shore_m > 0;
+                if (both_wet ? own.level_m >= texel.level_m : own.shore_m > texel.shore_m) {
                     texel = own;
                 }
             });
@@ -289,9 +281,9 @@ void Drawing::add_mesh(std::size_t sector, std::vector<Triangle>& out) const {
     if (sector < state.resident->sectors.size()) {
         add_baked_mesh(state, state.resident->sectors[sector], out);
     }
-    if (tiles_[sector].changes != 0) {
+    if (const std::int32_t overview = pages_[(2 * sector + 2) * layer_pages - 1]; overview != absent) {
         for (const auto& pool : pools_of(state)) {
-            add_pool_mesh(*state.resident, *pool, box_of(tiles_[sector].place, sector_cells), out);
+            add_pool_mesh(*state.resident, *pool, box_of(tiles_[overview].place, sector_cells), out);
         }
     }
 }

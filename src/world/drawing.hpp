@@ -1,17 +1,20 @@
-// A snapshot as the renderer holds it: one layer of tiles behind a page table, and a mesh, with changed
-// levels and pools written into both. Where waters lie over one another, the highest is kept.
+// A snapshot as the renderer holds it: a mesh, and two layers of tiles behind a page table. The first layer
+// is the baked water at its present levels. The second is the pools: the highest, where they overlap.
 #pragma once
 
 #include "world/state.hpp"
 
 namespace tarn {
 
+struct Pool;
+
 /// An overview or a tile. While all of this stays equal, so do its texels.
 struct DrawnTile {
     GridPlace place{}; // of its sector if it is an overview
     bool is_overview = false;
-    const Tile* baked = nullptr; // null where the texels come from the overview
-    std::uint64_t changes = 0;   // a hash of the levels and pools that touch it; 0 for none
+    bool of_pools = false;
+    const Tile* baked = nullptr; // null for an overview, and for pools
+    std::uint64_t changes = 0;   // a hash of the levels or pools that touch it; 0 for none
 
     auto operator<=>(const DrawnTile&) const = default;
 };
@@ -22,26 +25,34 @@ public:
 
     [[nodiscard]] const Snapshot& snapshot() const { return world_; }
 
-    /// First an overview for each of `sector_count` sectors, baked ones in their order, and then the tiles.
-    [[nodiscard]] std::span<const DrawnTile> tiles() const { return tiles_; }
-    [[nodiscard]] std::size_t sector_count() const { return squares_.size() / sector_squares; }
+    static constexpr int layer_pages = sector_squares + 1;
 
-    /// As the resident grid, with the sectors that only pools need.
+    [[nodiscard]] std::span<const DrawnTile> tiles() const { return tiles_; }
+
+    /// The baked ones in their order, and then those that only pools need.
+    [[nodiscard]] std::size_t sector_count() const { return pages_.size() / layer_pages / 2; }
+
+    /// As the resident grid, with all of those sectors.
     [[nodiscard]] std::span<const std::int32_t> grid() const { return grid_; }
 
-    /// For each sector its 64 squares, as indices into `tiles`, or `absent`.
-    [[nodiscard]] std::span<const std::int32_t> squares() const { return squares_; }
+    /// For each sector and each of its layers, 64 squares and an overview: indices into `tiles`, or `absent`.
+    [[nodiscard]] std::span<const std::int32_t> pages() const { return pages_; }
 
     void fill(const DrawnTile& tile, Tile& out) const;
 
-    /// A sector's mesh stays the same while its overview's DrawnTile does.
+    /// A sector's mesh stays the same while its overviews' DrawnTiles do.
     void add_mesh(std::size_t sector, std::vector<Triangle>& out) const;
 
 private:
+    /// The tile on a page, which is `fresh` if there was none.
+    DrawnTile& tile_on(std::size_t sector, int page, const DrawnTile& fresh);
+    /// Returns whether it is small enough to have tiles.
+    bool add_pool(const Pool& pool);
+
     Snapshot world_;
     std::vector<DrawnTile> tiles_;
     std::vector<std::int32_t> grid_;
-    std::vector<std::int32_t> squares_;
+    std::vector<std::int32_t> pages_;
 };
 
 } // namespace tarn

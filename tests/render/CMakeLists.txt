@@ -1,5 +1,5 @@
 add_executable(render_tests
-    agreement_test.cpp camera_test.cpp changes_test.cpp host.cpp light_test.cpp surface_test.cpp)
+    agreement_test.cpp camera_test.cpp changes_test.cpp host.cpp light_test.cpp ripple_test.cpp surface_test.cpp)
 tarn_test_program(render_tests tarn::stage tarn::bake)
 
 # One process for each driver, so that the shaders are compiled once.

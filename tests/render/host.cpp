@@ -224,6 +224,17 @@ Host::Host(bool optional_features)
           {.device = chosen_device(), .validate = true, .optional_features = optional_features}))),
       renderer_(must(Renderer::create({context_->host()}))) {}
 
+void Host::restart(const RippleDesc& ripples) {
+    renderer_ = must(Renderer::create({.host = context_->host(), .ripples = ripples}));
+}
+
+Result<void> Host::stir(const Snapshot& world, double time_s, const Stirring& stirring) {
+    return context_->submit([&](VkCommandBuffer commands) -> Result<void> {
+        TARN_TRY(renderer_.update(commands, world, time_s));
+        return renderer_.stir(commands, stirring);
+    });
+}
+
 Result<std::vector<Frame>> Host::draw_all(const Snapshot& world, const std::vector<Take>& takes,
                                           double time_s) {
     std::vector<Target> targets;

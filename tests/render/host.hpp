@@ -64,6 +64,13 @@ class Host {
 public:
     explicit Host(bool optional_features = true);
 
+    /// Makes the renderer anew, with calm water.
+    void restart(const RippleDesc& ripples = {});
+
+    /// One frame without a view.
+    Result<void> stir(const Snapshot& world, double time_s, const Stirring& stirring);
+    [[nodiscard]] std::shared_ptr<const Readback> readback() const { return renderer_.readback(); }
+
     [[nodiscard]] bool can_compute() const { return context_->host().enabled.int64_atomics; }
 
     /// Records all the views in one command buffer.

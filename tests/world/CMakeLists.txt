@@ -22,7 +22,7 @@ if(TARGET boat_server)
     add_test(NAME BoatServer.GoesOverTheFallIntoTheLake
         COMMAND boat_server ${CMAKE_CURRENT_SOURCE_DIR}/version-1.tarn 30 32 120)
     set_tests_properties(BoatServer.GoesOverTheFallIntoTheLake PROPERTIES PASS_REGULAR_EXPRESSION
-        "120,boat,[^\n]*,lake\n120,log 1,[^\n]*,lake\n120,log 2,[^\n]*,lake\n120,log 3,[^\n]*,lake\n")
+        "120,boat,[^\n]*,0\n120,log 1,[^\n]*,0\n120,log 2,[^\n]*,0\n120,log 3,[^\n]*,0\n")
     if(CMAKE_SYSTEM_NAME STREQUAL Linux)
         add_test(NAME BoatServer.LinksNoVulkan COMMAND ldd $<TARGET_FILE:boat_server>)
         set_tests_properties(BoatServer.LinksNoVulkan PROPERTIES FAIL_REGULAR_EXPRESSION vulkan)

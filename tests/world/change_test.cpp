@@ -227,19 +227,25 @@ TEST(Changes, SteppingAndJumpingToATimeGiveTheSameBits) {
     EXPECT_EQ(reached_in(6000), reached_in(1));
 }
 
-/// The level that the page table leads to at a whole cell, if it is wet there.
+/// The highest level that the page table leads to at a whole cell, if it is wet there.
 std::optional<float> drawn_level(const Drawing& drawing, glm::ivec2 cell) {
     const Resident& resident = *drawing.snapshot().state().resident;
-    const std::int32_t sector =
+    const std::size_t sector =
         drawing.grid()[cell.y / sector_cells * resident.grid_size.column + cell.x / sector_cells];
     const glm::ivec2 square = cell % sector_cells / tile_cells;
-    const std::int32_t number =
-        drawing.squares()[sector * sector_squares + square.y * sector_tiles + square.x];
-    const auto tile = std::make_unique<Tile>();
-    drawing.fill(drawing.tiles()[number == absent ? sector : number], *tile);
-    const glm::ivec2 at = number == absent ? cell % sector_cells / sector_tiles : cell % tile_cells;
-    const FieldSample field{tile->at(at.x, at.y)};
-    return field.wet() ? std::optional(field.texel.level_m) : std::nullopt;
+    std::optional<float> highest;
+    for (const std::size_t layer : {0, 1}) {
+        const auto pages =
+            drawing.pages().subspan((2 * sector + layer) * Drawing::layer_pages, Drawing::layer_pages);
+        const std::int32_t number = pages[square.y * sector_tiles + square.x];
+        const auto tile = std::make_unique<Tile>();
+        drawing.fill(drawing.tiles()[number == absent ? pages.back() : number], *tile);
+        const glm::ivec2 at = number == absent ? cell % sector_cells / sector_tiles : cell % tile_cells;
+        if (const FieldSample field{tile->at(at.x, at.y)}; field.wet()) {
+            highest = std::max(highest, std::optional(field.texel.level_m));
+        }
+    }
+    return highest;
 }
 
 bool mesh_covers(const Drawing& drawing, glm::dvec2 place, float level_m) {

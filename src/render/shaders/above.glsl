@@ -121,7 +121,7 @@ Light from_above(Facet facet, vec3 mirrored, float thickness_m) {
 
 // How wet the host's ground is just above the waterline, from 0 to 1.
 float bank_wetness(vec3 position) {
-    Field field = field_at(position.xz);
+    Field field = field_at(position);
     float splash_m = 0.06 + 0.05 * length(field.flow) + 0.3 * smoothstep(2000.0, 40000.0, field.fetch_m) +
                      0.4 * field.white_water;
     splash_m *= 0.6 + 0.8 * ground_noise(position.xz + frame.camera_place_m, 1.0);

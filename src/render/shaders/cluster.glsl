@@ -21,7 +21,7 @@ Box box_of(Cluster cluster) {
     // it.
     float distance_m = length(max(max(low, -high), 0.0));
     float quad_m = distance_m < 1.5 * frame.wave_reach_m ? 1.0 + 0.25 * distance_m : 0.0;
-    vec3 margin = table.bound_m + vec3(quad_m, 0.0, quad_m);
+    vec3 margin = table.bound_m + frame.stirred_m + vec3(quad_m, 0.0, quad_m);
     return Box(low - margin, high + margin);
 }
 

@@ -9,6 +9,7 @@
 #define MASK_ACCESS readonly
 #include "render/shaders/facet.glsl"
 #include "render/shaders/field.glsl"
+#include "render/shaders/in_hull.glsl"
 #include "render/shaders/lights.glsl"
 #include "render/shaders/noise.glsl"
 #include "render/shaders/volume.glsl"
@@ -56,7 +57,7 @@ void main() {
                        filmy * lying);
     } else {
         float wetness = 0.0;
-        if (frame.wet_banks != 0 && scene_inverse * wet_bank_reach_m > 1.0) {
+        if (frame.wet_banks != 0 && scene_inverse * wet_bank_reach_m > 1.0 && !in_hull(pixel).y) {
             vec3 ground = pixel_point(gl_FragCoord.xy, 1.0 / scene_inverse);
             wetness = bank_wetness(ground) * smoothstep(1.0, 2.0, scene_inverse * wet_bank_reach_m) *
                       (1.0 - tarn_fog_share(ground));

@@ -50,7 +50,7 @@ vec3 over_the_frame(ivec2 pixel) {
 }
 
 vec3 on_the_water(ivec2 pixel, Facet facet) {
-    Field field = field_at(facet.position.xz);
+    Field field = field_at(facet.position);
     vec4 slope = imageLoad(shading, pixel);
     ivec2 cell = frame.camera_cell + ivec2(floor(frame.camera_in_cell + facet.position.xz / frame.cell_m));
     vec3 mixed = imageLoad(mixture, pixel).xyz;

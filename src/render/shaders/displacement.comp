@@ -6,6 +6,7 @@
 #include "render/shaders/field.glsl"
 
 #include "render/shaders/gpu_waves.glsl"
+#include "render/shaders/stirred.glsl"
 
 #define GRID_ACCESS writeonly
 #define WORK_ACCESS readonly
@@ -46,7 +47,7 @@ void main() {
     vec2 moved = vec2(0.0);
     float strength = 1.0 - smoothstep(0.7, 0.95, length(position) / frame.wave_reach_m);
     if (strength > 0.0) {
-        Field field = field_at(position.xz);
+        Field field = field_at(position);
         if (field.shore_m > 0.0 && abs(field.level - position.y) < 0.5) {
             set_sample_steps(ray, distance * (projector_ray(vec2(vertex) + vec2(1.0, 0.0)) - ray),
                              distance * (projector_ray(vec2(vertex) + vec2(0.0, 1.0)) - ray),
@@ -55,7 +56,8 @@ void main() {
             WaveSum waves = meet_the_bed(sum_waves(0, surface_wave_count, sea, position.x, position.z),
                                          surf_at(sea, position.x, position.z), sea);
             moved = strength * vec2(waves.x, waves.z);
-            position = vec3(position.x + moved.x, field.level + strength * waves.y, position.z + moved.y);
+            position = vec3(position.x + moved.x, field.level, position.z + moved.y);
+            position.y += strength * (waves.y + stirred_at(position, field.depth_m + waves.y).x);
         }
     }
     grid[grid_index(vertex)] = uvec4(floatBitsToUint(screen_from_relative(position)), packHalf2x16(moved));

@@ -11,6 +11,8 @@
 #include "render/shaders/noise.glsl"
 #include "render/shaders/volume.glsl"
 
+#include "render/shaders/droplets.glsl"
+
 layout(location = 0) in vec3 position;
 layout(location = 1) in vec4 detail;
 layout(location = 2) flat in int is_mist;
@@ -31,12 +33,10 @@ float billows(vec2 place, float per_pixel) {
 }
 
 void main() {
-    ivec2 pixel = ivec2(gl_FragCoord.xy);
-    float view_depth = -view_from_relative(position).z;
-    float solid_m = 1.0 / max(scene_inverse_depth(gl_FragCoord.xy), 1e-9) - view_depth;
-    vec4 water = imageLoad(surface, pixel);
-    float water_m = water.w == no_water ? 1e9 : -view_from_relative(water.xyz).z - view_depth;
-    float span_m = pixel_span(view_depth);
+    vec2 clear_m = clearance_m(position);
+    float solid_m = clear_m.x;
+    float water_m = clear_m.y;
+    float span_m = pixel_span(-view_from_relative(position).z);
 
     float opacity;
     vec3 albedo = vec3(0.84, 0.88, 0.9);
@@ -74,11 +74,5 @@ void main() {
         Material material = material_of(vec3(float(draw.fall_water), 0.0, 0.0));
         albedo *= min(lit, 1.0) * exp(-material.light_loss.rgb * 1.3 * max(1.0 - lit, 0.0));
     }
-    // Droplets scatter light every way, so the sun lights them from behind as well.
-    vec3 irradiance = frame.sky_irradiance.rgb + 0.65 * sunlit_share(position) *
-                                                     step(0.0, frame.sun_direction.y) *
-                                                     frame.sun_irradiance.rgb;
-    vec3 radiance = mix(albedo / pi * irradiance, FogColor.rgb, tarn_fog_share(position));
-    opacity *= seen_through_water(imageLoad(shading, pixel).w) ? 0.0 : 1.0;
-    color = vec4(min(radiance * frame.pre_exposure, 6e4), 1.0) * opacity;
+    color = lit_droplets(position, albedo, opacity);
 }

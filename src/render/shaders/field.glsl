@@ -1,7 +1,7 @@
 // The baked world at a place, through the page table and the atlas. It mirrors `sample_field`.
 
-// For each place in the grid its sector, and then for each sector the slots of its 64 tiles and its overview.
-// -1 where there is none.
+// For each place in the grid its sector. Then for each sector the slots of its 64 tiles and its overview,
+// and the same again for its pools. -1 where there is none.
 layout(std430, binding = bind_pages) readonly buffer Pages {
     int pages[];
 };
@@ -35,26 +35,27 @@ vec3 between_corners(vec4 corners, vec2 t) {
                 mix(rises.z * t.x, mix(rises.x, rises.y, t.x), t.y));
 }
 
-Field field_at(vec2 place) {
+Field field_in_layer(vec2 place, int layer) {
     vec2 cells = frame.camera_in_cell + clamp(place / frame.cell_m, -1e9, 1e9);
     ivec2 cell = frame.camera_cell + ivec2(floor(cells));
     ivec2 in_grid = (cell >> 9) - frame.sector_grid.xy;
     bool on_grid = all(greaterThanEqual(in_grid, ivec2(0))) && all(lessThan(in_grid, frame.sector_grid.zw));
     int sector = on_grid ? pages[in_grid.y * frame.sector_grid.z + in_grid.x] : -1;
-    if (sector < 0) {
-        float shore_m = frame.has_sea != 0 && !over_terrain(place, 0.0) ? 1000.0 : -1000.0;
+    int page = frame.sector_grid.z * frame.sector_grid.w + (2 * max(sector, 0) + layer) * sector_pages;
+    int overview = sector < 0 ? -1 : pages[page + sector_pages - 1];
+    if (overview < 0) {
+        float shore_m = layer == 0 && frame.has_sea != 0 && !over_terrain(place, 0.0) ? 1000.0 : -1000.0;
         return Field(frame.open_sea.x, vec2(0.0), frame.open_sea.y, shore_m, vec2(0.0), frame.open_sea.z, 0.0,
                      frame.open_sea.ww, 1.0, vec2(0.0), 0.0);
     }
     ivec2 tile = (cell >> 6) & 7;
-    int page = frame.sector_grid.z * frame.sector_grid.w + sector * 65;
     int slot = pages[page + tile.y * 8 + tile.x];
     vec2 texels = slot < 0 ? (vec2(cell & 511) + fract(cells)) / 8.0 : vec2(cell & 63) + fract(cells);
     texels = min(texels, 63.999);
 
     Field field;
     field.texel_m = slot < 0 ? 8.0 * frame.cell_m : frame.cell_m;
-    slot = slot < 0 ? pages[page + 64] : slot;
+    slot = slot < 0 ? overview : slot;
     vec2 corner = vec2(ivec2(slot % frame.atlas_columns, slot / frame.atlas_columns) * atlas_tile_side);
     vec2 scale = 1.0 / vec2(textureSize(atlas_level, 0));
     vec2 uv = (corner + texels + 0.5) * scale;
@@ -77,4 +78,18 @@ Field field_at(vec2 place) {
     field.river_share = kind.y;
     field.waters = texelFetch(atlas_kind, ivec2(corner + texels + 0.5), 0).zw;
     return field;
+}
+
+// Where a pool lies over or under other water, the one whose level is nearer.
+Field field_at(vec3 position) {
+    Field found;
+    for (int layer = 0; layer <= frame.has_pools; ++layer) {
+        Field field = field_in_layer(position.xz, layer);
+        if (layer == 0 ||
+            (field.shore_m > 0.0 &&
+             (found.shore_m < 0.0 || abs(field.level - position.y) <= abs(found.level - position.y)))) {
+            found = field;
+        }
+    }
+    return found;
 }

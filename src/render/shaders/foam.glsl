@@ -125,9 +125,10 @@ float foam_amount(Field field, SeaState sea, WaveSum waves, Surf surf, vec2 plac
 }
 
 Cover cover_at(Field field, SeaState sea, WaveSum waves, Surf surf, Material material, vec2 rest,
-               float solid_m) {
+               float solid_m, float stirred_foam) {
     vec2 place = rest + frame.camera_place_m;
-    float amount = clamp(material.cover.x * foam_amount(field, sea, waves, surf, place, solid_m), 0.0, 1.0);
+    float amount = clamp(
+        material.cover.x * max(foam_amount(field, sea, waves, surf, place, solid_m), stirred_foam), 0.0, 1.0);
     Cover cover = Cover(vec3(0.0), 0.0, smoothstep(0.12, 0.9, amount));
 
     float weed = material.cover.y * (1.0 - smoothstep(0.05, 0.4, length(field.flow))) *

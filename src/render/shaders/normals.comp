@@ -5,15 +5,14 @@
 
 #include "render/shaders/field.glsl"
 #include "render/shaders/gpu_waves.glsl"
+#include "render/shaders/hits.glsl"
+#include "render/shaders/in_hull.glsl"
 #include "render/shaders/noise.glsl"
+#include "render/shaders/stirred.glsl"
 
 #include "render/shaders/foam.glsl"
 
 layout(local_size_x = 8, local_size_y = 8) in;
-layout(binding = bind_hits, rg32ui) readonly uniform uimage2D hits;
-layout(std430, binding = bind_atomic_hits) readonly buffer AtomicHits {
-    uvec2 atomic_hits[];
-};
 layout(binding = bind_scene_depth) uniform sampler2D scene_depth;
 layout(binding = bind_surface, rgba32f) writeonly uniform image2D surface; // relative position, still depth
 layout(binding = bind_slopes, rgba16f) writeonly uniform image2D slopes;   // x, z, unresolved variance, flags
@@ -28,12 +27,6 @@ float gustiness(vec2 place) {
                  0.17 * ground_noise(askew(place), 32.0);
     float breeze = smoothstep(1.0, 6.0, table.wind_mps);
     return mix(mix(0.25, 0.8, breeze), 1.15, smoothstep(0.5, 0.75, gust + 0.12 * breeze));
-}
-
-uvec2 hit_at(ivec2 pixel) {
-    uvec2 hit = imageLoad(hits, pixel).xy;
-    uvec2 other = frame.has_atomic_hits != 0 ? atomic_hits[pixel.y * int(ScreenSize.x) + pixel.x] : uvec2(0u);
-    return other.y > hit.y ? other : hit;
 }
 
 // At the surface a lens is in the medium that its ray first leaves, so the waterline is the drawn surface's
@@ -64,12 +57,19 @@ vec3 shade(ivec2 pixel, Field field, vec2 rest, float solid_m) {
     WaveSum ripples = sum_waves(surface_wave_count, wave_count, shown, rest.x, rest.y);
     Planar tilt = undo_stretch(waves, waves.y_x + ripples.y_x, waves.y_z + ripples.y_z);
 
-    Cover found = cover_at(field, sea, waves, surf, material, rest, solid_m);
+    vec4 stirred = stirred_at(vec3(rest.x + waves.x, field.level, rest.y + waves.z), field.depth_m);
+    vec3 rain = rain_rings(rest + frame.camera_place_m, footprint_m());
+    // Ripples too fine for the pixel would sparkle, and become roughness instead.
+    float resolved = smoothstep(1.5, 0.3, footprint_m());
+
+    Cover found = cover_at(field, sea, waves, surf, material, rest, solid_m, stirred.w);
     float crest_m = max(waves.y + 0.15 * sea.height_m, 0.0);
     imageStore(mixture, pixel,
                vec4(field.waters, field.river_share, found.bubbles > 0.02 ? -found.bubbles : crest_m));
     imageStore(cover, pixel, vec4(sqrt(found.albedo), found.share));
-    return vec3(field.level_slope + vec2(tilt.x, tilt.z), waves.lost_variance + ripples.lost_variance);
+    return rain + vec3(field.level_slope + vec2(tilt.x, tilt.z) + resolved * clamp(stirred.yz, -0.8, 0.8),
+                       waves.lost_variance + ripples.lost_variance +
+                           (1.0 - resolved * resolved) * dot(stirred.yz, stirred.yz));
 }
 
 void main() {
@@ -84,14 +84,14 @@ void main() {
     float scene_inverse = inverse_depth_of(texelFetch(scene_depth, pixel, 0).x);
     vec4 found = vec4(0.0, 0.0, 0.0, no_water);
     vec4 slope = vec4(0.0, 0.0, 0.0, lens_is_wet(pixel, ray, scene_inverse) ? 2.0 : 0.0);
-    if (inverse_depth > scene_inverse) {
+    if (inverse_depth > scene_inverse && !in_hull(pixel).x) {
         float distance = 1.0 / inverse_depth;
         vec3 position = pixel_point(centre, distance);
         vec2 rest = position.xz - unpackHalf2x16(hit.x);
-        Field field = field_at(rest);
+        Field field = field_at(vec3(rest.x, position.y, rest.y));
         // Where the grid steps from one body down to another, it spans a gap that holds no water.
-        float leeway_m =
-            table.bound_m + field.texel_m * (0.25 + length(field.level_slope)) + 0.002 * distance;
+        float leeway_m = table.bound_m + frame.stirred_m +
+                         field.texel_m * (0.25 + length(field.level_slope)) + 0.002 * distance;
         if (abs(position.y - field.level) < leeway_m && field.shore_m > -1.5 * field.texel_m) {
             found = vec4(position, field.shore_m > 0.0 ? field.depth_m : min(field.depth_m, 0.0));
             set_sample_steps(ray, pixel_point(centre + vec2(1.0, 0.0), distance) - position,

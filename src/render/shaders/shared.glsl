@@ -7,37 +7,45 @@ const int bind_fog = 3;
 const int bind_frame = 4;
 const int bind_waves = 5;
 const int bind_lights = 6;
-const int bind_pages = 7;
-const int bind_mesh = 8;
-const int bind_clusters = 9;
-const int bind_water_types = 10;
-const int bind_materials = 11;
-const int bind_grid = 12;
-const int bind_work = 13;
-const int bind_atomic_hits = 14;
-const int bind_pyramid = 15;
-const int bind_visible = 16;
-const int bind_light_masks = 17;
-const int bind_planes = 18;
-const int bind_hits = 19;
-const int bind_surface = 20;
-const int bind_slopes = 21;
-const int bind_mixture = 22;
-const int bind_shading = 23;
-const int bind_cover = 24;
-const int bind_mirror = 25;
-const int bind_blurred = 26;
-const int bind_atlas_level = 27;
-const int bind_atlas_water = 28;
-const int bind_atlas_kind = 29;
-const int bind_scene_color = 30;
-const int bind_scene_depth = 31;
-const int bind_surroundings = 32;
-const int bind_shadow = 33;
-const int bind_foam = 34;
-const int bind_algae = 35;
-const int bind_caustics = 36;
-const int binding_count = 37;
+const int bind_stir = 7;
+const int bind_pages = 8;
+const int bind_mesh = 9;
+const int bind_clusters = 10;
+const int bind_water_types = 11;
+const int bind_materials = 12;
+const int bind_grid = 13;
+const int bind_work = 14;
+const int bind_atomic_hits = 15;
+const int bind_pyramid = 16;
+const int bind_visible = 17;
+const int bind_light_masks = 18;
+const int bind_hull_vertices = 19;
+const int bind_planes = 20;
+const int bind_hits = 21;
+const int bind_surface = 22;
+const int bind_slopes = 23;
+const int bind_mixture = 24;
+const int bind_shading = 25;
+const int bind_cover = 26;
+const int bind_mirror = 27;
+const int bind_blurred = 28;
+const int bind_hull_counts = 29;
+const int bind_atlas_level = 30;
+const int bind_atlas_water = 31;
+const int bind_atlas_kind = 32;
+const int bind_scene_color = 33;
+const int bind_scene_depth = 34;
+const int bind_surroundings = 35;
+const int bind_shadow = 36;
+const int bind_foam = 37;
+const int bind_algae = 38;
+const int bind_caustics = 39;
+const int bind_ripples = 40;
+const int binding_count = 41; // of a view; the rest are the ripple simulation's own
+const int bind_ripple_state = 41;
+const int bind_ripple_work = 42;
+const int bind_readback = 43;
+const int bind_ripple_target = 44;
 
 const int tile_quads = 16;              // a side of a screen tile, each about 2 pixels
 const int atlas_tile_side = 65;         // texels
@@ -56,6 +64,13 @@ const int lens_in_air = 0;
 const int lens_in_water = 1;
 const int lens_at_surface = 2;
 const int most_water_types = 2048;
+const int sector_pages = 65; // in each of a sector's two layers
+const int shown_splashes = 64;
+const int splash_drops = 220;
+const int simulated_wakes = 32;
+const int ripple_threads = 32;
+const int most_ripple_side = 512;
+const float stir_bound_m = 0.6f; // splashes and ripples move the surface no further
 
 struct FrameConstants {
     mat4 shadow_from_relative;
@@ -68,6 +83,7 @@ struct FrameConstants {
     vec4 sky_irradiance;
     vec4 terrain_bounds; // relative: lowest xz, highest xz
     vec4 open_sea;       // relative level, depth, fetch, water type
+    vec4 ripple_square;  // relative: its lowest xz, and one over its side, which is 0 without ripples
     ivec4 sector_grid;   // first column and row, then their counts
     ivec2 camera_cell;
     vec2 camera_in_cell;
@@ -99,8 +115,12 @@ struct FrameConstants {
     int water_volume;
     int wet_banks;
     int debug_view;
-    int unused_a;
-    int unused_b;
+    int has_pools;
+    int has_hulls;
+    int splash_count;
+    int wake_count;
+    float rain;
+    float stirred_m; // stir_bound_m, or 0 while nothing is stirred
 };
 
 // The head of the work buffer. A list of screen tiles follows it, and then a list of large quads.
@@ -156,7 +176,46 @@ struct LightRecord {
     vec4 direction; // w is the cosine of its cone
 };
 
+struct SplashRecord {
+    vec4 place; // relative; w is its radius
+    float age_s;
+    float life_s;
+    float height_m;
+    int step; // of this frame's, the one that it enters the simulation in
+    int seed;
+    int unused_a;
+    int unused_b;
+    int unused_c;
+};
+
+struct WakeRecord {
+    vec4 place;  // relative; w is how far it presses the surface down
+    vec4 course; // velocity, and heading
+    vec4 size;   // half its length and beam, and its draught
+};
+
+struct RippleCell {
+    vec2 wave;
+    float foam;
+    float draught_m;
+    float kept; // the share that outlasts a step: 0 on land
+    float unused;
+};
+
+struct RippleStep {
+    vec2 corner; // relative
+    ivec2 moved; // cells, since the step before
+    int side;
+    float cell_m;
+    float step_s;
+    float depth_m;
+    int read_waves;
+    int number;     // in this frame
+    float before_s; // from the step's middle to the frame's time
+};
+
 struct DrawConstants {
+    vec4 hull_origin; // relative
     vec4 fall_lip;    // relative; w is its width
     vec4 fall_course; // heading x and z, drop, speed
     int through_projector;

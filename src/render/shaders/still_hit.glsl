@@ -1,5 +1,6 @@
 // Where a fragment's ray meets its triangle's plane, as a multiple of the ray. Discards a miss.
 #include "render/shaders/draw.glsl"
+#include "render/shaders/field.glsl"
 
 layout(location = 0) flat in vec3 plane;
 
@@ -10,6 +11,15 @@ float still_hit(vec3 origin, vec3 ray) {
         all(greaterThan(place, frame.terrain_bounds.xy)) && all(lessThan(place, frame.terrain_bounds.zw));
     if (distance < frame.near_m || (draw.open_sea != 0 && over_land)) {
         discard;
+    }
+    // A pool's mesh overhangs its shore, and would hide the water under it there.
+    for (int pools = 0; pools < frame.has_pools; ++pools) {
+        Field pool = field_in_layer(place, 1);
+        float y = origin.y + ray.y * distance;
+        if (pool.shore_m <= 0.0 &&
+            abs(field_in_layer(place, 0).level - y) > 0.25 * pool.texel_m + 0.002 * distance) {
+            discard;
+        }
     }
     gl_FragDepth = frame.near_m / distance;
     return distance;

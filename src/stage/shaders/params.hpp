@@ -117,6 +117,7 @@ struct DisplayParams {
 };
 
 struct DrawParams {
+    vec4 tilt;   // of a model: a quaternion
     vec3 offset; // added to a vertex of the ground to make it relative to the viewpoint
     int kind;
     int quads; // of each prop
@@ -136,7 +137,7 @@ struct Instance {
 
 #ifdef __cplusplus
 static_assert(sizeof(Ambience) == 128 && sizeof(SceneryParams) == 64 * cascade_count + 204 &&
-              sizeof(DrawParams) == 28 && sizeof(Instance) == 32);
+              sizeof(DrawParams) == 44 && sizeof(Instance) == 32);
 } // namespace tarn::stage
 #endif
 

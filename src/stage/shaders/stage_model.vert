@@ -15,13 +15,17 @@ layout(location = 1) out vec3 out_normal;
 layout(location = 2) out vec4 out_color; // and the open sky
 layout(location = 3) out vec3 out_relative;
 
+vec3 tilted(vec3 v) {
+    return v + 2.0 * cross(draw.tilt.xyz, cross(draw.tilt.xyz, v) + draw.tilt.w * v);
+}
+
 void main() {
     Instance prop = props[draw.first_prop + gl_InstanceIndex];
     vec3 heading = vec3(cos(2.0 * pi * prop.random.y), 0.0, sin(2.0 * pi * prop.random.y));
     mat3 turn = mat3(heading, vec3(0.0, 1.0, 0.0), vec3(-heading.z, 0.0, heading.x));
-    out_relative = prop.foot + turn * position * prop.size_m;
+    out_relative = prop.foot + turn * tilted(position) * prop.size_m;
     gl_Position = clip_from_relative(out_relative);
     out_uv = uv;
-    out_normal = turn * normal;
+    out_normal = turn * tilted(normal);
     out_color = vec4(color, prop.open_sky);
 }

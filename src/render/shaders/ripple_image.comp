@@ -1,0 +1,22 @@
+#version 460
+#extension GL_GOOGLE_include_directive : require
+// The ripples as views sample them: height, slopes and foam, all 0 at the square's edge.
+#include "render/shaders/frame.glsl"
+
+#include "render/shaders/ripple_grid.glsl"
+#include "render/shaders/stir.glsl"
+
+layout(local_size_x = 8, local_size_y = 8) in;
+layout(binding = bind_ripple_target, rgba16f) writeonly uniform image2D target;
+
+void main() {
+    ivec2 cell = ivec2(gl_GlobalInvocationID.xy);
+    vec4 here = state_at(cell);
+    vec2 slope = vec2(state_at(cell + ivec2(1, 0)).x - state_at(cell - ivec2(1, 0)).x,
+                      state_at(cell + ivec2(0, 1)).x - state_at(cell - ivec2(0, 1)).x) /
+                 (2.0 * tick.cell_m);
+    float foam = max(here.z, 0.6 * smoothstep(0.2, 0.7, length(slope)));
+    imageStore(target, cell,
+               vec4(here.x, clamp(slope, -0.7, 0.7), foam) *
+                   ripple_margin(vec2(cell) / float(tick.side - 1)));
+}
