@@ -19,7 +19,7 @@
 namespace tarn {
 
 /// The most memory that the heights of a terrain file may take. A larger file is served in windows through
-/// `Terrain::paged`, with `heights_m` left empty. OpenEXR, and a grid that needs resampling, are read whole.
+/// `Terrain::paged`, with `heights_m` left empty. OpenEXR alone is read whole.
 struct TerrainMemory {
     std::size_t most_bytes = SIZE_MAX;
 };

@@ -15,7 +15,8 @@ namespace tarn {
 namespace {
 
 constexpr double world_reach_m = 1e6;
-constexpr std::size_t max_bodies = 65000; // a body's index has 16 bits
+constexpr std::size_t max_bodies = 65000;      // a body's index has 16 bits
+constexpr std::size_t most_points = 2'000'000; // of all shores, islands, centre lines and surfaces
 constexpr std::size_t most_models = 4096;
 constexpr double widest_river_m = 20000;
 constexpr double deepest_m = 12000;
@@ -339,7 +340,9 @@ Result<void> check_ring(const Source& source, std::string_view key, std::string_
         ring.pop_back();
     }
     if (ring.size() < 3) {
-        return source.error(key, fmt::format("needs at least 3 distinct points, and has {}", ring.size()));
+        return source.error(
+            key, fmt::format("needs at least 3 distinct points, and has {}; add more around the {}",
+                             ring.size(), noun));
     }
     // Unsigned, so that the halves of a figure of eight do not cancel.
     double swept_m2 = 0;
@@ -557,6 +560,34 @@ Result<void> check_body_count(const Scene& scene) {
                 count, max_bodies));
 }
 
+Result<void> check_point_count(const Scene& scene) {
+    std::size_t count = 0;
+    const auto add_each = [&](const auto& bodies, std::string_view table,
+                              const auto& points_of) -> Result<void> {
+        for (std::size_t index = 0; index < bodies.size(); ++index) {
+            count += points_of(bodies[index]);
+            if (count > most_points) {
+                return named(bodies[index].source, table, index)
+                    .error("",
+                           fmt::format("takes the scene past the limit of {} points; simplify the shapes, "
+                                       "as ogr2ogr -simplify can, or split the world",
+                                       most_points));
+            }
+        }
+        return {};
+    };
+    TARN_TRY(add_each(scene.lakes, "lake", [](const Lake& lake) {
+        std::size_t points = lake.shore.size();
+        for (const std::vector<Xz>& island : lake.islands) {
+            points += island.size();
+        }
+        return points;
+    }));
+    TARN_TRY(add_each(scene.rivers, "river", [](const River& river) { return river.points.size(); }));
+    return add_each(scene.surfaces, "surface",
+                    [](const Surface& surface) { return surface.vertices.size(); });
+}
+
 /// From each name to the table that has it. Things without a name do not clash.
 using NameOwners = std::map<std::string_view, std::string>;
 
@@ -609,6 +640,7 @@ Result<void> check_bodies(const Scene& scene) {
 Result<void> validate(const Scene& scene) {
     TARN_TRY(check_settings(scene));
     TARN_TRY(check_body_count(scene));
+    TARN_TRY(check_point_count(scene));
     TARN_TRY(check_terrain(scene.terrain));
     TARN_TRY(check_water_types(scene));
     TARN_TRY(check_bodies(scene));

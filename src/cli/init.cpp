@@ -5,7 +5,27 @@
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
+#include <regex>
+
 namespace tarn::cli {
+namespace {
+
+/// The terrain's reader speaks of a scene's keys, and here they are options.
+std::string in_options(std::string text) {
+    constexpr std::pair<const char*, const char*> wordings[] = {
+        {"^file: ", ""},
+        {"(^|set |because )height_range_m", "$1--height-range"},
+        {R"( = \[height of black, height of white\])", " to the heights of black and white"},
+        {"(^|set )cell_m", "$1--cell"},
+        {"origin_m or cell_m", "--cell"},
+        {"(^|set )unit(?=[:, ])", "$1--unit"}};
+    for (const auto& [key, option] : wordings) {
+        text = std::regex_replace(text, std::regex(key), option);
+    }
+    return text;
+}
+
+} // namespace
 
 Result<void> run_init(const InitOptions& options) {
     StarterDesc desc = static_cast<const StarterDesc&>(options);
@@ -25,9 +45,11 @@ Result<void> run_init(const InitOptions& options) {
     std::vector<std::string> warnings;
     const Result<StarterScene> scene = starter_scene(desc, &warnings);
     for (const std::string& warning : warnings) {
-        fmt::print(stderr, "warning: {}\n", warning);
+        fmt::print(stderr, "warning: {}\n", in_options(warning));
     }
-    TARN_TRY(scene);
+    if (!scene) {
+        return Error{in_options(scene.error().text())};
+    }
     TARN_TRY(write_file(desc.scene_path, std::as_bytes(std::span(scene->text))));
     if (options.json) {
         print_json(

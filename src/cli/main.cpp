@@ -2,6 +2,7 @@
 #include "cli/commands.hpp"
 #include "cli/env.hpp"
 #include "cli/maps.hpp"
+#include "core/suggest.hpp"
 
 #include <CLI/CLI.hpp>
 #include <fmt/core.h>
@@ -15,7 +16,7 @@ namespace {
 
 constexpr int exit_failed = 1;
 constexpr int exit_bad_usage = 2;
-constexpr int largest_picture_side = 8192;
+constexpr int largest_picture_side = 8191; // in samples, as the stage has it
 
 /// Adds a command that runs `run` on its options once the whole line is understood.
 template <class Options>
@@ -66,9 +67,17 @@ void add_picture_options(CLI::App& command, PictureOptions& options) {
     };
     command.add_option_function<std::string>("--size", keep_size, "In pixels (default 1280x720)")
         ->type_name("WxH");
+    const auto keep_samples =
+        [&options](int samples) { // options are taken in this order, so the size is known
+            if (std::max(options.size.first, options.size.second) > largest_picture_side / samples) {
+                throw CLI::ValidationError("--samples", fmt::format("{} allows a --size of at most {} a side",
+                                                                    samples, largest_picture_side / samples));
+            }
+            options.samples = samples;
+        };
     command
-        .add_option("--samples", options.samples,
-                    "Along each side of a pixel (default: 1 for render, 2 for demo)")
+        .add_option_function<int>("--samples", keep_samples,
+                                  "Along each side of a pixel (default: 1 for render, 2 for demo)")
         ->check(CLI::Range(1, 4));
     add_time(command, options.time_s);
     add_device(command, options.device);
@@ -227,6 +236,15 @@ void add_env_command(CLI::App& app, Result<void>& outcome) {
     env.add_flag("--json")->description("The result is always JSON");
 }
 
+int refuse_command(const CLI::App& app, const std::string& word) {
+    std::vector<std::string_view> names;
+    for (const CLI::App* command : app.get_subcommands({})) {
+        names.emplace_back(command->get_name());
+    }
+    fmt::print(stderr, "There is no command \"{}\"; {}\n", word, suggest(word, names));
+    return exit_bad_usage;
+}
+
 int run(int argc, char** argv) {
     CLI::App app("Tarn: rivers, lakes and sea for open worlds", "tarn");
     app.set_version_flag("--version", TARN_VERSION);
@@ -242,6 +260,10 @@ int run(int argc, char** argv) {
     try {
         app.parse(argc, argv);
     } catch (const CLI::ParseError& usage) {
+        if (const auto words = app.remaining();
+            app.get_subcommands().empty() && !words.empty() && !words.front().starts_with('-')) {
+            return refuse_command(app, words.front());
+        }
         return app.exit(usage) == 0 ? 0 : exit_bad_usage;
     }
     if (app.get_subcommands().empty()) {

@@ -167,8 +167,9 @@ void print_csv(const Names& names, std::span<const Xz> given, std::span<const Su
     }
 }
 
+/// A row at a time, since millions of them would not fit in one tree.
 void print_rows(const Names& names, std::span<const Xz> given, std::span<const SurfaceSample> samples) {
-    auto rows = nlohmann::ordered_json::array();
+    fmt::print("{{\"rows\": [");
     for (std::size_t at = 0; at < given.size(); ++at) {
         const SurfaceSample& sample = samples[at];
         nlohmann::ordered_json row{{"x", given[at].x}, {"z", given[at].z}, {"wet", sample.wet() ? 1 : 0}};
@@ -179,9 +180,10 @@ void print_rows(const Names& names, std::span<const Xz> given, std::span<const S
             row["body"] = names.body(sample);
             row["water"] = names.water(sample);
         }
-        rows.push_back(std::move(row));
+        fmt::print("{}\n  {}", at == 0 ? "" : ",",
+                   row.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace));
     }
-    print_json({{"rows", std::move(rows)}});
+    fmt::print("\n]}}\n");
 }
 
 } // namespace

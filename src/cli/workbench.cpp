@@ -52,6 +52,9 @@ Tasks make_tasks(int threads) {
 }
 
 Result<Scene> read_scene(const std::filesystem::path& path, const Tasks& tasks, TerrainMemory memory) {
+    if (is_world_file(path)) {
+        return Error{"is a world file; give the scene that it was baked from", path.string()};
+    }
     std::vector<std::string> warnings;
     auto scene = load_scene(path, tasks, &warnings, memory);
     for (const std::string& warning : warnings) {
@@ -70,7 +73,9 @@ Result<World> bake_world(const Scene& scene, const Tasks& tasks) {
 
 bool is_world_file(const std::filesystem::path& path) {
     std::array<char, world_file_magic.size()> start{};
-    std::ifstream(path, std::ios::binary).read(start.data(), start.size());
+    if (std::error_code ignored; std::filesystem::is_regular_file(path, ignored)) { // a pipe reads only once
+        std::ifstream(path, std::ios::binary).read(start.data(), start.size());
+    }
     return start == world_file_magic || path.extension() == ".tarn";
 }
 
@@ -92,7 +97,7 @@ Result<void> check_output(const std::filesystem::path& output, const std::filesy
         return Error{"is a folder; name a file to write", output.string()};
     }
     if (std::filesystem::equivalent(output, input, ignored)) {
-        return Error{"is the scene itself; name another file to write", output.string()};
+        return Error{"is the input itself; name another file to write", output.string()};
     }
     return {};
 }

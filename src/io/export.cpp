@@ -2,7 +2,9 @@
 #include "core/try.hpp"
 #include "io/export_mesh.hpp"
 #include "io/files.hpp"
+#include "io/gltf.hpp"
 #include "io/image_files.hpp"
+#include "world/state.hpp"
 
 #include <tarn/export.hpp>
 #include <tarn/query.hpp>
@@ -12,12 +14,12 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <map>
 
 namespace tarn::io {
 namespace {
 
 constexpr float no_data = std::numeric_limits<float>::quiet_NaN();
-constexpr double above_all_m = 1e7;
 constexpr double furthest_m = 1e6;
 constexpr double most_default_side = 8193; // the largest landscape that engines commonly take
 constexpr double block_cells = 2048;       // of the bake; the tiles of one such square are in memory at once
@@ -155,7 +157,7 @@ private:
         std::vector<DVec3> points(places.size());
         for (std::size_t index = 0; index < places.size(); ++index) {
             places[index] = place_of(left + static_cast<double>(index), row);
-            points[index] = {places[index].x, above_all_m, places[index].z};
+            points[index] = {places[index].x, topmost, places[index].z};
         }
         std::vector<SurfaceSample> waters(places.size());
         std::vector<GroundSample> grounds(places.size());
@@ -315,7 +317,7 @@ Result<void> export_image(World& world, const Terrain* terrain, const ExportDesc
                                      : write_splat_map(desc, values, grid);
 }
 
-/// The props in the area, in the world's order, and the body that each stands in.
+/// The props in the area, in the world's order, and the body that each stands in or beside.
 Result<std::size_t> export_props(World& world, const ExportDesc& desc, const Tasks& tasks) {
     constexpr std::string_view kinds[] = {"boulder", "log", "reeds", "tree", "model"};
     const Snapshot start = world.snapshot();
@@ -329,31 +331,36 @@ Result<std::size_t> export_props(World& world, const ExportDesc& desc, const Tas
             blocks[{std::floor(at.x / block_m), std::floor(at.z / block_m)}].push_back(index);
         }
     }
-    std::map<std::size_t, SurfaceSample> waters;
+    std::map<std::size_t, std::uint16_t> bodies; // by prop
     for (const auto& [block, indices] : blocks) {
         const Xz middle{(block.first + 0.5) * block_m, (block.second + 0.5) * block_m};
         TARN_TRY(world.load_around({&middle, 1}, 0.71 * block_m, tasks));
+        const Snapshot loaded = world.snapshot();
         for (const std::size_t index : indices) {
-            TARN_TRY(
-                sample_still_water(world.snapshot(), {&info.props[index].position, 1}, {&waters[index], 1}));
+            // A query would call the place dry where the prop itself breaks the surface.
+            const DVec3 at = info.props[index].position;
+            bodies[index] = sample_field(loaded.state(), {at.x, at.z}).texel.body;
         }
     }
+    std::vector<double> model_sizes_m(info.models.size());
+    std::ranges::transform(info.models, model_sizes_m.begin(), longest_side_m);
 
-    std::string text = "kind,model,x,y,z,size_m,yaw_deg,variant,body,easting,northing\n";
-    for (const auto& [index, water] : waters) {
+    std::string text = "kind,model,x,y,z,size_m,scale,yaw_deg,variant,body,easting,northing\n";
+    for (const auto& [index, body] : bodies) {
         const Prop& prop = info.props[index];
         const DVec3 at = prop.position;
         const bool has_model = prop.kind == PropKind::model && prop.model < info.models.size();
-        text += fmt::format("{},{},{:.3f},{:.3f},{:.3f},{:g},{:.2f},{},{},{:.3f},{:.3f}\n",
-                            kinds[static_cast<std::size_t>(prop.kind)],
-                            has_model ? csv_text(info.models[prop.model].name) : "", at.x, at.y, at.z,
-                            prop.size_m, prop.yaw_deg, prop.variant,
-                            water.wet() ? csv_text(info.bodies[water.body].name) : "",
-                            info.map.easting + at.x / info.map.metres_per_unit,
-                            info.map.northing - at.z / info.map.metres_per_unit);
+        text +=
+            fmt::format("{},{},{:.3f},{:.3f},{:.3f},{:g},{:g},{:.2f},{},{},{:.3f},{:.3f}\n",
+                        kinds[static_cast<std::size_t>(prop.kind)],
+                        has_model ? csv_text(info.models[prop.model].name) : "", at.x, at.y, at.z,
+                        prop.size_m * (has_model ? model_sizes_m[prop.model] : 1), prop.size_m, prop.yaw_deg,
+                        prop.variant, body != no_body ? csv_text(info.bodies[body].name) : "",
+                        info.map.easting + at.x / info.map.metres_per_unit,
+                        info.map.northing - at.z / info.map.metres_per_unit);
     }
     TARN_TRY(write_file(desc.path, std::as_bytes(std::span(text))));
-    return waters.size();
+    return bodies.size();
 }
 
 Result<void> check_numbers(const ExportDesc& desc) {

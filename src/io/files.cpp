@@ -169,7 +169,7 @@ Result<std::string> read_bytes(const fs::path& path) {
     return bytes;
 }
 
-Result<std::string> read_text(const fs::path& path) {
+Result<std::string> read_text(const fs::path& path, std::string_view way_out) {
     const Result<std::string> bytes = read_bytes(path);
     if (!bytes) {
         return bytes.error();
@@ -179,7 +179,7 @@ Result<std::string> read_text(const fs::path& path) {
         return from_utf16(text.substr(2), text.front() == '\xFE');
     }
     if (text.find('\0') != std::string_view::npos) {
-        return Error{"is not a text file; save it as UTF-8 text", utf8(path)};
+        return Error{fmt::format("is not a text file; {}", way_out), utf8(path)};
     }
     return std::string(text.substr(text.starts_with("\xEF\xBB\xBF") ? 3 : 0));
 }

@@ -28,7 +28,9 @@ Result<std::filesystem::path> local_file(const std::filesystem::path& path);
 Result<std::string> read_bytes(const std::filesystem::path& path);
 
 /// As UTF-8 without a byte order mark, from that or from UTF-16 with one.
-Result<std::string> read_text(const std::filesystem::path& path);
+/// `way_out` is for a file that is not text.
+Result<std::string> read_text(const std::filesystem::path& path,
+                              std::string_view way_out = "save it as UTF-8 text");
 
 /// Adds the doubt to `warnings`, which may be null.
 void warn(std::vector<std::string>* warnings, const Error& doubt);

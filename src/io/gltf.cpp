@@ -1,5 +1,7 @@
 // glTF 2.0 meshes, through tinygltf. It checks a file's syntax but few of its indices, so those are checked
 // here.
+#include "io/gltf.hpp"
+
 #include "core/try.hpp"
 #include "io/files.hpp"
 #include "io/image_files.hpp"
@@ -356,6 +358,18 @@ Result<Model> read_model(const fs::path& path) {
 }
 
 } // namespace
+
+double longest_side_m(const Model& model) {
+    glm::dvec3 low(HUGE_VAL);
+    glm::dvec3 high(-HUGE_VAL);
+    for (const ModelVertex& vertex : model.vertices) {
+        const glm::dvec3 place(vertex.position.x, vertex.position.y, vertex.position.z);
+        low = glm::min(low, place);
+        high = glm::max(high, place);
+    }
+    return std::max({high.x - low.x, high.y - low.y, high.z - low.z, 0.0});
+}
+
 } // namespace tarn::io
 
 namespace tarn {

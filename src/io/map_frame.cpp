@@ -7,12 +7,15 @@
 
 #include <tarn/io.hpp>
 
+#include <cpl_string.h>
 #include <fmt/core.h>
 #include <gdalwarper.h>
 
 #include <algorithm>
 #include <bit>
+#include <climits>
 #include <cmath>
+#include <map>
 
 namespace tarn::io {
 namespace {
@@ -100,30 +103,129 @@ Result<Raster> covering_grid(const Raster& raster, const Transformation& onwards
                   .placement = GeoTransform{west.x, cell.x, 0, north.z, 0, -cell.z}};
 }
 
-Dataset as_dataset(Raster& raster) {
-    Dataset dataset = wrap_samples(raster.values.data(), raster.columns, raster.rows, 1, GDT_Float32);
+Dataset as_dataset(const Raster& raster, Window window, std::span<float> values) {
+    Dataset dataset = wrap_samples(values.data(), window.columns, window.rows, 1, GDT_Float32);
     if (dataset) {
-        auto affine = std::bit_cast<std::array<double, 6>>(*raster.placement);
-        GDALSetGeoTransform(dataset.get(), affine.data());
+        GeoTransform placement = *raster.placement;
+        const Xz corner = map_point(placement, window.column, window.row);
+        placement.easting = corner.x;
+        placement.northing = corner.z;
+        GDALSetGeoTransform(dataset.get(), std::bit_cast<std::array<double, 6>>(placement).data());
         GDALSetProjection(dataset.get(), raster.crs.c_str());
         GDALSetRasterNoDataValue(GDALGetRasterBand(dataset.get(), 1), void_height);
     }
     return dataset;
 }
 
+/// Warps a raster onto a grid, one window at a time. The windows are the same in memory as on disk, so that
+/// the heights are too.
+class Resampler {
+public:
+    Resampler(const Raster& raster, const Transformation& onwards, Raster& grid)
+        : raster_(raster), grid_(grid) {
+        const Xz cell = middle_cell(raster, onwards);
+        scale_ = glm::min(to_glm(cell) / to_glm(middle_cell(grid, nullptr)), 1.0);
+        const double least_scale = std::min(scale_.x, scale_.y);
+        side_ = std::max(static_cast<int>(1024 * least_scale), 16);
+        margin_ = 2 + static_cast<int>(2 / least_scale);
+        find_sources(onwards);
+    }
+
+    Result<void> run(GdalScope& gdal) {
+        for (int top = 0; top < grid_.rows; top += side_) {
+            for (int left = 0; left < grid_.columns; left += side_) {
+                const Window window{left, top, std::min(side_, grid_.columns - left),
+                                    std::min(side_, grid_.rows - top)};
+                std::vector<float> values(window.size(), void_height);
+                if (const auto source = sources_.find({left / side_, top / side_});
+                    source != sources_.end()) {
+                    TARN_TRY(warp(gdal, source->second, window, values));
+                }
+                survey(grid_, values);
+                TARN_TRY(grid_.write(window, values));
+            }
+        }
+        return {};
+    }
+
+private:
+    struct Bounds {
+        glm::ivec2 low{INT_MAX}, high{0};
+    };
+
+    /// Carries blocks of the raster forwards, to see which windows of the grid each falls in.
+    void find_sources(const Transformation& onwards) {
+        constexpr int block = 64;
+        const GeoTransform& to = *grid_.placement;
+        const glm::ivec2 size(raster_.columns, raster_.rows);
+        for (int top = 0; top < size.y; top += block) {
+            for (int left = 0; left < size.x; left += block) {
+                const glm::ivec2 first(left, top);
+                const glm::ivec2 end = glm::min(first + block, size);
+                const auto corner = [&](int column, int row) {
+                    return map_point(*raster_.placement, column, row);
+                };
+                std::array corners{corner(left, top), corner(end.x, top), corner(left, end.y),
+                                   corner(end.x, end.y)};
+                if (onwards) {
+                    transform(onwards, corners);
+                }
+                glm::dvec2 low(grid_.columns, grid_.rows);
+                glm::dvec2 high(0);
+                for (const Xz point : corners) { // a NaN changes neither
+                    const glm::dvec2 sample((point.x - to.easting) / to.east_per_column,
+                                            (point.z - to.northing) / to.north_per_row);
+                    low = glm::min(low, sample);
+                    high = glm::max(high, sample);
+                }
+                for (int row = static_cast<int>(low.y) / side_; row * side_ <= high.y; ++row) {
+                    for (int column = static_cast<int>(low.x) / side_; column * side_ <= high.x; ++column) {
+                        Bounds& bounds = sources_[{column, row}];
+                        bounds = {glm::min(bounds.low, glm::max(first - margin_, 0)),
+                                  glm::max(bounds.high, glm::min(end + margin_, size))};
+                    }
+                }
+            }
+        }
+    }
+
+    Result<void> warp(GdalScope& gdal, Bounds bounds, Window window, std::span<float> values) const {
+        const Window source{bounds.low.x, bounds.low.y, bounds.high.x - bounds.low.x,
+                            bounds.high.y - bounds.low.y};
+        std::vector<float> known(source.size());
+        TARN_TRY(raster_.read(source, known));
+        // Left to itself, GDAL sizes its filter by the windows' shapes, and would blur the narrow ones.
+        const Owned<GDALWarpOptions*, GDALDestroyWarpOptions> options(GDALCreateWarpOptions());
+        for (const auto& [key, scale] : {std::pair{"XSCALE", scale_.x}, {"YSCALE", scale_.y}}) {
+            options->papszWarpOptions =
+                CSLSetNameValue(options->papszWarpOptions, key, fmt::format("{}", scale).c_str());
+        }
+        constexpr double most_error_cells = 0.01;
+        gdal.take_failure();
+        if (const Dataset from = as_dataset(raster_, source, known), to = as_dataset(grid_, window, values);
+            !from || !to ||
+            GDALReprojectImage(from.get(), nullptr, to.get(), nullptr, GRA_Bilinear, 0, most_error_cells,
+                               nullptr, nullptr, options.get()) != CE_None) {
+            return Error{
+                fmt::format("cannot be resampled ({}); project it with gdalwarp", gdal.take_failure())};
+        }
+        return {};
+    }
+
+    const Raster& raster_;
+    Raster& grid_;
+    glm::dvec2 scale_{1}; // samples of the grid for one of the raster, and at most 1
+    int side_ = 0;        // of a window
+    int margin_ = 0;      // samples of the raster that the filter reaches over
+    std::map<std::pair<int, int>, Bounds> sources_;
+};
+
 Result<void> resample(GdalScope& gdal, Raster& raster, const Transformation& onwards, const std::string& crs,
-                      Xz cell) {
+                      Xz cell, TerrainMemory memory) {
     TARN_ASSIGN(Raster grid, covering_grid(raster, onwards, cell));
     grid.crs = crs;
-    grid.values.assign(static_cast<std::size_t>(grid.columns) * grid.rows, void_height);
-    constexpr double most_error_cells = 0.01;
-    gdal.take_failure();
-    if (const Dataset from = as_dataset(raster), to = as_dataset(grid);
-        !from || !to ||
-        GDALReprojectImage(from.get(), nullptr, to.get(), nullptr, GRA_Bilinear, 0, most_error_cells, nullptr,
-                           nullptr, nullptr) != CE_None) {
-        return Error{fmt::format("cannot be resampled ({}); project it with gdalwarp", gdal.take_failure())};
-    }
+    TARN_TRY(grid.make_room(memory));
+    TARN_TRY(Resampler(raster, onwards, grid).run(gdal));
     raster = std::move(grid);
     return {};
 }
@@ -202,7 +304,7 @@ bool needs_resampling(const Raster& raster) {
            is_distorted(raster, crs, way_between(crs, local_projection(raster, crs)));
 }
 
-Result<MapFrame> align_to_north(Raster& raster, std::optional<double> cell_m) {
+Result<MapFrame> align_to_north(Raster& raster, std::optional<double> cell_m, TerrainMemory memory) {
     GdalScope gdal;
     const Xz cell = middle_cell(raster, nullptr);
     if (!(cell.x > 0 && cell.z > 0 && std::isfinite(cell.x + cell.z))) {
@@ -223,9 +325,10 @@ Result<MapFrame> align_to_north(Raster& raster, std::optional<double> cell_m) {
     const Xz true_cell_m = middle_cell(raster, to_local);
     if (is_distorted(raster, crs, to_local)) {
         map = {.crs = wkt_of(local.get()), .source_crs = raster.crs};
-        TARN_TRY(resample(gdal, raster, to_local, map.crs, cell_m ? Xz{*cell_m, *cell_m} : true_cell_m));
+        TARN_TRY(
+            resample(gdal, raster, to_local, map.crs, cell_m ? Xz{*cell_m, *cell_m} : true_cell_m, memory));
     } else if (is_rotated(*raster.placement)) {
-        TARN_TRY(resample(gdal, raster, nullptr, map.crs, cell));
+        TARN_TRY(resample(gdal, raster, nullptr, map.crs, cell, memory));
     } else {
         flip_to_north_west(raster);
     }

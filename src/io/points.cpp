@@ -16,6 +16,7 @@ namespace tarn::io {
 namespace {
 
 constexpr int most_rows_above_header = 100;
+constexpr std::ptrdiff_t most_lines = 10'000'000;
 
 struct Row {
     std::vector<std::string> cells{}; // trimmed
@@ -231,6 +232,12 @@ private:
 
 Result<PointTable> read_points(const std::filesystem::path& path, bool map_columns) {
     TARN_ASSIGN(std::string text, read_text(path));
+    if (std::max(std::ranges::count(text, '\n'), std::ranges::count(text, '\r')) > most_lines) {
+        return Error{
+            fmt::format("has more than the limit of {} lines; split it, or use tarn export for a grid",
+                        most_lines),
+            utf8(path)};
+    }
     const GdalScope gdal;
     TARN_ASSIGN(const Header header, find_header(text, utf8(path), map_columns));
 

@@ -32,14 +32,20 @@ struct Raster {
     std::optional<GeoTransform> placement{};
     std::string crs{};                      // WKT, or empty
     std::string unit{};                     // of the values, in the file's own words, or empty
-    std::shared_ptr<ScratchGrid> on_disk{}; // in place of `values`, and already north up
+    std::shared_ptr<ScratchGrid> on_disk{}; // in place of `values`; north up, unless it needs resampling
     float lowest = std::numeric_limits<float>::infinity();
     float highest = -std::numeric_limits<float>::infinity();
     std::size_t void_count = 0;
+
+    /// For the values: on disk if they are too many for `memory`.
+    Result<void> make_room(TerrainMemory memory);
+
+    /// `part` holds the window by rows.
+    Result<void> read(Window window, std::span<float> part) const;
+    Result<void> write(Window window, std::span<const float> part);
 };
 
-/// Fills a raster that has its size and placement, asking for each row once and in order. The values go to
-/// disk if they are too many for `memory` and need no resampling.
+/// Fills a raster that has its size and placement, asking for each row once and in order.
 Result<void> collect_rows(Raster& raster, TerrainMemory memory,
                           const std::function<Result<void>(int row, std::span<float> values)>& read_row);
 

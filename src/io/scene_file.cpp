@@ -417,7 +417,8 @@ Result<Scene> parse_scene(std::string_view text, const std::filesystem::path& pa
 Result<Scene> load_scene(const std::filesystem::path& path, const Tasks& tasks,
                          std::vector<std::string>* warnings, TerrainMemory memory) {
     return io::without_exceptions(path, [&]() -> Result<Scene> {
-        TARN_ASSIGN(const std::string text, io::read_text(path));
+        TARN_ASSIGN(const std::string text,
+                    io::read_text(path, "a scene is UTF-8 text, and `tarn init` writes one for a terrain"));
         return io::build_scene(text, path, tasks, warnings, memory);
     });
 }

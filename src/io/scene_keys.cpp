@@ -3,6 +3,7 @@
 
 #include "core/suggest.hpp"
 #include "io/files.hpp"
+#include "io/gltf.hpp"
 
 #include <tarn/io.hpp>
 
@@ -112,16 +113,6 @@ Surface read_surface(const SceneTable& table, const fs::path& folder, std::span<
         }
     }
     return surface;
-}
-
-double longest_side_m(const Model& model) {
-    double longest = 0;
-    for (const auto axis : {&Vec3::x, &Vec3::y, &Vec3::z}) {
-        const auto along = [&](const ModelVertex& vertex) { return vertex.position.*axis; };
-        const auto [low, high] = std::ranges::minmax(model.vertices, {}, along);
-        longest = std::max(longest, static_cast<double>(along(high)) - along(low));
-    }
-    return longest;
 }
 
 /// Reads [[scatter]] and [[prop]]. A model that several of them name is loaded once.
@@ -292,7 +283,8 @@ std::optional<std::size_t> read_choice(const SceneTable& table, std::string_view
 }
 
 fs::path read_path(const SceneTable& table, const fs::path& folder, std::string_view key) {
-    const std::string text = table.text(key).value_or("");
+    std::string text = table.text(key).value_or("");
+    std::ranges::replace(text, '\\', '/'); // a scene written on Windows works everywhere
     const fs::path path = path_from_utf8(text);
     if (is_remote(path)) {
         table.fail(key,

@@ -71,9 +71,12 @@ public:
         TARN_TRY(raster->placement ? place_on_map(*raster, terrain) : place_by_keys(terrain));
         terrain.columns = raster->columns;
         terrain.rows = raster->rows;
-        const Result<void> kept =
-            raster->on_disk ? keep_on_disk(*raster, terrain) : keep_in_memory(*raster, terrain);
-        if (!kept) {
+        if (raster->lowest > raster->highest) {
+            return about_file("has no heights left once resampled; project it with gdalwarp");
+        }
+        if (!raster->on_disk) {
+            keep_in_memory(*raster, terrain);
+        } else if (const Result<void> kept = keep_on_disk(*raster, terrain); !kept) {
             return about_file(kept.error().message);
         }
         return terrain;
@@ -86,14 +89,10 @@ private:
         }
     }
 
-    Result<void> keep_in_memory(Raster& raster, Terrain& terrain) const {
-        if (std::ranges::all_of(raster.values, [](float value) { return std::isnan(value); })) {
-            return Error{"has no heights left once resampled; project it with gdalwarp"};
-        }
+    void keep_in_memory(Raster& raster, Terrain& terrain) const {
         note_voids(raster.values);
         fill_voids(raster.values, raster.columns, raster.rows);
         terrain.heights_m = std::move(raster.values);
-        return {};
     }
 
     Result<void> keep_on_disk(Raster& raster, Terrain& terrain) const {
@@ -227,7 +226,7 @@ private:
     }
 
     Result<void> place_on_map(Raster& raster, Terrain& terrain) const {
-        Result<MapFrame> aligned = align_to_north(raster, file_.cell_m);
+        Result<MapFrame> aligned = align_to_north(raster, file_.cell_m, file_.memory);
         if (!aligned) {
             return about_file(aligned.error().message);
         }
@@ -272,28 +271,58 @@ void survey(Raster& raster, std::span<float> values) {
     }
 }
 
+Result<void> Raster::make_room(TerrainMemory memory) {
+    const std::size_t count = static_cast<std::size_t>(columns) * rows;
+    if (count * sizeof(float) > memory.most_bytes) {
+        TARN_ASSIGN(on_disk, ScratchGrid::create(columns, rows));
+    } else {
+        values.reserve(count); // and untouched, in case the file is shorter than its header says
+    }
+    return {};
+}
+
+Result<void> Raster::read(Window window, std::span<float> part) const {
+    if (on_disk) {
+        return on_disk->read(window, part);
+    }
+    for (std::size_t row = 0; row < static_cast<std::size_t>(window.rows); ++row) {
+        std::copy_n(&values[(window.row + row) * columns + window.column], window.columns,
+                    &part[row * window.columns]);
+    }
+    return {};
+}
+
+Result<void> Raster::write(Window window, std::span<const float> part) {
+    if (!on_disk) {
+        values.resize(std::max(values.size(), Window{0, 0, columns, window.row + window.rows}.size()));
+    }
+    for (int row = 0; row < window.rows; ++row) {
+        const auto line = part.subspan(static_cast<std::size_t>(row) * window.columns, window.columns);
+        if (on_disk) {
+            TARN_TRY(on_disk->write(window.column, window.row + row, line));
+        } else {
+            std::ranges::copy(line,
+                              &values[static_cast<std::size_t>(window.row + row) * columns + window.column]);
+        }
+    }
+    return {};
+}
+
 Result<void> collect_rows(Raster& raster, TerrainMemory memory,
                           const std::function<Result<void>(int row, std::span<float> values)>& read_row) {
-    const std::size_t count = static_cast<std::size_t>(raster.columns) * raster.rows;
-    if (count * sizeof(float) > memory.most_bytes && !needs_resampling(raster)) {
-        TARN_ASSIGN(raster.on_disk, ScratchGrid::create(raster.columns, raster.rows));
-    } else {
-        raster.values.reserve(count);
-    }
-    const GeoTransform placement = raster.placement.value_or(GeoTransform{});
+    TARN_TRY(raster.make_room(memory));
+    // A grid on disk is turned round on its way there.
+    const bool turns = raster.on_disk && raster.placement && !needs_resampling(raster);
+    const GeoTransform placement = turns ? *raster.placement : GeoTransform{};
     std::vector<float> values(raster.columns);
     for (int row = 0; row < raster.rows; ++row) {
         TARN_TRY(read_row(row, values));
         survey(raster, values);
-        if (!raster.on_disk) {
-            raster.values.insert(raster.values.end(), values.begin(), values.end());
-            continue;
-        }
         if (placement.east_per_column < 0) {
             std::ranges::reverse(values);
         }
         const int from_north = placement.north_per_row > 0 ? raster.rows - 1 - row : row;
-        TARN_TRY(raster.on_disk->write(0, from_north, values));
+        TARN_TRY(raster.write({0, from_north, raster.columns, 1}, values));
     }
     return {};
 }

@@ -14,6 +14,8 @@ namespace tarn::io {
 struct Window {
     int column = 0, row = 0; // of the north-west corner
     int columns = 0, rows = 0;
+
+    [[nodiscard]] std::size_t size() const { return static_cast<std::size_t>(columns) * rows; }
 };
 
 struct Rescaling {

@@ -1,9 +1,11 @@
-// Small map files, written by GDAL itself.
+// Small map files, written by GDAL itself, and the way from them to an answer.
 #pragma once
 
 #include "support/support.hpp"
 
+#include <tarn/bake.hpp>
 #include <tarn/io.hpp>
+#include <tarn/query.hpp>
 
 #include <gdal.h>
 #include <ogr_srs_api.h>
@@ -71,6 +73,60 @@ inline std::filesystem::path write_raster(const std::filesystem::path& path, Ras
                              nullptr, nullptr, nullptr));
     GDALClose(memory);
     return path;
+}
+
+/// Scenes on a flat square kilometre whose north-west corner is at (500000, 1000) in UTM zone 31 north.
+class SceneFiles : public testing::Test {
+protected:
+    SceneFiles() {
+        write_raster(scratch / "flat.tif", {.columns = 10,
+                                            .rows = 10,
+                                            .value = [](int, int, int) { return 50; },
+                                            .placement = std::array<double, 6>{500000, 100, 0, 1000, 0, -100},
+                                            .crs = "EPSG:32631"});
+    }
+
+    /// `rest` starts on line 3.
+    Result<Scene> load(const std::string& rest) {
+        return load_scene(scratch.write("valley.toml", "[terrain]\nfile = \"flat.tif\"\n" + rest), {},
+                          &warnings);
+    }
+
+    std::string refusal(const std::string& text) {
+        return error_text(parse_scene(text, scratch / "valley.toml"));
+    }
+
+    Scratch scratch;
+    std::vector<std::string> warnings;
+};
+
+/// A glTF file of one node, whose triangles are in a .bin beside it. `node` is more of the node's JSON.
+inline std::filesystem::path write_gltf(const Scratch& scratch, const std::string& name,
+                                        const std::vector<float>& xyz, const std::string& node = "") {
+    const std::string bytes(reinterpret_cast<const char*>(xyz.data()), xyz.size() * sizeof(float));
+    scratch.write("corners.bin", bytes);
+    const std::string length = std::to_string(bytes.size());
+    return scratch.write(name, R"({"asset": {"version": "2.0"}, "scenes": [{"nodes": [0]}],
+        "nodes": [{)" + node + R"("mesh": 0}], "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
+        "accessors": [{"bufferView": 0, "componentType": 5126, "type": "VEC3", "count": )" +
+                                   std::to_string(xyz.size() / 3) + R"(}],
+        "bufferViews": [{"buffer": 0, "byteLength": )" +
+                                   length + R"(}],
+        "buffers": [{"uri": "corners.bin", "byteLength": )" +
+                                   length + "}]}");
+}
+
+/// With every tile loaded.
+inline World baked(const Scene& scene) {
+    World world = must(World::open_bytes(must(bake(scene))));
+    must(world.load_all());
+    return world;
+}
+
+inline SurfaceSample water_at(const Snapshot& world, Xz place) {
+    SurfaceSample sample;
+    must(sample_still_water(world, std::array{DVec3{place.x, topmost, place.z}}, {&sample, 1}));
+    return sample;
 }
 
 } // namespace tarn::test

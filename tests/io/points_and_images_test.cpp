@@ -85,6 +85,7 @@ TEST(Points, ErrorsGiveTheLineAndTheCause) {
         {"x,z\n1,5,2,5\n", ":2: has 4 cells, but the header has 2"},
         {"x,z,note\n1,2,5\" pipe\n3,4,6\" pipe\n", ":2: has a stray quote"},
         {"x,z,note\n1,2,\"open\n3,4,shut\n", ":2: has a stray quote"},
+        {"x,z" + std::string(10'000'001, '\n'), "limit of 10000000 lines; split it"},
         {std::string("PK\3\4\0\0", 6), "is not a text file"},
     };
     for (const auto& [text, expected] : cases) {
@@ -187,6 +188,23 @@ TEST(Images, ExrKeepsValuesPastHalfFloats) {
     ASSERT_EQ(std::pair(width, height), std::pair(1, 2));
     EXPECT_EQ(std::vector(rgba, rgba + 8), (std::vector<float>{222208, 0.1F, 3, 1, 4, 5, 6, 1}));
     std::free(rgba);
+}
+
+TEST(Images, SkiesAndTexturesLoadTopRowFirst) {
+    const Scratch scratch;
+    // RGBE: each byte is worth 2 to the power of (the fourth - 136).
+    const auto radiance = scratch.write(
+        "sky.hdr", "#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 2 +X 1\n\x80\x40\x20\x81\x80\x80\x80\x93");
+    EXPECT_EQ(must(load_hdr_image(radiance)).channels,
+              (std::vector<float>{1, 0.5F, 0.25F, 262144, 262144, 262144}));
+    must(write_exr(scratch / "sky.exr", {1, 2, {1, 2, 3, -1, NAN, INFINITY}}));
+    EXPECT_EQ(must(load_hdr_image(scratch / "sky.exr")).channels, (std::vector<float>{1, 2, 3, 0, 0, 65504}));
+
+    const auto grey = write_raster(scratch / "grey.png", {.type = GDT_Byte, .driver = "PNG"});
+    EXPECT_EQ(must(load_rgba_image(grey)).pixels.at(2 * 4 + 1),
+              (std::array<std::uint8_t, 4>{21, 21, 21, 255}));
+    EXPECT_TRUE(mentions(error_text(load_hdr_image(grey)), "grey.png: is neither Radiance"));
+    EXPECT_TRUE(mentions(error_text(load_rgba_image(radiance)), "sky.hdr: is not a whole PNG"));
 }
 
 } // namespace

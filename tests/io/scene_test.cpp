@@ -1,9 +1,5 @@
 #include "io/fixtures.hpp"
 
-#include <cpl_http.h>
-#include <fmt/core.h>
-#include <gdal_utils.h>
-
 #include <algorithm>
 #include <cmath>
 #include <numbers>
@@ -13,63 +9,6 @@ namespace {
 
 const std::string shore = "shore = [[100, 100], [300, 100], [200, 300]]\n";
 const std::string course = "points = [[0, 0], [50, 50], [90, 50]]\n";
-
-/// Scenes on a flat square kilometre whose north-west corner is at (500000, 1000) in UTM zone 31 north.
-class SceneFiles : public testing::Test {
-protected:
-    SceneFiles() {
-        write_raster(scratch / "flat.tif", {.columns = 10,
-                                            .rows = 10,
-                                            .value = [](int, int, int) { return 50; },
-                                            .placement = std::array<double, 6>{500000, 100, 0, 1000, 0, -100},
-                                            .crs = "EPSG:32631"});
-    }
-
-    /// `rest` starts on line 3.
-    Result<Scene> load(const std::string& rest) {
-        return load_scene(scratch.write("valley.toml", "[terrain]\nfile = \"flat.tif\"\n" + rest), {},
-                          &warnings);
-    }
-
-    std::string refusal(const std::string& text) {
-        return error_text(parse_scene(text, scratch / "valley.toml"));
-    }
-
-    /// Each feature is its properties and its geometry.
-    void write_geojson(const std::vector<std::pair<std::string, std::string>>& features,
-                       const std::string& crs = "") {
-        std::string list;
-        for (const auto& [properties, geometry] : features) {
-            list += fmt::format(R"({}{{"type": "Feature", "properties": {{{}}}, "geometry": {{{}}}}})",
-                                list.empty() ? "" : ",", properties, geometry);
-        }
-        scratch.write("water.geojson",
-                      fmt::format(R"({{"type": "FeatureCollection", {} "features": [{}]}})", crs, list));
-    }
-
-    void translate(const std::string& name, std::vector<std::string> options) {
-        std::vector<char*> arguments(options.size() + 1);
-        std::ranges::transform(options, arguments.begin(), [](std::string& option) { return option.data(); });
-        GDALDatasetH from = GDALOpenEx((scratch / "water.geojson").string().c_str(), GDAL_OF_VECTOR, nullptr,
-                                       nullptr, nullptr);
-        GDALVectorTranslateOptions* parsed = GDALVectorTranslateOptionsNew(arguments.data(), nullptr);
-        GDALClose(GDALVectorTranslate((scratch / name).string().c_str(), nullptr, 1, &from, parsed, nullptr));
-        GDALVectorTranslateOptionsFree(parsed);
-        GDALClose(from);
-    }
-
-    Scratch scratch;
-    std::vector<std::string> warnings;
-};
-
-double area_m2(const std::vector<Xz>& ring) {
-    double twice = 0;
-    for (std::size_t index = 0; index < ring.size(); ++index) {
-        const Xz next = ring[(index + 1) % ring.size()];
-        twice += ring[index].x * next.z - next.x * ring[index].z;
-    }
-    return std::abs(twice) / 2;
-}
 
 TEST_F(SceneFiles, ReadsEveryKey) {
     const Scene scene = must(load(R"(origin_m = [-10, -20]
@@ -131,6 +70,62 @@ weather.rain = 0.5
     EXPECT_EQ(joined(warnings), "");
 }
 
+TEST_F(SceneFiles, ReadsWatersLooksDressingAndLamps) {
+    const Scene scene = must(load(R"([[water]]
+name = "tea"
+like = "peat"
+scattering_per_m = [1, 2, 3]
+turbidity = 2
+foam = 0.5
+[[river]]
+points = [[0, 0], [50, 50]]
+water = "tea"
+amplitude = 2
+flow = "hydraulic"
+manning_n = 0.03
+outflow_level_m = 49
+blend_m = 12
+[dressing]
+seed = 5
+[[scatter]]
+kind = "reeds"
+per_hectare = 300
+size_m = [1, 2]
+shore_m = [-1, 4]
+speed_mps = [0, 0.5]
+[[prop]]
+kind = "log"
+position = [10, 51, 20]
+yaw_deg = 30
+[[lamp]]
+position = [1, 60, 3]
+candela = 900
+cone_deg = 25
+)"));
+    const WaterType& tea = scene.waters.at(0);
+    EXPECT_EQ(tea.absorption_per_m.z, find_water_type("peat")->absorption_per_m.z);
+    EXPECT_EQ(tea.scattering_per_m.y, 4);
+    const River& river = scene.rivers.at(0);
+    EXPECT_EQ(river.look, (WaterLook{.amplitude = 2, .foam = 0.5F}));
+    EXPECT_EQ(std::tuple(river.flow, river.manning_n, river.outflow_level_m, river.blend_m),
+              std::tuple(FlowModel::hydraulic, 0.03, 49, 12));
+    EXPECT_EQ(std::tuple(scene.dressing.seed, scene.dressing.built_in_rules), std::tuple(5U, true));
+    const ScatterRule& rule = scene.dressing.rules.at(0);
+    EXPECT_EQ(
+        std::tuple(rule.kind, rule.per_hectare, rule.size_m.high, rule.shore_m.low, rule.speed_mps.high),
+        std::tuple(PropKind::reeds, 300, 2, -1, 0.5));
+    const PlacedProp& prop = scene.dressing.props.at(0);
+    EXPECT_EQ(std::tuple(prop.kind, prop.place.z, prop.height_m, prop.yaw_deg),
+              std::tuple(PropKind::log, 20, 51, 30));
+    EXPECT_EQ(std::tuple(scene.lamps.at(0).candela, scene.lamps.at(0).cone_deg), std::tuple(900, 25));
+}
+
+TEST_F(SceneFiles, TakesAWindowsPath) {
+    std::filesystem::create_directory(scratch / "scenes");
+    EXPECT_EQ(
+        must(parse_scene("[terrain]\nfile = '..\\flat.tif'", scratch / "scenes/a.toml")).terrain.columns, 10);
+}
+
 TEST_F(SceneFiles, DefaultNamesCountUpAndAvoidGivenOnes) {
     const Scene scene = must(load("[[lake]]\n" + shore + "[[lake]]\n" + shore + "[[river]]\n" + course +
                                   "[[river]]\nname = \"lake2\"\n" + course +
@@ -175,13 +170,20 @@ TEST_F(SceneFiles, ErrorsGiveLineFieldAndWayOut) {
          ":5: river[0].widht_m: unknown key; did you mean \"width_m\"?"},
         {"[[river]]\n" + course + "discharge_m3s = -1", ":5: river[0].discharge_m3s: is -1, must be from 0"},
         {"[[river]]\n" + course + "carve = 1", ":5: river[0].carve: is 1, must be true or false"},
-        {"[[river]]\n" + course + "flow = \"hydraulic\"",
-         ":5: river[0].flow: this version of Tarn does not support"},
         {"[[river]]\n" + course + "flow = \"fast\"", ":5: river[0].flow: unknown flow"},
-        {"[[river]]\n" + course + "manning_n = 0.04",
-         ":5: river[0].manning_n: this version of Tarn does not support"},
-        {"[[river]]\n" + course + "outflow_level_m = 4",
-         ":5: river[0].outflow_level_m: this version of Tarn does not support"},
+        {"[[river]]\n" + course + "manning_n = -1", ":5: river[0].manning_n: is -1"},
+        {"[[river]]\n" + course + "where = \"a = 1\"", ":5: river[0].where: applies only with file"},
+        {"[[lake]]\n" + shore + "islands = [[[0, 0], [9, 0], [0, 9]]]",
+         ":5: lake[0].islands[0]: lies outside the shore"},
+        {"[[lake]]\n" + shore + "islands = [[0, 0], [9, 0], [0, 9]]", "must be a list of outlines"},
+        {"[[lake]]\n" + shore + "algae = 2", ":5: lake[0].algae: is 2, must be from 0 to 1"},
+        {"[[water]]\nname = \"a\"\nlike = \"peet\"", ":5: water[0].like: unknown built-in water type"},
+        {"[[scatter]]\nkind = \"log\"", ":3: scatter[0].per_hectare: is missing"},
+        {"[[scatter]]\nkind = \"log\"\nper_hectare = 1\nshore_m = [2, 1]",
+         ":6: scatter[0].shore_m: is [2, 1]; put the lower first"},
+        {"[[prop]]\nkind = \"log\"\nposition = [-5, 5]", ":5: prop[0].position: lies wholly off the terrain"},
+        {"[[lamp]]\nposition = [1, 2, 3]\ndirection = [0, 0, 0]", ":5: lamp[0].direction: has no length"},
+        {"[images]\nsky = \"absent.hdr\"", ":4: images.sky: "},
         {"[[river]]\n" + course + "file = \"a.shp\"", ":5: river[0].file: cannot go with points"},
         {"[[river]]\nname = \"a\"", ":3: river[0].points: is missing"},
         {"[[river]]\npoints = [[1, 1], [1, 1]]", ":4: river[0].points: needs at least 2 distinct points"},
@@ -209,7 +211,7 @@ TEST_F(SceneFiles, ErrorsGiveLineFieldAndWayOut) {
          ":4: lake[0].file: \"file:///lakes.shp\" is not a local file"},
         {"[lake]\n" + shore, ":3: lake: is a table, must be headed [[lake]]"},
         {"[[lakes]]\n" + shore, ":3: lakes: unknown key; did you mean \"lake\"?"},
-        {"[[surface]]\nfile = \"fountain.glb\"", ":3: surface: this version of Tarn does not support"},
+        {"[[surface]]\nfile = \"fountain.glb\"", ":4: surface[0].file: "},
         {"[[ocean]]", ":3: ocean: is a list of 1, must be one table, headed [ocean]"},
         {"[ocean]\nwater = \"lava\"", ":4: ocean.water: unknown water type"},
         {"[bake]\ncell_m = 0.01", ":4: bake.cell_m: is 0.01, must be from 0.1 to 16"},
@@ -252,152 +254,6 @@ TEST_F(SceneFiles, BodiesMayLiePartlyOffTheTerrain) {
               "(no error)");
 }
 
-// At the equator, zone 31's meridian of 3 degrees east is at easting 500000. A thousandth of a degree is
-// 111.3195 m of longitude and 110.5743 m of latitude, and UTM scales both by 0.9996.
-const std::string square_in_degrees = R"("type": "Polygon", "coordinates": [[[3.001, 0.001], [3.002, 0.001],
-    [3.002, 0.001], [3.002, 0.002], [3.001, 0.002], [3.001, 0.001]]])";
-const std::string line_in_degrees =
-    R"("type": "LineString", "coordinates": [[3.001, 0.001], [3.002, 0.003]])";
-
-TEST_F(SceneFiles, OutlinesAreReprojectedFromEveryFormat) {
-    write_geojson({{R"("NAME": "Étang", "level_m": 48.5, "depth_m": 2)", square_in_degrees}});
-    translate("water.shp", {"-t_srs", "EPSG:3857"});
-    translate("water.gpkg", {"-t_srs", "EPSG:32632"});
-    translate("water.fgb", {});
-    for (const std::string name : {"water.geojson", "water.shp", "water.gpkg", "water.fgb"}) {
-        SCOPED_TRACE(name);
-        const Lake lake = must(load("[[lake]]\ndepth_m = 9\nfile = \"" + name + "\"")).lakes.at(0);
-        EXPECT_EQ(std::tuple(lake.name, lake.level_m, lake.depth_m, lake.smooth),
-                  std::tuple("Étang", 48.5, 9, false));
-        ASSERT_EQ(lake.shore.size(), 4U);
-        EXPECT_NEAR(lake.shore[0].x, 111.3195 * 0.9996, 1e-3);
-        EXPECT_NEAR(lake.shore[0].z, 1000 - 110.5743 * 0.9996, 1e-3);
-    }
-    EXPECT_EQ(joined(warnings), "");
-}
-
-TEST_F(SceneFiles, EachPartOnTheTerrainIsABodyWithItsOwnName) {
-    write_geojson(
-        {{R"("name": "Aar", "width_m": "2,5", "discharge_m3s": 7)", line_in_degrees},
-         {R"("name": "Aar")",
-          R"("type": "MultiLineString", "coordinates": [[[3, 0], [3.001, 0.001]], [[2.99, 0.005], [3.02, 0.005]]])"},
-         {"", line_in_degrees},
-         {"", R"("type": "LineString", "coordinates": [[4, 1], [4.1, 1]])"},
-         {"", square_in_degrees}});
-    const auto names = [](const Scene& scene) {
-        std::vector<std::string> found;
-        std::ranges::transform(scene.rivers, std::back_inserter(found), &River::name);
-        return joined(found);
-    };
-    const Scene scene = must(load("[[river]]\nfile = \"water.geojson\""));
-    EXPECT_EQ(names(scene), "Aar\nAar 2\nAar 3\nriver4\n");
-    EXPECT_EQ(scene.rivers.at(0).width_m, std::vector{2.5});
-    EXPECT_EQ(scene.rivers.at(0).discharge_m3s, 7);
-    EXPECT_EQ(scene.rivers.at(1).width_m, River{}.width_m);
-    EXPECT_TRUE(mentions(joined(warnings), "off the terrain are left out: 1 of 5"));
-    EXPECT_TRUE(mentions(joined(warnings), "not lines are left out: 1"));
-    EXPECT_EQ(names(must(load("[[river]]\nname = \"b\"\nfile = \"water.geojson\""))), "b\nb 2\nb 3\nb 4\n");
-}
-
-TEST_F(SceneFiles, OutlinesThatNameNoSystemTakeTheTerrains) {
-    write_geojson(
-        {{"",
-          R"("type": "Polygon", "coordinates": [[[500100, 900], [500400, 900], [500100, 600], [500100, 900]],
-        [[500110, 890], [500120, 890], [500110, 880], [500110, 890]]])"}});
-    EXPECT_EQ(must(load("[[lake]]\nfile = \"water.geojson\"")).lakes.at(0).shore.at(2).z, 400);
-    EXPECT_TRUE(mentions(joined(warnings), "the terrain's is assumed"));
-    EXPECT_TRUE(mentions(joined(warnings), "islands"));
-}
-
-TEST_F(SceneFiles, ALinkToACoordinateSystemIsNotFollowed) {
-    // This stands in for GDAL's HTTP client, so no request leaves the process whatever Tarn does.
-    const auto count_request = [](const char*, CSLConstList, GDALProgressFunc, void*, CPLHTTPFetchWriteFunc,
-                                  void*, void* count) {
-        ++*static_cast<int*>(count);
-        return static_cast<CPLHTTPResult*>(CPLCalloc(1, sizeof(CPLHTTPResult)));
-    };
-    int requests = 0;
-    ASSERT_TRUE(CPLHTTPPushFetchCallback(count_request, &requests));
-    write_geojson({{"", line_in_degrees}},
-                  R"("crs": {"type": "link", "properties": {"href": "http://mock.invalid/crs"}},)");
-    EXPECT_TRUE(mentions(error_text(load("[[river]]\nfile = \"water.geojson\"")), "only local files"));
-    EXPECT_EQ(requests, 0);
-
-    CPLPushErrorHandler(CPLQuietErrorHandler);
-    translate("copy.gpkg", {});
-    CPLPopErrorHandler();
-    CPLHTTPPopFetchCallback();
-    EXPECT_GT(requests, 0) << "GDAL on its own should follow the link";
-}
-
-TEST_F(SceneFiles, FaultsInOutlineFilesNameTheFeature) {
-    const std::string rivers = "[[river]]\nfile = \"water.geojson\"";
-    write_geojson({{"", line_in_degrees}, {R"("width_m": -3)", line_in_degrees}});
-    EXPECT_TRUE(
-        mentions(error_text(load(rivers)), ":4: river[0].feature[1].width_m: is -3, must be greater than 0"));
-    EXPECT_TRUE(mentions(error_text(load("[[lake]]\nfile = \"water.geojson\"")), "holds no polygons"));
-    write_geojson({{R"("width_m": "wide")", line_in_degrees}});
-    EXPECT_TRUE(mentions(error_text(load(rivers)), "feature[0].width_m: is \"wide\""));
-    write_geojson({{"", R"("type": "LineString", "coordinates": [[4, 1], [4.1, 1]])"}});
-    EXPECT_TRUE(mentions(error_text(load(rivers)), "wholly off the terrain"));
-
-    write_geojson({{"", line_in_degrees}});
-    translate("map.gpkg", {"-nln", "roads"});
-    translate("map.gpkg", {"-nln", "streams", "-update"});
-    EXPECT_TRUE(
-        mentions(error_text(load("[[river]]\nfile = \"map.gpkg\"")), "set layer to one of roads, streams"));
-    EXPECT_TRUE(mentions(error_text(load("[[river]]\nfile = \"map.gpkg\"\nlayer = \"stream\"")),
-                         "did you mean \"streams\""));
-    EXPECT_EQ(must(load("[[river]]\nfile = \"map.gpkg\"\nlayer = \"streams\"")).rivers.size(), 1U);
-
-    write_raster(scratch / "flat.tif", {});
-    EXPECT_TRUE(mentions(error_text(load(rivers)), "the terrain has no coordinate system"));
-}
-
-Scene real_scene(const std::string& folder, const std::string& terrain, const std::string& bodies) {
-    return must(parse_scene("[terrain]\nfile = \"" + terrain + "\"\n" + bodies,
-                            data_folder() / "terrain" / folder / "scene.toml"));
-}
-
-// The figures are from the data's own README.
-TEST(RealScenes, StormLakeLiesOnItsFlat) {
-    TARN_NEEDS_DATA();
-    for (const std::string ending : {"shp", "geojson"}) {
-        const Scene scene =
-            real_scene("storm_lake", "storml_elev.tif", "[[lake]]\nfile = \"storm_lake." + ending + "\"");
-        const Lake& lake = scene.lakes.at(0);
-        EXPECT_EQ(std::tuple(lake.name, lake.level_m), std::tuple("Storm Lake", 2495));
-        EXPECT_NEAR(area_m2(lake.shore), 27.1e4, 0.05e4);
-        std::array centre{Xz{324793, 5104449}};
-        must(world_from_map(scene.terrain.map, centre));
-        EXPECT_EQ(scene.terrain.height_at(centre[0]), 2495);
-        // The outline's first corner, from the north-west corner that gdalinfo reports.
-        EXPECT_NEAR(lake.shore.at(0).x, 324646.07 - 323476.07, 0.01);
-        EXPECT_NEAR(lake.shore.at(0).z, 5105081.98 - 5104841.98, 0.01);
-    }
-}
-
-TEST(RealScenes, PiruCreekAndAndorraLoadAsTheyAre) {
-    TARN_NEEDS_DATA();
-    const Scene piru = real_scene("piru_creek", "dem.tif", "[[river]]\nfile = \"flowlines.gpkg\"");
-    EXPECT_EQ(piru.rivers.size(), 22U);
-    double length_m = 0;
-    for (const River& river : piru.rivers) {
-        for (std::size_t index = 1; index < river.points.size(); ++index) {
-            length_m += std::hypot(river.points[index].x - river.points[index - 1].x,
-                                   river.points[index].z - river.points[index - 1].z);
-        }
-    }
-    EXPECT_NEAR(length_m, 40300, 50);
-
-    const Scene andorra =
-        real_scene("andorra", "N42E001.hgt",
-                   "[[river]]\nfile = \"waterways.geojson\"\n[[lake]]\nfile = \"lakes.geojson\"");
-    EXPECT_EQ(std::tuple(andorra.rivers.size(), andorra.lakes.size()), std::tuple(146U, 89U));
-    EXPECT_NEAR(andorra.terrain.cell_m.x, 68, 1);
-    EXPECT_NEAR(andorra.terrain.cell_m.z, 93, 1);
-}
-
 Scene scene_with_shore(std::vector<Xz> points) {
     return {.terrain = {2, 2, {500, 500}, {}, {0, 0, 0, 0}}, .lakes = {{.shore = std::move(points)}}};
 }
@@ -431,6 +287,8 @@ TEST(Validate, NamesTheFieldInASceneBuiltInCode) {
     EXPECT_EQ(fault([](Scene& scene) { scene.lakes.resize(64999, Lake(scene.lakes[0])); }), "(no error)");
     EXPECT_TRUE(mentions(fault([](Scene& scene) { scene.lakes.resize(65000, Lake(scene.lakes[0])); }),
                          "the limit is 65000"));
+    EXPECT_TRUE(mentions(fault([](Scene& scene) { scene.rivers[0].points.resize(1'999'998); }),
+                         "river[0]: takes the scene past the limit of 2000000 points; simplify"));
 }
 
 /// Solves for where each pair of edges meets. The points are in general position.

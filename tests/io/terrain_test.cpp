@@ -6,6 +6,7 @@
 #include <cmath>
 #include <numbers>
 #include <numeric>
+#include <thread>
 
 namespace tarn::test {
 namespace {
@@ -273,6 +274,66 @@ TEST_F(TerrainFiles, ReadsOnlyPlainLocalFiles) {
         real + "</SourceFilename></SimpleSource></VRTRasterBand></VRTDataset>";
     EXPECT_TRUE(mentions(error_text(load_terrain({scratch.write("mosaic.vrt", vrt)})), "is a VRT"));
     EXPECT_TRUE(mentions(error_text(load_terrain({scratch.write("renamed.tif", vrt)})), "not in a format"));
+}
+
+double hills(int column, int row, int /*band*/) {
+    return std::hypot(column - 1020, row - 200) < 60
+               ? NAN
+               : 500 + 40 * std::sin(column / 31.0) * std::cos(row / 17.0);
+}
+
+TEST_F(TerrainFiles, PagedHeightsAreThoseOfTheWholeFile) {
+    const std::pair<Affine, const char*> placements[] = {{{5e5, 2, 0, 4e6, 0, -2}, "EPSG:32611"},
+                                                         {{5e5, -2, 0, 4e6, 0, 2}, "EPSG:32611"},
+                                                         {{244, 1e-4, 0, 46, 0, 1e-4}, "EPSG:4326"}};
+    for (const auto& [placement, crs] : placements) {
+        const RasterFixture raster{
+            .columns = 1100, .rows = 300, .value = hills, .placement = placement, .crs = crs};
+        const Terrain whole = load(raster, {.unit = "ft"});
+        const Terrain paged = load(raster, {.unit = "ft", .memory = {1}});
+        ASSERT_TRUE(paged.heights_m.empty());
+        ASSERT_EQ(std::tuple(paged.columns, paged.rows, paged.map.easting, paged.map.northing),
+                  std::tuple(whole.columns, whole.rows, whole.map.easting, whole.map.northing));
+        // Three readers start in different places, and fight over room for four of the ten pages.
+        std::array<int, 3> wrong{};
+        std::vector<std::jthread> readers;
+        for (int reader = 0; reader < std::ssize(wrong); ++reader) {
+            readers.emplace_back([&, reader] {
+                for (int step = 0; step < whole.columns * whole.rows; ++step) {
+                    const int column = (step / whole.rows + 400 * reader) % whole.columns;
+                    const int row = step % whole.rows;
+                    wrong[reader] += paged.at(column, row) == whole.at(column, row) ? 0 : 1;
+                }
+            });
+        }
+        readers.clear();
+        EXPECT_EQ(wrong, (std::array{0, 0, 0})) << crs;
+        must(paged.paged->status());
+    }
+}
+
+TEST_F(TerrainFiles, ResampledWindowsMeetWithoutASeam) {
+    // A plane comes through any filter unchanged, unless the filter is cut short.
+    const Affine turned{1000, 0.8, 0.6, 2000, 0.6, -0.8};
+    const Terrain terrain = load({.columns = 1500,
+                                  .rows = 80,
+                                  .value = [](int column, int, int) { return column + 0.5; },
+                                  .placement = turned});
+    ASSERT_GT(terrain.columns, 1024);
+    for (int along = 10; along < 1490; ++along) {
+        const Xz middle = to_world(terrain, {1000 + 0.8 * along + 0.6 * 40, 2000 + 0.6 * along - 0.8 * 40});
+        ASSERT_NEAR(terrain.height_at(middle), along, 0.02);
+    }
+}
+
+TEST_F(SceneFiles, APagedTerrainBakesToTheSameBytes) {
+    write_raster(scratch / "hills.tif", {.columns = 1100, .rows = 300, .value = hills});
+    const std::string text =
+        "[terrain]\nfile = \"hills.tif\"\ncell_m = 1\n[[river]]\npoints = [[200, 200], [300, 290]]\n"
+        "[[lake]]\nshore = [[1000, 150], [1090, 200], [1000, 280]]";
+    const Scene paged = must(parse_scene(text, scratch / "a.toml", {}, nullptr, {1}));
+    ASSERT_TRUE(paged.terrain.heights_m.empty());
+    EXPECT_TRUE(must(bake(paged)) == must(bake(must(parse_scene(text, scratch / "a.toml")))));
 }
 
 // The figures below are from the data's own README.

@@ -1,0 +1,133 @@
+// The water that `tarn init` finds, on terrains whose answer is known.
+#include "io/fixtures.hpp"
+
+#include <tarn/starter.hpp>
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+namespace tarn::test {
+namespace {
+
+class Starter : public testing::Test {
+protected:
+    /// On 120 x 120 cells of 5 m. `height_m` takes x and z.
+    Scene start(const std::function<double(double, double)>& height_m, StarterDesc desc = {}) {
+        const auto value = [&](int column, int row, int) {
+            return height_m(5 * column + 2.5, 5 * row + 2.5);
+        };
+        desc.terrain = {write_raster(scratch / "a \"made\" terrain.tif", {120, 120, value}), 5};
+        return start(desc);
+    }
+
+    Scene start(StarterDesc desc) {
+        desc.scene_path = scratch / "scene.toml";
+        return must(parse_scene(must(starter_scene(desc, &warnings)).text, desc.scene_path));
+    }
+
+    Scratch scratch;
+    std::vector<std::string> warnings;
+};
+
+double floor_z(double x) {
+    return 300 + 60 * std::sin(x / 90);
+}
+
+TEST_F(Starter, TheMainStreamRunsDownTheValleysFloor) {
+    const Scene scene =
+        start([](double x, double z) { return 200 - 0.02 * x + 0.2 * std::abs(z - floor_z(x)); });
+    EXPECT_TRUE(scene.lakes.empty() && !scene.ocean);
+    const River& river = scene.rivers.at(0);
+    EXPECT_GT(river.points.back().x, 595);
+    const World world = baked(scene);
+    double above_m = INFINITY;
+    for (int x = 150; x < 590; x += 10) {
+        SurfaceSample water;
+        for (int off_m = -6; off_m <= 6 && !(water.wet() && water.body == 0); ++off_m) { // about a cell
+            water = water_at(world.snapshot(), {1.0 * x, floor_z(x) + off_m});
+        }
+        ASSERT_TRUE(water.wet()) << x;
+        EXPECT_LT(water.level_m, std::exchange(above_m, water.level_m)) << x;
+    }
+}
+
+TEST_F(Starter, AHollowFillsToItsOutletAndKeepsItsIsland) {
+    // A cone with a peak in its middle, and a notch to the east whose sill is at 120 m, 200 m out.
+    const Scene scene = start([](double x, double z) {
+        const double out_m = std::hypot(x - 300, z - 300);
+        if (x > 500 && std::abs(z - 300) < 10) {
+            return 120 - 0.05 * (x - 500);
+        }
+        return std::max(100 + 0.1 * out_m, 140 - 0.5 * out_m);
+    });
+    ASSERT_EQ(scene.lakes.size(), 1U);
+    EXPECT_NEAR(scene.lakes[0].level_m.value(), 120, 0.25); // the slope over half a cell
+    const World world = baked(scene);
+    EXPECT_FALSE(water_at(world.snapshot(), {300, 300}).wet());
+    const double ring_m2 = std::numbers::pi * (200 * 200 - 40 * 40);
+    EXPECT_NEAR(world.info().bodies.at(0).area_m2, ring_m2, 0.03 * ring_m2);
+    EXPECT_TRUE(std::ranges::any_of(scene.rivers, [](const River& river) {
+        return river.points.front().x < 505 && river.points.back().x > 595;
+    })) << "the outlet";
+}
+
+TEST_F(Starter, LandThatSlopesBelowZeroHasASeaUnlessToldOtherwise) {
+    const auto beach = [](double x, double) { return 0.05 * (x - 200); };
+    EXPECT_EQ(start(beach).ocean.value().level_m, 0);
+    EXPECT_EQ(start(beach, {.sea_level_m = 3}).ocean.value().level_m, 3);
+    const Scene dry = start(beach, {.most_rivers = 0, .sea = false});
+    EXPECT_TRUE(!dry.ocean && dry.rivers.empty());
+    EXPECT_TRUE(mentions(joined(warnings), "shows no stream, lake or sea"));
+}
+
+// The figures are from the data's own README.
+TEST_F(Starter, FindsStormLake) {
+    TARN_NEEDS_DATA();
+    const Scene scene =
+        start({.terrain = {data_folder() / "terrain/storm_lake/storml_elev.tif"}, .most_rivers = 3});
+    const World world = baked(scene);
+    std::array centre{Xz{324793, 5104449}};
+    must(world_from_map(scene.terrain.map, centre));
+    const SurfaceSample water = water_at(world.snapshot(), centre[0]);
+    EXPECT_NEAR(water.level_m, 2495, 0.01);
+    EXPECT_NEAR(world.info().bodies.at(water.body).area_m2, 27.1e4, 0.1 * 27.1e4);
+}
+
+double distance_to(const River& river, Xz place) {
+    double least_m = INFINITY;
+    for (std::size_t index = 1; index < river.points.size(); ++index) {
+        const Xz from = river.points[index - 1];
+        const Xz run{river.points[index].x - from.x, river.points[index].z - from.z};
+        const double along = std::clamp(((place.x - from.x) * run.x + (place.z - from.z) * run.z) /
+                                            (run.x * run.x + run.z * run.z),
+                                        0.0, 1.0);
+        least_m =
+            std::min(least_m, std::hypot(from.x + along * run.x - place.x, from.z + along * run.z - place.z));
+    }
+    return least_m;
+}
+
+TEST_F(Starter, TracesPiruCreekWhereItIsMapped) {
+    TARN_NEEDS_DATA();
+    const auto folder = data_folder() / "terrain/piru_creek";
+    const Scene traced = start({.terrain = {folder / "dem.tif"}});
+    const Scene mapped = must(parse_scene(
+        "[terrain]\nfile = \"dem.tif\"\n[[river]]\nfile = \"flowlines.gpkg\"", folder / "scene.toml"));
+    std::vector<double> distances_m;
+    for (const River& line : mapped.rivers) {
+        for (const Xz place : line.points) {
+            double& least_m = distances_m.emplace_back(INFINITY);
+            for (const River& stream : traced.rivers) {
+                least_m = std::min(least_m, distance_to(stream, place));
+            }
+        }
+    }
+    std::ranges::sort(distances_m);
+    const double median_m = distances_m.at(distances_m.size() / 2);
+    RecordProperty("median_m", std::to_string(median_m));
+    EXPECT_LT(median_m, 3 * 9.06); // three cells
+}
+
+} // namespace
+} // namespace tarn::test
