@@ -8,11 +8,10 @@ namespace tarn {
 struct StarterDesc {
     TerrainFile terrain{};
     std::filesystem::path scene_path{}; // where the text will be kept, since it names the terrain from there
-    int most_rivers = 24;
+    std::optional<int> most_rivers{};   // by default 24, or fewer if they add up to 250 km
     int most_lakes = 12;
-    bool sea = true; // false for land that lies below sea level
-    std::optional<double>
-        sea_level_m{}; // by default 0, if much of the terrain is below that and open to its edge
+    bool sea = true;                     // false for land that lies below sea level
+    std::optional<double> sea_level_m{}; // by default 0, if ground below that reaches the edge
 };
 
 struct StarterScene {

@@ -167,7 +167,7 @@ void add_init_command(CLI::App& app, Result<void>& outcome) {
                     "Its height_range_m: metres at black and white")
         ->type_name("LOW HIGH");
     init.add_option("--unit", options.terrain.unit, "Its unit of heights: m, dm, cm, mm, ft or us-ft");
-    init.add_option("--rivers", options.most_rivers, "At most this many (default 24)")
+    init.add_option("--rivers", options.most_rivers, "At most this many (default: 24, or 250 km of them)")
         ->check(CLI::Range(0, 10000));
     init.add_option("--lakes", options.most_lakes, "At most this many (default 12)")
         ->check(CLI::Range(0, 10000));

@@ -106,9 +106,13 @@ Result<PoolId> add_pool(World& world, const nlohmann::json& entry) {
 
 Result<void> add_pools(World& world, const std::filesystem::path& path, Names& names) {
     TARN_ASSIGN(const std::string text, io::read_text(path));
-    TARN_ASSIGN(const auto entries, io::without_exceptions(path, [&]() -> Result<nlohmann::json> {
-                    return nlohmann::json::parse(text);
-                }));
+    nlohmann::json entries;
+    try {
+        entries = nlohmann::json::parse(text, nullptr, true, true); // with comments, as state files have them
+    } catch (const nlohmann::json::exception& fault) {
+        const std::string_view cause = fault.what();
+        return Error{fmt::format("is not JSON: {}", cause.substr(cause.find(' ') + 1)), io::utf8(path)};
+    }
     if (!entries.is_array()) {
         return Error{"must hold a list of pools", io::utf8(path)};
     }

@@ -24,8 +24,11 @@ constexpr double least_rim_rise_m = 1.5;
 constexpr double stream_head_share = 1.0 / 400; // of the land, drained where a stream starts
 constexpr double least_head_m2 = 2e5;
 constexpr std::size_t least_stream_cells = 12;
-constexpr double most_streams_m = 250e3; // keeps the first bake short
-constexpr double tolerance_cells = 0.35; // of a thinned line
+constexpr int usual_streams = 24;
+constexpr double usual_streams_m = 250e3;  // keeps the first bake short
+constexpr double runoff_m3s_per_m2 = 2e-8; // 630 mm a year, as in temperate hills
+constexpr double spring_m3s = 0.1;         // at the head of each stream, so that the smallest is seen to move
+constexpr double tolerance_cells = 0.35;   // of a thinned line
 
 using Cells = std::vector<int>;
 
@@ -395,7 +398,7 @@ private:
     }
 
     /// From each mouth up the largest branch, the largest mouths first; so a stream's parent is always there.
-    [[nodiscard]] std::vector<Cells> choose_stems(double head_m2, int most) const {
+    [[nodiscard]] std::vector<Cells> choose_stems(double head_m2, std::optional<int> most) const {
         std::priority_queue<std::pair<double, int>> mouths;
         for (const int cell : order_) {
             const int below = receiver_[cell];
@@ -406,7 +409,8 @@ private:
         }
         std::vector<Cells> stems;
         double total_m = 0;
-        while (!mouths.empty() && std::ssize(stems) < most && total_m < most_streams_m) {
+        while (!mouths.empty() && std::ssize(stems) < most.value_or(usual_streams) &&
+               (most || total_m < usual_streams_m)) {
             Cells stem{mouths.top().second};
             mouths.pop();
             Cells branches;
@@ -434,20 +438,39 @@ private:
         return stems;
     }
 
-    [[nodiscard]] std::vector<FoundStream> find_streams(double head_m2, int most) const {
-        const std::vector<Cells> stems = choose_stems(head_m2, most);
-        std::map<int, double> inflow_m2; // at the cell where a stream ends
+    [[nodiscard]] bool is_fed(const Cells& stem, const std::vector<Cells>& stems) const {
+        const int source = lake_of_[stem.front()];
+        return source != none && std::ranges::any_of(stems, [&](const Cells& other) {
+                   return lake_of_[other.back()] == source;
+               });
+    }
+
+    /// Through each cell.
+    [[nodiscard]] std::vector<double> discharges_m3s(const std::vector<Cells>& stems) const {
+        std::vector<double> through_m3s(height_m_.size());
         for (const Cells& stem : stems) {
-            inflow_m2[stem.back()] += catchment_m2_[stem[stem.size() - 2]];
+            through_m3s[stem.front()] = is_fed(stem, stems) ? 0 : spring_m3s;
+        }
+        for (auto cell = order_.rbegin(); cell != order_.rend(); ++cell) {
+            through_m3s[*cell] += runoff_m3s_per_m2 * cell_m2_;
+            through_m3s[receiver_[*cell]] += through_m3s[*cell];
+        }
+        return through_m3s;
+    }
+
+    [[nodiscard]] std::vector<FoundStream> find_streams(double head_m2, std::optional<int> most) const {
+        const std::vector<Cells> stems = choose_stems(head_m2, most);
+        const std::vector<double> through_m3s = discharges_m3s(stems);
+        std::map<int, double> inflow_m3s; // at the cell where a stream ends
+        for (const Cells& stem : stems) {
+            inflow_m3s[stem.back()] += through_m3s[stem[stem.size() - 2]];
         }
         std::map<int, glm::dvec2> junctions; // where the parent's smoothed line has that cell
         std::vector<FoundStream> streams;
         for (const Cells& stem : stems) {
             FoundStream& stream = streams.emplace_back();
-            const int source = lake_of_[stem.front()];
-            stream.is_fed = source != none && std::ranges::any_of(stems, [&](const Cells& other) {
-                                return lake_of_[other.back()] == source;
-                            });
+            stream.catchment_m2 = catchment_m2_[stem[stem.size() - 2]];
+            stream.is_fed = is_fed(stem, stems);
             std::vector<glm::dvec2> line(stem.size());
             std::vector<bool> kept(stem.size());
             for (std::size_t index = 0; index + 1 < stem.size(); ++index) {
@@ -457,10 +480,10 @@ private:
                         ? point_of(stem[0])
                         : (point_of(stem[index - 1]) + point_of(stem[index]) + point_of(stem[index + 1])) /
                               3.0;
-                if (const auto inflow = inflow_m2.find(stem[index]); inflow != inflow_m2.end()) {
+                if (const auto inflow = inflow_m3s.find(stem[index]); inflow != inflow_m3s.end()) {
                     kept[index] = true;
                     junctions[stem[index]] = line[index];
-                    stream.tributary_catchment_m2 += inflow->second;
+                    stream.tributaries_m3s += inflow->second;
                 }
             }
             line.back() = junctions.contains(stem.back()) ? junctions[stem.back()] : point_of(stem.back());
@@ -469,7 +492,7 @@ private:
                 stream.length_m +=
                     index == 0 ? 0 : glm::distance(to_glm(place), to_glm(stream.points.back()));
                 stream.points.push_back(place);
-                stream.catchment_m2.push_back(catchment_m2_[stem[std::min(index, stem.size() - 2)]]);
+                stream.discharge_m3s.push_back(through_m3s[stem[std::min(index, stem.size() - 2)]]);
             }
         }
         return streams;

@@ -15,9 +15,10 @@ struct FoundLake {
 };
 
 struct FoundStream {
-    std::vector<Xz> points{};           // upstream first
-    std::vector<double> catchment_m2{}; // at each point
-    double tributary_catchment_m2 = 0;  // the part of the last that other found streams bring
+    std::vector<Xz> points{};            // upstream first
+    std::vector<double> discharge_m3s{}; // at each point
+    double tributaries_m3s = 0;          // the part of the last that other found streams bring
+    double catchment_m2 = 0;
     double length_m = 0;
     bool is_fed = false; // it leaves a lake that another found stream enters
 };

@@ -123,7 +123,7 @@ public:
         const auto down = static_cast<int>(std::clamp(block_m / grid_.cell_m.z, 1.0, 1.0 * grid_.rows));
         const double radius_m = std::hypot((across - 1) * grid_.cell_m.x, (down - 1) * grid_.cell_m.z) / 2;
         for (int top = 0; top < grid_.rows; top += down) {
-            tasks.report("exporting", static_cast<double>(top) / grid_.rows);
+            tasks.report("Exporting", static_cast<double>(top) / grid_.rows);
             for (int left = 0; left < grid_.columns; left += across) {
                 const Xz middle = place_of(left + (across - 1) / 2.0, top + (down - 1) / 2.0);
                 TARN_TRY(world.load_around({&middle, 1}, radius_m + world.info().cell_m, tasks));

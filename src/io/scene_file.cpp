@@ -69,9 +69,9 @@ Result<Terrain> make_terrain(const TerrainPlan& plan, const Tasks& tasks,
                             terrain.origin_m.z + plan.file.origin_m.z};
         return terrain;
     }
-    tasks.report("reading terrain", 0);
+    tasks.report("Reading terrain", 0);
     TARN_ASSIGN(Terrain terrain, load_terrain(plan.file, warnings));
-    tasks.report("reading terrain", 1);
+    tasks.report("Reading terrain", 1);
     return terrain;
 }
 
@@ -376,6 +376,17 @@ void warn_of_idle_keys(const River& river, std::vector<std::string>* warnings) {
     }
 }
 
+void warn_if_too_narrow(const Surface& surface, double cell_m, std::vector<std::string>* warnings) {
+    const auto [west, east] = std::ranges::minmax(surface.vertices, {}, &DVec3::x);
+    const auto [north, south] = std::ranges::minmax(surface.vertices, {}, &DVec3::z);
+    if (const double width_m = std::min(east.x - west.x, south.z - north.z); width_m < 2 * cell_m) {
+        warn(warnings,
+             surface.source.error("file", fmt::format("is {:.2g} m across, and cells of {} m may miss it; "
+                                                      "export it in metres, or lower bake.cell_m",
+                                                      width_m, cell_m)));
+    }
+}
+
 Result<Scene> build_scene(std::string_view text, const fs::path& path, const Tasks& tasks,
                           std::vector<std::string>* warnings, TerrainMemory memory) {
     TARN_ASSIGN(ScenePlan plan, read_plan(text, path));
@@ -383,6 +394,9 @@ Result<Scene> build_scene(std::string_view text, const fs::path& path, const Tas
     plan.terrain.file.memory = memory;
     for (const BodyPlan<River>& river : plan.rivers) {
         warn_of_idle_keys(river.body, warnings);
+    }
+    for (const Surface& surface : plan.settings.surfaces) {
+        warn_if_too_narrow(surface, plan.settings.bake_cell_m, warnings);
     }
     Names names;
     TARN_TRY(prepare_bodies(plan.lakes, names, warnings));

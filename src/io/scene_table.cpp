@@ -1,6 +1,7 @@
 #include "io/scene_table.hpp"
 
 #include "core/suggest.hpp"
+#include "io/files.hpp"
 
 #include <fmt/core.h>
 #include <toml++/toml.h>
@@ -38,6 +39,30 @@ std::string describe(const toml::node& node) {
         return fmt::format("{}", flag->get());
     }
     return node.is_table() ? "a table" : "a date or time";
+}
+
+/// For the slips that the parser's own words do not explain; otherwise empty.
+std::string_view way_out_of(std::string_view cause, std::string_view text, int line) {
+    for (; line > 1; --line) {
+        text.remove_prefix(text.find('\n') + 1);
+    }
+    text = text.substr(0, text.find('\n'));
+    const auto has = [](std::string_view whole, std::string_view part) {
+        return whole.find(part) != std::string_view::npos;
+    };
+    if (has(cause, "escape sequence") || has(cause, "unicode scalar")) {
+        return "; write paths with / instead of \\";
+    }
+    if (has(cause, "utf-8")) {
+        return "; save the file as UTF-8";
+    }
+    if (has(trimmed(text), "\r")) {
+        return "; save the file with LF or CRLF line endings";
+    }
+    if (has(text, "\xC2\xA0") || has(text, "\xE2\x80") || has(text, "\xE2\x88\x92")) {
+        return "; retype the line, which has typographic quotes, dashes or spaces";
+    }
+    return "";
 }
 
 void record_lines(const toml::table& table, const std::string& prefix, Source& source) {
@@ -151,16 +176,9 @@ Result<SceneTable> SceneTable::parse(std::string_view text, const std::string& f
         return SceneTable(std::make_shared<const State>(State{document, &document->root}), file, "");
     } catch (const toml::parse_error& fault) {
         const std::string_view cause = fault.description();
-        std::string_view way_out;
-        if (cause.find("escape sequence") != std::string_view::npos ||
-            cause.find("unicode scalar") != std::string_view::npos) {
-            way_out = "; write paths with / instead of \\";
-        } else if (cause.find("utf-8") != std::string_view::npos) {
-            way_out = "; save the file as UTF-8";
-        }
-        return Error{
-            fmt::format("is not valid TOML at column {}: {}{}", fault.source().begin.column, cause, way_out),
-            file, line_of(fault.source())};
+        return Error{fmt::format("is not valid TOML at column {}: {}{}", fault.source().begin.column, cause,
+                                 way_out_of(cause, text, line_of(fault.source()))),
+                     file, line_of(fault.source())};
     }
 }
 

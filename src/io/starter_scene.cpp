@@ -15,17 +15,16 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr double runoff_m3s_per_m2 = 2e-8; // 630 mm a year, as in temperate hills
 constexpr double least_width_cells = 3;
 constexpr double most_shore_cells = 100'000; // bake cells along all shores and rivers, for a short first bake
 
 // Width grows as the root of discharge and depth as its 0.4th power (Leopold and Maddock 1953).
-double width_m(double catchment_m2, double bake_cell_m) {
-    return std::max(7 * std::sqrt(catchment_m2 * runoff_m3s_per_m2), least_width_cells * bake_cell_m);
+double width_m(double discharge_m3s, double bake_cell_m) {
+    return std::max(7 * std::sqrt(discharge_m3s), least_width_cells * bake_cell_m);
 }
 
-double depth_m(double catchment_m2) {
-    return std::max(0.45 * std::pow(catchment_m2 * runoff_m3s_per_m2, 0.4), 0.3);
+double depth_m(double discharge_m3s) {
+    return std::max(0.45 * std::pow(discharge_m3s, 0.4), 0.3);
 }
 
 double bake_cell_m(const FoundWater& water) {
@@ -69,6 +68,27 @@ Camera view_of(const Terrain& terrain, DVec3 target, double distance_m, double l
     return camera;
 }
 
+/// From over the stream's lower course, where no trees stand in the way.
+Camera view_upstream(const Terrain& terrain, const FoundStream& stream, double cell_m) {
+    const auto ground_at = [&](double along_m) {
+        std::size_t next = 1;
+        const auto run_m = [&] {
+            return glm::distance(to_glm(stream.points[next - 1]), to_glm(stream.points[next]));
+        };
+        for (; next + 1 < stream.points.size() && along_m > run_m(); ++next) {
+            along_m -= run_m();
+        }
+        const Xz place =
+            to_api(glm::mix(to_glm(stream.points[next - 1]), to_glm(stream.points[next]), along_m / run_m()));
+        return DVec3{place.x, terrain.height_at(place), place.z};
+    };
+    const double distance_m =
+        std::min(30 + 4 * width_m(stream.discharge_m3s.back(), cell_m), stream.length_m / 2);
+    Camera camera{"river", ground_at(0.9 * stream.length_m), ground_at(0.9 * stream.length_m - distance_m)};
+    camera.position.y = std::max(camera.position.y, camera.look_at.y) + 0.3 * distance_m;
+    return camera;
+}
+
 std::vector<Camera> cameras_for(const Terrain& terrain, const FoundWater& water, double cell_m) {
     const double size_m = std::max(terrain.size_m().x, terrain.size_m().z);
     const auto on_ground = [&](Xz place) { return DVec3{place.x, terrain.height_at(place), place.z}; };
@@ -85,10 +105,8 @@ std::vector<Camera> cameras_for(const Terrain& terrain, const FoundWater& water,
         add("lake", {lake.middle.x, lake.level_m, lake.middle.z}, 0.8 * std::sqrt(lake.area_m2), 0.2);
     }
     if (!water.streams.empty()) {
-        const FoundStream& stream = water.streams.front();
-        const std::size_t point = stream.points.size() * 2 / 3;
-        add("river", on_ground(stream.points[point]), 40 + 8 * width_m(stream.catchment_m2[point], cell_m),
-            0.35);
+        cameras.push_back(view_upstream(
+            terrain, *std::ranges::max_element(water.streams, {}, &FoundStream::length_m), cell_m));
     }
     add("above", on_ground(to_api(to_glm(terrain.origin_m) + to_glm(terrain.size_m()) / 2.0)),
         std::min(0.4 * size_m, 4000.0), 0.9);
@@ -154,21 +172,23 @@ public:
     }
 
     void add(const FoundStream& stream, int number) {
-        const double catchment_m2 = stream.catchment_m2.back();
         text += fmt::format("\n[[river]] # {:.2f} km long, draining {:.2f} square km\nname = \"river{}\"\n",
-                            stream.length_m / 1e3, catchment_m2 / 1e6, number);
+                            stream.length_m / 1e3, stream.catchment_m2 / 1e6, number);
         if (!stream.is_fed) { // the bake adds what tributaries and lakes bring
-            const double own_m2 = catchment_m2 - stream.tributary_catchment_m2;
-            text += fmt::format("discharge_m3s = {:.2f}\n", std::max(own_m2 * runoff_m3s_per_m2, 0.2));
+            text +=
+                fmt::format("discharge_m3s = {:.2f}\n", stream.discharge_m3s.back() - stream.tributaries_m3s);
         }
-        text += fmt::format("depth_m = {:.1f}\n", depth_m(catchment_m2));
         text += "points = " + points(stream.points, "") + "\n";
         std::vector<std::string> widths;
-        for (const double above_m2 : stream.catchment_m2) {
-            widths.push_back(fmt::format("{:.1f}", width_m(above_m2, bake_cell_m_)));
+        std::vector<std::string> depths;
+        for (const double discharge_m3s : stream.discharge_m3s) {
+            widths.push_back(fmt::format("{:.1f}", width_m(discharge_m3s, bake_cell_m_)));
+            depths.push_back(fmt::format("{:.1f}", depth_m(discharge_m3s)));
         }
-        text +=
-            "width_m = " + (widths.front() == widths.back() ? widths.front() : list(widths, 15, "")) + "\n";
+        for (const auto& [key, values] : {std::pair{"width_m", widths}, {"depth_m", depths}}) {
+            text += fmt::format("{} = {}\n", key,
+                                values.front() == values.back() ? values.front() : list(values, 15, ""));
+        }
     }
 
     void add(const Camera& camera) {

@@ -294,6 +294,9 @@ TEST_F(Program, QueryTakesMapCoordinatesAndHeights) {
                 testing::ElementsAre(testing::_, AllOf(HasSubstr(",1,110.0"), HasSubstr(",'@tank,")),
                                      HasSubstr(",1,97.0")));
 
+    scratch.write("pools.json", "// a remark\n[1,]");
+    EXPECT_THAT(refusal("query a.tarn --points layers.csv --pools pools.json", "unused"),
+                HasSubstr("pools.json: is not JSON: parse error at line 2"));
     scratch.write("bad.csv", "x,z\n1,2\n3,four\n");
     EXPECT_THAT(refusal("query a.tarn --points bad.csv", "unused"),
                 HasSubstr("bad.csv:3: z: is \"four\", must be a number"));
@@ -320,7 +323,7 @@ TEST_F(Program, InfoDescribesAWorldAndFindsDamage) {
 TEST_F(Program, EnvPrintsJsonAndWritesTheBlocks) {
     scratch.write("state.json", R"({"game_time": 6000, "partial_tick": 0})");
     const nlohmann::json report = nlohmann::json::parse(output_of("env state.json --std140 blocks"));
-    EXPECT_EQ(report.at("globals").at("GameTime"), 0.25) << "a day has 24,000 ticks";
+    EXPECT_EQ(report.at("globals").at("game_time"), 0.25) << "a day has 24,000 ticks";
     EXPECT_EQ(std::filesystem::file_size(scratch / "blocks/projection.bin"), 64U) << "one mat4";
     scratch.write("state.json", "{\n\"rain_levl\": 1}");
     EXPECT_THAT(refusal("env state.json --lightmap old.png", "old.png"),

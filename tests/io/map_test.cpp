@@ -231,6 +231,9 @@ TEST_F(MeshFiles, ASurfaceIsBakedWhereItsMeshIsPut) {
     EXPECT_NEAR(water.depth_m, 0.25, 0.005);
     EXPECT_EQ(world.info().bodies.at(water.body).name, "flume");
     EXPECT_FALSE(water_at(world.snapshot(), {305, 230}).wet());
+    EXPECT_EQ(joined(warnings), "");
+    must(load("[bake]\ncell_m = 8\n[[surface]]\nfile = \"flume.gltf\""));
+    EXPECT_TRUE(mentions(joined(warnings), "is 10 m across, and cells of 8 m may miss it"));
 }
 
 TEST_F(MeshFiles, APropsSizeIsItsLongestSideAndItsModelIsKeptOnce) {
@@ -275,10 +278,10 @@ TEST_F(MeshFiles, ADamagedMeshIsRefusedWithItsCause) {
     EXPECT_TRUE(mentions(error_text(load("[[surface]]\nfile = \"wall.gltf\"")), "with y up"));
 }
 
-// The counts and heights are from the data's own README.
+// The counts and heights are from the data's own README. Five of the boat's triangles have no area.
 TEST(RealMeshes, HaveTheirTrianglesHeightsAndTextures) {
     TARN_NEEDS_DATA();
-    for (const auto& [name, triangles, height_m, textured] : {std::tuple{"boat.glb", 126U, 0.35, false},
+    for (const auto& [name, triangles, height_m, textured] : {std::tuple{"boat.glb", 126U - 5, 0.35, false},
                                                               {"rock.glb", 40U, 0.19, true},
                                                               {"tree.glb", 50U, 1.20, true}}) {
         const Model model = must(load_model(data_folder() / "props" / name));

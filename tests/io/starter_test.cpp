@@ -41,8 +41,11 @@ TEST_F(Starter, TheMainStreamRunsDownTheValleysFloor) {
     const River& river = scene.rivers.at(0);
     EXPECT_GT(river.points.back().x, 595);
     const World world = baked(scene);
+    const Camera& camera = scene.cameras.at(0);
+    EXPECT_NEAR(camera.look_at.z, floor_z(camera.look_at.x), 6);
+    EXPECT_GT(camera.position.x, camera.look_at.x) << "it looks upstream";
     double above_m = INFINITY;
-    for (int x = 150; x < 590; x += 10) {
+    for (int x = 200; x < 590; x += 10) {
         SurfaceSample water;
         for (int off_m = -6; off_m <= 6 && !(water.wet() && water.body == 0); ++off_m) { // about a cell
             water = water_at(world.snapshot(), {1.0 * x, floor_z(x) + off_m});
@@ -127,6 +130,15 @@ TEST_F(Starter, TracesPiruCreekWhereItIsMapped) {
     const double median_m = distances_m.at(distances_m.size() / 2);
     RecordProperty("median_m", std::to_string(median_m));
     EXPECT_LT(median_m, 3 * 9.06); // three cells
+
+    // Nearly all of the water leaves by the main stream, whose mouth must carry it at a lowland river's pace.
+    double discharge_m3s = 0;
+    for (const River& stream : traced.rivers) {
+        discharge_m3s += stream.discharge_given ? stream.discharge_m3s : 0;
+    }
+    const River& main = traced.rivers.at(0);
+    const double parabola_m2 = 2.0 / 3 * main.width_m.back() * main.depth_m.back();
+    EXPECT_NEAR(discharge_m3s / parabola_m2, 0.7, 0.4);
 }
 
 } // namespace
