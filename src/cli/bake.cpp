@@ -58,6 +58,7 @@ Result<void> run_bake(const BakeOptions& options) {
     if (!options.no_cache) {
         desc.cache_folder = options.cache.empty() ? own_cache_folder() : options.cache;
     }
+    TARN_TRY(check_not_read(options.output, scene));
     TARN_ASSIGN(auto bytes, bake(scene, tasks, desc));
     for (const BakeNote& note : notes) {
         const std::string subject = note.body.empty() ? ""

@@ -74,10 +74,7 @@ Result<void> run_export(const ExportOptions& options) {
     std::optional<Scene> scene;
     if (!is_world_file(options.input)) {
         TARN_ASSIGN(scene, read_scene(options.input, tasks, paged_terrain));
-        if (std::error_code ignored;
-            std::filesystem::equivalent(options.path, scene->terrain_file, ignored)) {
-            return Error{"is the scene's own terrain; name another file to write", options.path.string()};
-        }
+        TARN_TRY(check_not_read(options.path, *scene));
     }
     TARN_ASSIGN(World world, scene ? bake_world(*scene, tasks) : World::open_file(options.input));
     TARN_ASSIGN(const Exported done, export_layer(world, scene ? &scene->terrain : nullptr, options, tasks));

@@ -53,6 +53,7 @@ Result<void> run_render(const RenderOptions& options) {
     TARN_TRY(check_output(options.output, options.scene));
     const Tasks tasks = make_tasks();
     TARN_ASSIGN(Scene scene, read_scene(options.scene, tasks));
+    TARN_TRY(check_not_read(options.output, scene));
     TARN_ASSIGN(auto stage, Studio::open_stage(options));
     TARN_ASSIGN(Studio studio, Studio::create(std::move(stage), std::move(scene), tasks));
     TARN_ASSIGN(const Camera camera, studio.camera(options.camera));

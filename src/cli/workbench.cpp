@@ -102,6 +102,19 @@ Result<void> check_output(const std::filesystem::path& output, const std::filesy
     return {};
 }
 
+Result<void> check_not_read(const std::filesystem::path& output, const Scene& scene) {
+    for (const auto& [input, role] : {std::pair{&scene.terrain_file, "terrain"},
+                                      {&scene.sky_image, "sky"},
+                                      {&scene.foam_image, "foam"},
+                                      {&scene.algae_image, "algae"}}) {
+        if (std::error_code ignored; std::filesystem::equivalent(output, *input, ignored)) {
+            return Error{fmt::format("is the scene's own {}; name another file to write", role),
+                         output.string()};
+        }
+    }
+    return {};
+}
+
 void print_json(const nlohmann::ordered_json& value) {
     fmt::print("{}\n", value.dump(2, ' ', false, nlohmann::json::error_handler_t::replace));
 }

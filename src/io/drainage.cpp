@@ -298,8 +298,8 @@ private:
                 }
             }
         }
-        std::ranges::stable_sort(basins, std::greater{}, [](const Basin& basin) {
-            return std::pair(basin.is_flat, basin.cells.size());
+        std::ranges::sort(basins, std::greater{}, [](const Basin& basin) {
+            return std::tuple(basin.is_flat, basin.cells.size(), basin.cells.front());
         });
         return basins;
     }
@@ -322,7 +322,9 @@ private:
                 trace_shores(basin, lakes.back());
             }
         }
-        std::ranges::stable_sort(lakes, std::greater{}, &FoundLake::area_m2);
+        std::ranges::sort(lakes, std::greater{}, [](const FoundLake& lake) {
+            return std::tuple(lake.area_m2, lake.middle.x, lake.middle.z);
+        });
         return lakes;
     }
 
@@ -393,7 +395,8 @@ private:
                 donors.push_back(cell + step);
             }
         }
-        std::ranges::stable_sort(donors, std::greater{}, [&](int donor) { return catchment_m2_[donor]; });
+        std::ranges::sort(donors, std::greater{},
+                          [&](int donor) { return std::pair(catchment_m2_[donor], donor); });
         return donors;
     }
 

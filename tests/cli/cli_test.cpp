@@ -347,12 +347,16 @@ TEST_F(Program, ExportPutsTheDecodingNumbersBesideAnImage) {
     EXPECT_EQ(about, nlohmann::json::parse(read_file(scratch / "carved.r16.json")));
     EXPECT_EQ(about.at("height_range_m"), nlohmann::json::array({-10, 200}));
     EXPECT_EQ(std::filesystem::file_size(scratch / "carved.r16"), 2U * 33 * 33);
+}
 
-    scratch.write("carved.toml", "[terrain]\nfile = \"carved.r16\"\ncell_m = 1\nheight_range_m = [0, 9]");
-    const std::string before = read_file(scratch / "carved.r16");
-    EXPECT_THAT(tarn("export carved.toml --layer terrain -o carved.r16").err,
-                HasSubstr("is the scene's own terrain"));
-    EXPECT_EQ(read_file(scratch / "carved.r16"), before);
+TEST_F(Program, NoCommandWritesOverTheTerrain) {
+    output_of("export scene.toml --layer terrain -o map.png --size 33");
+    scratch.write("map.toml", "[terrain]\nfile = \"map.png\"\ncell_m = 1\nheight_range_m = [0, 9]");
+    const std::string before = read_file(scratch / "map.png");
+    for (const std::string command : {"render", "bake", "export --layer terrain"}) {
+        EXPECT_THAT(tarn(command + " map.toml -o ./map.png").err, HasSubstr("is the scene's own terrain"));
+        EXPECT_EQ(read_file(scratch / "map.png"), before);
+    }
 }
 
 #ifdef __linux__ // where ru_maxrss is in KiB
