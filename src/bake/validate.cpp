@@ -136,6 +136,7 @@ public:
         const auto type = looks_.find(body.water);
         if (type == looks_.end()) {
             std::vector<std::string_view> known;
+            known.reserve(looks_.size());
             for (const auto& named_look : looks_) {
                 known.push_back(named_look.first);
             }

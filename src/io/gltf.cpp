@@ -168,6 +168,7 @@ public:
     Result<Model> flatten() {
         TARN_ASSIGN(const auto* scene, item(file_.scenes, std::max(file_.defaultScene, 0), "scene"));
         std::vector<std::pair<int, glm::dmat4>> pending;
+        pending.reserve(file_.nodes.size());
         for (const int root : scene->nodes) {
             pending.emplace_back(root, glm::dmat4(1));
         }

@@ -203,10 +203,9 @@ Result<void> compile_filter(GdalScope& gdal, OGRLayerH layer, const OutlineFile&
     }
     const std::string failure = gdal.take_failure();
     return file.source.error(
-        "where",
-        fmt::format("is not a condition on the file's attributes ({:.120}); write it like \"kind IN "
-                    "('river', 'stream') AND width > 2\", with these: {}",
-                    failure.substr(0, failure.find_first_of("\n")), fmt::join(field_names(layer), ", ")));
+        "where", fmt::format("is not a condition on the file's attributes ({:.120}); write it like \"kind IN "
+                             "('river', 'stream') AND width > 2\", with these: {}",
+                             failure.substr(0, failure.find('\n')), fmt::join(field_names(layer), ", ")));
 }
 
 struct LayerContents {
@@ -248,8 +247,9 @@ Result<LayerContents> read_layer(GdalScope& gdal, OGRLayerH layer, const Outline
             ++contents.unfit_features;
             continue;
         }
-        TARN_TRY(filter);
-        TARN_TRY(fields);
+        if (!filter || !fields) {
+            return filter ? fields.error() : filter.error();
+        }
         if (repaired) {
             contents.repaired_features.push_back(OGR_F_GetFID(feature.get()));
         }

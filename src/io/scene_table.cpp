@@ -283,9 +283,9 @@ std::optional<std::vector<std::vector<Xz>>> SceneTable::rings(std::string_view k
         field.reject("a list of outlines, such as [[[0, 0], [10, 5], [20, 0]]]");
         return std::nullopt;
     }
-    std::vector<std::vector<Xz>> rings;
-    for (std::size_t index = 0; index < field.list()->size(); ++index) {
-        rings.push_back(field.element(index).points().value_or(std::vector<Xz>{}));
+    std::vector<std::vector<Xz>> rings(field.list()->size());
+    for (std::size_t index = 0; index < rings.size(); ++index) {
+        rings[index] = field.element(index).points().value_or(std::vector<Xz>{});
     }
     return rings;
 }

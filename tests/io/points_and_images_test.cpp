@@ -85,7 +85,7 @@ TEST(Points, ErrorsGiveTheLineAndTheCause) {
         {"x,z\n1,5,2,5\n", ":2: has 4 cells, but the header has 2"},
         {"x,z,note\n1,2,5\" pipe\n3,4,6\" pipe\n", ":2: has a stray quote"},
         {"x,z,note\n1,2,\"open\n3,4,shut\n", ":2: has a stray quote"},
-        {"x,z" + std::string(10'000'001, '\n'), "limit of 10000000 lines; split it"},
+        {std::string("x,z").append(10'000'001, '\n'), "limit of 10000000 lines; split it"},
         {std::string("PK\3\4\0\0", 6), "is not a text file"},
     };
     for (const auto& [text, expected] : cases) {

@@ -297,6 +297,7 @@ TEST_F(TerrainFiles, PagedHeightsAreThoseOfTheWholeFile) {
         // Three readers start in different places, and fight over room for four of the ten pages.
         std::array<int, 3> wrong{};
         std::vector<std::jthread> readers;
+        readers.reserve(wrong.size());
         for (int reader = 0; reader < std::ssize(wrong); ++reader) {
             readers.emplace_back([&, reader] {
                 for (int step = 0; step < whole.columns * whole.rows; ++step) {
