@@ -3,6 +3,7 @@
 //
 //   tarn bake scenes/valley.toml -o valley.tarn
 //   boat_server valley.tarn 2026 2268 300
+#include <tarn/csv.hpp>
 #include <tarn/floating.hpp>
 
 #include <btBulletDynamicsCommon.h>
@@ -204,7 +205,7 @@ void simulate(const char* path, tarn::Xz start, double seconds) {
                             drifter.name.c_str(), place.x, place.y, place.z,
                             std::hypot(motion.velocity_mps.x, motion.velocity_mps.z),
                             std::hypot(water.flow_mps.x, water.flow_mps.z),
-                            water.wet() ? world.info().bodies[water.body].name.c_str() : "");
+                            water.wet() ? tarn::csv_text(world.info().bodies[water.body].name).c_str() : "");
             }
         }
         physics.stepSimulation(static_cast<btScalar>(step_s), 0);

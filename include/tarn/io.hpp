@@ -61,9 +61,6 @@ struct PointTable {
 /// Reads the columns x, z and, if there, y. With `map_columns`, easting and northing may stand for x and z.
 Result<PointTable> load_points(const std::filesystem::path& path, bool map_columns = false);
 
-/// A CSV cell that a spreadsheet reads as this text, and never as a formula.
-std::string csv_text(std::string_view text);
-
 /// Replaces the file whole, or leaves it as it was. So do the image writers.
 Result<void> write_file(const std::filesystem::path& path, std::span<const std::byte> bytes);
 

@@ -4,6 +4,7 @@
 #include "core/try.hpp"
 #include "io/files.hpp"
 
+#include <tarn/csv.hpp>
 #include <tarn/io.hpp>
 #include <tarn/query.hpp>
 

@@ -6,6 +6,7 @@
 #include "io/image_files.hpp"
 #include "world/state.hpp"
 
+#include <tarn/csv.hpp>
 #include <tarn/export.hpp>
 #include <tarn/query.hpp>
 

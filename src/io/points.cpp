@@ -1,4 +1,4 @@
-// Points from CSV files as spreadsheets save them, and text for the CSV files that Tarn writes.
+// Points from CSV files as spreadsheets save them.
 #include "core/try.hpp"
 #include "io/files.hpp"
 #include "io/gdal.hpp"
@@ -276,20 +276,6 @@ namespace tarn {
 
 Result<PointTable> load_points(const std::filesystem::path& path, bool map_columns) {
     return io::without_exceptions(path, [&] { return io::read_points(path, map_columns); });
-}
-
-std::string csv_text(std::string_view text) {
-    // OWASP's advice on CSV injection: an apostrophe before anything that can start a formula.
-    const std::size_t first = text.find_first_not_of(' ');
-    const bool is_formula = first != std::string_view::npos &&
-                            std::string_view("=+-@\t\r\n").find(text[first]) != std::string_view::npos;
-    const bool needs_quotes = text.find_first_of(",;\"\t\r\n") != std::string_view::npos;
-    std::string cell = needs_quotes ? "\"" : "";
-    cell += is_formula ? "'" : "";
-    for (const char letter : text) {
-        cell.append(letter == '"' ? 2 : 1, letter);
-    }
-    return needs_quotes ? cell + '"' : cell;
 }
 
 } // namespace tarn

@@ -61,9 +61,10 @@ protected:
         scratch.write("scene.toml", terrain + lake + river);
     }
 
-    /// Runs `tarn` in the folder, with the words of `line`. Its environment is `settings` and no more.
-    Outcome tarn(const std::string& line, std::vector<std::string> settings = {}) const {
-        std::vector<std::string> words = split("tarn " + line, ' ');
+    /// Runs a program in the folder, with the words of `line`. Its environment is `settings` and no more.
+    Outcome run(const char* program, const std::string& line, std::vector<std::string> settings = {}) const {
+        std::vector<std::string> words = split(line, ' ');
+        words.insert(words.begin(), program);
         settings.push_back("HOME=" + (scratch / "").string());
         for (const char* name : {"LD_LIBRARY_PATH", "PROJ_DATA", "TMPDIR"}) {
             if (const char* value = std::getenv(name)) {
@@ -79,7 +80,7 @@ protected:
         if (child == 0) {
             if (chdir((scratch / "").c_str()) == 0 && dup2(creat("stdout", 0600), STDOUT_FILENO) >= 0 &&
                 dup2(creat("stderr", 0600), STDERR_FILENO) >= 0) {
-                execve(TARN_PROGRAM, pointers(words).data(), pointers(settings).data());
+                execve(program, pointers(words).data(), pointers(settings).data());
             }
             _exit(127);
         }
@@ -88,6 +89,10 @@ protected:
         EXPECT_EQ(wait4(child, &status, 0, &usage), child);
         return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, read_file(scratch / "stdout"),
                 read_file(scratch / "stderr"), usage.ru_maxrss};
+    }
+
+    Outcome tarn(const std::string& line, const std::vector<std::string>& settings = {}) const {
+        return run(TARN_PROGRAM, line, settings);
     }
 
     std::string output_of(const std::string& line) const {
@@ -278,6 +283,14 @@ TEST_F(Program, QueryWritesTheContractsColumnsAndKeepsNamesAsText) {
     EXPECT_EQ(json.at(1).at("body"), "a,\"b");
     EXPECT_EQ(json.at(2), nlohmann::json::parse(R"({"x": 5, "z": 5, "wet": 0})"));
 }
+
+#ifdef TARN_BOAT_SERVER
+TEST_F(Program, TheExampleServerKeepsNamesAsText) {
+    output_of("bake scene.toml -o a.tarn");
+    EXPECT_THAT(run(TARN_BOAT_SERVER, "a.tarn 140 60 1").out, HasSubstr(",'=1+1\n"));
+    EXPECT_THAT(run(TARN_BOAT_SERVER, "a.tarn 50 60 1").out, HasSubstr(R"(,"a,""b")"));
+}
+#endif
 
 TEST_F(Program, QueryTakesMapCoordinatesAndHeights) {
     output_of("bake scene.toml -o a.tarn");

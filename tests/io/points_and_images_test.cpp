@@ -1,5 +1,7 @@
 #include "io/fixtures.hpp"
 
+#include <tarn/csv.hpp>
+
 #include <tinyexr.h>
 
 #include <cmath>
