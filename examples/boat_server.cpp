@@ -20,7 +20,7 @@ constexpr int steps_a_second = 60;
 constexpr double step_s = 1.0 / steps_a_second;
 
 template <class T>
-T must(tarn::Result<T> result) {
+T must(tarn::Result<T>&& result) {
     if (!result) {
         throw std::runtime_error(result.error().text());
     }
