@@ -5,6 +5,8 @@
 //   boat_server falls.tarn 375.3 340 60
 #include "drift.hpp"
 
+#include <tarn/csv.hpp>
+
 #include <cmath>
 #include <cstdio>
 #include <cstdlib>
@@ -19,7 +21,7 @@ void print(const tarn::World& world, int second, const drift::Body& body) {
     std::printf("%d,%s,%.2f,%.2f,%.2f,%.2f,%.2f,%s\n", second, body.name.c_str(), place.x, place.y, place.z,
                 std::hypot(body.motion.velocity_mps.x, body.motion.velocity_mps.z),
                 std::hypot(water.flow_mps.x, water.flow_mps.z),
-                water.wet() ? std::to_string(water.body).c_str() : "");
+                water.wet() ? tarn::csv_text(world.info().bodies[water.body].name).c_str() : "");
 }
 
 void simulate(const char* path, tarn::Xz start, double seconds) {

@@ -12,7 +12,7 @@ namespace drift {
 inline constexpr int steps_a_second = 60;
 
 template <class T>
-T must(tarn::Result<T> result) {
+T must(tarn::Result<T>&& result) {
     if (!result) {
         throw std::runtime_error(result.error().text());
     }

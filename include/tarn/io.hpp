@@ -19,7 +19,7 @@
 namespace tarn {
 
 /// The most memory that the heights of a terrain file may take. A larger file is served in windows through
-/// `Terrain::paged`, with `heights_m` left empty. OpenEXR, and a grid that needs resampling, are read whole.
+/// `Terrain::paged`, with `heights_m` left empty. OpenEXR alone is read whole.
 struct TerrainMemory {
     std::size_t most_bytes = SIZE_MAX;
 };
@@ -60,9 +60,6 @@ struct PointTable {
 
 /// Reads the columns x, z and, if there, y. With `map_columns`, easting and northing may stand for x and z.
 Result<PointTable> load_points(const std::filesystem::path& path, bool map_columns = false);
-
-/// A CSV cell that a spreadsheet reads as this text, and never as a formula.
-std::string csv_text(std::string_view text);
 
 /// Replaces the file whole, or leaves it as it was. So do the image writers.
 Result<void> write_file(const std::filesystem::path& path, std::span<const std::byte> bytes);

@@ -4,6 +4,7 @@
 #include "core/try.hpp"
 #include "io/files.hpp"
 
+#include <tarn/csv.hpp>
 #include <tarn/io.hpp>
 #include <tarn/query.hpp>
 
@@ -106,9 +107,13 @@ Result<PoolId> add_pool(World& world, const nlohmann::json& entry) {
 
 Result<void> add_pools(World& world, const std::filesystem::path& path, Names& names) {
     TARN_ASSIGN(const std::string text, io::read_text(path));
-    TARN_ASSIGN(const auto entries, io::without_exceptions(path, [&]() -> Result<nlohmann::json> {
-                    return nlohmann::json::parse(text);
-                }));
+    nlohmann::json entries;
+    try {
+        entries = nlohmann::json::parse(text, nullptr, true, true); // with comments, as state files have them
+    } catch (const nlohmann::json::exception& fault) {
+        const std::string_view cause = fault.what();
+        return Error{fmt::format("is not JSON: {}", cause.substr(cause.find(' ') + 1)), io::utf8(path)};
+    }
     if (!entries.is_array()) {
         return Error{"must hold a list of pools", io::utf8(path)};
     }
@@ -167,8 +172,9 @@ void print_csv(const Names& names, std::span<const Xz> given, std::span<const Su
     }
 }
 
+/// A row at a time, since millions of them would not fit in one tree.
 void print_rows(const Names& names, std::span<const Xz> given, std::span<const SurfaceSample> samples) {
-    auto rows = nlohmann::ordered_json::array();
+    fmt::print("{{\"rows\": [");
     for (std::size_t at = 0; at < given.size(); ++at) {
         const SurfaceSample& sample = samples[at];
         nlohmann::ordered_json row{{"x", given[at].x}, {"z", given[at].z}, {"wet", sample.wet() ? 1 : 0}};
@@ -179,9 +185,10 @@ void print_rows(const Names& names, std::span<const Xz> given, std::span<const S
             row["body"] = names.body(sample);
             row["water"] = names.water(sample);
         }
-        rows.push_back(std::move(row));
+        fmt::print("{}\n  {}", at == 0 ? "" : ",",
+                   row.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace));
     }
-    print_json({{"rows", std::move(rows)}});
+    fmt::print("\n]}}\n");
 }
 
 } // namespace
