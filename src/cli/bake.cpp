@@ -52,7 +52,7 @@ void trim_cache(const std::filesystem::path& folder) {
 Result<void> run_bake(const BakeOptions& options) {
     TARN_TRY(check_output(options.output, options.scene));
     const Tasks tasks = make_tasks(options.threads);
-    TARN_ASSIGN(const Scene scene, read_scene(options.scene, tasks));
+    TARN_ASSIGN(const Scene scene, read_scene(options.scene, tasks, paged_terrain));
     std::vector<BakeNote> notes;
     BakeDesc desc{.notes = &notes};
     if (!options.no_cache) {

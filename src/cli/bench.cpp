@@ -45,6 +45,7 @@ Result<void> run_bench(const BenchOptions& options) {
     const std::vector<Group> groups{
         {{"query_waves"}, bench_waves},
         {{"hydraulic_step"}, bench_flow},
+        {{"bake_threads", "rebake", "bake_growth"}, bench_bake},
         {{"query_level", "query_lake", "query_sea", "query_threads", "query_growth"}, bench_queries},
 
         {{"tessellation", "pass"}, [&](auto& rows) { return bench_passes(rows, device); }},

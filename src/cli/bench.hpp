@@ -36,6 +36,7 @@ private:
 
 Result<void> bench_waves(std::vector<BenchRow>& rows);
 Result<void> bench_flow(std::vector<BenchRow>& rows);
+Result<void> bench_bake(std::vector<BenchRow>& rows);
 Result<void> bench_queries(std::vector<BenchRow>& rows);
 
 /// `device` comes in as the choice of device, and leaves as its name.

@@ -1,2 +1,9 @@
 find_package(Threads REQUIRED)
-tarn_tests(bake SOURCES valley_test.cpp LINK tarn::bake tarn::io Threads::Threads)
+tarn_tests(bake SOURCES features_test.cpp jobs_test.cpp network_test.cpp valley_test.cpp
+    LINK tarn::bake Threads::Threads)
+# Apart, as it would take minutes under the sanitizers.
+tarn_tests(real_terrain SOURCES real_terrain_test.cpp LINK tarn::bake tarn::io Threads::Threads)
+
+if(CMAKE_SYSTEM_NAME STREQUAL Linux)
+    add_test(NAME Cache.AKilledBakeLosesNothing COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/killed_bake.sh $<TARGET_FILE:tarn>)
+endif()
