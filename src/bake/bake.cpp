@@ -4,6 +4,7 @@
 #include "bake/sector.hpp"
 #include "core/try.hpp"
 #include "world/format.hpp"
+#include "world/pools.hpp"
 
 #include <fmt/core.h>
 
@@ -179,6 +180,21 @@ void write_sector(const SectorPlan& plan, const BakedSector& sector, FileWriter&
     index.info.props.insert(index.info.props.end(), sector.props.begin(), sector.props.end());
 }
 
+/// The rivers' numbers, each after that of the river that it ends in.
+std::vector<std::size_t> receivers_first(std::span<const Course> courses) {
+    std::vector<std::size_t> order;
+    std::vector<bool> listed(courses.size());
+    for (std::size_t first = 0; first < courses.size(); ++first) {
+        const auto known = std::ssize(order);
+        for (std::optional river = first; river && !listed[*river]; river = courses[*river].joins) {
+            listed[*river] = true;
+            order.push_back(*river);
+        }
+        std::reverse(order.begin() + known, order.end());
+    }
+    return order;
+}
+
 class Bake {
 public:
     Bake(const Scene& scene, const Tasks& tasks, const BakeDesc& desc)
@@ -215,29 +231,40 @@ public:
             shapes_.push_back(make_surface(ground_, surface));
         }
         reach_ = ShapeIndex(ground_, shapes_);
-        for (std::size_t river = 0; river < courses_.size(); ++river) {
-            std::ranges::for_each(courses_[river].notes, [&](const BakeNote& found) { note(found); });
-            for (const Fall& fall : courses_[river].falls) {
-                index_.info.falls.emplace_back(fall).body = static_cast<std::uint32_t>(first_river_ + river);
-            }
+        for (const Course& course : courses_) {
+            note_all(course.notes);
         }
-        return name_waters(scene_, shapes_, index_.info.waters);
+        TARN_TRY(name_waters(scene_, shapes_, index_.info.waters));
+        return lift_layers();
     }
 
+    /// From the lowest river up, as each ends at the level of the one that receives it.
     Result<void> solve_hydraulics() {
-        bool any = false;
-        for (std::size_t number = 0; number < rivers_.size(); ++number) {
-            if (scene_.rivers[number].flow == FlowModel::hydraulic) {
-                RiverShape& river = *rivers_[number];
+        const auto is_hydraulic = [](const Course& course) {
+            return course.river->flow == FlowModel::hydraulic;
+        };
+        if (std::ranges::none_of(courses_, is_hydraulic)) {
+            return {};
+        }
+        for (const std::size_t number : receivers_first(courses_)) {
+            Course& course = courses_[number];
+            RiverShape& river = *rivers_[number];
+            const Station& mouth = course.stations.back();
+            const auto met = course.joins ? rivers_[*course.joins]->level_at(mouth.place) : std::nullopt;
+            if (is_hydraulic(course)) {
                 const Key sources = cache_.in_use() ? scape().key_of(river.corridor()) : Key{};
-                TARN_ASSIGN(const BakeNote report, river.solve(sources, cache_, tasks_));
-                note(report);
-                any = true;
+                const auto planned_m = course.received ? std::optional(mouth.level_m) : std::nullopt;
+                TARN_ASSIGN(const auto notes, river.solve(met ? met : planned_m, sources, cache_, tasks_));
+                note_all(notes);
+            } else if (met && std::abs(*met - mouth.level_m) > 1e-3) {
+                ease_mouth(course, *met);
+                river.body.lowest_level_m = mouth.level_m;
+                river.body.highest_level_m = course.stations.front().level_m;
+                dresser_.forget();
             }
         }
-        if (any) { // the water may have spread
-            reach_ = ShapeIndex(ground_, shapes_);
-        }
+        reach_ = ShapeIndex(ground_, shapes_); // the water may have spread
+        dresser_.forget();
         return {};
     }
 
@@ -245,6 +272,11 @@ public:
         TARN_ASSIGN(const std::vector<SectorPlan> plans, plan_sectors(scene_, scape()));
         for (const auto& shape : shapes_) {
             index_.info.bodies.push_back(shape->body);
+        }
+        for (std::size_t river = 0; river < courses_.size(); ++river) {
+            for (const Fall& fall : falls_of(ground_, courses_[river])) {
+                index_.info.falls.emplace_back(fall).body = static_cast<std::uint32_t>(first_river_ + river);
+            }
         }
         for (const PlacedProp& placed : scene_.dressing.props) {
             index_.info.props.push_back(dresser_.place(placed));
@@ -273,9 +305,9 @@ public:
             TARN_TRY(scene_.terrain.paged->status());
         }
         if (unsaved) {
-            note({.message =
-                      fmt::format("the cache in {} cannot be written, so the next bake will be no quicker",
-                                  desc_.cache_folder.string())});
+            note_all({{.message = fmt::format(
+                           "the cache in {} cannot be written, so the next bake will be no quicker",
+                           desc_.cache_folder.string())}});
         }
         return std::move(file).finish(std::move(index_));
     }
@@ -283,10 +315,32 @@ public:
 private:
     [[nodiscard]] Waterscape scape() const { return {ground_, shapes_, reach_, dresser_}; }
 
-    void note(const BakeNote& found) const {
+    void note_all(const std::vector<BakeNote>& notes) const {
         if (desc_.notes != nullptr) {
-            desc_.notes->push_back(found);
+            desc_.notes->insert(desc_.notes->end(), notes.begin(), notes.end());
         }
+    }
+
+    /// Takes the surfaces that cross other water out of the tiles, the last first.
+    Result<void> lift_layers() {
+        const std::size_t first_surface = first_river_ + rivers_.size();
+        for (std::size_t number = shapes_.size(); number-- > first_surface;) {
+            if (!crosses_water(ground_, *shapes_[number], shapes_, reach_)) {
+                continue;
+            }
+            const Surface& surface = scene_.surfaces[number - first_surface];
+            const auto pool =
+                Pool::create({.triangles = surface.vertices, .depth_m = surface.depth_m}, index_.info);
+            if (!pool || index_.layers.size() == most_pools) {
+                return surface.source.error(
+                    "file", pool ? fmt::format("crosses other water, as at most {} surfaces may; merge some",
+                                               most_pools)
+                                 : "crosses other water, and " + pool.error().message);
+            }
+            index_.layers.push_back({static_cast<std::uint16_t>(number), surface.depth_m, surface.vertices});
+            shapes_[number] = make_layer(surface, shapes_[number]->body);
+        }
+        return {};
     }
 
     const Scene& scene_;

@@ -1,5 +1,6 @@
 #include "bake/course.hpp"
 
+#include "bake/flow/corridor.hpp"
 #include "bake/spline.hpp"
 
 #include <fmt/core.h>
@@ -14,7 +15,9 @@ constexpr double freeboard_m = 0.3;     // a carved river runs this far below th
 constexpr double narrowest_cells = 1.6; // a narrower channel would slip between the texels
 constexpr int most_strips = 24;         // of a cross-section
 constexpr double cliff_slope = 0.7;     // 35 degrees: water leaves a bed this steep
+constexpr double shoulder_slope = 0.05;
 constexpr double least_fall_m = 1.5;
+constexpr double shallowest_m = 0.1; // of a real bed's water, when its discharge sets it
 
 /// `values` spread evenly from 0 to 1.
 double value_at(std::span<const double> values, double share) {
@@ -55,6 +58,12 @@ void find_falls(const BakeGround& ground, Course& course) {
         for (; foot + 1 < stations.size() && run_m < longest_m && slope(foot) > cliff_slope / 2; ++foot) {
             run_m += course.step_m(foot);
         }
+        if (course.river->carve) { // the cliff's edges lie somewhere within the steps either side
+            lip -= lip > 0 && slope(lip - 1) > shoulder_slope ? 1 : 0;
+            foot += foot + 1 < stations.size() && slope(foot) > shoulder_slope && slope(foot) < cliff_slope
+                        ? 1
+                        : 0;
+        }
         const double drop_m = stations[lip].level_m - stations[foot].level_m;
         // A bed that may not be cut has a fall only where it is sheer already.
         if (drop_m >= least_fall_m && (course.river->carve || drop_m > 2 * run_m)) {
@@ -64,6 +73,29 @@ void find_falls(const BakeGround& ground, Course& course) {
             }
         }
         lip = foot - 1;
+    }
+}
+
+/// Over a real bed whose depth is not stated, the discharge sets it.
+bool finds_own_depth(const River& river) {
+    return !river.carve && (river.flow == FlowModel::hydraulic || !states(river, "depth_m", &River::depth_m));
+}
+
+void set_backwater_depths(const BakeGround& ground, const StillWaters& still, Course& course) {
+    const River& river = *course.river;
+    std::vector<FlowStation> sections;
+    sections.reserve(course.stations.size());
+    for (const Station& station : course.stations) {
+        sections.push_back(
+            {station.place, station.heading, station.width_m, std::max(station.discharge_m3s, 1e-3)});
+    }
+    HydraulicDesc desc;
+    if (const StillContact& mouth = course.stills.back(); mouth.touches) {
+        desc.mouth_level_m = still.shapes[mouth.body]->body.lowest_level_m;
+    }
+    const Backwater water = find_backwater({ground, river, desc, sections, river.flow == FlowModel::guided});
+    for (std::size_t at = 0; Station & station : course.stations) {
+        station.depth_m = std::max(water.sections[at++].level_m - station.ground_m, shallowest_m);
     }
 }
 
@@ -113,7 +145,7 @@ void note_ground(const BakeGround& ground, Course& course) {
     if (course.river->carve) {
         double lowest_m = stations.front().ground_m;
         note_worst(
-            course, 0.1,
+            course, 0.25,
             [&](std::size_t at) {
                 const double ground_m = stations[at].ground_m;
                 lowest_m = by_itself(at) ? std::min(lowest_m, ground_m) : ground_m;
@@ -145,15 +177,25 @@ void note_ground(const BakeGround& ground, Course& course) {
         "true");
 }
 
+/// Of a fall, or else 0. The water that its river meets may have raised, lowered or drowned its pool.
+double drop_at(const Course& course, std::size_t lip) {
+    const Station& top = course.stations[lip];
+    if (top.fall_m == 0) {
+        return 0;
+    }
+    const double drop_m = course.river->carve
+                              ? top.level_m - course.stations[lip + 1].level_m
+                              : std::min(top.fall_m, top.level_m - course.stations.back().level_m);
+    return drop_m >= 1 ? drop_m : 0;
+}
+
 /// Shoals each lip, and digs a pool below it.
 void shape_falls(const BakeGround& ground, Course& course) {
     std::vector<Station>& stations = course.stations;
     const std::vector<Station> plain = stations;
     for (std::size_t lip = 0; lip + 1 < stations.size(); ++lip) {
         Station& top = stations[lip];
-        const double drop_m = std::min(
-            top.fall_m, top.level_m - stations[course.river->carve ? lip + 1 : stations.size() - 1].level_m);
-        top.fall_m = drop_m >= 1 ? drop_m : 0; // other water may have drowned it
+        const double drop_m = top.fall_m = drop_at(course, lip);
         if (top.fall_m == 0) {
             continue;
         }
@@ -319,6 +361,10 @@ void set_own_levels(const BakeGround& ground, const StillWaters& still, Course& 
         return still.shapes[course.stills[at].body]->body.lowest_level_m;
     };
     const bool carved = course.river->carve;
+    const bool computed = finds_own_depth(*course.river);
+    if (computed) {
+        set_backwater_depths(ground, still, course);
+    }
     // An elevation model's errors over a river are bridges and trees, which stand too high: trust the lows.
     double lowest_m = std::numeric_limits<double>::infinity();
     for (std::size_t at = 0; at < stations.size(); ++at) {
@@ -360,7 +406,7 @@ void set_own_levels(const BakeGround& ground, const StillWaters& still, Course& 
     for (std::size_t at = 0; at < stations.size(); ++at) {
         double& level_m = stations[at].level_m;
         if (!carved) { // smoothing must neither dry a brink nor bury the foot of one
-            const double leeway_m = stations[at].depth_m / 2;
+            const double leeway_m = stations[at].depth_m * (computed ? 0.03 : 0.5);
             level_m = std::clamp(level_m, rough[at].level_m - leeway_m, rough[at].level_m + leeway_m);
         }
         level_m = at > 0 ? std::min(level_m, stations[at - 1].level_m) : level_m;
@@ -396,20 +442,41 @@ void finish_course(const BakeGround& ground, bool natural, Course& course) {
             "would need {:.0f} m/s to carry its discharge, and is held to 8 m/s for {:.0f} m; make it wider "
             "or deeper");
     }
-    for (const Station& lip : stations) {
-        if (lip.fall_m > 0) {
+}
+
+void ease_mouth(Course& course, double level_m) {
+    constexpr double added_slope = 0.02; // at the most
+    std::vector<Station>& stations = course.stations;
+    const double step_m = level_m - stations.back().level_m;
+    const double length_m = 1.5 * std::abs(step_m) / added_slope + stations.back().width_m;
+    double upstream_m = 0; // of the other water's bank
+    for (std::size_t at = stations.size(); at-- > 0 && !course.stills[at].touches;) {
+        Station& station = stations[at];
+        upstream_m += at + 1 < stations.size() && station.open_m == 0 ? course.step_m(at) : 0;
+        station.level_m = step_m > 0
+                              ? std::max(station.level_m, level_m)
+                              : station.level_m + step_m * glm::smoothstep(1.0, 0.0, upstream_m / length_m);
+    }
+}
+
+std::vector<Fall> falls_of(const BakeGround& ground, const Course& course) {
+    std::vector<Fall> falls;
+    for (std::size_t at = 0; at + 1 < course.stations.size(); ++at) {
+        const Station& lip = course.stations[at];
+        if (const double drop_m = drop_at(course, at); drop_m > 0) {
             // Flow passes through critical speed at a free overfall.
             const double critical_mps = std::cbrt(gravity_mps2 * lip.discharge_m3s / lip.width_m);
             const glm::dvec2 brink = lip.place + lip.heading * (ground.cell_m / 2);
-            course.falls.push_back(
+            falls.push_back(
                 {.lip = {brink.x, lip.level_m, brink.y},
                  .heading = {static_cast<float>(lip.heading.x), static_cast<float>(lip.heading.y)},
                  .width_m = static_cast<float>(lip.width_m),
-                 .drop_m = static_cast<float>(lip.fall_m),
+                 .drop_m = static_cast<float>(drop_m),
                  .speed_mps = static_cast<float>(
                      std::clamp(std::max(critical_mps, lip.mean_speed_mps), 0.5, fastest_flow_mps))});
         }
     }
+    return falls;
 }
 
 CourseIndex::CourseIndex(std::span<const Course> courses) : courses_(courses) {

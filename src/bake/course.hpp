@@ -44,8 +44,8 @@ struct Course {
     std::vector<StillContact> stills{}; // for each station
     std::optional<std::size_t> joins{}; // the river that it ends in
     bool fed = false;                   // whether it starts in other water
+    bool forks = false;                 // whether that is a river that passes by
     bool received = false;              // whether it ends in other water
-    std::vector<Fall> falls{};
     std::vector<BakeNote> notes{};
 
     [[nodiscard]] double step_m(std::size_t from) const {
@@ -55,6 +55,11 @@ struct Course {
         notes.push_back({river->name, to_api(place), std::move(message)});
     }
 };
+
+/// False where a river has the default for a key that its scene leaves out.
+inline bool states(const River& river, std::string_view key, std::vector<double> River::* values) {
+    return river.source.key_lines.contains(key) || river.*values != River{}.*values;
+}
 
 /// The lakes and the sea, which are the first of a world's shapes.
 struct StillWaters {
@@ -73,6 +78,11 @@ void set_own_levels(const BakeGround& ground, const StillWaters& still, Course& 
 
 /// Adds what follows from the final levels: pools, speeds, white water and notes.
 void finish_course(const BakeGround& ground, bool natural, Course& course);
+
+/// Brings the last stretch to the level of the water that the river ends in, once that has been solved.
+void ease_mouth(Course& course, double level_m);
+
+std::vector<Fall> falls_of(const BakeGround& ground, const Course& course);
 
 /// A mean over about a width either side. It keeps an even slope, and keeps descent.
 void smooth_along(const BakeGround& ground, Course& course, double Station::* member);
@@ -142,6 +152,10 @@ private:
 /// Turns round, trims and extends lines so that they run downhill into each other.
 void repair_lines(const BakeGround& ground, const StillWaters& still, std::span<Course> courses,
                   const Tasks& tasks);
+
+/// Widens and deepens the rivers that leave their size to what flows into them.
+void size_channels(const BakeGround& ground, const StillWaters& still, std::span<Course> courses,
+                   const Tasks& tasks);
 
 /// Finds where rivers join and fork, and passes the discharge down.
 void share_discharge(const BakeGround& ground, const StillWaters& still, const CourseIndex& index,

@@ -38,6 +38,9 @@ public:
 
     [[nodiscard]] bool has_obstacles() const { return has_obstacles_; }
 
+    /// Call it when the water has changed, and no thread is asking.
+    void forget() { plots_.clear(); }
+
     /// All that can influence the plot that holds `place`.
     [[nodiscard]] std::span<const Obstacle> obstacles_near(glm::dvec2 place) const;
 

@@ -18,11 +18,17 @@ std::uint8_t to_byte(double share) {
     return static_cast<std::uint8_t>(std::floor(255 * share + 0.5));
 }
 
+constexpr double edge_cells = 1.5; // a texel this near the shore may share a cell with it
+
 /// The lowest the ground may be: a bank that holds the water in, falling away behind its crest.
 double floor_of(const ShapeSample& water, double cell_m) {
     const double inland_m = -water.shore_m;
-    if (inland_m <= 0) { // a river's bed sets its speed, but a lake may be as deep as it finds the ground
-        return water.level_m + (water.width_m > 0 ? -*water.carved_depth_m : inland_m);
+    if (inland_m <= 0 && water.width_m == 0) { // past a shelf, a lake may be as deep as it finds the ground
+        return water.level_m +
+               std::min(lake_edge_slope * inland_m, inland_m + (1 - lake_edge_slope) * edge_cells * cell_m);
+    }
+    if (inland_m <= 0 || *water.carved_depth_m > 0) { // a river's bed sets its speed
+        return water.level_m - *water.carved_depth_m;
     }
     return water.level_m + bank_cut_m(inland_m, 0) - 0.3 * std::max(inland_m - 2 - 2 * cell_m, 0.0);
 }
@@ -30,7 +36,7 @@ double floor_of(const ShapeSample& water, double cell_m) {
 /// The highest the ground may be: the bed, and then a cut that is steeper the deeper it has to go.
 double ceiling_of(const ShapeSample& water, glm::dvec2 place, double ground_m) {
     const double inland_m = -water.shore_m;
-    if (inland_m <= 0) {
+    if (inland_m <= 0 || *water.carved_depth_m > 0) {
         return water.level_m - *water.carved_depth_m;
     }
     const double steepness = 1 + 0.6 * value_noise(1, place / 17.0) + 0.3 * value_noise(2, place / 5.0);
@@ -256,6 +262,12 @@ Site Field::site_at(glm::dvec2 place) {
     if (dresser_ != nullptr && !owner.vessel_depth_m && bank_m > -10) {
         texel.bed = bed_material(place, site);
     }
+    if (bank_m < 0 && bank_m > -edge_cells * step_m && water.shore_m == bank_m && owner.carved_depth_m) {
+        // Between texels, a bed that is steeper than its bank surfaces a little inland. The shore goes with
+        // it, or it would cut the water off above the ground.
+        const double rise_m = std::max<double>(texel.bed_m - texel.level_m, 0.0);
+        water.shore_m = std::max(bank_m, -std::max(rise_m / owner.edge_slope, 0.01));
+    }
     texel.shore_m = rounded(water.shore_m, 512);
     return site;
 }
@@ -274,7 +286,7 @@ void Field::meet_obstacles(glm::dvec2 place, Claim& water) const {
             const double distance_m = std::sqrt(squared) - obstacle.waterline_m;
             const double out = std::max(2 * distance_m / Dresser::influence_m - 1, 0.0);
             water.shore_m = std::min(water.shore_m, distance_m / (1 - out * out));
-            water.flow_mps *= distance_m > 0 ? 1 : 0;
+            water.flow_mps *= distance_m > -ground_.cell_m ? 1 : 0; // the rim's texels blend into the water
         }
         if (obstacle.churn > 0) {
             const double radius_m = std::max(0.8 * obstacle.radius_m, 0.6 * ground_.cell_m);

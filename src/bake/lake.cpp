@@ -64,7 +64,8 @@ public:
         return ShapeSample{.shore_m = inside ? distance_m : -distance_m,
                            .level_m = body.lowest_level_m,
                            .carved_depth_m = depth_m_ * (1 - rest * rest),
-                           .fetch_m = fetch_m_.height_at(to_api(place))};
+                           .fetch_m = fetch_m_.height_at(to_api(place)),
+                           .edge_slope = std::max(2 * depth_m_ / shelf_m_, lake_edge_slope)};
     }
 
     void detailed_parts(const std::function<void(const Box&)>& name) const override {

@@ -11,6 +11,7 @@ namespace tarn {
 namespace {
 
 constexpr double longest_gap_m = 300; // mapped tributaries often stop at the edge of a valley's floor
+constexpr double sole_outlet_doubt_m = 20;
 constexpr double most_diverted = 0.9; // of a river, by branches that state their discharge
 
 double length_of(const Course& course) {
@@ -57,6 +58,11 @@ public:
         } else if (meets(river, last, Part::head) || meets(river, last, Part::middle) ||
                    meets(river, 0, Part::mouth)) {
             doubt_m = std::max(2.0, terrain_cell_m() / 4);
+        }
+        // Turned round, it would leave the river that feeds it no way out.
+        if (meets(river, 0, Part::mouth) && !meets(river, 0, Part::head) && !meets(river, 0, Part::middle) &&
+            !course.stills.front().touches && !meets(river, last, Part::mouth)) {
+            doubt_m = std::max(doubt_m, sole_outlet_doubt_m);
         }
         if (!course.river->carve) { // a pool at its start and a riffle at its end
             doubt_m = std::max(doubt_m, 2.0);
@@ -474,6 +480,37 @@ void repair_lines(const BakeGround& ground, const StillWaters& still, std::span<
     });
 }
 
+void size_channels(const BakeGround& ground, const StillWaters& still, std::span<Course> courses,
+                   const Tasks& tasks) {
+    const auto is_unsized = [](const Course& course) {
+        const River& river = *course.river;
+        return river.carve && !river.discharge_given && !states(river, "width_m", &River::width_m);
+    };
+    if (std::ranges::none_of(courses, is_unsized)) {
+        return;
+    }
+    std::vector<Course> routed(courses.begin(), courses.end());
+    std::vector<Hub> hubs = find_hubs(still, CourseIndex(routed), routed);
+    const Routing routing(routed, hubs);
+    tasks.run(courses.size(), [&](std::size_t number) {
+        Course& course = courses[number];
+        if (!is_unsized(course)) {
+            return;
+        }
+        // Down a river system, width grows about as the square root of discharge and depth as its cube root
+        // (Leopold and Maddock 1953).
+        smooth_along(ground, routed[number], &Station::discharge_m3s);
+        const bool deepens = !states(*course.river, "depth_m", &River::depth_m);
+        for (std::size_t at = 0; Station & station : course.stations) {
+            const double growth =
+                std::max(routed[number].stations[at++].discharge_m3s / River{}.discharge_m3s, 1.0);
+            station.width_m = std::max(station.width_m, course.river->width_m[0] * std::sqrt(growth));
+            station.depth_m *= deepens ? std::cbrt(growth) : 1;
+        }
+        survey_course(ground, still, course);
+    });
+}
+
 void share_discharge(const BakeGround& ground, const StillWaters& still, const CourseIndex& index,
                      std::span<Course> courses) {
     std::vector<Hub> hubs = find_hubs(still, index, courses);
@@ -481,6 +518,7 @@ void share_discharge(const BakeGround& ground, const StillWaters& still, const C
     for (const Hub& hub : hubs) {
         for (const std::size_t river : hub.outs) {
             courses[river].fed = hub.still || hub.through || !hub.ins.empty();
+            courses[river].forks = !hub.still && hub.through;
         }
         for (const std::size_t river : hub.ins) {
             Course& course = courses[river];

@@ -5,6 +5,8 @@
 #include "core/noise.hpp"
 #include "core/try.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cmath>
 #include <mutex>
@@ -18,10 +20,11 @@ constexpr double jet_widths = 3; // over which a river's current dies in still w
 /// A place beside a river, and the section there.
 struct Beside {
     Station section{};
-    double station = 0;
-    double distance_m = 0; // from the centre line
-    double offset_m = 0;   // across it
-    double beyond_m = 0;   // along it, past an end that meets other water
+    std::size_t before = 0; // the station
+    double share = 0;       // of the way to the next
+    double distance_m = 0;  // from the centre line
+    double offset_m = 0;    // across it
+    double beyond_m = 0;    // along it, past an end that meets other water
 };
 
 class Channel final : public RiverShape {
@@ -50,7 +53,7 @@ public:
         // A smooth carved channel has its flow in closed form.
         if (course.river->flow == FlowModel::guided && (!carved_ || dresser.has_obstacles())) {
             guided_.emplace(flow_stations(), ground.cell_m,
-                            [this](const ChannelPlace& at) { return free_depth_m(at); });
+                            [this](const ChannelPlace& at) { return sound(at); });
         }
     }
 
@@ -71,11 +74,17 @@ public:
             return std::nullopt;
         }
         const double jet = beside ? jet_at(*beside) : 1;
-        sample = sample.value_or(
-            ShapeSample{.fetch_m = 3 * stations_.front().width_m, .width_m = stations_.front().width_m});
+        sample = sample.value_or(ShapeSample{
+            .fetch_m = 3 * stations_.front().width_m, .edge_slope = 1, .width_m = stations_.front().width_m});
+        if (carved_) { // the bed goes on under a rock that stands dry
+            const double bed_m = sample->level_m - sample->carved_depth_m.value_or(0);
+            const bool on_rock =
+                water->shore_m <= 0 && sample->shore_m > 0 && dresser_.top_at(place, bed_m) > bed_m;
+            sample->carved_depth_m = on_rock ? std::max(water->level_m - bed_m, 0.0) : water->depth_m;
+        }
         sample->shore_m = water->shore_m;
-        sample->level_m = water->level_m;
-        sample->carved_depth_m = carved_ ? std::optional(water->depth_m) : std::nullopt;
+        sample->level_m = glm::mix(water->level_m + source_step_m_ * near_source(place), sample->level_m,
+                                   beside ? beside->section.calmed : 0);
         sample->flow_mps = water->flow_mps * jet;
         sample->mean_speed_mps = water->shore_m > 0 ? glm::length(sample->flow_mps) : sample->mean_speed_mps;
         sample->white_water = water->white_water * jet;
@@ -98,17 +107,23 @@ public:
     }
 
     void describe(const Box& box, Digest& digest) const override {
+        std::size_t blurred = 0;
         for (const std::uint32_t first : runs_.meeting(box.grown(reach_m_))) {
             for (std::size_t at = first; at < std::min(first + run, stations_.size() - 1); ++at) {
                 Box segment{stations_[at].place, stations_[at].place};
                 segment.add(stations_[at + 1].place);
                 if (segment.grown(reach_m_).meets(box)) {
                     digest.add(stations_[at], stations_[at + 1], at == 0, at + 2 == stations_.size());
+                    // Together, these name every level that a bank is blurred over.
+                    for (std::size_t other = std::max(blurred, at - std::min(at, run));
+                         other < std::min(at + run + 1, stations_.size()); blurred = ++other) {
+                        digest.add(stations_[other].level_m);
+                    }
                 }
             }
         }
         if (solved_) {
-            digest.add(solved_key_);
+            digest.add(solved_key_, source_step_m_);
         }
         if (!digest.bytes().empty()) {
             digest.add(carved_, winding_, course_.river->flow, course_.fed, course_.received,
@@ -137,11 +152,18 @@ public:
         return box;
     }
 
-    Result<BakeNote> solve(const Key& sources, const Cache& cache, const Tasks& tasks) override {
+    [[nodiscard]] std::optional<double> level_at(glm::dvec2 place) const override {
+        const std::optional<ShapeSample> water = solved_ ? sample(place) : draft(place);
+        return water ? std::optional(water->level_m) : std::nullopt;
+    }
+
+    Result<std::vector<BakeNote>> solve(std::optional<double> mouth_level_m, const Key& sources,
+                                        const Cache& cache, const Tasks& tasks) override {
         const River& river = *course_.river;
+        constexpr double none = -std::numeric_limits<double>::infinity();
         solved_key_ = Digest()
-                          .add(sources, river.manning_n, river.outflow_level_m.has_value(),
-                               river.outflow_level_m.value_or(0))
+                          .add(sources, river.manning_n, river.outflow_level_m.value_or(none),
+                               mouth_level_m.value_or(none))
                           .add_all(stations_)
                           .key();
         HydraulicSolution solution;
@@ -152,8 +174,7 @@ public:
             unpacker.take_all(report);
         } else {
             const std::vector<FlowStation> stations = flow_stations();
-            HydraulicDesc desc{stations,
-                               course_.received ? std::optional(stations_.back().level_m) : std::nullopt};
+            HydraulicDesc desc{stations, mouth_level_m};
             if (dresser_.has_obstacles()) {
                 desc.with_props = [this](glm::dvec2 place, double bed_m) {
                     return dresser_.top_at(place, bed_m);
@@ -166,10 +187,40 @@ public:
         solved_.emplace(ground_, std::move(solution.cells));
         body.lowest_level_m = solved_->levels_m().low;
         body.highest_level_m = solved_->levels_m().high;
-        return BakeNote{river.name, to_api(stations_.back().place), {report.begin(), report.end()}};
+        std::vector<BakeNote> notes{
+            {river.name, to_api(stations_.back().place), {report.begin(), report.end()}}};
+        meet_source(notes);
+        return notes;
     }
 
 private:
+    /// The solver knows nothing of the water that the river starts in, so its first stretch is eased onto it.
+    void meet_source(std::vector<BakeNote>& notes) {
+        const auto apart = std::ranges::find(course_.stills, false, &StillContact::touches);
+        const bool from_lake = apart != course_.stills.begin() && apart != course_.stills.end();
+        if (!from_lake && !course_.forks) {
+            return;
+        }
+        source_ = from_lake ? &stations_[apart - course_.stills.begin()] : &stations_.front();
+        source_step_m_ =
+            source_->level_m -
+            solved_->sample(source_->place).value_or(HydraulicSample{.level_m = source_->level_m}).level_m;
+        body.highest_level_m = std::max(body.highest_level_m, source_->level_m);
+        if (source_step_m_ < -0.05) {
+            notes.push_back(
+                {body.name, to_api(source_->place),
+                 fmt::format("needs to stand {:.2f} m above the water that it starts in to carry its "
+                             "discharge; make it wider or deeper",
+                             -source_step_m_)});
+        }
+    }
+
+    [[nodiscard]] double near_source(glm::dvec2 place) const {
+        return source_ == nullptr
+                   ? 0
+                   : glm::smoothstep(6.0, 1.0, glm::distance(place, source_->place) / source_->width_m);
+    }
+
     [[nodiscard]] std::vector<FlowStation> flow_stations() const {
         const bool guided = course_.river->flow == FlowModel::guided;
         std::vector<FlowStation> stations;
@@ -182,12 +233,12 @@ private:
         return stations;
     }
 
-    /// The water over the bed and any rock on it.
-    [[nodiscard]] double free_depth_m(const ChannelPlace& at) const {
+    [[nodiscard]] Sounding sound(const ChannelPlace& at) const {
         const std::size_t before = std::min(static_cast<std::size_t>(at.station), stations_.size() - 2);
         const Station section = section_at(before, at.station - static_cast<double>(before));
         const double depth_m = depth_at(section, at.place, at.offset_m / half_width_m(section, at.place));
-        return depth_m > 0 ? section.level_m - dresser_.top_at(at.place, section.level_m - depth_m) : 0;
+        const double bed_m = section.level_m - depth_m;
+        return {depth_m, depth_m > 0 ? dresser_.top_at(at.place, bed_m) - bed_m : 0};
     }
 
     /// The share of its current that the river keeps in still water.
@@ -245,14 +296,13 @@ private:
         if (nearest->distance > reach_of(before + (nearest->share < 0.5 ? 0 : 1))) {
             return std::nullopt;
         }
-        Beside beside{section_at(before, nearest->share), static_cast<double>(before) + nearest->share,
-                      nearest->distance};
+        Beside beside{section_at(before, nearest->share), before, nearest->share, nearest->distance};
         const glm::dvec2 away =
             place - glm::mix(stations_[before].place, stations_[before + 1].place, nearest->share);
         const glm::dvec2 heading = beside.section.heading;
         const double aside_m = heading.x * away.y - heading.y * away.x;
         beside.offset_m = std::copysign(nearest->distance, aside_m);
-        if ((course_.fed && beside.station == 0) ||
+        if ((course_.fed && before == 0 && nearest->share == 0) ||
             (course_.received && before + 2 == stations_.size() && nearest->share == 1)) {
             beside.offset_m = aside_m;
             beside.beyond_m = glm::dot(away, heading);
@@ -276,6 +326,28 @@ private:
         return std::abs(side) < 1 ? section.level_m - ground_.height_at(place) : 0;
     }
 
+    /// The level that the ground is shaped to. It is blurred along the river ever more with the distance
+    /// inland, so that a fall's step and a bend's crease fade out as slopes.
+    [[nodiscard]] double bank_level_m(const Beside& beside, double inland_m) const {
+        const double level_m = beside.section.level_m;
+        const double clear_m = std::min(inland_m, ground_.bank_reach_m()) - 1.5 * ground_.cell_m;
+        if (clear_m <= 0 || !carved_) {
+            return level_m;
+        }
+        const double half = std::min(1 + 1.2 * clear_m / course_.step_m(beside.before), double{run} - 1);
+        double total = 0;
+        double shift_m = 0;
+        for (auto ahead = static_cast<std::ptrdiff_t>(beside.share - half);
+             static_cast<double>(ahead) < beside.share + half; ++ahead) {
+            const auto at = std::clamp<std::ptrdiff_t>(static_cast<std::ptrdiff_t>(beside.before) + ahead, 0,
+                                                       std::ssize(stations_) - 1);
+            const double weight = half - std::abs(static_cast<double>(ahead) - beside.share);
+            total += weight;
+            shift_m += weight * (stations_[at].level_m - level_m);
+        }
+        return level_m + std::min(clear_m / (2 * ground_.cell_m), 1.0) * shift_m / total;
+    }
+
     [[nodiscard]] ShapeSample sample_beside(const Beside& beside, glm::dvec2 place, Pass pass) const {
         const Station& here = beside.section;
         const double half_m = half_width_m(here, place);
@@ -284,7 +356,7 @@ private:
         const double aside_m = 1.5 * std::max(std::abs(beside.offset_m) - half_m, 0.0);
         const double mixed_m = std::sqrt(open_m * open_m + aside_m * aside_m);
         ShapeSample sample{.shore_m = half_m - beside.distance_m,
-                           .level_m = here.level_m,
+                           .level_m = bank_level_m(beside, beside.distance_m - half_m),
                            .fetch_m = 3 * here.width_m,
                            .heading = here.heading,
                            .width_m = here.width_m,
@@ -299,10 +371,11 @@ private:
                                      ? depth_m
                                      : std::min(depth_at(here, place, beside.offset_m / half_m),
                                                 carved_ ? here.depth_m : 3 * here.depth_m);
-        sample.flow_mps = jet * (guided_ && pass == Pass::final && jet > 0
-                                     ? guided_->flow_at(place, beside.station, flowing_m)
-                                     : here.heading * std::min(here.speed_at_1m * speed_factor(flowing_m),
-                                                               fastest_flow_mps));
+        sample.flow_mps =
+            jet *
+            (guided_ && pass == Pass::final && jet > 0
+                 ? guided_->flow_at(place, static_cast<double>(beside.before) + beside.share, flowing_m)
+                 : here.heading * std::min(here.speed_at_1m * speed_factor(flowing_m), fastest_flow_mps));
         sample.mean_speed_mps *= jet;
         if (here.white_water > 0 && std::abs(beside.offset_m) < half_m + 2 * ground_.cell_m) {
             // Rapids break in patches, and run together as they grow wilder.
@@ -313,7 +386,9 @@ private:
                 (1 - 0.6 * side * side * side) * jet * jet;
         }
         if (carved_) {
+            const double skew = beside.offset_m > 0 ? here.skew : -here.skew;
             sample.carved_depth_m = depth_m;
+            sample.edge_slope = 2 * here.depth_m / half_m * (1 + skew) / (1 - skew);
         } else if (sample.shore_m > 0) { // the terrain's own banks may stand closer than the given width
             const double step = ground_.cell_m;
             const glm::dvec2 rise(ground_.height_at(place + glm::dvec2(step, 0)) -
@@ -341,6 +416,8 @@ private:
     std::optional<GuidedFlow> guided_;
     std::optional<HydraulicField> solved_;
     Key solved_key_{};
+    const Station* source_ = nullptr; // where solved water leaves a lake or another river
+    double source_step_m_ = 0;        // of that water above the solved level
 };
 
 } // namespace
@@ -354,6 +431,7 @@ Result<std::vector<Course>> plan_rivers(const BakeGround& ground, const Scene& s
         survey_course(ground, waters, courses[river]);
     });
     repair_lines(ground, waters, courses, tasks);
+    size_channels(ground, waters, courses, tasks);
     const CourseIndex index(courses);
     share_discharge(ground, waters, index, courses);
     TARN_TRY(settle_levels(ground, waters, scene.lakes, index, courses, tasks));

@@ -16,9 +16,13 @@ public:
     /// A box around all that the river could flood.
     [[nodiscard]] virtual Box corridor() const = 0;
 
+    /// Empty far from the river.
+    [[nodiscard]] virtual std::optional<double> level_at(glm::dvec2 place) const = 0;
+
     /// For a hydraulic river, replaces the drafted water by the solver's, and says how that went. `sources`
     /// is the key of everything in its corridor.
-    virtual Result<BakeNote> solve(const Key& sources, const Cache& cache, const Tasks& tasks) = 0;
+    virtual Result<std::vector<BakeNote>> solve(std::optional<double> mouth_level_m, const Key& sources,
+                                                const Cache& cache, const Tasks& tasks) = 0;
 };
 
 /// `first_river` is the number of the world's first river among its bodies.

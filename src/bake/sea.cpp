@@ -10,6 +10,7 @@ namespace tarn {
 namespace {
 
 constexpr double detailed_cells = 192;      // either side of the coast
+constexpr double rim_cells = 48;            // off the terrain, by when its edge's detail has blurred away
 constexpr double small_terrain_cells = 4e6; // up to here the whole sea bed keeps its detail
 
 /// The sea fills what lies below its level and joins the terrain's edge, and everything off the terrain.
@@ -48,7 +49,7 @@ public:
     void detailed_parts(const std::function<void(const Box&)>& name) const override {
         const Xz size = terrain_.size_m();
         if (size.x * size.z <= small_terrain_cells * ground_.cell_m * ground_.cell_m) {
-            name(ground_.bounds());
+            name(ground_.bounds().grown(rim_cells * ground_.cell_m));
         }
         for (const Segment& segment : coast_.all()) {
             Box box;

@@ -42,7 +42,8 @@ struct BakeGround {
     }
 };
 
-inline constexpr double bank_height_m = 0.3; // the least that a bank rises above its water
+inline constexpr double bank_height_m = 0.3;   // the least that a bank rises above its water
+inline constexpr double lake_edge_slope = 0.2; // of the shelf inside a dam
 inline constexpr double open_sea_depth_m = 40;
 
 /// How far above its water a cut bank may stand. It steepens away from the shore.
@@ -56,6 +57,7 @@ struct ShapeSample {
     std::optional<double> carved_depth_m{}; // 0 on the bank; empty where the ground is to be left alone
     std::optional<double> vessel_depth_m{}; // of water that something other than the ground holds
     double fetch_m = 1;
+    double edge_slope = 0; // of the carved bed where it meets the shore
 
     // Of a river:
     glm::dvec2 flow_mps{};
@@ -111,6 +113,13 @@ private:
 std::unique_ptr<Shape> make_lake(const BakeGround& ground, const Lake& lake);
 std::unique_ptr<Shape> make_sea(const BakeGround& ground, const Ocean& ocean);
 std::unique_ptr<Shape> make_surface(const BakeGround& ground, const Surface& surface);
+
+/// Whether a surface lies over or under any of `others`. Tiles hold one water, so it must then be a layer.
+bool crosses_water(const BakeGround& ground, const Shape& surface, const Shapes& others,
+                   const ShapeIndex& index);
+
+/// Stands for a surface that is a layer, and claims no tile.
+std::unique_ptr<Shape> make_layer(const Surface& surface, Body body);
 
 /// The bed of a sea at a place off the terrain.
 double offshore_bed_m(const BakeGround& ground, double level_m, glm::dvec2 place);

@@ -109,7 +109,53 @@ private:
     std::vector<glm::dvec2> edge_levels_m_; // at the start and the end of each edge of the outline
 };
 
+class LayerShape final : public Shape {
+public:
+    [[nodiscard]] std::optional<ShapeSample> sample(glm::dvec2 /*place*/) const override { return {}; }
+    void detailed_parts(const std::function<void(const Box&)>& /*name*/) const override {}
+    void describe(const Box& /*box*/, Digest& /*digest*/) const override {}
+};
+
 } // namespace
+
+bool crosses_water(const BakeGround& ground, const Shape& surface, const Shapes& others,
+                   const ShapeIndex& index) {
+    constexpr double same_level_m = 0.25;
+    Box box;
+    surface.detailed_parts([&](const Box& part) { box.add(part.grown(-ground.sample_reach_m())); });
+    std::vector<std::uint32_t> nearby = index.reaching(box);
+    std::erase_if(nearby, [&](std::uint32_t number) { return others[number].get() == &surface; });
+    if (nearby.empty() || box.low.x > box.high.x) {
+        return false;
+    }
+    const glm::ivec2 steps(glm::clamp(glm::ceil((box.high - box.low) / ground.cell_m), 1.0, 512.0));
+    for (int row = 0; row <= steps.y; ++row) {
+        for (int column = 0; column <= steps.x; ++column) {
+            const glm::dvec2 place = glm::mix(box.low, box.high, glm::dvec2(column, row) / glm::dvec2(steps));
+            const auto own = surface.sample(place);
+            const auto crossed = [&](std::uint32_t number) {
+                const auto other = others[number]->draft(place);
+                return other && other->shore_m > -ground.cell_m &&
+                       std::abs(other->level_m - own->level_m) > same_level_m;
+            };
+            if (own && own->shore_m > -ground.cell_m && std::ranges::any_of(nearby, crossed)) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+std::unique_ptr<Shape> make_layer(const Surface& surface, Body body) {
+    auto layer = std::make_unique<LayerShape>();
+    layer->body = std::move(body);
+    for (std::size_t first = 0; first + 2 < surface.vertices.size(); first += 3) {
+        const DVec3* corners = &surface.vertices[first];
+        layer->body.area_m2 +=
+            std::abs(turn(from_above(corners[0]), from_above(corners[1]), from_above(corners[2]))) / 2;
+    }
+    return layer;
+}
 
 std::unique_ptr<Shape> make_surface(const BakeGround& ground, const Surface& surface) {
     return std::make_unique<SurfaceShape>(ground, surface);

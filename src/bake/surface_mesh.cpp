@@ -37,8 +37,13 @@ public:
         constexpr glm::ivec2 east(1, 0);
         constexpr glm::ivec2 south(0, 1);
         // An edge is split by its own texels alone, so the quad or tile beyond it decides alike.
-        const std::array split{bends(corner, east), bends(corner + south * quad_cells, east),
-                               bends(corner, south), bends(corner + east * quad_cells, south)};
+        const std::array split{is_uneven(corner, east), is_uneven(corner + south * quad_cells, east),
+                               is_uneven(corner, south), is_uneven(corner + east * quad_cells, south)};
+        bool has_bank = false;
+        for (int at = 0; at < (quad_cells + 1) * (quad_cells + 1); ++at) {
+            const Texel& texel = tile_.at(corner.x + at % (quad_cells + 1), corner.y + at / (quad_cells + 1));
+            has_bank = has_bank || texel.bed_m > texel.level_m;
+        }
         bool fine = std::ranges::count(split, true) > 0 || bends(corner + south * quad_cells, east - south);
         for (int line = 1; line < quad_cells; ++line) {
             fine = fine || bends(corner + south * line, east) || bends(corner + east * line, south);
@@ -50,14 +55,24 @@ public:
             } else if (column % quad_cells == 0 && !split[2 + column / quad_cells]) {
                 row = to_corner(row);
             }
-            return index_of(corner + glm::ivec2(column, row));
+            return corner + glm::ivec2(column, row);
+        };
+        const auto add = [&](std::array<glm::ivec2, 3> corners) {
+            const bool hangs =
+                has_bank && fine &&
+                std::ranges::all_of(corners, [&](glm::ivec2 at) { return is_inland(at); }) &&
+                std::ranges::any_of(corners, [&](glm::ivec2 at) { return is_behind_bank(at); });
+            if (!hangs && corners[0] != corners[1] && corners[1] != corners[2] && corners[0] != corners[2]) {
+                indices.insert(indices.end(),
+                               {index_of(corners[0]), index_of(corners[1]), index_of(corners[2])});
+            }
         };
         const int step = fine ? 1 : quad_cells;
         for (int row = 0; row < quad_cells; row += step) {
             for (int column = 0; column < quad_cells; column += step) {
-                add_triangle(vertex(column, row), vertex(column, row + step), vertex(column + step, row));
-                add_triangle(vertex(column + step, row), vertex(column, row + step),
-                             vertex(column + step, row + step));
+                add({vertex(column, row), vertex(column, row + step), vertex(column + step, row)});
+                add({vertex(column + step, row), vertex(column, row + step),
+                     vertex(column + step, row + step)});
             }
         }
     }
@@ -80,6 +95,24 @@ private:
         return false;
     }
 
+    [[nodiscard]] bool is_inland(glm::ivec2 at) const {
+        return tile_.at(at.x, at.y).shore_m < -skirt_cells * cell_m_;
+    }
+
+    /// Where the ground has fallen away again, so that the skirt would show.
+    [[nodiscard]] bool is_behind_bank(glm::ivec2 at) const {
+        return is_inland(at) && tile_.at(at.x, at.y).bed_m < level_at(at);
+    }
+
+    [[nodiscard]] bool is_uneven(glm::ivec2 from, glm::ivec2 step) const {
+        for (int at = 0; at <= quad_cells; ++at) {
+            if (is_behind_bank(from + step * at)) {
+                return true;
+            }
+        }
+        return bends(from, step);
+    }
+
     unsigned index_of(glm::ivec2 at) {
         unsigned& count = counts_[at.y * tile_side + at.x];
         if (count == 0) {
@@ -89,12 +122,6 @@ private:
             count = static_cast<unsigned>(vertices.size());
         }
         return count - 1;
-    }
-
-    void add_triangle(unsigned a, unsigned b, unsigned c) {
-        if (a != b && b != c && a != c) {
-            indices.insert(indices.end(), {a, b, c});
-        }
     }
 
     const Tile& tile_;

@@ -38,11 +38,12 @@ Scene valleys(int count) {
         for (int brook = 0; brook < 8; ++brook) {
             const Xz mouth = river.points[11 + 11 * brook];
             const double side = brook % 2 == 0 ? -1 : 1;
-            scene.rivers.push_back({fmt::format("brook {}.{}", valley, brook),
-                                    {{mouth.x - 200, mouth.z + 450 * side}, {mouth.x - 50, mouth.z + 230 * side}, mouth},
-                                    {5},
-                                    {0.5},
-                                    1});
+            scene.rivers.push_back(
+                {fmt::format("brook {}.{}", valley, brook),
+                 {{mouth.x - 200, mouth.z + 450 * side}, {mouth.x - 50, mouth.z + 230 * side}, mouth},
+                 {5},
+                 {0.5},
+                 1});
         }
         scene.rivers.push_back(std::move(river));
     }
@@ -80,15 +81,18 @@ Result<void> bench_bake(std::vector<BenchRow>& rows) {
         TARN_ASSIGN(large_s.emplace_back(), seconds_to_bake(large, 0));
     }
     std::error_code ignored;
-    const std::filesystem::path cache =
-        std::filesystem::temp_directory_path(ignored) / fmt::format("tarn-bench-{:08x}", std::random_device{}());
+    const std::filesystem::path cache = std::filesystem::temp_directory_path(ignored) /
+                                        fmt::format("tarn-bench-{:08x}", std::random_device{}());
     const Result<double> rebake_s = seconds_to_rebake(large, cache);
     std::filesystem::remove_all(cache, ignored);
     TARN_TRY(rebake_s);
 
-    rows.push_back({"bake_threads", "s", median(paired_s), median(alone_s), "two threads against one, 10 km of rivers"});
-    rows.push_back({"rebake", "s", *rebake_s, median(large_s), "one point moved against a full bake, 100 km"});
-    rows.push_back({"bake_growth", "s/10 km", median(large_s) / 10, median(small_s), "100 km of rivers against 10 km"});
+    rows.push_back(
+        {"bake_threads", "s", median(paired_s), median(alone_s), "two threads against one, 10 km of rivers"});
+    rows.push_back(
+        {"rebake", "s", *rebake_s, median(large_s), "one point moved against a full bake, 100 km"});
+    rows.push_back(
+        {"bake_growth", "s/10 km", median(large_s) / 10, median(small_s), "100 km of rivers against 10 km"});
     return {};
 }
 

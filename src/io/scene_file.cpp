@@ -370,8 +370,11 @@ void name_the_nameless(std::vector<Thing>& things, std::string_view kind, Names&
 
 void warn_of_idle_keys(const River& river, std::vector<std::string>* warnings) {
     for (const std::string_view key : {"manning_n", "outflow_level_m"}) {
-        if (river.flow == FlowModel::guided && river.source.key_lines.contains(key)) {
-            warn(warnings, river.source.error(key, "is used only with flow = \"hydraulic\""));
+        const bool finds_depth = !river.carve && !river.source.key_lines.contains("depth_m");
+        if (river.flow == FlowModel::guided && !finds_depth && river.source.key_lines.contains(key)) {
+            warn(warnings,
+                 river.source.error(
+                     key, "is used only with flow = \"hydraulic\", or with carve = false and no depth_m"));
         }
     }
 }

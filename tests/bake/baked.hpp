@@ -61,6 +61,7 @@ struct Profile {
     double most_level_step_m = 0;
     double most_flow_step_mps = 0;
     glm::dvec2 rises_at{};
+    glm::dvec2 dry_at{};
 };
 
 class Baked {
@@ -125,6 +126,7 @@ public:
             const SurfaceSample water = at(line[number]);
             found.length_m += glm::length(run);
             found.dry_m += water.wet() ? 0 : glm::length(run);
+            found.dry_at = water.wet() ? found.dry_at : line[number];
             found.backward_m += glm::dot(flow_of(water), run) < 0 ? glm::length(run) : 0;
             if (water.wet() && water.level_m - lowest_m > found.most_rise_m) {
                 found.most_rise_m = water.level_m - lowest_m;

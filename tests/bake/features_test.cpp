@@ -23,7 +23,8 @@ Scene gentle_river() {
 }
 
 TEST(Rapids, ASteepReachIsWhiteAndAGentleOneIsNot) {
-    const Baked world(river_over([](double x) { return 100 - 0.002 * x - 0.1 * std::clamp(x - 100, 0.0, 60.0); }));
+    const Baked world(
+        river_over([](double x) { return 100 - 0.002 * x - 0.1 * std::clamp(x - 100, 0.0, 60.0); }));
     EXPECT_EQ(white_water_at(world, {50, 50}), 0);
     EXPECT_GT(white_water_at(world, {130, 50}), 0.7);
     EXPECT_EQ(white_water_at(world, {260, 50}), 0);
@@ -31,7 +32,8 @@ TEST(Rapids, ASteepReachIsWhiteAndAGentleOneIsNot) {
 }
 
 TEST(Falls, ADropMakesASheetAndAPlungePool) {
-    const Scene scene = river_over([](double x) { return 100 - 0.002 * x - 4 * std::clamp(x - 150, 0.0, 3.0); });
+    const Scene scene =
+        river_over([](double x) { return 100 - 0.002 * x - 4 * std::clamp(x - 150, 0.0, 3.0); });
     const Baked world(scene);
     ASSERT_EQ(world.info().falls.size(), 1U);
     const Fall& fall = world.info().falls[0];
@@ -52,6 +54,9 @@ TEST(Falls, ADropMakesASheetAndAPlungePool) {
     const Profile found = world.profile(scene.rivers[0].points);
     EXPECT_EQ(found.dry_m, 0);
     EXPECT_LE(found.most_rise_m, 1e-3);
+    for (double x = 130; x < 170; ++x) { // away from the water, no wall is steeper than the cliff was
+        ASSERT_LE(world.ground({x, 65}).height_m - world.ground({x + 1, 65}).height_m, 4.01) << x;
+    }
 }
 
 TEST(Falls, ARiverDropsOffACliffIntoALake) {
@@ -93,7 +98,9 @@ TEST(Props, ARockThatBreaksTheSurfaceIsAShoreAndPartsTheFlow) {
         EXPECT_LT(world.at({148, 48}).flow_mps.z, -0.1);
         EXPECT_GT(world.at({148, 52}).flow_mps.z, 0.1);
         EXPECT_LT(world.at({147, 50}).flow_mps.x, 0.8 * world.at({120, 50}).flow_mps.x);
-        EXPECT_NEAR(world.discharge({150, 40}, {150, 60}), 5, 0.5);
+        // The solver's rock is three whole cells wide, so beside it the queries miss some of its water.
+        const double x = model == FlowModel::guided ? 150 : 153;
+        EXPECT_NEAR(world.discharge({x, 40}, {x, 60}), 5, 0.5);
         EXPECT_GT(world.at({180, 50}).shore_m, 4) << "a drowned stone is no shore";
         ASSERT_EQ(world.info().props.size(), 2U);
         EXPECT_NEAR(world.info().props[0].position.y, world.ground({150, 50}).height_m, 0.01);
@@ -157,9 +164,12 @@ TEST(Lake, AnIslandIsDryAndHasAShore) {
 
 /// Land in the south-east, and a hollow in it that lies below the sea.
 Scene coast() {
-    Scene scene = scene_on({240, 240}, [](double x, double z) {
-        return glm::distance(glm::dvec2(x, z), {190, 190}) < 12 ? -3 : 0.08 * (x + z - 240);
-    }, 4);
+    Scene scene = scene_on(
+        {240, 240},
+        [](double x, double z) {
+            return glm::distance(glm::dvec2(x, z), {190, 190}) < 12 ? -3 : 0.08 * (x + z - 240);
+        },
+        4);
     scene.ocean = Ocean{};
     scene.bake_cell_m = 2;
     return scene;
@@ -178,7 +188,8 @@ TEST(Sea, ItsBedHasNoStepWhereTheTerrainEnds) {
     const Baked world(scene);
     const auto drawn_m = [&](glm::dvec2 place) {
         const GroundSample ground = world.ground(place);
-        return glm::mix(scene.terrain.height_at(to_api(place)), double{ground.height_m}, double{ground.weight});
+        return glm::mix(scene.terrain.height_at(to_api(place)), double{ground.height_m},
+                        double{ground.weight});
     };
     for (const glm::dvec2 from : {glm::dvec2(20, 20), {200, 20}, {20, 200}}) {
         for (double angle = 0; angle < 2 * pi; angle += 0.2) {

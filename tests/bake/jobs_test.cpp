@@ -102,7 +102,8 @@ TEST(Cache, ADamagedOrUnwritableOneCostsOnlyTime) {
     for (int number = 0; const auto& entry : entries_in(scratch / "cache")) {
         std::string bytes = read_file(entry);
         bytes[bytes.size() / 2] ^= 1;
-        std::ofstream(entry, std::ios::binary) << bytes.substr(0, std::array{bytes.size(), 20UL, 0UL}[number++ % 3]);
+        std::ofstream(entry, std::ios::binary)
+            << bytes.substr(0, std::array{bytes.size(), 20UL, 0UL}[number++ % 3]);
     }
     EXPECT_TRUE(must(bake(scene, {}, {scratch / "cache"})) == expected);
 
@@ -113,7 +114,8 @@ TEST(Cache, ADamagedOrUnwritableOneCostsOnlyTime) {
 
 /// The error of a bake that must not get as far as its first tile.
 std::string refusal_of(const Scene& scene) {
-    return error_text(bake(scene, {.progress = [](std::string_view, double fraction) { EXPECT_EQ(fraction, 0); }}));
+    return error_text(
+        bake(scene, {.progress = [](std::string_view, double fraction) { EXPECT_EQ(fraction, 0); }}));
 }
 
 TEST(Limits, AreRefusedBeforeTheWorkWithAWayOut) {

@@ -13,7 +13,8 @@ using testing::Not;
 
 /// Falls 1 in 200 to the east, and 1 in 50 towards z = 100.
 Scene valley() {
-    return scene_on({320, 200}, [](double x, double z) { return 100 - 0.005 * x + 0.02 * std::abs(z - 100); });
+    return scene_on({320, 200},
+                    [](double x, double z) { return 100 - 0.005 * x + 0.02 * std::abs(z - 100); });
 }
 
 River main_river() {
@@ -22,7 +23,7 @@ River main_river() {
 
 void expect_downhill(const Baked& world, const std::vector<Xz>& line) {
     const Profile found = world.profile(line);
-    EXPECT_EQ(found.dry_m, 0);
+    EXPECT_EQ(found.dry_m, 0) << found.dry_at.x << ", " << found.dry_at.y;
     EXPECT_EQ(found.backward_m, 0);
     EXPECT_LE(found.most_rise_m, 1e-3) << found.rises_at.x << ", " << found.rises_at.y;
 }
@@ -32,6 +33,20 @@ void expect_seamless(const Baked& world, const std::vector<Xz>& line) {
     const Profile found = world.profile(line);
     EXPECT_LT(found.most_level_step_m, 0.01);
     EXPECT_LT(found.most_flow_step_mps, 0.1);
+}
+
+/// The mesh is what is drawn, and reaches past the shore.
+void expect_mesh_buried_on_land(const Baked& world) {
+    const Snapshot snapshot = world.snapshot();
+    for (const Sector& sector : snapshot.state().resident->sectors) {
+        for (const Triangle& triangle : sector.mesh) {
+            for (const MeshVertex& vertex : triangle) {
+                const GroundSample ground = world.ground({vertex.column, vertex.row});
+                ASSERT_TRUE(ground.shore_m > 0 || ground.height_m > vertex.level_m - 0.02)
+                    << vertex.column << ", " << vertex.row;
+            }
+        }
+    }
 }
 
 const BakeNote& note_with(const Baked& world, std::string_view words) {
@@ -88,10 +103,20 @@ TEST(Join, TributariesAddTheirDischarge) {
     }
 }
 
+TEST(Join, ARiverOfNoStatedSizeGrowsWithItsTributaries) {
+    Scene scene = valley();
+    scene.rivers = {{"main", {{10, 100}, {310, 100}}}, {"brook", {{150, 10}, {160, 100}}, {12}, {1}, 15}};
+    scene.rivers[0].discharge_given = false;
+    const Baked world(scene);
+    EXPECT_NEAR(world.at({80, 100}).shore_m, 4, 0.01);
+    EXPECT_NEAR(world.at({260, 100}).shore_m, 8, 0.01); // four times the discharge
+    EXPECT_NEAR(world.discharge({260, 85}, {260, 115}), 20, 1);
+    expect_downhill(world, scene.rivers[0].points);
+}
+
 TEST(Join, AForkSharesTheDischargeAndGivesItBack) {
     Scene scene = valley();
-    scene.rivers = {main_river(),
-                    {"arm", {{60, 100}, {110, 135}, {190, 135}, {240, 100}}, {6}, {0.8}}};
+    scene.rivers = {main_river(), {"arm", {{60, 100}, {110, 135}, {190, 135}, {240, 100}}, {6}, {0.8}}};
     scene.rivers[1].discharge_given = false;
     const Baked world(scene);
     // At one slope and depth, a channel carries in proportion to its width.
@@ -114,6 +139,30 @@ TEST(Join, ALakePassesOnWhatFlowsIntoIt) {
     EXPECT_NEAR(world.at({201, 100}).level_m, 99, 1e-3);
     EXPECT_NEAR(world.discharge({270, 85}, {270, 115}), 6, 0.3);
     EXPECT_EQ(glm::length(flow_of(world.at({160, 100}))), 0);
+}
+
+TEST(Join, SolvedAndGuidedRiversMeetAtOneLevel) {
+    for (const unsigned solved : {0b0010U, 0b0110U, 0b1111U}) {
+        Scene scene = valley();
+        scene.lakes = {lake_in("lake", {5, 70}, {40, 130}, 99.6)};
+        scene.rivers = {{"upper", {{35, 100}, {130, 100}}, {12}, {0.8}, 6},
+                        {"middle", {{130, 100}, {220, 100}}, {12}, {0.8}, 6},
+                        {"lower", {{220, 100}, {310, 100}}, {12}, {0.8}, 7},
+                        {"brook", {{170, 20}, {175, 100}}, {6}, {0.6}, 1}};
+        for (unsigned number = 0; number < 4; ++number) {
+            scene.rivers[number].flow =
+                (solved >> number & 1U) != 0 ? FlowModel::hydraulic : FlowModel::guided;
+        }
+        const Baked world(scene);
+        for (const std::vector<Xz>& line : {std::vector<Xz>{{20, 100}, {300, 100}}, scene.rivers[3].points}) {
+            const Profile found = world.profile(line);
+            EXPECT_EQ(found.dry_m, 0) << solved;
+            EXPECT_LT(found.most_level_step_m, 0.01) << solved;
+            EXPECT_LT(found.most_rise_m, 0.05)
+                << solved << " at " << found.rises_at.x; // speed turns back into height
+        }
+        EXPECT_NEAR(world.discharge({270, 85}, {270, 115}), 7, 0.35) << solved;
+    }
 }
 
 TEST(Join, AMouthMeetsTheSea) {
@@ -160,9 +209,11 @@ TEST(Banks, MeetTheGroundOnAHillsideOrAreReported) {
         const std::vector<glm::dvec2> line = spline_through(scene.rivers[0].points, Ends::open, 0.7).points;
         double worst_m = 0;
         for (const glm::dvec2 place : line) {
-            worst_m = std::max({worst_m, carved.edge_gap_m(place, {0, 1}), carved.edge_gap_m(place, {0, -1})});
+            worst_m =
+                std::max({worst_m, carved.edge_gap_m(place, {0, 1}), carved.edge_gap_m(place, {0, -1})});
         }
         EXPECT_LT(worst_m, 0.02) << depth_m;
+        expect_mesh_buried_on_land(carved);
 
         scene.rivers[0].carve = false;
         const Baked hanging(scene);
@@ -179,26 +230,20 @@ TEST(Banks, HoldALakeOnASlope) {
     for (double angle = 0; angle < 2 * pi; angle += 0.02) {
         ASSERT_LT(world.edge_gap_m({80, 80}, {std::cos(angle), std::sin(angle)}), 0.02) << angle;
     }
+    expect_mesh_buried_on_land(world);
 }
 
 TEST(Banks, APitBesideALakeStaysDry) {
     const glm::dvec2 pit(125, 80);
-    Scene scene =
-        scene_on({160, 160}, [&](double x, double z) { return glm::distance({x, z}, pit) < 10 ? 90 : 100.5; });
+    Scene scene = scene_on({160, 160},
+                           [&](double x, double z) { return glm::distance({x, z}, pit) < 10 ? 90 : 100.5; });
     scene.lakes = {lake_in("lake", {30, 30}, {110, 130}, 100)};
     const Baked world(scene);
     for (double x = 110.1; x < 160; x += 0.5) {
         ASSERT_FALSE(world.at({x, 80}).wet()) << x;
     }
     EXPECT_LT(world.ground(pit + glm::dvec2(8, 0)).height_m, 91);
-    for (const Sector& sector : world.snapshot().state().resident->sectors) {
-        for (const Triangle& triangle : sector.mesh) { // whatever is drawn ends under the bank
-            for (const MeshVertex& vertex : triangle) {
-                ASSERT_LE(vertex.column, 112);
-            }
-        }
-    }
-    EXPECT_GE(world.ground({112, 80}).height_m, 100);
+    expect_mesh_buried_on_land(world);
 }
 
 TEST(Repair, ABumpAtTheMouthIsCutOrReported) {
@@ -206,16 +251,21 @@ TEST(Repair, ABumpAtTheMouthIsCutOrReported) {
         const double bump_m = 0.5 * std::exp(-(x - 140) * (x - 140) / 50);
         return 100 + 0.001 * (150 - x) + 0.1 * std::abs(z - 60) + bump_m;
     });
-    scene.lakes = {lake_in("lake", {155, 20}, {230, 100}, 100.1)};
+    scene.lakes = {lake_in("lake", {155, 20}, {230, 100}, 100.2)};
     scene.rivers = {{"stream", {{10, 60}, {160, 60}}, {4}, {0.3}, 0.3}};
     expect_downhill(Baked(scene), {{10, 60}, {200, 60}});
 
     // Where the bed may not be cut, the water stands behind the bump.
     scene.rivers[0].carve = false;
-    scene.rivers[0].width_m = {24};
     const Baked real_bed(scene);
     expect_downhill(real_bed, {{10, 60}, {200, 60}});
     EXPECT_GT(real_bed.at({100, 60}).level_m, 100.5);
+
+    // A river this wide has the lake's level by then.
+    scene.rivers[0].width_m = {30};
+    const Baked wide(scene);
+    EXPECT_FALSE(wide.at({140, 60}).wet());
+    EXPECT_NEAR(note_with(wide, "dry centre line").place.x, 140, 4);
 }
 
 TEST(Repair, ATributaryOverRisingGroundIsCutThroughIt) {
@@ -239,6 +289,14 @@ TEST(Repair, ALineDrawnBackwardsIsTurnedRound) {
     expect_seamless(world, main_river().points);
     EXPECT_NEAR(note_with(world, "drawn backwards").place.x, 10, 0.01);
     EXPECT_NEAR(world.at({300, 100}).shore_m, 9.8, 0.1);
+}
+
+TEST(Repair, TheOnlyWayOutOfARiverKeepsItsDirection) {
+    Scene scene = scene_on({320, 100}, [](double x, double) { return 100 + 0.04 * std::abs(x - 160); });
+    scene.rivers = {{"upper", {{10, 50}, {160, 50}}}, {"lower", {{160, 50}, {310, 50}}}};
+    const Baked world(scene);
+    EXPECT_THAT(world.report(), HasSubstr("lower: climbs over ground up to"));
+    expect_downhill(world, {{10, 50}, {310, 50}});
 }
 
 TEST(Repair, ALineThatStopsShortIsExtendedAndOneThatOvershootsIsCut) {
@@ -284,12 +342,14 @@ TEST(Repair, NoScribbleRunsUphill) {
         Scene scene = scene_on(
             {256, 256},
             [&](double x, double z) {
-                return 12 * value_noise(seed, glm::dvec2(x, z) / 70.0) + value_noise(9, glm::dvec2(x, z) / 9.0);
+                return 12 * value_noise(seed, glm::dvec2(x, z) / 70.0) +
+                       value_noise(9, glm::dvec2(x, z) / 9.0);
             },
             4);
         scene.lakes = {{.name = "lake", .shore = rectangle({150, 150}, {210, 200})}};
         for (int number = 0; number < 3; ++number) {
-            River& river = scene.rivers.emplace_back(River{.name = std::to_string(number), .discharge_m3s = 1});
+            River& river =
+                scene.rivers.emplace_back(River{.name = std::to_string(number), .discharge_m3s = 1});
             const auto chance = [&](int which) { return hash_unit(seed, number, which); };
             river.width_m = {3 + 9 * chance(0)};
             glm::dvec2 place = 78.0 + 100.0 * glm::dvec2(chance(1), chance(2));
@@ -306,8 +366,8 @@ TEST(Repair, NoScribbleRunsUphill) {
                 std::ranges::reverse(river.points);
             }
             const Profile found = world.profile(river.points, 0.25);
-            EXPECT_LE(found.most_rise_m, 1e-3)
-                << "seed " << seed << ", " << river.name << ": " << found.rises_at.x << ", " << found.rises_at.y;
+            EXPECT_LE(found.most_rise_m, 1e-3) << "seed " << seed << ", " << river.name << ": "
+                                               << found.rises_at.x << ", " << found.rises_at.y;
         }
     }
 }

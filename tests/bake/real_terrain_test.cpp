@@ -35,7 +35,8 @@ void expect_downhill(const Scene& scene, const Baked& world) {
             std::ranges::reverse(river.points);
         }
         const Profile found = world.profile(river.points, 0.5);
-        EXPECT_LE(found.most_rise_m, 1e-3) << river.name << " at " << found.rises_at.x << ", " << found.rises_at.y;
+        EXPECT_LE(found.most_rise_m, 1e-3)
+            << river.name << " at " << found.rises_at.x << ", " << found.rises_at.y;
         length_m += found.length_m;
         dry_m += found.dry_m;
         backward_m += found.backward_m;
@@ -58,7 +59,8 @@ TEST(RealTerrain, StormLakeKeepsItsLevelAndAreaAndDoesNotLeak) {
     // The outlet's cells lie 1 to 3 m below the lake, and the ground falls on from there to the north edge.
     const Segments shore = Segments::along([&] {
         std::vector<glm::dvec2> ring;
-        std::ranges::transform(scene.lakes[0].shore, std::back_inserter(ring), [](Xz at) { return to_glm(at); });
+        std::ranges::transform(scene.lakes[0].shore, std::back_inserter(ring),
+                               [](Xz at) { return to_glm(at); });
         ring.push_back(ring.front());
         return ring;
     }());
@@ -89,10 +91,16 @@ TEST(RealTerrain, TheSeaCoversPyramidRocksBay) {
     const Baked world(scene);
     const Xz size = scene.terrain.size_m();
     EXPECT_NEAR(world.info().bodies[0].area_m2 / (size.x * size.z), 0.77, 0.01);
+    double steepest = 0; // along the north edge
+    for (int x = 0; x < size.x; ++x) {
+        steepest = std::max(steepest, std::abs(scene.terrain.height_at({x + 1.0, 0}) -
+                                               scene.terrain.height_at({x + 0.0, 0})));
+    }
     for (double x = 5; x < size.x; x += 10) {
         EXPECT_NEAR(world.at({x, 1}).depth_m, -scene.terrain.height_at({x, 1}), 0.02) << x;
-        for (double z = 1; z > -1200; --z) { // the open north side
-            ASSERT_NEAR(world.at({x, z - 1}).depth_m, world.at({x, z}).depth_m, 0.2) << x << ", " << z;
+        for (double z = 0; z > -1200; --z) { // the open north side
+            ASSERT_NEAR(world.at({x, z - 1}).depth_m, world.at({x, z}).depth_m, z > -20 ? steepest : 0.15)
+                << x << ", " << z;
         }
     }
     EXPECT_EQ(world.at({400, -30'000}).level_m, 0);
@@ -104,9 +112,10 @@ TEST(RealTerrain, TheClarkForkRunsDownMissoulaValley) {
     Scene scene = real_scene(R"(terrain.file = "missoula/missoula_valley.tif"
         bake.cell_m = 2)");
     River& river = scene.rivers.emplace_back(River{"Clark Fork", {}, {60}, {2}, 85});
-    river.points = {{736810, 5195680}, {734330, 5197160}, {733590, 5196510}, {733810, 5195430}, {732760, 5194530},
-                    {730680, 5194350}, {728210, 5195620}, {725370, 5195340}, {724190, 5194630}, {721130, 5194410},
-                    {718750, 5195030}, {717200, 5196640}, {716990, 5198920}, {714760, 5199050}};
+    river.points = {{736810, 5195680}, {734330, 5197160}, {733590, 5196510}, {733810, 5195430},
+                    {732760, 5194530}, {730680, 5194350}, {728210, 5195620}, {725370, 5195340},
+                    {724190, 5194630}, {721130, 5194410}, {718750, 5195030}, {717200, 5196640},
+                    {716990, 5198920}, {714760, 5199050}};
     must(world_from_map(scene.terrain.map, river.points));
     const Baked world(scene);
     expect_downhill(scene, world);
@@ -117,7 +126,8 @@ TEST(RealTerrain, TheClarkForkRunsDownMissoulaValley) {
         const glm::dvec2 ahead = glm::normalize(line[at + 1] - line[at - 1]);
         const glm::dvec2 aside(-ahead.y, ahead.x);
         ASSERT_NEAR(world.discharge(line[at] - 50.0 * aside, line[at] + 50.0 * aside), 85, 8.5) << at;
-        ASSERT_LT(std::max(world.edge_gap_m(line[at], aside), world.edge_gap_m(line[at], -aside)), 0.02) << at;
+        ASSERT_LT(std::max(world.edge_gap_m(line[at], aside), world.edge_gap_m(line[at], -aside)), 0.02)
+            << at;
     }
 }
 
@@ -131,6 +141,7 @@ TEST(RealTerrain, PiruCreeksLinesJoinAndRunDownhill) {
     for (const char* name : {"river6", "river9", "river13", "river19", "river21", "river22"}) {
         EXPECT_THAT(world.report(), HasSubstr(fmt::format("{}: stops ", name)));
     }
+    EXPECT_THAT(world.report(), testing::Not(HasSubstr("backwards")));
 }
 
 TEST(RealTerrain, AndorrasRiversAndLakesRunDownhill) {

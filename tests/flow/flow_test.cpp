@@ -309,7 +309,7 @@ struct Stream {
         : rocks(std::move(round_rocks)), first_m(start_m),
           flow(stations(length_m), 1, [this](const ChannelPlace& at) {
               ++soundings;
-              return depth_m(at.place);
+              return Sounding{depth_m(at.place)};
           }) {}
 
     static double width_m(double x) { return 20 + 5 * std::sin(x / 30); }
@@ -369,7 +369,7 @@ TEST(Guided, PassesACylinderAsPotentialFlowDoes) {
     constexpr double radius_m = 4;
     const glm::dvec2 centre(150, 0);
     const GuidedFlow flow(straight({0, 0}, {300, 0}, 100, 48, 48), 1, [&](const ChannelPlace& at) {
-        return glm::distance(at.place, centre) < radius_m ? 0 : 1;
+        return Sounding{1, glm::distance(at.place, centre) < radius_m ? 2.0 : 0.0};
     });
     for (double angle = 0; angle < 2 * pi; angle += 0.3) {
         const glm::dvec2 place = centre + 1.6 * radius_m * glm::dvec2(std::cos(angle), std::sin(angle));

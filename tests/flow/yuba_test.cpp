@@ -43,7 +43,7 @@ std::vector<double> read_feet(const std::string& name) {
 }
 
 /// The baked water at each cell of the reference.
-std::vector<SurfaceSample> bake_reach(const std::string& flow_keys) {
+std::vector<SurfaceSample> bake_reach(const std::string& flow_keys, double flow_m3s = discharge_m3s) {
     const test::Scratch scratch;
     const Scene scene = must(load_scene(
         scratch.write("yuba.toml", fmt::format(R"(version = 1
@@ -57,7 +57,7 @@ discharge_m3s = {}
 carve = false
 {}
 )",
-                                               yuba_file("bed_ft.tif").string(), discharge_m3s, flow_keys))));
+                                               yuba_file("bed_ft.tif").string(), flow_m3s, flow_keys))));
     World world = must(World::open_bytes(must(bake(scene))));
     must(world.load_all());
     std::vector<DVec3> points;
@@ -75,21 +75,31 @@ struct Agreement {
     double overlap = 0;       // intersection over union of the wet areas
     double depth_error_m = 0; // root mean square where both are wet
     double speed_correlation = 0;
-    double discharge_error = 0; // relative, in the worst column
 };
 
-Agreement compare(const std::vector<SurfaceSample>& water) {
+/// Relative, in the worst column.
+double discharge_error(const std::vector<SurfaceSample>& water, double flow_m3s) {
+    double worst = 0;
+    for (int column = first_column; column <= last_column; ++column) {
+        double westward_m3s = 0;
+        for (int at = column; at < columns * rows; at += columns) {
+            westward_m3s -= water[at].flow_mps.x * water[at].depth_m * cell_m;
+        }
+        worst = std::max(worst, std::abs(westward_m3s / flow_m3s - 1));
+    }
+    return worst;
+}
+
+Agreement compare(const std::vector<SurfaceSample>& water, const std::string& label = {}) {
     const std::vector<double> depths = read_feet("depth_1000cfs_ft.tif");
     const std::vector<double> speeds = read_feet("speed_1000cfs_ftps.tif");
     Agreement found;
     double both = 0, either = 0, squared_error = 0;
     double sum_x = 0, sum_y = 0, sum_xx = 0, sum_yy = 0, sum_xy = 0;
     for (int column = first_column; column <= last_column; ++column) {
-        double westward_m3s = 0;
         for (int at = column; at < columns * rows; at += columns) {
             const SurfaceSample& ours = water[at];
             either += ours.wet() || depths[at] > 0 ? 1 : 0;
-            westward_m3s -= ours.wet() ? ours.flow_mps.x * ours.depth_m * cell_m : 0;
             if (ours.wet() && depths[at] > 0) {
                 const double speed = std::hypot(ours.flow_mps.x, ours.flow_mps.z);
                 ++both;
@@ -101,34 +111,60 @@ Agreement compare(const std::vector<SurfaceSample>& water) {
                 sum_xy += speed * speeds[at];
             }
         }
-        found.discharge_error = std::max(found.discharge_error, std::abs(westward_m3s / discharge_m3s - 1));
     }
     found.overlap = both / either;
     found.depth_error_m = std::sqrt(squared_error / both);
     found.speed_correlation = (both * sum_xy - sum_x * sum_y) /
                               std::sqrt((both * sum_xx - sum_x * sum_x) * (both * sum_yy - sum_y * sum_y));
     testing::Test::RecordProperty(
-        "agreement",
+        "agreement " + label,
         fmt::format("overlap {:.3f}, depth {:.3f} m, speed {:.3f}, discharge {:.3f}", found.overlap,
-                    found.depth_error_m, found.speed_correlation, found.discharge_error));
+                    found.depth_error_m, found.speed_correlation, discharge_error(water, discharge_m3s)));
     return found;
 }
 
 TEST(Yuba, HydraulicFlowAgreesWithTheReference) {
     TARN_NEEDS_DATA();
-    const Agreement found =
-        compare(bake_reach("flow = 'hydraulic'\nmanning_n = 0.04\noutflow_level_m = 57.77"));
+    const auto water = bake_reach("flow = 'hydraulic'\nmanning_n = 0.04\noutflow_level_m = 57.77");
+    const Agreement found = compare(water);
     EXPECT_GE(found.overlap, 0.94);
     EXPECT_LE(found.depth_error_m, 0.11);
     EXPECT_GE(found.speed_correlation, 0.95);
-    EXPECT_LE(found.discharge_error, 0.05);
+    EXPECT_LE(discharge_error(water, discharge_m3s), 0.05);
 }
 
 TEST(Yuba, GuidedFlowCarriesTheDischarge) {
     TARN_NEEDS_DATA();
-    const Agreement found = compare(bake_reach("depth_m = 1.7")); // the reference's, along the deepest line
-    EXPECT_GE(found.speed_correlation, 0.7);
-    EXPECT_LE(found.discharge_error, 0.1);
+    for (const char* keys :
+         {"depth_m = 1.7", "outflow_level_m = 57.77", ""}) { // the first two are the reference's
+        const auto water = bake_reach(keys);
+        EXPECT_GE(compare(water, keys).speed_correlation, 0.7) << keys;
+        EXPECT_LE(discharge_error(water, discharge_m3s), 0.1) << keys;
+    }
+}
+
+/// There is no reference for these, so the checks are conservation and hydraulic geometry.
+TEST(Yuba, BothFlowsHoldAtOtherDischarges) {
+    TARN_NEEDS_DATA();
+    for (const char* keys : {"flow = 'hydraulic'", "flow = 'guided'"}) {
+        double last_m3s = 0;
+        double last_depth_m = 0;
+        std::string found;
+        for (const double flow_m3s : {8.5, 28.3, 85.0, 200.0}) {
+            const auto water = bake_reach(keys, flow_m3s);
+            EXPECT_LE(discharge_error(water, flow_m3s), 0.1) << keys << " at " << flow_m3s;
+            const double depth_m = water[72 * columns + 181].depth_m; // on the centre line, halfway
+            if (last_m3s > 0) { // depth grows more slowly than in a wide channel of uniform flow
+                EXPECT_GT(depth_m, last_depth_m + 0.1) << keys << " at " << flow_m3s;
+                EXPECT_LT(depth_m, last_depth_m * std::pow(flow_m3s / last_m3s, 0.6));
+            }
+            found += fmt::format("{} m3/s: {:.2f} m, discharge {:.3f}; ", flow_m3s, depth_m,
+                                 discharge_error(water, flow_m3s));
+            last_m3s = flow_m3s;
+            last_depth_m = depth_m;
+        }
+        RecordProperty(std::string(keys).substr(8, 6), found);
+    }
 }
 
 } // namespace

@@ -24,7 +24,8 @@ public:
 
     CrossSection(const RiverBed& bed, const FlowStation& station)
         : strip_m_(std::min(bed.ground.cell_m, station.width_m / 4)) {
-        const double reach_m = hydraulic_reach_m(station.width_m, bed.ground.cell_m);
+        const double reach_m =
+            bed.confined ? station.width_m / 2 : hydraulic_reach_m(station.width_m, bed.ground.cell_m);
         strip_m_ = std::max(strip_m_, reach_m / 512);
         const Box terrain = bed.ground.bounds();
         for (const double side : {-1.0, 1.0}) {
@@ -193,10 +194,19 @@ Backwater find_backwater(const RiverBed& bed) {
     } else {
         water.outflow_slope = outflow_slope(bed);
         const double needed = bed.stations.back().discharge_m3s * roughness / std::sqrt(water.outflow_slope);
-        water.outflow_level_m =
-            CrossSection(bed, bed.stations.back()).level_where([&](double, const auto& wet) {
-                return wet.conveyance < needed;
-            });
+        // On a real bed, riffles hold the water up, and the next is taken to be like the last ones.
+        const double surveyed_m = bed.confined ? slope_widths * bed.stations.back().width_m : 0;
+        water.outflow_level_m = -std::numeric_limits<double>::infinity();
+        double before_m = 0;
+        for (std::size_t at = bed.stations.size() - 1; at > 0 && before_m <= surveyed_m; --at) {
+            const double uniform_m =
+                CrossSection(bed, bed.stations[at]).level_where([&](double, const auto& wet) {
+                    return wet.conveyance < needed;
+                });
+            water.outflow_level_m =
+                std::max(water.outflow_level_m, uniform_m - water.outflow_slope * before_m);
+            before_m += glm::distance(bed.stations[at - 1].place, bed.stations[at].place);
+        }
     }
     double head_below_m = water.outflow_level_m;
     for (std::size_t at = bed.stations.size(); at-- > 0;) {

@@ -12,6 +12,7 @@ struct RiverBed {
     const River& river;
     const HydraulicDesc& desc;
     std::span<const FlowStation> stations;
+    bool confined = false; // to the stations' widths, as guided water is
 
     /// Without rocks, at a place `offset_m` from the middle of `section`.
     [[nodiscard]] double bare_m(const FlowStation& section, glm::dvec2 place, double offset_m) const;

@@ -32,17 +32,23 @@ struct ChannelPlace {
     double offset_m = 0; // from the centre line, towards (-heading.y, heading.x)
 };
 
+struct Sounding {
+    double depth_m = 0; // to the bed; 0 or less on islands and banks
+    double rock_m = 0;  // the height of whatever stands on the bed
+};
+
 /// Carries each station's discharge through its section, faster where deeper, and around whatever is dry.
 /// A reach is solved when it is first asked for. Any number of threads may ask.
 class GuidedFlow {
 public:
-    /// Metres of water; 0 or less on rocks, islands and banks. It is kept, and called from any thread.
-    using Depth = std::function<double(const ChannelPlace&)>;
+    /// It is kept, and called from any thread.
+    using Depth = std::function<Sounding(const ChannelPlace&)>;
 
     GuidedFlow(std::vector<FlowStation> stations, double cell_m, Depth depth);
     ~GuidedFlow();
 
-    /// In m/s, at a place beside `station` where the water is `depth_m` deep.
+    /// In m/s, at a place beside `station` whose bed is `depth_m` down. It is the mean over that depth, and
+    /// so slower above a drowned rock.
     [[nodiscard]] glm::dvec2 flow_at(glm::dvec2 place, double station, double depth_m) const;
 
     /// For cache keys: the flow from `station` to the next is a function of only the stations from `first`
@@ -85,9 +91,9 @@ struct HydraulicCell {
     std::int32_t column = 0; // from the terrain's corner
     std::int32_t row = 0;
     float level_m = 0;
-    float depth_m = 0; // over any rock; negative in the ring of dry cells around the water
-    float bed_m = 0;   // under any rock
-    float flow_x_mps = 0;
+    float depth_m = 0;    // over any rock; negative in the ring of dry cells around the water
+    float bed_m = 0;      // under any rock
+    float flow_x_mps = 0; // the mean from the level down to that bed
     float flow_z_mps = 0;
     float white_water = 0;
 };

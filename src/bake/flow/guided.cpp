@@ -61,7 +61,8 @@ struct ChannelGrid {
     };
     std::size_t strips = 0;
     std::vector<Row> rows{};
-    std::vector<double> conveyance{}; // depth^(5/3) of each cell
+    std::vector<double> conveyance{};      // depth^(5/3) of each cell
+    std::vector<double> bare_conveyance{}; // the same without its drowned rock
 
     [[nodiscard]] std::size_t corner(std::size_t row, std::size_t strip) const {
         return row * (strips + 1) + strip;
@@ -152,7 +153,8 @@ public:
                 const double along = (upper[1] - upper[0] + lower[1] - lower[0]) / (2 * size.strip_m);
                 const double sideways = (upper[0] - lower[0] + upper[1] - lower[1]) / (2 * size.length_m);
                 cells_.emplace_back(along, sideways + along * side_of(strip) * size.widening,
-                                    grid.conveyance[row * strips_ + strip]);
+                                    std::max(grid.conveyance[row * strips_ + strip],
+                                             grid.bare_conveyance[row * strips_ + strip]));
             }
         }
     }
@@ -205,9 +207,12 @@ private:
                 {step_m, std::max(middle.width_m, 1e-3) / strips, (lower.width_m - upper.width_m) / step_m});
             for (std::size_t strip = 0; strip < strips_; ++strip) {
                 const double offset_m = side_of(strip) * middle.width_m;
-                const double depth_m =
+                const auto [depth_m, rock_m] =
                     depth({middle.place + across(middle) * offset_m, first_ + station, offset_m});
-                grid.conveyance.push_back(depth_m > 0 ? depth_m * manning_speed(depth_m) : 0);
+                const double free_m = std::max(depth_m - rock_m, 0.0);
+                grid.conveyance.push_back(free_m * manning_speed(free_m));
+                grid.bare_conveyance.push_back(rock_m > 0 && free_m > 0 ? depth_m * manning_speed(depth_m)
+                                                                        : grid.conveyance.back());
             }
             upper = lower;
         }

@@ -46,6 +46,16 @@ public:
         }
     }
 
+    /// Queries give the depth to the bed, and that times the flow must be the discharge.
+    void spread_flow_over_rocks() {
+        for (const std::uint32_t cell : added_) {
+            HydraulicCell& here = cells_[slots_[cell]];
+            const float share = here.depth_m / (here.depth_m + corridor_.cells[cell].rock_m);
+            here.flow_x_mps *= share;
+            here.flow_z_mps *= share;
+        }
+    }
+
     /// Gives the cells around those added the mean of their neighbours. With `wet`, these are the cells past
     /// the river's ends and the terrain's edge, so that the water reaches both.
     void add_ring(bool wet) {
@@ -142,6 +152,7 @@ std::vector<HydraulicCell> gather_cells(const Corridor& corridor, const WaterGri
     Gatherer gatherer(corridor, grid, water);
     gatherer.add_water(std::move(sources));
     gatherer.whiten(cell_m);
+    gatherer.spread_flow_over_rocks();
     gatherer.add_ring(true);
     gatherer.add_ring(false);
     return gatherer.in_order();
