@@ -309,8 +309,8 @@ void Field::shape_ground(glm::dvec2 place, const Claim& owner, Texel& texel) con
     const auto sea =
         std::ranges::find(claims_, BodyKind::ocean, [](const Claim& claim) { return claim.body->kind; });
     const bool at_sea = sea != claims_.end() && sea->shore_m > 0;
-    if (at_sea && ground_.bounds().distance_squared(place) > 0) {
-        height_m = offshore_bed_m(ground_, sea->level_m, place);
+    if (at_sea && sea->offshore_depth_m) {
+        height_m = sea->level_m - *sea->offshore_depth_m;
         weight = 1;
     }
     const auto strength = [&](const Claim& claim) {

@@ -13,26 +13,73 @@ constexpr double detailed_cells = 192;      // either side of the coast
 constexpr double rim_cells = 48;            // off the terrain, by when its edge's detail has blurred away
 constexpr double small_terrain_cells = 4e6; // up to here the whole sea bed keeps its detail
 
+/// The sea bed off the terrain. The depths along the terrain's edge carry on outwards, blurred ever more so
+/// that they leave no streaks, and sink to those of the open sea.
+class Shelf {
+public:
+    Shelf(const BakeGround& ground, double level_m)
+        : bounds_(ground.bounds()), size_(bounds_.high - bounds_.low), margin_m_(ground.sea_margin_m()) {
+        const double round_m = 2 * (size_.x + size_.y);
+        const int steps = 4 * (ground.terrain.columns + ground.terrain.rows);
+        step_m_ = round_m / steps;
+        for (int step = 0; step < steps; ++step) {
+            const double along_m = (step + 0.5) * step_m_;
+            const auto gone = [&](double from_m, int axis) { return std::clamp(along_m - from_m, 0.0, size_[axis]); };
+            const glm::dvec2 place = bounds_.low + glm::dvec2(gone(0, 0) - gone(round_m / 2, 0),
+                                                              gone(size_.x, 1) - gone(round_m - size_.y, 1));
+            sums_m_.push_back(sums_m_.back() + std::max(level_m - ground.height_at(place), 0.0));
+        }
+        key_ = Digest().add_all(sums_m_).key();
+    }
+
+    [[nodiscard]] double depth_m(glm::dvec2 place) const {
+        const glm::dvec2 edge = glm::clamp(place, bounds_.low, bounds_.high);
+        const double offshore_m = glm::distance(place, edge);
+        const glm::dvec2 at = edge - bounds_.low;
+        const bool north_or_east = place.y <= bounds_.low.y || place.x >= bounds_.high.x;
+        const double middle = (north_or_east ? at.x + at.y : -at.x - at.y) / step_m_;
+        const double half = std::max(offshore_m / step_m_, 0.5);
+        const double edge_m = (sum_to(middle + half) - sum_to(middle - half)) / (2 * half);
+        const double winding =
+            1.45 + 0.3 * value_noise(3, place * (3 / margin_m_)) + 0.15 * value_noise(4, place * (9 / margin_m_));
+        const double out = std::min(offshore_m * winding / margin_m_, 1.0);
+        constexpr double shelf_slope = 0.02;
+        return glm::mix(edge_m + shelf_slope * offshore_m * winding, open_sea_depth_m,
+                        glm::smoothstep(0.0, 1.0, out * std::sqrt(out)));
+    }
+
+    [[nodiscard]] Key key() const { return key_; }
+
+private:
+    /// Of the depths over any number of steps, clockwise from the north-west corner.
+    [[nodiscard]] double sum_to(double steps) const {
+        const auto round = static_cast<double>(sums_m_.size() - 1);
+        const double rounds = std::floor(steps / round);
+        steps -= rounds * round;
+        const auto whole = static_cast<std::size_t>(std::clamp(steps, 0.0, round - 1));
+        return rounds * sums_m_.back() + glm::mix(sums_m_[whole], sums_m_[whole + 1], steps - static_cast<double>(whole));
+    }
+
+    Box bounds_;
+    glm::dvec2 size_;
+    double margin_m_;
+    double step_m_ = 1;
+    std::vector<double> sums_m_{0};
+    Key key_{};
+};
+
 /// The sea fills what lies below its level and joins the terrain's edge, and everything off the terrain.
 class SeaShape final : public Shape {
 public:
     SeaShape(const BakeGround& ground, const Ocean& ocean)
         : ground_(ground), terrain_(ground.terrain), level_m_(ocean.level_m),
-          flooded_(static_cast<std::size_t>(terrain_.columns) * terrain_.rows) {
+          flooded_(static_cast<std::size_t>(terrain_.columns) * terrain_.rows), shelf_(ground, level_m_) {
         body = {.name = "ocean",
                 .kind = BodyKind::ocean,
                 .lowest_level_m = level_m_,
                 .highest_level_m = level_m_};
         flood();
         trace_coast();
-        Digest rim;
-        for (int column = 0; column < terrain_.columns; ++column) {
-            rim.add(terrain_.at(column, 0), terrain_.at(column, terrain_.rows - 1));
-        }
-        for (int row = 0; row < terrain_.rows; ++row) {
-            rim.add(terrain_.at(0, row), terrain_.at(terrain_.columns - 1, row));
-        }
-        rim_ = rim.key();
     }
 
     [[nodiscard]] std::optional<ShapeSample> sample(glm::dvec2 place) const override {
@@ -42,8 +89,9 @@ public:
             return std::nullopt;
         }
         const double distance_m = nearest ? std::max(nearest->distance, 0.002) : shore_reach_m;
-        return ShapeSample{
-            .shore_m = wet ? distance_m : -distance_m, .level_m = level_m_, .fetch_m = ground_.wind.fetch_m};
+        const bool offshore = !terrain_.contains(to_api(place));
+        return ShapeSample{.shore_m = wet ? distance_m : -distance_m, .level_m = level_m_,
+            .offshore_depth_m = offshore ? std::optional(shelf_.depth_m(place)) : std::nullopt, .fetch_m = ground_.wind.fetch_m};
     }
 
     void detailed_parts(const std::function<void(const Box&)>& name) const override {
@@ -71,7 +119,7 @@ public:
         }
         if (const Box inside = ground_.bounds(); glm::any(glm::lessThan(box.low, inside.low)) ||
                                                  glm::any(glm::greaterThan(box.high, inside.high))) {
-            digest.add(rim_);
+            digest.add(shelf_.key());
         }
     }
 
@@ -156,35 +204,12 @@ private:
     const Terrain& terrain_;
     double level_m_;
     std::vector<bool> flooded_;
+    Shelf shelf_;
     Segments coast_;
     std::vector<Segment> coast_lines_; // by number
-    Key rim_{};                        // of the terrain's edge, which shapes the bed beyond it
 };
 
 } // namespace
-
-double offshore_bed_m(const BakeGround& ground, double level_m, glm::dvec2 place) {
-    const Box bounds = ground.bounds();
-    const glm::dvec2 edge = glm::clamp(place, bounds.low, bounds.high);
-    const double offshore_m = glm::distance(place, edge);
-    const glm::dvec2 outward = (place - edge) / offshore_m;
-    // The edge's depths carry on outwards, blurred ever more so that they leave no streaks.
-    constexpr int taps = 4;
-    double depth_m = 0;
-    for (int tap = -taps; tap <= taps; ++tap) {
-        const glm::dvec2 beside = place + glm::dvec2(-outward.y, outward.x) * (offshore_m * tap / taps);
-        const glm::dvec2 beyond = glm::clamp(beside, bounds.low, bounds.high);
-        const bool at_edge = beyond != beside;
-        depth_m += std::max(level_m - ground.height_at(at_edge ? beyond : edge), 0.0) / (2 * taps + 1);
-    }
-    const double margin_m = ground.sea_margin_m();
-    const double winding =
-        1.45 + 0.3 * value_noise(3, place * (3 / margin_m)) + 0.15 * value_noise(4, place * (9 / margin_m));
-    const double out = std::min(offshore_m * winding / margin_m, 1.0);
-    constexpr double shelf_slope = 0.02;
-    return level_m - glm::mix(depth_m + shelf_slope * offshore_m * winding, open_sea_depth_m,
-                              glm::smoothstep(0.0, 1.0, out * std::sqrt(out)));
-}
 
 std::unique_ptr<Shape> make_sea(const BakeGround& ground, const Ocean& ocean) {
     return std::make_unique<SeaShape>(ground, ocean);

@@ -56,6 +56,7 @@ struct ShapeSample {
     double level_m = 0;
     std::optional<double> carved_depth_m{}; // 0 on the bank; empty where the ground is to be left alone
     std::optional<double> vessel_depth_m{}; // of water that something other than the ground holds
+    std::optional<double> offshore_depth_m{}; // of the sea, off the terrain
     double fetch_m = 1;
     double edge_slope = 0; // of the carved bed where it meets the shore
 
@@ -120,8 +121,5 @@ bool crosses_water(const BakeGround& ground, const Shape& surface, const Shapes&
 
 /// Stands for a surface that is a layer, and claims no tile.
 std::unique_ptr<Shape> make_layer(const Surface& surface, Body body);
-
-/// The bed of a sea at a place off the terrain.
-double offshore_bed_m(const BakeGround& ground, double level_m, glm::dvec2 place);
 
 } // namespace tarn

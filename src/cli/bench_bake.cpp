@@ -73,13 +73,13 @@ Result<double> seconds_to_rebake(Scene scene, const std::filesystem::path& cache
 Result<void> bench_bake(std::vector<BenchRow>& rows) {
     const Scene small = valleys(1);
     const Scene large = valleys(10);
-    std::vector<double> alone_s, paired_s, small_s, large_s;
+    std::vector<double> alone_s, paired_s, small_s;
     for (int round = 0; round < 3; ++round) {
         TARN_ASSIGN(alone_s.emplace_back(), seconds_to_bake(small, 1));
         TARN_ASSIGN(paired_s.emplace_back(), seconds_to_bake(small, 2));
         TARN_ASSIGN(small_s.emplace_back(), seconds_to_bake(small, 0));
-        TARN_ASSIGN(large_s.emplace_back(), seconds_to_bake(large, 0));
     }
+    TARN_ASSIGN(const double large_s, seconds_to_bake(large, 0));
     std::error_code ignored;
     const std::filesystem::path cache = std::filesystem::temp_directory_path(ignored) /
                                         fmt::format("tarn-bench-{:08x}", std::random_device{}());
@@ -90,9 +90,9 @@ Result<void> bench_bake(std::vector<BenchRow>& rows) {
     rows.push_back(
         {"bake_threads", "s", median(paired_s), median(alone_s), "two threads against one, 10 km of rivers"});
     rows.push_back(
-        {"rebake", "s", *rebake_s, median(large_s), "one point moved against a full bake, 100 km"});
+        {"rebake", "s", *rebake_s, large_s, "one point moved against a full bake, 100 km"});
     rows.push_back(
-        {"bake_growth", "s/10 km", median(large_s) / 10, median(small_s), "100 km of rivers against 10 km"});
+        {"bake_growth", "s/10 km", large_s / 10, median(small_s), "100 km of rivers against 10 km"});
     return {};
 }
 
