@@ -215,6 +215,7 @@ void extend(Course& course, glm::dvec2 target, double spacing_m) {
 struct Hub {
     std::vector<std::size_t> ins{};
     std::vector<std::size_t> outs{};
+    std::vector<std::size_t> links{};      // rivers that both begin and end in it
     std::optional<StationPlace> through{}; // a river that passes by
     bool still = false;
 
@@ -262,15 +263,28 @@ std::vector<Hub> find_hubs(const StillWaters& still, const CourseIndex& index,
     std::vector<Hub> hubs(ends + still.shapes.size());
     for (std::size_t member = 0; member < hubs.size(); ++member) {
         Hub& hub = hubs[groups.of(member)];
-        if (member < ends) {
+        if (member < ends && groups.of(member) != groups.of(member ^ 1U)) {
             (member % 2 == 0 ? hub.outs : hub.ins).push_back(member / 2);
+        } else if (member < ends && member % 2 == 0) {
+            hub.links.push_back(member / 2);
         }
         hub.still = hub.still || member >= ends;
-        if (const auto found = passing.find(member); found != passing.end() && !hub.through) {
+        const auto found = passing.find(member);
+        // A river that itself begins or ends here does not pass by.
+        if (found != passing.end() && !hub.through &&
+            groups.of(2 * found->second.river) != groups.of(member) &&
+            groups.of(2 * found->second.river + 1) != groups.of(member)) {
             hub.through = found->second;
         }
     }
-    std::erase_if(hubs, [](const Hub& hub) { return hub.ins.empty() && hub.outs.empty(); });
+    std::erase_if(hubs,
+                  [](const Hub& hub) { return hub.ins.empty() && hub.outs.empty() && hub.links.empty(); });
+    // Highest first, which is where a loop is best broken.
+    std::ranges::stable_sort(hubs, std::greater(), [&](const Hub& hub) {
+        return hub.ins.empty()
+                   ? courses[hub.outs.empty() ? hub.links[0] : hub.outs[0]].stations.front().ground_m
+                   : courses[hub.ins[0]].stations.back().ground_m;
+    });
     return hubs;
 }
 
@@ -377,6 +391,12 @@ private:
             }
             rivers_[river].discharge_m3s = discharge_m3s;
             ready_.push_back(river);
+        }
+        for (const std::size_t river : hub.links) {
+            for (Station& station : courses_[river].stations) {
+                station.discharge_m3s =
+                    states_it(river) ? courses_[river].river->discharge_m3s : arriving_m3s;
+            }
         }
         hub.change_m3s = rest * through_capacity - hub.from_through_m3s;
         if (hub.through && rivers_[hub.through->river].waits_at == &hub) {
@@ -519,6 +539,11 @@ void share_discharge(const BakeGround& ground, const StillWaters& still, const C
         for (const std::size_t river : hub.outs) {
             courses[river].fed = hub.still || hub.through || !hub.ins.empty();
             courses[river].forks = !hub.still && hub.through;
+        }
+        for (const std::size_t river : hub.links) {
+            courses[river].fed = hub.still || hub.through || !hub.ins.empty();
+            courses[river].received = hub.still || hub.through || !hub.outs.empty();
+            measure_open_water(index, river, false, courses[river]);
         }
         for (const std::size_t river : hub.ins) {
             Course& course = courses[river];

@@ -24,7 +24,9 @@ public:
         step_m_ = round_m / steps;
         for (int step = 0; step < steps; ++step) {
             const double along_m = (step + 0.5) * step_m_;
-            const auto gone = [&](double from_m, int axis) { return std::clamp(along_m - from_m, 0.0, size_[axis]); };
+            const auto gone = [&](double from_m, int axis) {
+                return std::clamp(along_m - from_m, 0.0, size_[axis]);
+            };
             const glm::dvec2 place = bounds_.low + glm::dvec2(gone(0, 0) - gone(round_m / 2, 0),
                                                               gone(size_.x, 1) - gone(round_m - size_.y, 1));
             sums_m_.push_back(sums_m_.back() + std::max(level_m - ground.height_at(place), 0.0));
@@ -40,8 +42,8 @@ public:
         const double middle = (north_or_east ? at.x + at.y : -at.x - at.y) / step_m_;
         const double half = std::max(offshore_m / step_m_, 0.5);
         const double edge_m = (sum_to(middle + half) - sum_to(middle - half)) / (2 * half);
-        const double winding =
-            1.45 + 0.3 * value_noise(3, place * (3 / margin_m_)) + 0.15 * value_noise(4, place * (9 / margin_m_));
+        const double winding = 1.45 + 0.3 * value_noise(3, place * (3 / margin_m_)) +
+                               0.15 * value_noise(4, place * (9 / margin_m_));
         const double out = std::min(offshore_m * winding / margin_m_, 1.0);
         constexpr double shelf_slope = 0.02;
         return glm::mix(edge_m + shelf_slope * offshore_m * winding, open_sea_depth_m,
@@ -57,7 +59,8 @@ private:
         const double rounds = std::floor(steps / round);
         steps -= rounds * round;
         const auto whole = static_cast<std::size_t>(std::clamp(steps, 0.0, round - 1));
-        return rounds * sums_m_.back() + glm::mix(sums_m_[whole], sums_m_[whole + 1], steps - static_cast<double>(whole));
+        return rounds * sums_m_.back() +
+               glm::mix(sums_m_[whole], sums_m_[whole + 1], steps - static_cast<double>(whole));
     }
 
     Box bounds_;
@@ -90,8 +93,10 @@ public:
         }
         const double distance_m = nearest ? std::max(nearest->distance, 0.002) : shore_reach_m;
         const bool offshore = !terrain_.contains(to_api(place));
-        return ShapeSample{.shore_m = wet ? distance_m : -distance_m, .level_m = level_m_,
-            .offshore_depth_m = offshore ? std::optional(shelf_.depth_m(place)) : std::nullopt, .fetch_m = ground_.wind.fetch_m};
+        return ShapeSample{.shore_m = wet ? distance_m : -distance_m,
+                           .level_m = level_m_,
+                           .offshore_depth_m = offshore ? std::optional(shelf_.depth_m(place)) : std::nullopt,
+                           .fetch_m = ground_.wind.fetch_m};
     }
 
     void detailed_parts(const std::function<void(const Box&)>& name) const override {

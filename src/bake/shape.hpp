@@ -54,8 +54,8 @@ inline double bank_cut_m(double inland_m, double steepness = 1) {
 struct ShapeSample {
     double shore_m = 0; // positive inside
     double level_m = 0;
-    std::optional<double> carved_depth_m{}; // 0 on the bank; empty where the ground is to be left alone
-    std::optional<double> vessel_depth_m{}; // of water that something other than the ground holds
+    std::optional<double> carved_depth_m{};   // 0 on the bank; empty where the ground is to be left alone
+    std::optional<double> vessel_depth_m{};   // of water that something other than the ground holds
     std::optional<double> offshore_depth_m{}; // of the sea, off the terrain
     double fetch_m = 1;
     double edge_slope = 0; // of the carved bed where it meets the shore

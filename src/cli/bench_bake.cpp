@@ -89,8 +89,7 @@ Result<void> bench_bake(std::vector<BenchRow>& rows) {
 
     rows.push_back(
         {"bake_threads", "s", median(paired_s), median(alone_s), "two threads against one, 10 km of rivers"});
-    rows.push_back(
-        {"rebake", "s", *rebake_s, large_s, "one point moved against a full bake, 100 km"});
+    rows.push_back({"rebake", "s", *rebake_s, large_s, "one point moved against a full bake, 100 km"});
     rows.push_back(
         {"bake_growth", "s/10 km", large_s / 10, median(small_s), "100 km of rivers against 10 km"});
     return {};

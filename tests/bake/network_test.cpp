@@ -103,6 +103,26 @@ TEST(Join, TributariesAddTheirDischarge) {
     }
 }
 
+/// Maps cut a river into pieces at or near each confluence.
+TEST(Join, NoWaterIsLostWhereverTheLinesAreCut) {
+    for (const double link_m : {0.0, 4.0, 11.0, 20.0}) {
+        for (const double brook_x : {143.0, 147.0, 151.0, 160.0, 166.0, 174.0}) {
+            Scene scene = valley();
+            scene.rivers = {{"upper", {{120, 100}, {160, 100}}, {12}, {0.8}, 6},
+                            {"lower", {{160 + link_m, 100}, {230, 100}}, {12}},
+                            {"brook", {{brook_x, 70}, {brook_x, 100}}, {10}, {0.8}, 3}};
+            scene.rivers[1].discharge_given = false;
+            if (link_m > 0) {
+                River link = scene.rivers[1];
+                link.name = "link";
+                link.points = {{160, 100}, {160 + link_m, 100}};
+                scene.rivers.push_back(link);
+            }
+            EXPECT_NEAR(Baked(scene).discharge({215, 85}, {215, 115}), 9, 0.45) << link_m << ", " << brook_x;
+        }
+    }
+}
+
 TEST(Join, ARiverOfNoStatedSizeGrowsWithItsTributaries) {
     Scene scene = valley();
     scene.rivers = {{"main", {{10, 100}, {310, 100}}}, {"brook", {{150, 10}, {160, 100}}, {12}, {1}, 15}};

@@ -142,6 +142,18 @@ TEST(RealTerrain, PiruCreeksLinesJoinAndRunDownhill) {
         EXPECT_THAT(world.report(), HasSubstr(fmt::format("{}: stops ", name)));
     }
     EXPECT_THAT(world.report(), testing::Not(HasSubstr("backwards")));
+
+    // Each line that starts from no other brings the default discharge, and all of it leaves by the first.
+    const auto sources = std::ranges::count_if(scene.rivers, [&](const River& river) {
+        return std::ranges::none_of(scene.rivers, [&](const River& other) {
+            return glm::distance(to_glm(other.points.back()), to_glm(river.points.front())) < 1;
+        });
+    });
+    const std::vector<glm::dvec2> outlet = spline_through(scene.rivers[0].points, Ends::open, 1).points;
+    const glm::dvec2 ahead = glm::normalize(outlet[121] - outlet[119]);
+    const glm::dvec2 aside = 25.0 * glm::dvec2(-ahead.y, ahead.x);
+    EXPECT_NEAR(world.discharge(outlet[120] - aside, outlet[120] + aside) / River{}.discharge_m3s,
+                static_cast<double>(sources), 0.3);
 }
 
 TEST(RealTerrain, AndorrasRiversAndLakesRunDownhill) {
