@@ -268,6 +268,14 @@ void set_speeds(const BakeGround& ground, Course& course) {
     smooth_along(ground, course, &Station::gorge);
 }
 
+Box box_of_run(std::span<const Station> stations, std::size_t first) {
+    Box box;
+    for (std::size_t at = first; at < std::min(first + CourseIndex::run, stations.size()); ++at) {
+        box.add(Box{stations[at].place, stations[at].place}.grown(stations[at].width_m / 2));
+    }
+    return box;
+}
+
 } // namespace
 
 Course lay_course(const BakeGround& ground, const River& river) {
@@ -484,10 +492,7 @@ CourseIndex::CourseIndex(std::span<const Course> courses) : courses_(courses) {
     for (std::size_t river = 0; river < courses.size(); ++river) {
         const std::vector<Station>& stations = courses[river].stations;
         for (std::size_t first = 0; first < stations.size(); first += run) {
-            Box box;
-            for (std::size_t at = first; at < std::min(first + run, stations.size()); ++at) {
-                box.add(Box{stations[at].place, stations[at].place}.grown(stations[at].width_m / 2));
-            }
+            const Box box = box_of_run(stations, first);
             boxes.push_back({box.low, box.high, static_cast<std::uint32_t>(runs_.size())});
             runs_.push_back({river, first});
         }
@@ -498,6 +503,38 @@ CourseIndex::CourseIndex(std::span<const Course> courses) : courses_(courses) {
 bool CourseIndex::any_other_in(std::size_t own, const Box& box) const {
     return std::ranges::any_of(boxes_.meeting(box),
                                [&](std::uint32_t found) { return runs_[found].river != own; });
+}
+
+std::vector<std::pair<std::size_t, std::size_t>> CourseIndex::loops_of(std::size_t river) const {
+    const Course& course = courses_[river];
+    const std::vector<Station>& stations = course.stations;
+    std::vector<double> along_m(stations.size());
+    for (std::size_t at = 1; at < stations.size(); ++at) {
+        along_m[at] = along_m[at - 1] + course.step_m(at - 1);
+    }
+    const auto apart_m = [&](std::size_t a, std::size_t b) {
+        return glm::distance(stations[a].place, stations[b].place);
+    };
+    std::vector<std::pair<std::size_t, std::size_t>> loops;
+    for (std::size_t first = 0; first < stations.size(); first += run) {
+        for (const std::uint32_t found : boxes_.meeting(box_of_run(stations, first))) {
+            const std::size_t other = runs_[found].station;
+            const std::size_t last = std::min(other + run, stations.size()) - 1;
+            if (runs_[found].river != river || other < first ||
+                apart_m(first, last) > 0.9 * (along_m[last] - along_m[first])) {
+                continue;
+            }
+            for (std::size_t a = first; a < std::min(first + run, stations.size()); ++a) {
+                for (std::size_t b = std::max(other, a + 1); b <= last; ++b) {
+                    const double width_m = (stations[a].width_m + stations[b].width_m) / 2;
+                    if (along_m[b] - along_m[a] > 3 * width_m && apart_m(a, b) < width_m) {
+                        loops.emplace_back(a, b);
+                    }
+                }
+            }
+        }
+    }
+    return loops;
 }
 
 std::vector<StationPlace> CourseIndex::others_near(std::size_t own, glm::dvec2 place, double reach_m) const {

@@ -117,6 +117,9 @@ public:
 
     [[nodiscard]] bool any_other_in(std::size_t own, const Box& box) const;
 
+    /// Pairs of a river's stations, the earlier first, where it has looped back into its own water.
+    [[nodiscard]] std::vector<std::pair<std::size_t, std::size_t>> loops_of(std::size_t river) const;
+
     static constexpr std::size_t run = 16; // stations in one box
 
 private:

@@ -28,8 +28,17 @@ public:
             }
         }
         std::vector<Ties> ties(courses.size());
-        tasks.run(courses.size(),
-                  [&](std::size_t river) { ties[river] = overlaps_of(ground, index, river); });
+        tasks.run(courses.size(), [&](std::size_t river) {
+            ties[river] = overlaps_of(ground, index, river);
+            const Ties loops = index.loops_of(river);
+            for (const auto& [earlier, later] : loops) {
+                ties[river].emplace_back(firsts_[river] + earlier, firsts_[river] + later);
+            }
+            if (!loops.empty()) {
+                courses[river].note(courses[river].stations[loops.front().first].place,
+                                    "runs back into itself; levelled the loop");
+            }
+        });
         Groups groups(nodes_.size());
         const auto tie = [&](std::size_t a, std::size_t b) {
             nodes_[a].meets = nodes_[b].meets = true;

@@ -332,6 +332,17 @@ TEST(Repair, ALineThatStopsShortIsExtendedAndOneThatOvershootsIsCut) {
     EXPECT_NEAR(world.discharge({270, 85}, {270, 115}), 11, 0.55);
 }
 
+TEST(Repair, ALineThatCrossesItselfHasOneLevelThere) {
+    Scene scene = scene_on({320, 200}, [](double x, double z) { return 100 - 0.02 * x - 0.05 * z; });
+    scene.rivers = {
+        {"loop", {{20, 100}, {150, 100}, {200, 70}, {160, 40}, {130, 80}, {150, 150}, {300, 180}}}};
+    const Baked world(scene);
+    EXPECT_NEAR(note_with(world, "runs back into itself").place.x, 130, 12);
+    const Profile found = world.profile(scene.rivers[0].points);
+    EXPECT_EQ(found.dry_m, 0);
+    EXPECT_LE(found.most_rise_m, 1e-3);
+}
+
 TEST(Repair, NoLineIsExtendedOverARidge) {
     Scene scene = scene_on({320, 200}, [](double x, double z) {
         return 100 - 0.005 * x + 0.02 * std::abs(z - 100) + 12 * std::exp(-(z - 78) * (z - 78) / 50);
