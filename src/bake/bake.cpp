@@ -18,6 +18,7 @@ constexpr std::size_t most_sectors = 10'000; // their overviews, always in memor
 constexpr std::size_t most_line_cells = 5'000'000;
 constexpr std::size_t most_props = 1'000'000;
 constexpr std::size_t sectors_at_once = 48;
+constexpr std::size_t ample_tile_bytes = 20'000; // packed
 
 Error too_large(const Scene& scene, std::string_view what, std::size_t most) {
     return scene.bake_source.error(
@@ -282,6 +283,9 @@ public:
             index_.info.props.push_back(dresser_.place(placed));
         }
         FileWriter file;
+        file.reserve(std::transform_reduce(
+            plans.begin(), plans.end(), std::size_t{0}, std::plus(),
+            [](const SectorPlan& plan) { return (plan.detailed.count() + 1) * ample_tile_bytes; }));
         bool unsaved = false;
         for (std::size_t first = 0; first < plans.size() && index_.info.props.size() <= most_props;
              first += sectors_at_once) {

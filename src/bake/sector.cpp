@@ -12,8 +12,9 @@ namespace {
 
 /// What one square of a sector adds to it.
 struct Square {
+    Key key{}; // of its tile, where it has one and there is a cache
     std::vector<Triangle> mesh{};
-    std::map<std::uint16_t, double> areas_m2{};
+    std::vector<BodyArea> areas{};
     std::vector<Prop> props{};
     float longest_fetch_m = 0;
 };
@@ -22,6 +23,7 @@ struct SectorWork {
     const SectorPlan* plan = nullptr;
     BakedSector* baked = nullptr;
     Key key{};
+    Key place_key{}; // names the squares that were last baked here
     std::unique_ptr<Tile> overview{};
     std::array<Square, tiles_in_sector> squares{};
 
@@ -58,6 +60,7 @@ void tally(const BakeGround& ground, const Tile& tile, glm::ivec2 corner, int st
            int side, Square& square) {
     const double texel_m = step * ground.cell_m;
     const glm::dvec2 size = to_glm(ground.terrain.size_m());
+    std::map<std::uint16_t, double> areas_m2;
     for (int row = first.y; row < first.y + side; ++row) {
         for (int column = first.x; column < first.x + side; ++column) {
             const Texel& texel = tile.at(column, row);
@@ -65,21 +68,30 @@ void tally(const BakeGround& ground, const Tile& tile, glm::ivec2 corner, int st
                 const glm::dvec2 middle = glm::dvec2(corner + glm::ivec2(column, row) * step) * ground.cell_m;
                 const glm::dvec2 on_terrain =
                     glm::max(glm::min(middle + texel_m / 2, size) - glm::max(middle - texel_m / 2, 0.0), 0.0);
-                square.areas_m2[texel.body] += on_terrain.x * on_terrain.y;
+                areas_m2[texel.body] += on_terrain.x * on_terrain.y;
                 square.longest_fetch_m = std::max(square.longest_fetch_m, texel.fetch_m);
             }
         }
     }
+    for (const auto& [body, area_m2] : areas_m2) {
+        square.areas.push_back({body, area_m2});
+    }
 }
 
-void bake_square(const Waterscape& scape, SectorWork& sector, int number) {
+void bake_square(const Waterscape& scape, bool keyed, SectorWork& sector, int number) {
     const BakeGround& ground = scape.ground;
     Square& square = sector.squares[number];
     const GridPlace place = sector.plan->tile_place(number);
+    const glm::ivec2 corner = glm::ivec2(place.column, place.row) * tile_cells;
+    const Box box{ground.place_of(corner), ground.place_of(corner + tile_cells)};
+    const Key key = keyed && sector.plan->detailed[number] ? scape.key_of(box) : Key{};
+    if (key != Key{} && key == square.key) {
+        return;
+    }
+    square = {key};
+    sector.baked->tiles[number].clear();
     if (sector.plan->detailed[number]) {
         const auto tile = std::make_unique<Tile>();
-        const glm::ivec2 corner = glm::ivec2(place.column, place.row) * tile_cells;
-        const Box box{ground.place_of(corner), ground.place_of(corner + tile_cells)};
         Field(ground, scape.shapes, scape.index.reaching(box), &scape.dresser).fill_tile(*tile, corner);
         if (std::ranges::any_of(tile->texels, [](const Texel& texel) { return texel.body != no_body; })) {
             sector.baked->tiles[number] = pack_tile(*tile);
@@ -104,9 +116,7 @@ void gather(SectorWork& sector) {
     for (const Square& square : sector.squares) {
         mesh.insert(mesh.end(), square.mesh.begin(), square.mesh.end());
         baked.props.insert(baked.props.end(), square.props.begin(), square.props.end());
-        for (const auto& [body, area_m2] : square.areas_m2) {
-            baked.areas.push_back({body, area_m2});
-        }
+        baked.areas.insert(baked.areas.end(), square.areas.begin(), square.areas.end());
         baked.longest_fetch_m = std::max(baked.longest_fetch_m, square.longest_fetch_m);
     }
     if (!mesh.empty() || !std::ranges::all_of(baked.tiles, &std::vector<std::byte>::empty)) {
@@ -137,6 +147,40 @@ void unpack(Unpacker unpacker, BakedSector& baked) {
     unpacker.take_all(baked.areas);
     unpacker.take_all(baked.props);
     unpacker.take(baked.longest_fetch_m);
+}
+
+Packer pack_squares(const SectorWork& sector) {
+    Packer packer;
+    packer.add(sector.key);
+    for (const Square& square : sector.squares) {
+        packer.add(square.key, square.longest_fetch_m)
+            .add_all(square.mesh)
+            .add_all(square.areas)
+            .add_all(square.props);
+    }
+    return packer;
+}
+
+/// Starts from the sector that was last baked in this place, as an edit leaves most of its tiles as they
+/// were.
+void recall_squares(const Cache& cache, SectorWork& sector) {
+    const std::vector<std::byte> squares = cache.load(sector.place_key).value_or(std::vector<std::byte>());
+    Unpacker unpacker(squares);
+    Key key{};
+    unpacker.take(key);
+    const auto bytes = squares.empty() ? std::nullopt : cache.load(key);
+    if (!bytes) {
+        return;
+    }
+    BakedSector last;
+    unpack(Unpacker(*bytes), last);
+    sector.baked->tiles = std::move(last.tiles);
+    for (Square& square : sector.squares) {
+        unpacker.take(square.key, square.longest_fetch_m);
+        unpacker.take_all(square.mesh);
+        unpacker.take_all(square.areas);
+        unpacker.take_all(square.props);
+    }
 }
 
 } // namespace
@@ -178,6 +222,8 @@ std::vector<BakedSector> bake_sectors(const Waterscape& scape, std::span<const S
                 unpack(Unpacker(*bytes), baked[at]);
                 return;
             }
+            sector.place_key = Digest().add(box, scape.ground.bounds()).key();
+            recall_squares(cache, sector);
         }
         sector.overview = std::make_unique<Tile>();
         fill_overview(scape.ground, scape.shapes, scape.index, scape.dresser, *sector.overview,
@@ -185,13 +231,15 @@ std::vector<BakedSector> bake_sectors(const Waterscape& scape, std::span<const S
     });
     std::erase_if(work, [](const SectorWork& sector) { return !sector.overview; });
     tasks.run(work.size() * tiles_in_sector, [&](std::size_t job) {
-        bake_square(scape, work[job / tiles_in_sector], static_cast<int>(job % tiles_in_sector));
+        bake_square(scape, cache.in_use(), work[job / tiles_in_sector],
+                    static_cast<int>(job % tiles_in_sector));
     });
     tasks.run(work.size(), [&](std::size_t at) {
         gather(work[at]);
         const auto& paged = scape.ground.terrain.paged; // what was made from a failed read must not be kept
         work[at].baked->unsaved = cache.in_use() && (!paged || paged->status()) &&
-                                  !cache.store(work[at].key, pack(*work[at].baked).bytes());
+                                  !(cache.store(work[at].key, pack(*work[at].baked).bytes()) &&
+                                    cache.store(work[at].place_key, pack_squares(work[at]).bytes()));
     });
     return baked;
 }

@@ -54,6 +54,7 @@ std::vector<std::byte> pack_mesh(std::span<const Triangle> mesh);
 class FileWriter {
 public:
     FileWriter();
+    void reserve(std::size_t bytes) { bytes_.reserve(bytes); }
     Extent append(std::span<const std::byte> packed);
     std::vector<std::byte> finish(FileIndex index) &&;
 

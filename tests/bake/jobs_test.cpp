@@ -5,6 +5,7 @@
 #include <gmock/gmock.h>
 
 #include <set>
+#include <utility>
 
 namespace tarn::test {
 namespace {
@@ -77,8 +78,20 @@ TEST(Cache, NeverAnswersForAnEditedScene) {
     }
 }
 
-TEST(Cache, AMovedPointRedoesOnlyTheSectorsNearIt) {
-    Scene scene = scene_on({8192, 512}, [](double x, double) { return 100 - 0.004 * x; }, 32);
+/// How often it is read measures a bake's work.
+struct CountedSlope final : HeightSource {
+    [[nodiscard]] float at(int column, int /*row*/) const override {
+        ++reads;
+        return 100 - static_cast<float>(column) / 8;
+    }
+    [[nodiscard]] Result<void> status() const override { return {}; }
+
+    mutable std::size_t reads = 0;
+};
+
+TEST(Cache, AMovedPointRedoesOnlyTheTilesNearIt) {
+    const auto slope = std::make_shared<CountedSlope>();
+    Scene scene{{.columns = 256, .rows = 16, .cell_m = {32, 32}, .paged = slope}};
     scene.bake_cell_m = 2;
     River& river = scene.rivers.emplace_back(River{.name = "long"});
     for (int point = 0; point <= 80; ++point) {
@@ -86,10 +99,23 @@ TEST(Cache, AMovedPointRedoesOnlyTheSectorsNearIt) {
     }
     const Scratch scratch;
     must(bake(scene, {}, {scratch / "cache"}));
-    EXPECT_EQ(entries_in(scratch / "cache").size(), 8U);
-    river.points[15].z += 25;
-    must(bake(scene, {}, {scratch / "cache"}));
-    EXPECT_EQ(entries_in(scratch / "cache").size(), 9U);
+    const std::size_t full_reads = std::exchange(slope->reads, 0);
+    river.points[20].z += 25; // where two of its eight sectors meet
+    const Bytes again = must(bake(scene, {}, {scratch / "cache"}));
+    EXPECT_LT(slope->reads, full_reads / 6);
+    EXPECT_TRUE(again == must(bake(scene)));
+}
+
+TEST(Cache, FollowsPointsThatAreDraggedAbout) {
+    Scene scene = whole_landscape();
+    scene.rivers.resize(2);
+    const Scratch scratch;
+    for (int drag = 0; drag < 4; ++drag) {
+        std::vector<Xz>& points = scene.rivers[drag % 2].points;
+        Xz& point = points[static_cast<std::size_t>(hash_unit(1, drag) * static_cast<double>(points.size()))];
+        point = {point.x + 30 * hash_unit(2, drag) - 15, point.z + 30 * hash_unit(3, drag) - 15};
+        EXPECT_TRUE(must(bake(scene, {}, {scratch / "cache"})) == must(bake(scene))) << drag;
+    }
 }
 
 TEST(Cache, ADamagedOrUnwritableOneCostsOnlyTime) {

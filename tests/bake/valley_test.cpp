@@ -1,3 +1,4 @@
+#include "bake/baked.hpp"
 #include "bake/valley_layout.hpp"
 #include "core/math.hpp"
 
@@ -7,7 +8,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <thread>
 
 namespace tarn {
 namespace {
@@ -21,23 +21,8 @@ double height_at(glm::dvec2 point) {
     return demo_valley().height_at(to_api(point));
 }
 
-void run_backwards_on_three_threads(std::size_t count, const std::function<void(std::size_t)>& job) {
-    constexpr std::size_t thread_count = 3;
-    std::array<std::thread, thread_count> threads;
-    for (std::size_t first = 0; first < thread_count; ++first) {
-        threads[first] = std::thread([&, first] {
-            for (std::size_t done = first; done < count; done += thread_count) {
-                job(count - 1 - done);
-            }
-        });
-    }
-    for (std::thread& thread : threads) {
-        thread.join();
-    }
-}
-
 TEST(Valley, IsTheSameOnAnyThreads) {
-    const Terrain threaded = generate_valley(7, {.parallel_for = run_backwards_on_three_threads});
+    const Terrain threaded = generate_valley(7, test::on_threads(3));
     EXPECT_TRUE(threaded.heights_m == demo_valley().heights_m);
 }
 

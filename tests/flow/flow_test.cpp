@@ -1,3 +1,4 @@
+#include "bake/baked.hpp"
 #include "bake/flow/flow.hpp"
 #include "core/noise.hpp"
 #include "support/support.hpp"
@@ -5,10 +6,8 @@
 
 #include <gmock/gmock.h>
 
-#include <atomic>
 #include <cstring>
 #include <sstream>
-#include <thread>
 
 namespace tarn {
 namespace {
@@ -281,15 +280,7 @@ TEST(Hydraulic, GivesTheSameBytesOnAnyThreadsAndInstructions) {
         int shared = 0;
         const Tasks tasks{[&](std::size_t count, const std::function<void(std::size_t)>& job) {
             shared += count > 1 ? 1 : 0;
-            std::atomic<std::size_t> taken = 0;
-            std::vector<std::jthread> workers(std::min(threads, count));
-            for (std::jthread& worker : workers) {
-                worker = std::jthread([&] {
-                    for (std::size_t at = taken++; at < count; at = taken++) {
-                        job(count - 1 - at);
-                    }
-                });
-            }
+            test::on_threads(threads).run(count, job);
         }};
         EXPECT_TRUE(cells_of(wide, tasks) == alone) << threads;
         EXPECT_GT(shared, 100);
