@@ -458,7 +458,10 @@ void ease_mouth(Course& course, double level_m) {
     const double step_m = level_m - stations.back().level_m;
     const double length_m = 1.5 * std::abs(step_m) / added_slope + stations.back().width_m;
     double upstream_m = 0; // of the other water's bank
-    for (std::size_t at = stations.size(); at-- > 0 && !course.stills[at].touches;) {
+    for (std::size_t at = stations.size(); at-- > 0;) {
+        if (course.stills[at].touches) {
+            break;
+        }
         Station& station = stations[at];
         upstream_m += at + 1 < stations.size() && station.open_m == 0 ? course.step_m(at) : 0;
         station.level_m = step_m > 0

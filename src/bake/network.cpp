@@ -280,10 +280,12 @@ std::vector<Hub> find_hubs(const StillWaters& still, const CourseIndex& index,
     std::erase_if(hubs,
                   [](const Hub& hub) { return hub.ins.empty() && hub.outs.empty() && hub.links.empty(); });
     // Highest first, which is where a loop is best broken.
-    std::ranges::stable_sort(hubs, std::greater(), [&](const Hub& hub) {
-        return hub.ins.empty()
-                   ? courses[hub.outs.empty() ? hub.links[0] : hub.outs[0]].stations.front().ground_m
-                   : courses[hub.ins[0]].stations.back().ground_m;
+    std::ranges::sort(hubs, std::greater(), [&](const Hub& hub) {
+        if (!hub.ins.empty()) {
+            return std::pair(courses[hub.ins[0]].stations.back().ground_m, 2 * hub.ins[0] + 1);
+        }
+        const std::size_t river = hub.outs.empty() ? hub.links[0] : hub.outs[0];
+        return std::pair(courses[river].stations.front().ground_m, 2 * river);
     });
     return hubs;
 }
@@ -414,7 +416,7 @@ void fair_join(Course& upper, Course& lower) {
     const Station mouth = upper.stations.back();
     const Station head = lower.stations.front();
     const double length_m = 2 * std::max(mouth.width_m, head.width_m);
-    const auto fair = [&](auto first, auto end, const Station& own, const Station& other) {
+    const auto fair = [&](const auto& first, const auto& end, const Station& own, const Station& other) {
         for (auto station = first; station != end && station - first < (end - first) / 2; ++station) {
             const double share =
                 glm::smoothstep(1.0, 0.0, glm::distance(station->place, own.place) / length_m) / 2;

@@ -85,7 +85,9 @@ Result<void> bench_bake(std::vector<BenchRow>& rows) {
                                         fmt::format("tarn-bench-{:08x}", std::random_device{}());
     const Result<double> rebake_s = seconds_to_rebake(large, cache);
     std::filesystem::remove_all(cache, ignored);
-    TARN_TRY(rebake_s);
+    if (!rebake_s) {
+        return rebake_s.error();
+    }
 
     rows.push_back(
         {"bake_threads", "s", median(paired_s), median(alone_s), "two threads against one, 10 km of rivers"});

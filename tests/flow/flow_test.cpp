@@ -179,7 +179,7 @@ Flume carved_channel(double bearing, double length_m = 240) {
     const double discharge_m3s = 12 * 0.5688 * std::sqrt(0.004) / flume.river.manning_n;
     const glm::dvec2 start(length_m + 20);
     flume.stations = straight(start, start + length_m * glm::dvec2(std::cos(bearing), std::sin(bearing)),
-                              static_cast<int>(length_m / 2), 12, discharge_m3s);
+                              static_cast<int>(length_m / 2), 12.0, discharge_m3s);
     for (FlowStation& station : flume.stations) {
         station.level_m = 99 - 0.004 * glm::distance(station.place, start);
         station.depth_m = 1;
@@ -332,6 +332,7 @@ struct Stream {
 
 std::vector<glm::dvec3> scattered_rocks() {
     std::vector<glm::dvec3> rocks;
+    rocks.reserve(80);
     for (int at = 0; at < 80; ++at) {
         rocks.emplace_back(25.0 * at, 12 * hash_unit(1, at) - 6, 1 + 2 * hash_unit(2, at));
     }

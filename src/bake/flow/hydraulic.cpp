@@ -193,7 +193,8 @@ private:
                 by_station.push_back({cell, corridor_.cells[cell].station});
             }
         }
-        std::ranges::stable_sort(by_station, {}, &CellValue::value);
+        std::ranges::sort(by_station, {},
+                          [](const CellValue& wet) { return std::pair(wet.value, wet.cell); });
         std::vector<double> rates_mps(by_station.size());
         for (std::size_t at = 1; at < bed_.stations.size() && !by_station.empty(); ++at) {
             const double gain_m3s = bed_.stations[at].discharge_m3s - bed_.stations[at - 1].discharge_m3s;
