@@ -1,5 +1,7 @@
 #include "render/passes.hpp"
 
+#include <tarn/floating.hpp>
+
 #include <algorithm>
 #include <cstdint>
 
@@ -10,16 +12,22 @@
 #include "spirv/distant.frag.h"
 #include "spirv/fall.frag.h"
 #include "spirv/fall.vert.h"
+#include "spirv/hull.frag.h"
+#include "spirv/hull.vert.h"
 #include "spirv/large_quads.comp.h"
 #include "spirv/lights.comp.h"
 #include "spirv/materials.comp.h"
 #include "spirv/normals.comp.h"
+#include "spirv/occlusion.frag.h"
+#include "spirv/occlusion.vert.h"
 #include "spirv/position.frag.h"
 #include "spirv/pyramid.comp.h"
 #include "spirv/reflections.comp.h"
 #include "spirv/small_quads.comp.h"
 #include "spirv/smear.comp.h"
 #include "spirv/smoothness.comp.h"
+#include "spirv/spray.frag.h"
+#include "spirv/spray.vert.h"
 #include "spirv/still.vert.h"
 #include "spirv/tessellation.frag.h"
 #include "spirv/tessellation.vert.h"
@@ -84,6 +92,40 @@ void record_visibility(const PassContext& pass) {
     dispatch(pass, {pass.uniforms.frame.cluster_count, 1}, {64, 1});
 }
 
+void record_occlusion(const PassContext& pass) {
+    constexpr int box_vertices = 36;
+    pass.device.vkCmdResetQueryPool(pass.commands, pass.view.occlusion, 0, most_queries);
+    gpu::begin_rendering(pass.device, pass.commands, pixels_of(pass), {});
+    for (std::uint32_t query = 0; query < most_queries; ++query) {
+        pass.device.vkCmdBeginQuery(pass.commands, pass.view.occlusion, query, 0);
+        pass.device.vkCmdDraw(pass.commands, box_vertices, 1, 0, query);
+        pass.device.vkCmdEndQuery(pass.commands, pass.view.occlusion, query);
+    }
+    pass.device.vkCmdEndRendering(pass.commands);
+}
+
+void record_query_results(const PassContext& pass) {
+    pass.device.vkCmdCopyQueryPoolResults(pass.commands, pass.view.occlusion, 0, most_queries,
+                                          pass.view.work.handle, offsetof(WorkCounts, samples_passed),
+                                          sizeof(uint), VK_QUERY_RESULT_WAIT_BIT);
+}
+
+void draw_queried_clusters(const PassContext& pass) {
+    if (!pass.device.host.enabled.conditional_rendering) {
+        pass.device.vkCmdDraw(pass.commands, 3 * cluster_triangles, most_queries, 0, 0);
+        return;
+    }
+    for (std::uint32_t query = 0; query < most_queries; ++query) {
+        const VkConditionalRenderingBeginInfoEXT condition{
+            .sType = VK_STRUCTURE_TYPE_CONDITIONAL_RENDERING_BEGIN_INFO_EXT,
+            .buffer = pass.view.work.handle,
+            .offset = offsetof(WorkCounts, samples_passed) + query * sizeof(uint)};
+        pass.device.vkCmdBeginConditionalRenderingEXT(pass.commands, &condition);
+        pass.device.vkCmdDraw(pass.commands, 3 * cluster_triangles, 1, 0, query);
+        pass.device.vkCmdEndConditionalRenderingEXT(pass.commands);
+    }
+}
+
 void record_lights(const PassContext& pass) {
     dispatch(pass, (ivec2(pass.desc.width, pass.desc.height) + light_tile_pixels - 1) / light_tile_pixels);
 }
@@ -93,6 +135,8 @@ void draw_still_water(const PassContext& pass, int through_projector) {
         push(pass, {.through_projector = through_projector});
         pass.device.vkCmdDrawIndirect(pass.commands, pass.view.work.handle,
                                       offsetof(WorkCounts, cluster_vertices), 1, 0);
+        push(pass, {.through_projector = through_projector, .queried = 1});
+        draw_queried_clusters(pass);
         if (pass.uniforms.frame.has_sea != 0) {
             push(pass, {.through_projector = through_projector, .open_sea = 1});
             pass.device.vkCmdDraw(pass.commands, 3, 1, 0, 0);
@@ -145,6 +189,21 @@ void record_large_quads(const PassContext& pass) {
                                       offsetof(WorkCounts, large_groups_x));
 }
 
+void record_hulls(const PassContext& pass) {
+    if (pass.uniforms.frame.has_hulls == 0) {
+        return;
+    }
+    gpu::begin_rendering(pass.device, pass.commands, pixels_of(pass), {{pass.view.hull_counts.view, zero}});
+    for (std::uint32_t first = 0; const Hull& hull : hulls_of(pass.snapshot)) {
+        const auto count = static_cast<std::uint32_t>(hull.solid.triangles().size());
+        push(pass,
+             {.hull_origin = vec4(to_glm(hull.pose.position) - camera_position(pass.uniforms.globals), 0)});
+        pass.device.vkCmdDraw(pass.commands, count, 1, first, 0);
+        first += count;
+    }
+    pass.device.vkCmdEndRendering(pass.commands);
+}
+
 void record_each_pixel(const PassContext& pass) {
     dispatch(pass, {pass.desc.width, pass.desc.height});
 }
@@ -177,18 +236,26 @@ void record_falls(const PassContext& pass) {
     constexpr double least_angle =
         1e-3; // a smaller fall is about a pixel, and the white water under it will do
     draw_over_target(pass);
-    for (int number = 0; const Fall& fall : pass.info.falls) {
+    for (int number = 0; const Fall& fall : pass.snapshot.info().falls) {
         const glm::dvec3 lip = to_glm(fall.lip) - camera_position(pass.uniforms.globals);
         number = (number + 1) % 256;
-        if (fall.body < pass.info.bodies.size() && fall.drop_m > least_angle * glm::length(lip)) {
+        if (fall.body < pass.snapshot.info().bodies.size() && fall.drop_m > least_angle * glm::length(lip)) {
             push(pass, {.fall_lip = vec4(lip, fall.width_m),
                         .fall_course = {fall.heading.x, fall.heading.y, fall.drop_m, fall.speed_mps},
                         .fall_seed = static_cast<float>(number),
-                        .fall_water = pass.info.bodies[fall.body].water});
+                        .fall_water = pass.snapshot.info().bodies[fall.body].water});
             pass.device.vkCmdDraw(pass.commands, vertices, 1, 0, 0);
         }
     }
     pass.device.vkCmdEndRendering(pass.commands);
+}
+
+void record_spray(const PassContext& pass) {
+    if (pass.uniforms.frame.splash_count > 0) {
+        draw_over_target(pass);
+        pass.device.vkCmdDraw(pass.commands, 6 * splash_drops, pass.uniforms.frame.splash_count, 0, 0);
+        pass.device.vkCmdEndRendering(pass.commands);
+    }
 }
 
 void record_debug_view(const PassContext& pass) {
@@ -237,6 +304,11 @@ std::vector<Pass> pass_table(const RendererDesc& desc) {
          .compute = visibility_comp,
          .buffers = {{&R::pyramid, storage_read}, {&R::work, storage_write}, {&R::visible, storage_write}},
          .record = record_visibility},
+        {.name = "occlusion",
+         .graphics = {occlusion_vert, occlusion_frag},
+         .buffers = {{&R::work, geometry}},
+         .record = record_occlusion},
+        {.name = "occlusion", .buffers = {{&R::work, transfer_write}}, .record = record_query_results},
         {.name = "position",
          .graphics = {still_vert, position_frag, {plane_format}, own_depth_format},
          .buffers = {{&R::work, geometry}, {&R::visible, storage_read}},
@@ -275,10 +347,15 @@ std::vector<Pass> pass_table(const RendererDesc& desc) {
          .compute = large_quads_comp,
          .buffers = {{&R::work, arguments_write}, {&R::atomic_hits, storage_write}},
          .record = record_large_quads},
+        {.name = "hulls",
+         .graphics =
+             {.vertex = hull_vert, .fragment = hull_frag, .colors = {hull_count_format}, .blends = true},
+         .buffers = {{&R::atomic_hits, storage_read}},
+         .images = {{&R::hits, storage_read}, {&R::hull_counts, color_target}},
+         .record = record_hulls},
         {.name = "normals",
          .compute = normals_comp,
-         .buffers = {{&R::atomic_hits, storage_read}},
-         .images = {{&R::hits, storage_read},
+         .images = {{&R::hull_counts, storage_read},
                     {&R::surface, storage_write},
                     {&R::slopes, storage_write},
                     {&R::mixture, storage_write},
@@ -310,6 +387,10 @@ std::vector<Pass> pass_table(const RendererDesc& desc) {
          .graphics =
              {.vertex = fall_vert, .fragment = fall_frag, .colors = {desc.color_format}, .blends = true},
          .record = record_falls},
+        {.name = "spray",
+         .graphics =
+             {.vertex = spray_vert, .fragment = spray_frag, .colors = {desc.color_format}, .blends = true},
+         .record = record_spray},
         {.name = "readback",
          .graphics = {composite_vert, debug_frag, {desc.color_format}},
          .record = record_debug_view},

@@ -2,10 +2,12 @@
 
 #include "core/try.hpp"
 #include "render/passes.hpp"
+#include "render/ripples.hpp"
 #include "world/query_checks.hpp"
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
 #include <cstring>
 
@@ -62,6 +64,8 @@ struct Renderer::State {
     std::vector<gpu::Pipeline> pipelines{}; // one for each pass
     std::uint64_t frame = 0;                // from 1
     double time_s = 0;
+    std::optional<Ripples> ripples{}; // from the first `stir` on
+    std::uint64_t stirred_frame = 0;
 };
 
 struct View::State {
@@ -96,12 +100,26 @@ Result<OptionalFeatures> device_requirements(PFN_vkGetInstanceProcAddr get_insta
     if (get_features == nullptr) {
         return Error{"create the instance with apiVersion 1.3 or later"};
     }
-    VkPhysicalDeviceVulkan12Features newer{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES};
+    const auto get_extensions =
+        TARN_VULKAN_LOAD(get_instance_proc_addr, instance, vkEnumerateDeviceExtensionProperties);
+    std::uint32_t count = 0;
+    TARN_TRY(gpu::check(get_extensions(physical_device, nullptr, &count, nullptr), "the extensions"));
+    std::vector<VkExtensionProperties> extensions(count);
+    TARN_TRY(
+        gpu::check(get_extensions(physical_device, nullptr, &count, extensions.data()), "the extensions"));
+    const bool extended = std::ranges::any_of(extensions, [](const VkExtensionProperties& extension) {
+        return std::string_view(extension.extensionName) == VK_EXT_CONDITIONAL_RENDERING_EXTENSION_NAME;
+    });
+    VkPhysicalDeviceConditionalRenderingFeaturesEXT conditions{
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_CONDITIONAL_RENDERING_FEATURES_EXT};
+    VkPhysicalDeviceVulkan12Features newer{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES,
+                                           .pNext = extended ? &conditions : nullptr};
     VkPhysicalDeviceFeatures2 features{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2,
                                        .pNext = &newer};
     get_features(physical_device, &features);
     return OptionalFeatures{features.features.shaderInt64 == VK_TRUE &&
-                            newer.shaderBufferInt64Atomics == VK_TRUE};
+                                newer.shaderBufferInt64Atomics == VK_TRUE,
+                            conditions.conditionalRendering == VK_TRUE};
 }
 
 std::span<const std::string_view> debug_views() {
@@ -125,7 +143,8 @@ std::uint32_t View::clusters_drawn() const {
     if (state_->drawn_frame > 0) {
         std::memcpy(&counts, state_->resources.counts.bytes(), sizeof counts);
     }
-    return counts.cluster_instances;
+    return counts.cluster_instances + most_queries -
+           static_cast<std::uint32_t>(std::ranges::count(counts.samples_passed, 0U));
 }
 
 std::span<const PassTime> View::pass_times() {
@@ -154,6 +173,7 @@ Result<Renderer> Renderer::create(const RendererDesc& desc) {
     if (desc.frames_in_flight < 1 || desc.frames_in_flight > most_frames_in_flight) {
         return Error{fmt::format("must be from 1 to {}", most_frames_in_flight), "", 0, "frames_in_flight"};
     }
+    TARN_TRY(check_ripple_desc(desc.ripples));
     TARN_ASSIGN(auto created, gpu::Device::create(desc.host));
     auto state = std::make_unique<State>(desc, std::move(created));
     const gpu::Device& device = *state->device;
@@ -212,7 +232,29 @@ Result<void> Renderer::update(VkCommandBuffer commands, const Snapshot& world, d
     } else if (state_->frame == state_->desc.frames_in_flight) {
         state_->patterns.staging = {};
     }
-    return state_->world.update(commands, world, ++state_->frame);
+    ++state_->frame;
+    if (state_->ripples) {
+        state_->ripples->collect(state_->frame);
+    }
+    return state_->world.update(commands, world, state_->frame);
+}
+
+Result<void> Renderer::stir(VkCommandBuffer commands, const Stirring& stirring) {
+    State& state = *state_;
+    if (state.world.snapshot() == nullptr || state.stirred_frame == state.frame) {
+        return Error{"call update before stir, and stir once after it"};
+    }
+    TARN_TRY(check_stirring(stirring));
+    if (!state.ripples) {
+        TARN_ASSIGN(state.ripples, Ripples::create(*state.device, state.desc));
+    }
+    state.stirred_frame = state.frame;
+    state.ripples->record(commands, state.world, state.samplers, stirring, state.time_s, state.frame);
+    return {};
+}
+
+std::shared_ptr<const Readback> Renderer::readback() const {
+    return state_->ripples ? state_->ripples->readback() : nullptr;
 }
 
 Result<void> Renderer::draw(VkCommandBuffer commands, View& drawn, const ViewFrame& frame) {
@@ -225,15 +267,18 @@ Result<void> Renderer::draw(VkCommandBuffer commands, View& drawn, const ViewFra
         return Error{"call update before drawing a view, and draw each view once after it"};
     }
     TARN_TRY(check_images(frame, state_->desc));
-    TARN_ASSIGN(const Uniforms uniforms, make_uniforms(frame, view.desc, state_->world, state_->time_s));
+    TARN_ASSIGN(Uniforms uniforms, make_uniforms(frame, view.desc, state_->world, state_->time_s));
     view.drawn_frame = state_->frame;
+    if (state_->ripples) {
+        state_->ripples->describe(state_->time_s, uniforms);
+    }
 
     const PassContext context{device,    commands,       state_->layout.pipeline,
                               view.desc, view.resources, state_->world.resources(),
-                              frame,     uniforms,       state_->world.snapshot()->info()};
+                              frame,     uniforms,       *state_->world.snapshot()};
     VkDescriptorSet set = view.descriptors.sets[view.slot()];
     write_descriptors(device, state_->layout, set, state_->samplers, state_->patterns, view.resources,
-                      context.world, frame);
+                      context.world, frame, state_->ripples ? state_->ripples->image() : VK_NULL_HANDLE);
     for (const auto point : {VK_PIPELINE_BIND_POINT_COMPUTE, VK_PIPELINE_BIND_POINT_GRAPHICS}) {
         device.vkCmdBindDescriptorSets(commands, point, context.layout, 0, 1, &set, 0, nullptr);
     }

@@ -79,7 +79,7 @@ Result<void> check_shot(const Shot& shot) {
 }
 
 std::vector<LocalLight> nearest_lights(std::vector<Lamp> lamps, glm::dvec3 eye, float per_lux) {
-    std::ranges::stable_sort(lamps, {}, [&](const Lamp& lamp) {
+    std::ranges::sort(lamps, {}, [&](const Lamp& lamp) {
         return glm::distance(to_glm(lamp.position), eye) - lamp.range_m;
     });
     lamps.resize(std::min(lamps.size(), most_local_lights));
