@@ -74,7 +74,7 @@ Result<void> bench_bake(std::vector<BenchRow>& rows) {
     const Scene small = valleys(1);
     const Scene large = valleys(10);
     std::vector<double> alone_s, paired_s, small_s;
-    for (int round = 0; round < 3; ++round) {
+    for (int round = 0; round < 5; ++round) {
         TARN_ASSIGN(alone_s.emplace_back(), seconds_to_bake(small, 1));
         TARN_ASSIGN(paired_s.emplace_back(), seconds_to_bake(small, 2));
         TARN_ASSIGN(small_s.emplace_back(), seconds_to_bake(small, 0));
