@@ -11,6 +11,7 @@ namespace tarn {
 namespace {
 
 constexpr double longest_gap_m = 300; // mapped tributaries often stop at the edge of a valley's floor
+constexpr double sole_outlet_doubt_m = 20;
 constexpr double most_diverted = 0.9; // of a river, by branches that state their discharge
 
 double length_of(const Course& course) {
@@ -57,6 +58,11 @@ public:
         } else if (meets(river, last, Part::head) || meets(river, last, Part::middle) ||
                    meets(river, 0, Part::mouth)) {
             doubt_m = std::max(2.0, terrain_cell_m() / 4);
+        }
+        // Turned round, it would leave the river that feeds it no way out.
+        if (meets(river, 0, Part::mouth) && !meets(river, 0, Part::head) && !meets(river, 0, Part::middle) &&
+            !course.stills.front().touches && !meets(river, last, Part::mouth)) {
+            doubt_m = std::max(doubt_m, sole_outlet_doubt_m);
         }
         if (!course.river->carve) { // a pool at its start and a riffle at its end
             doubt_m = std::max(doubt_m, 2.0);
@@ -209,6 +215,7 @@ void extend(Course& course, glm::dvec2 target, double spacing_m) {
 struct Hub {
     std::vector<std::size_t> ins{};
     std::vector<std::size_t> outs{};
+    std::vector<std::size_t> links{};      // rivers that both begin and end in it
     std::optional<StationPlace> through{}; // a river that passes by
     bool still = false;
 
@@ -256,15 +263,30 @@ std::vector<Hub> find_hubs(const StillWaters& still, const CourseIndex& index,
     std::vector<Hub> hubs(ends + still.shapes.size());
     for (std::size_t member = 0; member < hubs.size(); ++member) {
         Hub& hub = hubs[groups.of(member)];
-        if (member < ends) {
+        if (member < ends && groups.of(member) != groups.of(member ^ 1U)) {
             (member % 2 == 0 ? hub.outs : hub.ins).push_back(member / 2);
+        } else if (member < ends && member % 2 == 0) {
+            hub.links.push_back(member / 2);
         }
         hub.still = hub.still || member >= ends;
-        if (const auto found = passing.find(member); found != passing.end() && !hub.through) {
+        const auto found = passing.find(member);
+        // A river that itself begins or ends here does not pass by.
+        if (found != passing.end() && !hub.through &&
+            groups.of(2 * found->second.river) != groups.of(member) &&
+            groups.of(2 * found->second.river + 1) != groups.of(member)) {
             hub.through = found->second;
         }
     }
-    std::erase_if(hubs, [](const Hub& hub) { return hub.ins.empty() && hub.outs.empty(); });
+    std::erase_if(hubs,
+                  [](const Hub& hub) { return hub.ins.empty() && hub.outs.empty() && hub.links.empty(); });
+    // Highest first, which is where a loop is best broken.
+    std::ranges::sort(hubs, std::greater(), [&](const Hub& hub) {
+        if (!hub.ins.empty()) {
+            return std::pair(courses[hub.ins[0]].stations.back().ground_m, 2 * hub.ins[0] + 1);
+        }
+        const std::size_t river = hub.outs.empty() ? hub.links[0] : hub.outs[0];
+        return std::pair(courses[river].stations.front().ground_m, 2 * river);
+    });
     return hubs;
 }
 
@@ -372,6 +394,12 @@ private:
             rivers_[river].discharge_m3s = discharge_m3s;
             ready_.push_back(river);
         }
+        for (const std::size_t river : hub.links) {
+            for (Station& station : courses_[river].stations) {
+                station.discharge_m3s =
+                    states_it(river) ? courses_[river].river->discharge_m3s : arriving_m3s;
+            }
+        }
         hub.change_m3s = rest * through_capacity - hub.from_through_m3s;
         if (hub.through && rivers_[hub.through->river].waits_at == &hub) {
             ready_.push_back(hub.through->river);
@@ -388,7 +416,7 @@ void fair_join(Course& upper, Course& lower) {
     const Station mouth = upper.stations.back();
     const Station head = lower.stations.front();
     const double length_m = 2 * std::max(mouth.width_m, head.width_m);
-    const auto fair = [&](auto first, auto end, const Station& own, const Station& other) {
+    const auto fair = [&](const auto& first, const auto& end, const Station& own, const Station& other) {
         for (auto station = first; station != end && station - first < (end - first) / 2; ++station) {
             const double share =
                 glm::smoothstep(1.0, 0.0, glm::distance(station->place, own.place) / length_m) / 2;
@@ -474,6 +502,37 @@ void repair_lines(const BakeGround& ground, const StillWaters& still, std::span<
     });
 }
 
+void size_channels(const BakeGround& ground, const StillWaters& still, std::span<Course> courses,
+                   const Tasks& tasks) {
+    const auto is_unsized = [](const Course& course) {
+        const River& river = *course.river;
+        return river.carve && !river.discharge_given && !states(river, "width_m", &River::width_m);
+    };
+    if (std::ranges::none_of(courses, is_unsized)) {
+        return;
+    }
+    std::vector<Course> routed(courses.begin(), courses.end());
+    std::vector<Hub> hubs = find_hubs(still, CourseIndex(routed), routed);
+    const Routing routing(routed, hubs);
+    tasks.run(courses.size(), [&](std::size_t number) {
+        Course& course = courses[number];
+        if (!is_unsized(course)) {
+            return;
+        }
+        // Down a river system, width grows about as the square root of discharge and depth as its cube root
+        // (Leopold and Maddock 1953).
+        smooth_along(ground, routed[number], &Station::discharge_m3s);
+        const bool deepens = !states(*course.river, "depth_m", &River::depth_m);
+        for (std::size_t at = 0; Station & station : course.stations) {
+            const double growth =
+                std::max(routed[number].stations[at++].discharge_m3s / River{}.discharge_m3s, 1.0);
+            station.width_m = std::max(station.width_m, course.river->width_m[0] * std::sqrt(growth));
+            station.depth_m *= deepens ? std::cbrt(growth) : 1;
+        }
+        survey_course(ground, still, course);
+    });
+}
+
 void share_discharge(const BakeGround& ground, const StillWaters& still, const CourseIndex& index,
                      std::span<Course> courses) {
     std::vector<Hub> hubs = find_hubs(still, index, courses);
@@ -481,6 +540,12 @@ void share_discharge(const BakeGround& ground, const StillWaters& still, const C
     for (const Hub& hub : hubs) {
         for (const std::size_t river : hub.outs) {
             courses[river].fed = hub.still || hub.through || !hub.ins.empty();
+            courses[river].forks = !hub.still && hub.through;
+        }
+        for (const std::size_t river : hub.links) {
+            courses[river].fed = hub.still || hub.through || !hub.ins.empty();
+            courses[river].received = hub.still || hub.through || !hub.outs.empty();
+            measure_open_water(index, river, false, courses[river]);
         }
         for (const std::size_t river : hub.ins) {
             Course& course = courses[river];

@@ -1,3 +1,4 @@
+#include "bake/baked.hpp"
 #include "bake/flow/flow.hpp"
 #include "core/noise.hpp"
 #include "support/support.hpp"
@@ -5,10 +6,8 @@
 
 #include <gmock/gmock.h>
 
-#include <atomic>
 #include <cstring>
 #include <sstream>
-#include <thread>
 
 namespace tarn {
 namespace {
@@ -180,7 +179,7 @@ Flume carved_channel(double bearing, double length_m = 240) {
     const double discharge_m3s = 12 * 0.5688 * std::sqrt(0.004) / flume.river.manning_n;
     const glm::dvec2 start(length_m + 20);
     flume.stations = straight(start, start + length_m * glm::dvec2(std::cos(bearing), std::sin(bearing)),
-                              static_cast<int>(length_m / 2), 12, discharge_m3s);
+                              static_cast<int>(length_m / 2), 12.0, discharge_m3s);
     for (FlowStation& station : flume.stations) {
         station.level_m = 99 - 0.004 * glm::distance(station.place, start);
         station.depth_m = 1;
@@ -281,15 +280,7 @@ TEST(Hydraulic, GivesTheSameBytesOnAnyThreadsAndInstructions) {
         int shared = 0;
         const Tasks tasks{[&](std::size_t count, const std::function<void(std::size_t)>& job) {
             shared += count > 1 ? 1 : 0;
-            std::atomic<std::size_t> taken = 0;
-            std::vector<std::jthread> workers(std::min(threads, count));
-            for (std::jthread& worker : workers) {
-                worker = std::jthread([&] {
-                    for (std::size_t at = taken++; at < count; at = taken++) {
-                        job(count - 1 - at);
-                    }
-                });
-            }
+            test::on_threads(threads).run(count, job);
         }};
         EXPECT_TRUE(cells_of(wide, tasks) == alone) << threads;
         EXPECT_GT(shared, 100);
@@ -309,7 +300,7 @@ struct Stream {
         : rocks(std::move(round_rocks)), first_m(start_m),
           flow(stations(length_m), 1, [this](const ChannelPlace& at) {
               ++soundings;
-              return depth_m(at.place);
+              return Sounding{depth_m(at.place)};
           }) {}
 
     static double width_m(double x) { return 20 + 5 * std::sin(x / 30); }
@@ -341,6 +332,7 @@ struct Stream {
 
 std::vector<glm::dvec3> scattered_rocks() {
     std::vector<glm::dvec3> rocks;
+    rocks.reserve(80);
     for (int at = 0; at < 80; ++at) {
         rocks.emplace_back(25.0 * at, 12 * hash_unit(1, at) - 6, 1 + 2 * hash_unit(2, at));
     }
@@ -369,7 +361,7 @@ TEST(Guided, PassesACylinderAsPotentialFlowDoes) {
     constexpr double radius_m = 4;
     const glm::dvec2 centre(150, 0);
     const GuidedFlow flow(straight({0, 0}, {300, 0}, 100, 48, 48), 1, [&](const ChannelPlace& at) {
-        return glm::distance(at.place, centre) < radius_m ? 0 : 1;
+        return Sounding{1, glm::distance(at.place, centre) < radius_m ? 2.0 : 0.0};
     });
     for (double angle = 0; angle < 2 * pi; angle += 0.3) {
         const glm::dvec2 place = centre + 1.6 * radius_m * glm::dvec2(std::cos(angle), std::sin(angle));
