@@ -71,18 +71,19 @@ tarn::Wake wake_of(const Body& body) {
 /// Turns what the bodies do into wakes and splashes.
 class Stirrer {
 public:
-    /// After each step. A body that comes down fast onto the water splashes.
+    /// After each step. A body that the water stops in a fast fall splashes.
     void watch(const Simulation& simulation, const tarn::World& world) {
         falling_mps_.resize(simulation.bodies().size());
         for (std::size_t at = 0; const Body& body : simulation.bodies()) {
             const tarn::DVec3 place = body.motion.pose.position;
-            const double before_mps =
-                std::exchange(falling_mps_[at++], body.submerged_m3 > 0 ? 0 : -body.motion.velocity_mps.y);
-            if (body.submerged_m3 > 0 && before_mps > 2) {
+            double& fastest_mps = falling_mps_[at++];
+            const double down_mps = -body.motion.velocity_mps.y;
+            fastest_mps = std::max(fastest_mps, down_mps);
+            if (body.submerged_m3 > 0 && fastest_mps > 2.5 && down_mps < fastest_mps / 2) {
                 splashes_.push_back({{place.x, water_at(world, place).level_m, place.z},
                                      simulation.time_s(),
-                                     static_cast<float>(0.7 * std::cbrt(body.solid.volume_m3())),
-                                     static_cast<float>(before_mps)});
+                                     static_cast<float>(0.9 * std::cbrt(body.solid.volume_m3())),
+                                     static_cast<float>(std::exchange(fastest_mps, 0))});
             }
         }
     }
@@ -120,7 +121,7 @@ void follow(tarn::stage::Stage& stage, const tarn::Terrain& terrain, tarn::World
     const std::array<Moment, 4> moments{{
         {"rapids", [&](glm::dvec3 boat) { return glm::distance(boat, lip) < 26; }, 0, {-3, 3.2, 6}},
         {"fall", [&](glm::dvec3 boat) { return boat.y < lip.y - 0.35 * fall.drop_m; }, 0, {-5, -4, 22}},
-        {"splash", [&](glm::dvec3 boat) { return boat.y < lip.y - fall.drop_m + 1; }, 0.55, {-5, 4, 12}},
+        {"splash", [&](glm::dvec3 boat) { return boat.y < lip.y - fall.drop_m + 1; }, 0.45, {-5, 4, 12}},
         {"pool", [&](glm::dvec3 boat) { return glm::dot(boat - lip, ahead) > 20; }, 0, {4, 4, 7}},
     }};
     Stirrer stirrer;

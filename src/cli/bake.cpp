@@ -60,12 +60,7 @@ Result<void> run_bake(const BakeOptions& options) {
     }
     TARN_TRY(check_not_read(options.output, scene));
     TARN_ASSIGN(auto bytes, bake(scene, tasks, desc));
-    for (const BakeNote& note : notes) {
-        const std::string subject = note.body.empty() ? ""
-                                                      : fmt::format("\"{}\" at ({:.0f}, {:.0f}): ", note.body,
-                                                                    note.place.x, note.place.z);
-        fmt::print(stderr, "note: {}{}\n", subject, note.message);
-    }
+    print_notes(notes);
     TARN_TRY(write_file(options.output, bytes));
     if (!options.no_cache && options.cache.empty()) {
         trim_cache(desc.cache_folder);

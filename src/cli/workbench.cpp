@@ -66,8 +66,19 @@ Result<Scene> read_scene(const std::filesystem::path& path, const Tasks& tasks, 
     return scene;
 }
 
+void print_notes(std::span<const BakeNote> notes) {
+    for (const BakeNote& note : notes) {
+        const std::string subject = note.body.empty() ? ""
+                                                      : fmt::format("\"{}\" at ({:.0f}, {:.0f}): ", note.body,
+                                                                    note.place.x, note.place.z);
+        fmt::print(stderr, "note: {}{}\n", subject, note.message);
+    }
+}
+
 Result<World> bake_world(const Scene& scene, const Tasks& tasks) {
-    TARN_ASSIGN(auto bytes, bake(scene, tasks));
+    std::vector<BakeNote> notes;
+    TARN_ASSIGN(auto bytes, bake(scene, tasks, {.notes = &notes}));
+    print_notes(notes);
     return World::open_bytes(std::move(bytes));
 }
 

@@ -1,6 +1,7 @@
 // What the commands share: threads, progress on standard error, and the way from a file to a world.
 #pragma once
 
+#include <tarn/bake.hpp>
 #include <tarn/io.hpp>
 #include <tarn/world.hpp>
 
@@ -18,6 +19,9 @@ inline constexpr TerrainMemory paged_terrain{std::size_t{128} << 20U};
 
 /// Prints the scene's warnings.
 Result<Scene> read_scene(const std::filesystem::path& path, const Tasks& tasks, TerrainMemory memory = {});
+
+/// On standard error.
+void print_notes(std::span<const BakeNote> notes);
 
 Result<World> bake_world(const Scene& scene, const Tasks& tasks);
 

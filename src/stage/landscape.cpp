@@ -54,6 +54,11 @@ float Waterside::up_bank() const {
 
 Landscape::Landscape(Terrain terrain, Snapshot world, const Tasks& tasks)
     : terrain_(std::move(terrain)), world_(std::move(world)) {
+    for (const Body& body : world_.info().bodies) {
+        if (body.kind == BodyKind::lake) {
+            highest_lake_m_ = std::max(highest_lake_m_, static_cast<float>(body.highest_level_m));
+        }
+    }
     const auto [lowest, highest] = std::ranges::minmax(measure_relief(tasks));
     lowest_m_ = lowest;
     for (const Body& body : world_.info().bodies) {
@@ -78,7 +83,8 @@ float Landscape::tree_line_m() const {
 }
 
 float Landscape::snow_line_m() const {
-    return std::max(lowest_m_ + std::max(0.68F * (highest_m_ - lowest_m_), 560.0F), 1750.0F);
+    return std::max(
+        {lowest_m_ + std::max(0.68F * (highest_m_ - lowest_m_), 560.0F), 1750.0F, highest_lake_m_ + 300});
 }
 
 float Landscape::broadleaf_share(float height_m) {

@@ -76,6 +76,7 @@ private:
     float lowest_m_ = 0; // of the land, so never under the sea
     float highest_m_ = 0;
     glm::ivec2 relief_size_{};
+    float highest_lake_m_ = 0;      // open water shows that the snow has gone there
     std::vector<glm::vec2> relief_; // open_sky and hollow, on a grid over the terrain
 };
 

@@ -113,7 +113,8 @@ TEST(Picture, AThousandWatersEachHaveTheirOwnColour) {
                                                        .target = {250, 0, 64},
                                                        .orthographic_height_m = 10,
                                                        .width = 49,
-                                                       .height = 1, .scene = floor_at(9, glm::vec3(9), glm::vec3(1))});
+                                                       .height = 1,
+                                                       .scene = floor_at(9, glm::vec3(9), glm::vec3(1))});
     for (int column = 1; column < frame.width; ++column) {
         ASSERT_GT(frame.at(column, 0).r, frame.at(column - 1, 0).r) << column;
     }
@@ -132,8 +133,9 @@ TEST(Picture, NeitherCracksNorJumpsAsTilesArriveInAFlight) {
         const Frame after = host().draw(world.snapshot(), take, second);
         double changed = 0;
         for (int pixel = 0; pixel < take.pixels(); ++pixel) {
-            const bool jumped = after.wet(pixel) && glm::distance(before.color[pixel], after.color[pixel]) > 0.02;
- changed += before.wet(pixel) != after.wet(pixel) || jumped ? 1 : 0;
+            const bool jumped =
+                after.wet(pixel) && glm::distance(before.color[pixel], after.color[pixel]) > 0.02;
+            changed += before.wet(pixel) != after.wet(pixel) || jumped ? 1 : 0;
         }
         most_changed = std::max(most_changed, changed / take.pixels());
     }

@@ -52,7 +52,7 @@ void main() {
         float filmy =
             smoothstep(0.0, mix(0.1, 0.012, smoothstep(0.02, 0.12, facet.still_depth_m)), thickness_m);
         // Water too steep to stay on the ground is a fall, whose sheet is drawn later over the wet rock.
-        float lying = smoothstep(0.35, 0.6, facet.normal.y);
+        float lying = smoothstep(0.45, 0.65, facet.normal.y);
         radiance = mix(radiance * (frame.wet_banks != 0 ? wet_darkening * mix(0.55, 1.0, lying) : 1.0), water,
                        filmy * lying);
     } else {

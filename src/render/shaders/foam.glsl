@@ -46,18 +46,20 @@ float lace(vec2 uv, float amount, float level) {
     float bubbles =
         mix(textureLod(foam_texture, askew(uv) * 2.0, level + 2.2).r, 0.5, smoothstep(1.0, 3.5, level));
     float thickness = strands + 0.45 * (bubbles - 0.5) + 1.25 * amount - 1.0;
-    float sharp = smoothstep(-0.02, 0.24 + 0.45 * amount, thickness) * (0.75 + 0.25 * bubbles) *
+    float sharp = smoothstep(-0.02, 0.26 + 0.7 * amount, thickness) * (0.75 + 0.25 * bubbles) *
                   smoothstep(0.0, 0.02, amount);
     // Strands finer than a pixel leave only their mean.
     return mix(sharp, amount * (0.6 + 0.35 * amount), smoothstep(2.0, 6.0, level));
 }
 
 // Layers and headings split the amount so that together they leave 1 - amount of the water bare.
-float foam_opacity(vec2 rest, vec2 flow, float amount) {
+// Gives the opacity, and from 0 to 1 how the water wells up under it.
+vec2 foam_opacity(vec2 rest, vec2 flow, float amount) {
     float level = mip_level(foam_texture);
     float heading = atan(flow.y, flow.x + 1e-9) * 6.0 / pi;
     float second = smoothstep(0.3, 0.7, fract(heading));
     float bare = 1.0;
+    float boil = 0.0;
     for (int layer = 0; layer < 4; ++layer) {
         vec3 place = carried(rest, flow, layer);
         if (place.z > 0.0) {
@@ -65,6 +67,7 @@ float foam_opacity(vec2 rest, vec2 flow, float amount) {
             float rafts = textureLod(foam_texture, askew(uv) / 16.0, max(level - 2.8, 2.0)).r;
             float density =
                 -log(1.0 - 0.985 * amount) * place.z * mix(3.0 * rafts * rafts, 1.0, 0.1 + 0.5 * amount);
+            boil += place.z * rafts;
             uv += 0.06 * rafts; // hides the texture's repeats
             for (int side = 0; side < 2; ++side) {
                 float share = layer == 0 ? float(side) : abs(float(1 - side) - second);
@@ -76,7 +79,7 @@ float foam_opacity(vec2 rest, vec2 flow, float amount) {
             }
         }
     }
-    return 1.0 - bare;
+    return vec2(1.0 - bare, boil);
 }
 
 // Its colour, and the share of the pixel that it covers.
@@ -142,8 +145,10 @@ Cover cover_at(Field field, SeaState sea, WaveSum waves, Surf surf, Material mat
     }
     if (amount > 0.0) {
         // Surf drags its foam up the beach and back.
-        float foam = foam_opacity(rest + field.offshore * (4.0 * surf.height_m), field.flow, amount);
-        vec3 white = vec3(0.82, 0.85, 0.86) * (0.6 + 0.4 * foam * foam);
+        vec2 found = foam_opacity(rest + field.offshore * (4.0 * surf.height_m), field.flow, amount);
+        float foam = found.x;
+        cover.bubbles *= mix(0.25, 1.0, smoothstep(0.15, 0.75, found.y));
+        vec3 white = vec3(0.82, 0.85, 0.86) * (0.45 + 0.3 * foam * foam + 0.25 * found.y);
         float share = 1.0 - (1.0 - foam) * (1.0 - cover.share);
         cover.albedo = mix(cover.albedo, white, foam / max(share, 1e-4));
         cover.share = share;

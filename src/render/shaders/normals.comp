@@ -49,6 +49,10 @@ vec3 shade(ivec2 pixel, Field field, vec2 rest, float solid_m) {
     // Wavelets a few millimetres high follow the gusts as ripples do.
     SeaState shown = sea;
     shown.steepness *= mix(min(gust, 1.0), 1.0, smoothstep(0.04, 0.12, sea.height_m));
+    // White water boils, even where it barely moves. Only its slopes show that.
+    shown.inverse_peak_length = mix(sea.inverse_peak_length, min(sea.inverse_peak_length, 0.6),
+                                    smoothstep(0.1, 0.5, field.white_water));
+    shown.steepness *= 1.0 + 1.2 * field.white_water;
     WaveSum waves = meet_the_bed(sum_waves(0, surface_wave_count, shown, rest.x, rest.y), surf, sea);
     float exposure = table.ripple_gain * mix(0.5, 1.0, smoothstep(500.0, 5000.0, field.fetch_m));
     shown.steepness =

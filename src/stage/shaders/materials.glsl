@@ -76,26 +76,27 @@ Material rock(vec3 point, Mottle m, float footprint_m, out float relief) {
         vec4 value = noise(lattice_from_world * point / wavelength_m + 0.25 * tilt);
         float shown = resolved(0.6 * wavelength_m, footprint_m);
         relief += shown * weight * (2.0 * abs(value.x) - 0.75);
-        shown *= mix(0.3, 1.0, smoothstep(3.0, 12.0, wavelength_m));
+        shown *= mix(0.45, 1.0, smoothstep(3.0, 12.0, wavelength_m));
         cracks += shown * fade(0.0, 0.12, abs(value.x)) - 0.14 * shown;
         tilt += shown * 0.36 * clamp(12.0 * value.x, -1.0, 1.0) * (value.yzw * lattice_from_world);
         weight *= 0.85;
     }
-    // Joints split the face into blocks, each with a tilt and a shade of its own.
+    // Joints split the face into slabs, each with a tilt and a shade of its own. Most are closed.
     float shade = 0.0;
-    lattice_from_world = mat3(0.93, 0.1, 0.35, -0.06, 0.55, 0.03, -0.35, -0.12, 0.93);
-    for (float block_m = 4.6; block_m > max(1.6 * footprint_m, 0.2); block_m *= 0.37) {
-        vec3 place = lattice_from_world * point / block_m + 0.12 * tilt + 0.2 * relief;
-        place.xz += random4(ivec2(floor(place.y), 7)).xy; // courses do not line up
+    lattice_from_world = mat3(0.9, 0.16, 0.35, -0.2, 0.42, 0.1, -0.35, -0.2, 0.93);
+    for (float slab_m = 5.2; slab_m > max(2.0 * footprint_m, 0.3); slab_m *= 0.33) {
+        vec3 place = lattice_from_world * point / slab_m;
+        vec4 bend = noise(0.7 * place + 3.1);
+        place += 0.3 * bend.yzw + 0.3 * relief;
+        place.y += 3.0 * random4(ivec2(floor(place.xz))).x; // cross joints do not line up
         vec4 random = random4(ivec2(floor(place.xz)) + 131 * int(floor(place.y))) - 0.5;
         vec3 inside = 0.5 - abs(fract(place) - 0.5);
-        float shown = resolved(0.6 * block_m, footprint_m);
-        float joint = fade(0.0, 0.025 + footprint_m / block_m, min(inside.x, min(inside.y, inside.z)));
-        cracks += shown * (joint - 0.15) * max(0.6 + 2.5 * random.x, 0.0);
-        shade += 0.3 * shown * random.w;
-        tilt += 0.55 * shown * random.xyz;
-        lattice_from_world =
-            mat3(0.87, 0.04, -0.49, -0.07, 1.0, -0.04, 0.49, 0.07, 0.87) * lattice_from_world;
+        float shown = resolved(0.5 * slab_m, footprint_m) * smoothstep(-0.6, 0.4, bend.x);
+        cracks += 1.3 * shown * max(bend.x, 0.0) *
+                  fade(0.0, 0.02 + footprint_m / slab_m, min(inside.x, min(inside.y, inside.z)));
+        shade += 0.14 * shown * random.w;
+        tilt += 0.6 * shown * random.xyz;
+        lattice_from_world = mat3(0.8, 0.3, -0.5, -0.38, 0.92, -0.04, 0.46, 0.22, 0.86) * lattice_from_world;
     }
     // Beds dip gently and wander.
     float bed_m = point.y + 0.18 * point.x + 0.08 * point.z + 22.0 * m.m400.x + 7.0 * m.m130.x + 5.0 * relief;
