@@ -31,30 +31,39 @@ Result<Snapshot> baked(const Scene& scene) {
 
 Result<void> bench_waves(std::vector<BenchRow>& rows) {
     TARN_ASSIGN(const Snapshot world, baked(open_sea()));
-    std::vector<DVec3> points(20'000);
-    for (std::int64_t at = 0; DVec3 & point : points) {
-        point = {200 + 100 * hash_unit(1, at), 0, 200 + 100 * hash_unit(2, at)};
-        ++at;
+    // Finding a point's tile is not vectorised, and costs more when each point is far from the last.
+    std::vector<DVec3> in_hulls(20'000);
+    std::vector<DVec3> scattered(in_hulls.size());
+    for (std::int64_t at = 0; at < std::ssize(in_hulls); ++at) {
+        scattered[at] = {200 + 100 * hash_unit(1, at), 0, 200 + 100 * hash_unit(2, at)};
+        const DVec3 hull = scattered[at / 64];
+        in_hulls[at] = {hull.x + 0.5 * static_cast<double>(at % 8), 0,
+                        hull.z + 0.5 * static_cast<double>(at % 64 >> 3)};
     }
-    std::vector<SurfaceSample> samples(points.size());
+    std::vector<SurfaceSample> samples(in_hulls.size());
     const std::vector<std::string_view> targets = vector_targets();
-    std::map<std::string_view, std::vector<double>> costs;
+    std::map<std::pair<std::string_view, bool>, std::vector<double>> costs;
     for (int round = 0; round < rounds; ++round) {
         for (const std::string_view target : targets) {
             use_vector_target(target);
-            const Stopwatch watch;
-            TARN_TRY(sample_surface(world, round, points, samples));
-            costs[target].push_back(1e9 * watch.seconds() / static_cast<double>(points.size()));
+            for (const bool apart : {false, true}) {
+                const Stopwatch watch;
+                TARN_TRY(sample_surface(world, round, apart ? scattered : in_hulls, samples));
+                costs[{target, apart}].push_back(1e9 * watch.seconds() / static_cast<double>(samples.size()));
+            }
         }
     }
     use_vector_target({});
-    const auto add = [&](const char* name, std::string_view target) {
-        rows.push_back({name, "ns/point", median(costs[target]), median(costs[targets.back()]),
-                        fmt::format("{} against {}", target, targets.back())});
+    const auto add = [&](const char* name, std::string_view target, bool apart) {
+        rows.push_back({name, "ns/point", median(costs[{target, apart}]),
+                        median(costs[{targets.back(), apart}]),
+                        fmt::format("{} against {}, {}", target, targets.back(),
+                                    apart ? "scattered points" : "patches of 64 points")});
     };
-    add("query_waves", targets.front());
-    if (costs.contains("AVX2")) {
-        add("query_waves_avx2", "AVX2");
+    add("query_waves", targets.front(), false);
+    add("query_waves_scattered", targets.front(), true);
+    if (costs.contains({"AVX2", false})) {
+        add("query_waves_avx2", "AVX2", false);
     }
     return {};
 }

@@ -81,14 +81,18 @@ HWY_FLATTEN void solve_lanes(const WaveMoment& moment, WaveBatch& batch) {
                                        max(TARN_COLUMN(scale), 0.01F), TARN_COLUMN(lead_s)});
 #undef TARN_COLUMN
         // Waves move water sideways too. Newton's method finds the offset to the water that ends up above
-        // the point, from the longest waves first.
+        // the point, from the longest waves first. For waves of a few centimetres the last, linear step will
+        // do.
+        const real large = function.smooth_ramp(0.06F, 0.08F, sea.height_m);
         real offset_x = 0.0F;
         real offset_z = 0.0F;
-        for (const int count : {surface_wave_count * 3 / 8, surface_wave_count}) {
-            const auto sum = function.sum_waves(0, count, sea, x + offset_x, z + offset_z);
-            const auto miss = function.undo_stretch(sum, offset_x + sum.x, offset_z + sum.z);
-            offset_x = offset_x - miss.x;
-            offset_z = offset_z - miss.z;
+        for (const int count : {surface_wave_count * 3 / 8, surface_wave_count * 3 / 4}) {
+            if (any_above_zero(large)) {
+                const auto sum = function.sum_waves(0, count, sea, x + offset_x, z + offset_z);
+                const auto miss = function.undo_stretch(sum, offset_x + sum.x, offset_z + sum.z);
+                offset_x = offset_x - large * miss.x;
+                offset_z = offset_z - large * miss.z;
+            }
         }
         auto sum = function.sum_waves(0, surface_wave_count, sea, x + offset_x, z + offset_z);
         const auto miss = function.undo_stretch(sum, offset_x + sum.x, offset_z + sum.z);

@@ -166,7 +166,8 @@ TEST_F(StageSetting, SamplesAverageAPictureOfTwiceTheSize) {
               .width = 32,
               .height = 18,
               .draw_ground = false,
-              .samples = 2};
+              .samples = 2,
+              .screen_reflections = false};
     const Picture averaged = draw(shot);
     ASSERT_EQ(averaged.display.channels.size(), 3U * 32 * 18);
     shot.samples = 1;

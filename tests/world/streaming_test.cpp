@@ -181,7 +181,7 @@ TEST(LargeWorld, TwentyKilometresAreCrossedInside64MiBWithTheOverviewCounted) {
     double worst_jump_m = 0;
     for (int frame = 0; frame < 2800; ++frame) { // the diagonal at 100 m/s, streaming ten times a second
         const double along_m = frame * 10 / std::sqrt(2.0);
-        const Interest interest{{along_m, along_m}, 1500};
+        const Interest interest{{along_m, along_m}, 2200};
         const Snapshot before = world.snapshot();
         const StreamReport report =
             must(world.stream({{&interest, 1}, budget - world.memory().resident_bytes, 8}));

@@ -53,8 +53,9 @@ void main() {
             smoothstep(0.0, mix(0.1, 0.012, smoothstep(0.02, 0.12, facet.still_depth_m)), thickness_m);
         // Water too steep to stay on the ground is a fall, whose sheet is drawn later over the wet rock.
         float lying = smoothstep(0.45, 0.65, facet.normal.y);
-        radiance = mix(radiance * (frame.wet_banks != 0 ? wet_darkening * mix(0.55, 1.0, lying) : 1.0), water,
-                       filmy * lying);
+        float wetness = frame.wet_banks != 0 ? 1.0 - tarn_fog_share(facet.position) : 0.0;
+        radiance =
+            mix(radiance * mix(1.0, wet_darkening * mix(0.55, 1.0, lying), wetness), water, filmy * lying);
     } else {
         float wetness = 0.0;
         if (frame.wet_banks != 0 && scene_inverse * wet_bank_reach_m > 1.0 && !in_hull(pixel).y) {

@@ -84,18 +84,18 @@ Material rock(vec3 point, Mottle m, float footprint_m, out float relief) {
     // Joints split the face into slabs, each with a tilt and a shade of its own. Most are closed.
     float shade = 0.0;
     lattice_from_world = mat3(0.9, 0.16, 0.35, -0.2, 0.42, 0.1, -0.35, -0.2, 0.93);
-    for (float slab_m = 5.2; slab_m > max(2.0 * footprint_m, 0.3); slab_m *= 0.33) {
+    for (float slab_m = 5.2; slab_m > max(2.0 * footprint_m, 0.15); slab_m *= 0.33) {
         vec3 place = lattice_from_world * point / slab_m;
         vec4 bend = noise(0.7 * place + 3.1);
         place += 0.3 * bend.yzw + 0.3 * relief;
         place.y += 3.0 * random4(ivec2(floor(place.xz))).x; // cross joints do not line up
         vec4 random = random4(ivec2(floor(place.xz)) + 131 * int(floor(place.y))) - 0.5;
         vec3 inside = 0.5 - abs(fract(place) - 0.5);
-        float shown = resolved(0.5 * slab_m, footprint_m) * smoothstep(-0.6, 0.4, bend.x);
-        cracks += 1.3 * shown * max(bend.x, 0.0) *
+        float shown = resolved(0.5 * slab_m, footprint_m) * smoothstep(-0.9, 0.1, bend.x);
+        cracks += 2.2 * shown * max(bend.x + 0.2, 0.0) *
                   fade(0.0, 0.02 + footprint_m / slab_m, min(inside.x, min(inside.y, inside.z)));
-        shade += 0.14 * shown * random.w;
-        tilt += 0.6 * shown * random.xyz;
+        shade += 0.22 * shown * random.w;
+        tilt += 0.8 * shown * random.xyz;
         lattice_from_world = mat3(0.8, 0.3, -0.5, -0.38, 0.92, -0.04, 0.46, 0.22, 0.86) * lattice_from_world;
     }
     // Beds dip gently and wander.
