@@ -57,7 +57,7 @@ vec3 through_water(Facet facet, vec3 mirrored, float scene_inverse) {
         float blur_m = pixel_span(length_m) * inversesqrt(max(abs(direction.y), 0.05));
         color *= bed_light(end, clamp(frame.camera_water.x - end.y, 0.0, 1e3), material, 1.0, blur_m);
     }
-    vec3 beams = 1.0 + 0.55 * sun_share(1.0) * (shafts(direction, length_m, material) - 1.0);
+    vec3 beams = 1.0 + 0.8 * sun_share(1.0) * (shafts(direction, length_m, material) - 1.0);
     return color * exp(-length_m * material.view_loss.rgb) +
            beams * scattered_along(max(frame.camera_water.x, 0.0), direction, min(length_m, 1e3), material);
 }

@@ -91,7 +91,8 @@ Material rock(vec3 point, Mottle m, float footprint_m, out float relief) {
         place.y += 3.0 * random4(ivec2(floor(place.xz))).x; // cross joints do not line up
         vec4 random = random4(ivec2(floor(place.xz)) + 131 * int(floor(place.y))) - 0.5;
         vec3 inside = 0.5 - abs(fract(place) - 0.5);
-        float shown = resolved(0.5 * slab_m, footprint_m) * smoothstep(-0.9, 0.1, bend.x);
+        float shown = resolved(0.5 * slab_m, footprint_m) * smoothstep(-0.9, 0.1, bend.x) *
+                      min(0.35 + 0.4 * slab_m, 1.0);
         cracks += 2.2 * shown * max(bend.x + 0.2, 0.0) *
                   fade(0.0, 0.02 + footprint_m / slab_m, min(inside.x, min(inside.y, inside.z)));
         shade += 0.22 * shown * random.w;
