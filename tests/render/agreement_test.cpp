@@ -106,6 +106,28 @@ TEST(Agreement, SeaFromAboveAndHalfAMetreOverMetreWaves) {
     }
 }
 
+TEST(Agreement, WavesTwoMetresHigh) {
+    check_both_paths(baked(sea_scene({13, 270, 60'000})), {.eye = {256, 5, 256}, .target = {270, 0, 250}}, 9);
+}
+
+TEST(Agreement, ADryPitBesideALakeShowsNoWater) {
+    Scene scene = lake_and_river_scene();
+    scene.terrain =
+        terrain_of(128, 4, [](double x, double z) { return std::hypot(x - 72, z - 128) < 14 ? 90 : 100.5; });
+    const Snapshot world = baked(scene);
+    const Take take{.eye = {85, 125, 128}, .target = {85, 90, 128}, .fov_deg = 70};
+    const Frame frame = host().draw(world, take);
+    int lake_pixels = 0;
+    for (int pixel = 0; pixel < take.pixels(); ++pixel) {
+        lake_pixels += frame.wet(pixel) ? 1 : 0;
+        if (take.ray(pixel).direction.x < 0) {
+            ASSERT_EQ(frame.color[pixel], take.sky);
+        }
+    }
+    EXPECT_GT(lake_pixels, 1000);
+    EXPECT_FALSE(water_at(world, 72, 128).wet());
+}
+
 TEST(Agreement, SurfOnABeach) {
     check_both_paths(baked(beach_scene()), {.eye = {195, 3, 128}, .target = {170, 0, 140}}, 7);
 }

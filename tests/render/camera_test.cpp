@@ -139,6 +139,34 @@ TEST(Hosts, EveryDepthConventionAndExposureGivesOnePicture) {
     }
 }
 
+TEST(Hosts, ShiftingTheOriginChangesNoPixel) {
+    const Snapshot world = baked(lake_and_river_scene());
+    Take take = river_take();
+    const Frame expected = host().draw(world, take, 5);
+    take.shift = {-731, 102, 977};
+    EXPECT_LT(share_apart(host().draw(world, take, 5), expected, 2), 0.001);
+}
+
+TEST(Hosts, FramesDifferAsMuchFarOutAndLateAsAtTheOrigin) {
+    const Snapshot world = baked(sea_scene());
+    const auto change = [&](double out_m, double time_s) {
+        double sum = 0;
+        for (int look = 0; look < 6; ++look) {
+            const glm::dvec3 eye(out_m - 600 - 170 * look, 9, out_m + 230 * look);
+            const Take take{.eye = eye, .target = eye + glm::dvec3(20, -9, 3), .width = 64, .height = 36};
+            const Frame before = host().draw(world, take, time_s + look);
+            const Frame after = host().draw(world, take, time_s + look + 1.0 / 60);
+            for (int pixel = 0; pixel < take.pixels(); ++pixel) {
+                sum += glm::distance(in_8_bits(before.color[pixel]), in_8_bits(after.color[pixel]));
+            }
+        }
+        return sum;
+    };
+    const double at_origin = change(0, 0);
+    EXPECT_NEAR(change(1e5, 0) / at_origin, 1, 0.1);
+    EXPECT_NEAR(change(0, 30 * 86'400) / at_origin, 1, 0.1);
+}
+
 TEST(Hosts, TwoViewsInAFrameEqualEachAlone) {
     const Snapshot world = baked(sea_scene());
     const Take above{.eye = {256, 3, 256}, .target = {270, 0, 256}, .width = 64, .height = 36};

@@ -90,7 +90,7 @@ Target make_target(const gpu::Device& device, Renderer& renderer, const Take& ta
 
 ViewFrame frame_of(const Take& take, const Target& target) {
     ViewFrame frame = take.frame;
-    const glm::ivec3 block(glm::floor(take.eye));
+    const glm::ivec3 block = glm::ivec3(glm::floor(take.eye)) + take.shift;
     frame.globals.CameraBlockPos = {block.x, block.y, block.z};
     frame.globals.CameraOffset = to_api(glm::vec3(glm::dvec3(block) - take.eye));
     frame.projection.ProjMat = to_api(glm::mat4(projection_of(take)));

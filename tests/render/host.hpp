@@ -30,7 +30,8 @@ struct Take {
     double roll_deg = 0;
     double fov_deg = 60;
     double orthographic_height_m = 0; // 0 for perspective
-    glm::dvec2 jitter{};              // pixels
+    glm::ivec3 shift{};  // of CameraBlockPos from the eye, as a host with a floating origin might have it
+    glm::dvec2 jitter{}; // pixels
     int width = 160;
     int height = 90;
     Depth depth = Depth::reversed_infinite;

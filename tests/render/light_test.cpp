@@ -113,6 +113,24 @@ TEST(Light, NothingOutshinesAWhiteSky) {
     }
 }
 
+TEST(Light, AMuddyRiverFadesIntoAClearLake) {
+    Scene scene = lake_and_river_scene();
+    scene.rivers[0].water = "muddy";
+    scene.rivers[0].blend_m = 30;
+    scene.rivers[0].look = scene.lakes[0].look = WaterLook{.amplitude = 0, .foam = 0};
+    const Frame frame = host().draw(baked(scene), {.eye = {180, 150, 128},
+                                                   .target = {180, 0, 128},
+                                                   .orthographic_height_m = 0.25,
+                                                   .width = 320,
+                                                   .height = 1});
+    const auto shown = [&](int column) { return std::pow(frame.at(column, 0).r, 1 / 2.2F); };
+    const float whole = shown(frame.width - 1) - shown(0);
+    EXPECT_GT(whole, 0.1);
+    for (int column = 1; column < frame.width; ++column) {
+        ASSERT_LT(std::abs(shown(column) - shown(column - 1)), 0.1 * whole) << column;
+    }
+}
+
 TEST(Light, ALampIsMirroredWhereTheAnglesAreEqualAndASpotKeepsToItsCone) {
     const Snapshot world = ink_sea({50, 50, 50});
     LocalLight lamp{.position = {276, 6, 256}, .intensity = {100, 100, 100}};
