@@ -245,8 +245,7 @@ Result<void> Context::submit(const std::function<Result<void>(VkCommandBuffer)>&
         .sType = VK_STRUCTURE_TYPE_SUBMIT_INFO, .commandBufferCount = 1, .pCommandBuffers = &commands_};
     TARN_TRY(gpu::check(vkQueueSubmit(queue_, 1, &info, VK_NULL_HANDLE), "a submission"));
     TARN_TRY(gpu::check(vkQueueWaitIdle(queue_), "the wait for a frame"));
-    TARN_TRY(recorded);
-    return take_messages();
+    return recorded ? take_messages() : recorded;
 }
 
 Result<void> Context::take_messages() {

@@ -22,7 +22,7 @@ vec3 lamp_irradiance(vec3 relative, vec3 normal) {
         float window = max(1.0 - reach * reach, 0.0);
         away *= inversesqrt(squared_m2);
         // A little light comes back from the ground around, which is what shows a lamp's own post.
-        float caught = max(-dot(away, normal), 0.0) * beam(light, away) + 0.03 * (1.0 - light.cone_cosine);
+        float caught = (max(-dot(away, normal), 0.0) + 0.06) * beam(light, away);
         sum += light.intensity * (caught * window * window / squared_m2);
     }
     return sum;
