@@ -122,7 +122,7 @@ void follow(tarn::stage::Stage& stage, const tarn::Terrain& terrain, tarn::World
         {"rapids", [&](glm::dvec3 boat) { return glm::distance(boat, lip) < 26; }, 0, {-3, 3.2, 6}},
         {"fall", [&](glm::dvec3 boat) { return boat.y < lip.y - 0.35 * fall.drop_m; }, 0, {-5, -4, 22}},
         {"splash", [&](glm::dvec3 boat) { return boat.y < lip.y - fall.drop_m + 1; }, 0.45, {-5, 4, 12}},
-        {"pool", [&](glm::dvec3 boat) { return glm::dot(boat - lip, ahead) > 20; }, 0, {4, 4, 7}},
+        {"pool", [&](glm::dvec3 boat) { return glm::dot(boat - lip, ahead) > 0; }, 5, {4, 4, 7}},
     }};
     Stirrer stirrer;
     const auto boat = [&] { return to_glm(simulation.bodies().front().motion.pose.position); };

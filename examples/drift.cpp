@@ -126,7 +126,7 @@ void row(btRigidBody& boat, const tarn::SurfaceSample& water) {
     const btVector3 flow(water.flow_mps.x, 0, water.flow_mps.z);
     if (flow.length() > 0.1F) {
         const btVector3 bow = boat.getWorldTransform().getBasis().getColumn(0);
-        boat.applyCentralForce(350 * bow);
+        boat.applyCentralForce(350 * btMax<btScalar>(bow.dot(flow.normalized()), 0) * bow);
         boat.applyTorque({0, 900 * bow.cross(flow.normalized()).y(), 0});
     }
 }

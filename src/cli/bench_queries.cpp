@@ -131,12 +131,13 @@ struct Work {
     Path points;
     std::size_t batch = path_length;
     std::size_t threads = 1;
+    std::size_t laps = 1; // a new thread can wait milliseconds for a core, which a short run would count
 
     [[nodiscard]] double nanoseconds_a_point() const {
         const auto run = [this](Path share) {
             std::array<SurfaceSample, path_length> out;
-            for (std::size_t first = 0; first < share.size(); first += batch) {
-                query(share.subspan(first, batch), out);
+            for (std::size_t first = 0; first < laps * share.size(); first += batch) {
+                query(share.subspan(first % share.size(), batch), out);
             }
         };
         const std::size_t each = points.size() / threads;
@@ -148,7 +149,7 @@ struct Work {
             }
             run(points.first(each));
         }
-        return 1e9 * watch.seconds() / static_cast<double>(points.size());
+        return 1e9 * watch.seconds() / static_cast<double>(laps * points.size());
     }
 };
 
@@ -183,8 +184,8 @@ Result<void> bench_queries(std::vector<BenchRow>& rows) {
             "with waves, batched against single calls");
     compare("query_sea", {with_waves(sea), points}, {with_waves(sea), few, 1},
             "with waves, batched against single calls");
-    compare("query_threads", {with_waves(river), points, path_length, 2}, {with_waves(river), points},
-            "two threads against one");
+    compare("query_threads", {with_waves(river), points, path_length, 2, 12},
+            {with_waves(river), points, path_length, 1, 12}, "two threads against one");
     compare("query_growth", {still_water(large_river), points}, {still_water(river), points},
             "the same paths in 100 times the world");
     compare("query_growth_spread", {still_water(large_river), spread}, {still_water(river), points},

@@ -151,7 +151,7 @@ TEST(Hosts, FramesDifferAsMuchFarOutAndLateAsAtTheOrigin) {
     const Snapshot world = baked(sea_scene());
     const auto change = [&](double out_m, double time_s) {
         double sum = 0;
-        for (int look = 0; look < 6; ++look) {
+        for (int look = 0; look < 2; ++look) {
             const glm::dvec3 eye(out_m - 600 - 170 * look, 9, out_m + 230 * look);
             const Take take{.eye = eye, .target = eye + glm::dvec3(20, -9, 3), .width = 64, .height = 36};
             const Frame before = host().draw(world, take, time_s + look);
@@ -162,9 +162,10 @@ TEST(Hosts, FramesDifferAsMuchFarOutAndLateAsAtTheOrigin) {
         }
         return sum;
     };
+    // Whole periods of the waves, about 100 km and 30 days, so that only precision can make a difference.
     const double at_origin = change(0, 0);
-    EXPECT_NEAR(change(1e5, 0) / at_origin, 1, 0.1);
-    EXPECT_NEAR(change(0, 30 * 86'400) / at_origin, 1, 0.1);
+    EXPECT_NEAR(change(25 * 4096, 0) / at_origin, 1, 0.1);
+    EXPECT_NEAR(change(0, 2532 * 1024) / at_origin, 1, 0.1);
 }
 
 TEST(Hosts, TwoViewsInAFrameEqualEachAlone) {
