@@ -120,6 +120,19 @@ cone_deg = 25
     EXPECT_EQ(std::tuple(scene.lamps.at(0).candela, scene.lamps.at(0).cone_deg), std::tuple(900, 25));
 }
 
+TEST(SceneVersion1, OpensWhole) {
+    const Scene scene = must(load_scene(TARN_SOURCE_DIR "/tests/io/version-1.toml"));
+    EXPECT_EQ(scene.bake_cell_m, 2);
+    EXPECT_EQ(scene.wind.fetch_m, 5000);
+    EXPECT_EQ(scene.ocean.value_or(Ocean{}).level_m, 10);
+    EXPECT_EQ(scene.lakes.at(0).water, "peat");
+    EXPECT_EQ(scene.rivers.at(0).width_m.at(2), 12);
+    EXPECT_EQ(scene.dressing.rules.at(0).per_hectare, 20);
+    EXPECT_EQ(scene.lamps.at(0).position.y, 104);
+    EXPECT_EQ(scene.cameras.at(0).fov_deg, 50);
+    EXPECT_TRUE(mentions(scene.environment_json, "7000"));
+}
+
 TEST_F(SceneFiles, TakesAWindowsPath) {
     std::filesystem::create_directory(scratch / "scenes");
     EXPECT_EQ(
