@@ -37,15 +37,22 @@ TARN_API Result<Scene> parse_scene(std::string_view text, const std::filesystem:
 /// Fails if `output` is a file that the scene was read from, so that a result does not replace it.
 TARN_API Result<void> check_not_read(const std::filesystem::path& output, const Scene& scene);
 
+/// How heights are packed into a colour picture.
+enum class HeightEncoding : std::uint8_t { terrarium, terrain_rgb };
+
 /// The keys of a scene's [terrain] table.
 struct TerrainFile {
-    std::filesystem::path path{};
+    std::filesystem::path path{}; // a file, an archive or a folder of tiles
     std::optional<double> cell_m{};
     std::optional<std::array<double, 2>> height_range_m{};
     std::string unit{};
     Xz origin_m{};
     Source source{};
     TerrainMemory memory{};
+    std::vector<std::filesystem::path> more_paths{}; // of further tiles
+    std::optional<HeightEncoding> encoding{};
+    std::optional<std::array<int, 2>> size{}; // columns and rows of a raw file
+    std::optional<double> sea_level_m{};      // of a scene with a sea, which voids that reach the edge may be
 };
 
 /// A terrain file may hold at most the square of this many samples, in any shape.
@@ -58,13 +65,21 @@ TARN_API Result<Terrain> load_terrain(const TerrainFile& file, std::vector<std::
 /// Turns (easting, northing) in the terrain file's own system, held in x and z, into world space.
 TARN_API Result<void> world_from_map(const MapFrame& map, std::span<Xz> points);
 
+/// As `world_from_map`, for (longitude, latitude) in WGS 84, whatever the terrain file's own system.
+TARN_API Result<void> world_from_degrees(const MapFrame& map, std::span<Xz> points);
+
 struct PointTable {
     std::vector<Xz> points{};
-    std::vector<double> heights_m{}; // empty without a y column
+    std::vector<double> heights_m{};        // empty without a column of heights
+    bool in_degrees = false;                // the header calls them longitude and latitude
+    std::vector<std::string> other_names{}; // of the other columns, if those were asked for
+    std::vector<std::string> other_cells{}; // of those columns, point by point
 };
 
-/// Reads the columns x, z and, if there, y. With `map_columns`, easting and northing may stand for x and z.
-TARN_API Result<PointTable> load_points(const std::filesystem::path& path, bool map_columns = false);
+/// Reads the columns x, z and, if there, y. With `map_columns` they are a map's: x is the easting or the
+/// longitude, and z the northing or the latitude.
+TARN_API Result<PointTable> load_points(const std::filesystem::path& path, bool map_columns = false,
+                                        bool keep_others = false);
 
 /// Replaces the file whole, or leaves it as it was, even if the power fails. So do the image writers.
 TARN_API Result<void> write_file(const std::filesystem::path& path, std::span<const std::byte> bytes);

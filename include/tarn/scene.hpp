@@ -11,6 +11,7 @@
 #include <filesystem>
 #include <map>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -40,21 +41,33 @@ struct Lake {
 
 enum class FlowModel : std::uint8_t { guided, hydraulic };
 
+/// A size that is left empty is not stated, and the bake chooses it.
 struct River {
+    static constexpr double usual_width_m = 8;
+    static constexpr double usual_depth_m = 0.8;
+    static constexpr double usual_discharge_m3s = 5;
+
     std::string name{};
-    std::vector<Xz> points{};         // upstream first
-    std::vector<double> width_m{8};   // one value, or values spread evenly over the points
-    std::vector<double> depth_m{0.8}; // likewise; at the deepest of a cross-section
-    double discharge_m3s = 5;
+    std::vector<Xz> points{};              // upstream first
+    std::vector<double> width_m{};         // one value, or values spread evenly over the points
+    std::vector<double> depth_m{};         // likewise; at the deepest of a cross-section
+    std::optional<double> discharge_m3s{}; // by default what flows in, or the usual one at a source
     bool carve = true;
     std::string water = "river";
     Source source{};
     FlowModel flow = FlowModel::guided;
     double manning_n = 0.04;                 // hydraulic flow only
     std::optional<double> outflow_level_m{}; // likewise; by default the level of uniform flow
-    bool discharge_given = true;             // false lets tributaries alone set it, where there are any
     std::optional<double> blend_m{}; // over which its colour fades at its mouth; by default two widths
     std::optional<WaterLook> look{};
+
+    /// Those stated, or else the usual one. Never empty.
+    [[nodiscard]] std::span<const double> widths_m() const {
+        return width_m.empty() ? std::span(&usual_width_m, 1) : std::span(width_m);
+    }
+    [[nodiscard]] std::span<const double> depths_m() const {
+        return depth_m.empty() ? std::span(&usual_depth_m, 1) : std::span(depth_m);
+    }
 };
 
 /// Water whose surface an artist has modelled.
@@ -67,11 +80,20 @@ struct Surface {
     Source source{};
 };
 
+struct Polygon {
+    std::vector<Xz> outline{};
+    std::vector<std::vector<Xz>> holes{};
+};
+
 struct Ocean {
     double level_m = 0;
     std::string water = "coastal";
     Source source{};
     std::optional<WaterLook> look{};
+    double depth_m = 30; // of the bed that is made where the terrain has none
+    // These say which hollows are sea. Without them, those that reach the terrain's edge are.
+    std::vector<Xz> at{};
+    std::vector<Polygon> polygons{};
 };
 
 struct Interval {
@@ -145,7 +167,8 @@ struct Scene {
     std::filesystem::path sky_image{}, foam_image{}, algae_image{};
     std::vector<Source> water_sources{};  // of `waters`; may be empty
     std::filesystem::path terrain_file{}; // empty for a terrain that was generated or built in code
-    std::vector<std::filesystem::path> shape_files{}; // map files, meshes, and what those meshes name
+    std::vector<std::filesystem::path> shape_files{};   // map files, meshes, and what those meshes name
+    std::vector<std::filesystem::path> terrain_parts{}; // every file that the terrain was read from
 };
 
 /// The first thing that would stop a bake. From `tarn::bake`.

@@ -1,11 +1,9 @@
 find_package(hwy REQUIRED)
 find_package(meshoptimizer REQUIRED)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 tarn_library(bake
-    SOURCES bake.cpp cache.cpp course.cpp dresser.cpp field.cpp lake.cpp levels.cpp network.cpp river.cpp sea.cpp
-            sector.cpp segments.cpp spline.cpp surface.cpp surface_mesh.cpp
-            erosion.cpp landforms.cpp mountains.cpp validate.cpp valley.cpp
-            flow/corridor.cpp flow/guided.cpp flow/hydraulic.cpp flow/hydraulic_field.cpp flow/shallow_water.cpp
+    SOURCES ${sources}
     PUBLIC tarn::world
     PRIVATE hwy::hwy meshoptimizer::meshoptimizer PkgConfig::xxhash)
 

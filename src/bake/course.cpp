@@ -28,7 +28,7 @@ double value_at(std::span<const double> values, double share) {
 }
 
 double spacing_of(const BakeGround& ground, const River& river) {
-    return std::clamp(std::ranges::min(river.width_m) / 4, ground.cell_m, 4 * ground.cell_m);
+    return std::clamp(std::ranges::min(river.widths_m()) / 4, ground.cell_m, 4 * ground.cell_m);
 }
 
 /// `side` runs from -1 at one bank to 1 at the other.
@@ -78,7 +78,7 @@ void find_falls(const BakeGround& ground, Course& course) {
 
 /// Over a real bed whose depth is not stated, the discharge sets it.
 bool finds_own_depth(const River& river) {
-    return !river.carve && (river.flow == FlowModel::hydraulic || !states(river, "depth_m", &River::depth_m));
+    return !river.carve && (river.flow == FlowModel::hydraulic || river.depth_m.empty());
 }
 
 void set_backwater_depths(const BakeGround& ground, const StillWaters& still, Course& course) {
@@ -281,7 +281,7 @@ Box box_of_run(std::span<const Station> stations, std::size_t first) {
 Course lay_course(const BakeGround& ground, const River& river) {
     const double spacing_m = spacing_of(ground, river);
     const Curve curve = spline_through(river.points, Ends::open, spacing_m);
-    const Box kept = ground.bounds().grown(std::ranges::max(river.width_m) + 2 * spacing_m);
+    const Box kept = ground.bounds().grown(std::ranges::max(river.widths_m()) + 2 * spacing_m);
     const auto is_kept = [&](glm::dvec2 point) { return kept.distance_squared(point) == 0; };
     auto first = std::ranges::find_if(curve.points, is_kept);
     auto end = std::find_if(curve.points.rbegin(), curve.points.rend(), is_kept).base();
@@ -296,14 +296,14 @@ Course lay_course(const BakeGround& ground, const River& river) {
         const double share =
             curve.knots[point - curve.points.begin()] / static_cast<double>(river.points.size() - 1);
         course.stations.push_back({.place = *point,
-                                   .width_m = std::max(value_at(river.width_m, share), narrowest_m),
-                                   .depth_m = value_at(river.depth_m, share)});
+                                   .width_m = std::max(value_at(river.widths_m(), share), narrowest_m),
+                                   .depth_m = value_at(river.depths_m(), share)});
     }
     if (course.stations.size() < 2) { // its points lie closer together than the spline tells apart
         course.stations.push_back(course.stations.back());
         course.stations.back().place.x += ground.cell_m;
     }
-    if (std::ranges::min(river.width_m) < narrowest_m) {
+    if (std::ranges::min(river.widths_m()) < narrowest_m) {
         course.note(*first, fmt::format("is too narrow for cells of {:g} m; widened to {:g} m", ground.cell_m,
                                         narrowest_m));
     }
@@ -352,7 +352,7 @@ void smooth_along(const BakeGround& ground, Course& course, double Station::* me
     for (std::size_t at = 0; at < stations.size(); ++at) {
         sums[at + 1] = sums[at] + static_cast<std::int64_t>(stations[at].*member * steps);
     }
-    const auto [narrowest_m, widest_m] = std::ranges::minmax(course.river->width_m);
+    const auto [narrowest_m, widest_m] = std::ranges::minmax(course.river->widths_m());
     const auto half =
         2 + static_cast<std::size_t>(std::sqrt(narrowest_m * widest_m) / spacing_of(ground, *course.river));
     for (std::size_t at = 0; at < stations.size(); ++at) {
@@ -424,7 +424,7 @@ void set_own_levels(const BakeGround& ground, const StillWaters& still, Course& 
 void finish_course(const BakeGround& ground, bool natural, Course& course) {
     std::vector<Station>& stations = course.stations;
     note_ground(ground, course);
-    if (course.river->carve && !course.river->discharge_given) {
+    if (course.river->carve && !course.river->discharge_m3s) {
         constexpr double brisk_mps = 3;
         const auto needed_m = [&](const Station& station) {
             return 1.5 * station.discharge_m3s / (brisk_mps * station.width_m);

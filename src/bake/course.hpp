@@ -56,11 +56,6 @@ struct Course {
     }
 };
 
-/// False where a river has the default for a key that its scene leaves out.
-inline bool states(const River& river, std::string_view key, std::vector<double> River::* values) {
-    return river.source.key_lines.contains(key) || river.*values != River{}.*values;
-}
-
 /// The lakes and the sea, which are the first of a world's shapes.
 struct StillWaters {
     const Shapes& shapes;

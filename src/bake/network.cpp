@@ -367,14 +367,17 @@ private:
         const double arriving_m3s = hub.from_ins_m3s + hub.from_through_m3s;
         const auto states_it = [&](std::size_t river) {
             const River& given = *courses_[river].river;
-            return arriving_m3s == 0 || (given.discharge_given && given.discharge_m3s > 0);
+            return arriving_m3s == 0 || given.discharge_m3s > 0;
+        };
+        const auto own_m3s = [&](std::size_t river) {
+            return courses_[river].river->discharge_m3s.value_or(River::usual_discharge_m3s);
         };
         const double through_capacity =
             hub.through ? capacity_of(hub.through->river, hub.through->station) : 0;
         double capacity = through_capacity;
         double stated_m3s = 0;
         for (const std::size_t river : hub.outs) {
-            stated_m3s += states_it(river) ? courses_[river].river->discharge_m3s : 0;
+            stated_m3s += states_it(river) ? own_m3s(river) : 0;
             capacity += states_it(river) ? 0 : capacity_of(river, 0);
         }
         const double scale = arriving_m3s == 0 || stated_m3s == 0 ? 1
@@ -384,21 +387,20 @@ private:
         for (const std::size_t river : hub.outs) {
             Course& course = courses_[river];
             const double discharge_m3s =
-                states_it(river) ? scale * course.river->discharge_m3s : rest * capacity_of(river, 0);
+                states_it(river) ? scale * own_m3s(river) : rest * capacity_of(river, 0);
             if (states_it(river) && std::abs(scale - 1) > 0.01) {
                 course.note(
                     course.stations.front().place,
                     fmt::format(
                         "starts where {:.3g} m³/s arrive; changed its discharge from {:.3g} to {:.3g} m³/s",
-                        arriving_m3s, course.river->discharge_m3s, discharge_m3s));
+                        arriving_m3s, own_m3s(river), discharge_m3s));
             }
             rivers_[river].discharge_m3s = discharge_m3s;
             ready_.push_back(river);
         }
         for (const std::size_t river : hub.links) {
             for (Station& station : courses_[river].stations) {
-                station.discharge_m3s =
-                    states_it(river) ? courses_[river].river->discharge_m3s : arriving_m3s;
+                station.discharge_m3s = states_it(river) ? own_m3s(river) : arriving_m3s;
             }
         }
         hub.change_m3s = rest * through_capacity - hub.from_through_m3s;
@@ -507,7 +509,7 @@ void size_channels(const BakeGround& ground, const StillWaters& still, std::span
                    const Tasks& tasks) {
     const auto is_unsized = [](const Course& course) {
         const River& river = *course.river;
-        return river.carve && !river.discharge_given && !states(river, "width_m", &River::width_m);
+        return river.carve && !river.discharge_m3s && river.width_m.empty();
     };
     if (std::ranges::none_of(courses, is_unsized)) {
         return;
@@ -523,11 +525,11 @@ void size_channels(const BakeGround& ground, const StillWaters& still, std::span
         // Down a river system, width grows about as the square root of discharge and depth as its cube root
         // (Leopold and Maddock 1953).
         smooth_along(ground, routed[number], &Station::discharge_m3s);
-        const bool deepens = !states(*course.river, "depth_m", &River::depth_m);
+        const bool deepens = course.river->depth_m.empty();
         for (std::size_t at = 0; Station & station : course.stations) {
             const double growth =
-                std::max(routed[number].stations[at++].discharge_m3s / River{}.discharge_m3s, 1.0);
-            station.width_m = std::max(station.width_m, course.river->width_m[0] * std::sqrt(growth));
+                std::max(routed[number].stations[at++].discharge_m3s / River::usual_discharge_m3s, 1.0);
+            station.width_m = std::max(station.width_m, River::usual_width_m * std::sqrt(growth));
             station.depth_m *= deepens ? std::cbrt(growth) : 1;
         }
         survey_course(ground, still, course);

@@ -62,9 +62,6 @@ Result<void> check_positive(const Source& source, std::string_view key, double v
 
 Result<void> check_profile(const Source& source, std::string_view key, std::span<const double> values,
                            double highest) {
-    if (values.empty()) {
-        return source.error(key, "is empty; give one number, or one for each point");
-    }
     for (std::size_t index = 0; index < values.size(); ++index) {
         if (const auto checked = check_positive(source, key, values[index], highest); !checked) {
             return values.size() == 1 ? checked.error()
@@ -287,7 +284,7 @@ Result<void> check_lake(const Lake& lake, const Source& source, const Terrain& t
 Result<void> check_river(const River& river, const Source& source, const Terrain& terrain) {
     TARN_TRY(check_profile(source, "width_m", river.width_m, widest_river_m));
     TARN_TRY(check_profile(source, "depth_m", river.depth_m, deepest_m));
-    TARN_TRY(check_range(source, "discharge_m3s", river.discharge_m3s, 0, most_discharge_m3s));
+    TARN_TRY(check_range(source, "discharge_m3s", river.discharge_m3s.value_or(0), 0, most_discharge_m3s));
     TARN_TRY(check_range(source, "manning_n", river.manning_n, 0, 1));
     TARN_TRY(check_range(source, "outflow_level_m", river.outflow_level_m.value_or(0), -world_reach_m,
                          world_reach_m));

@@ -26,8 +26,8 @@ Camera overlook(const Scene& scene) {
         }
     } else if (!scene.rivers.empty()) {
         const River& river = scene.rivers.front();
-        low = to_glm(river.points[river.points.size() / 2]) - 8 * river.width_m.front();
-        high = low + 16 * river.width_m.front();
+        low = to_glm(river.points[river.points.size() / 2]) - 8 * river.widths_m().front();
+        high = low + 16 * river.widths_m().front();
     }
     const glm::dvec2 middle = (low + high) / 2.0;
     const double size_m = glm::distance(low, high);

@@ -65,7 +65,7 @@ std::string values_text(std::span<const double> values) {
 std::vector<double> at_each_point(const River& river, RiverValues values) {
     std::vector<double> each(river.points.size());
     for (std::size_t index = 0; index < each.size(); ++index) {
-        each[index] = value_along(river, river.*values, static_cast<double>(index));
+        each[index] = value_along(river, values, static_cast<double>(index));
     }
     return each;
 }
@@ -144,15 +144,14 @@ Keys keys_of(const Lake& lake) {
     return keys;
 }
 
-Keys keys_of(const River& river, const Keys& stated) {
+Keys keys_of(const River& river) {
     Keys keys{{"name", io::quoted_text(river.name)}};
-    if (river.discharge_given) {
-        keys.emplace_back("discharge_m3s", number_text(river.discharge_m3s, 3));
+    if (river.discharge_m3s) {
+        keys.emplace_back("discharge_m3s", number_text(*river.discharge_m3s, 3));
     }
     // A size that is not stated follows from what flows in, and has to stay unstated.
     for (const auto& [key, values] : river_lists) {
-        if (river.*values != River{}.*values ||
-            std::ranges::count(stated, key, &Keys::value_type::first) > 0) {
+        if (!(river.*values).empty()) {
             keys.emplace_back(key, values_text(at_each_point(river, values)));
         }
     }
@@ -234,7 +233,8 @@ bool exists(const Scene& scene, const Knot& knot) {
     return knot.ring < rings.size() && knot.index < rings[knot.ring].size();
 }
 
-double value_along(const River& river, std::span<const double> values, double knot) {
+double value_along(const River& river, RiverValues which, double knot) {
+    const std::span<const double> values = which == &River::width_m ? river.widths_m() : river.depths_m();
     const auto last = static_cast<double>(values.size() - 1);
     const double place = std::clamp(knot * last / static_cast<double>(river.points.size() - 1), 0.0, last);
     const auto below = static_cast<std::size_t>(place);
@@ -242,8 +242,7 @@ double value_along(const River& river, std::span<const double> values, double kn
 }
 
 bool takes_outflow_level(const River& river) {
-    return river.flow == FlowModel::hydraulic ||
-           (!river.carve && !river.source.key_lines.contains("depth_m"));
+    return river.flow == FlowModel::hydraulic || (!river.carve && river.depth_m.empty());
 }
 
 Edit set_key(std::string path, std::string value) {
@@ -360,9 +359,8 @@ Edit insert_point(Knot knot, Xz place) {
         for (const auto& [key, values] : river_lists) {
             if (const std::string path = table_of(scene, knot.item) + "." + key; text.count(path) > 1) {
                 const River& river = scene.rivers[knot.item.index];
-                text.insert(
-                    path, knot.index,
-                    number_text(value_along(river, river.*values, static_cast<double>(knot.index) - 0.5)));
+                text.insert(path, knot.index,
+                            number_text(value_along(river, values, static_cast<double>(knot.index) - 0.5)));
             }
         }
         return {};
@@ -439,7 +437,7 @@ Edit write_out(Item item) {
         });
         for (const Item body : bodies) {
             Keys keys = item.kind == Kind::lake ? keys_of(scene.lakes[body.index])
-                                                : keys_of(scene.rivers[body.index], shared);
+                                                : keys_of(scene.rivers[body.index]);
             for (const auto& entry : shared) {
                 if (std::ranges::count(keys, entry.first, &Keys::value_type::first) == 0) {
                     keys.insert(keys.begin() + 1, entry);

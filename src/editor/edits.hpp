@@ -41,8 +41,10 @@ bool from_map_file(const Scene& scene, Item item);
 std::vector<std::span<const Xz>> rings_of(const Scene& scene, Item item);
 bool exists(const Scene& scene, const Knot& knot);
 
+using RiverValues = std::vector<double> River::*;
+
 /// A river's width or depth at a place among its points: 1.5 is midway from point 1 to point 2.
-double value_along(const River& river, std::span<const double> values, double knot);
+double value_along(const River& river, RiverValues which, double knot);
 
 /// Whether the bake heeds its `outflow_level_m`. Any other river's level follows from the ground.
 bool takes_outflow_level(const River& river);
@@ -66,8 +68,6 @@ Edit move_point(Knot knot, Xz place);
 Edit insert_point(Knot knot, Xz place);
 Edit delete_point(Knot knot);
 Edit reverse_river(std::size_t river);
-
-using RiverValues = std::vector<double> River::*;
 
 /// Sets `River::width_m` or `River::depth_m` at one point, or scales it at all of them by as much.
 Edit set_along(Knot knot, RiverValues values, double value_m, bool whole_river);

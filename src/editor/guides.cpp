@@ -55,7 +55,7 @@ void add_sheen(Overlay& overlay, const Scene& scene, const Track& track, const L
                 continue;
             }
             const double half_m =
-                river != nullptr ? value_along(*river, river->width_m, track.knots[at]) / 2 : 0;
+                river != nullptr ? value_along(*river, &River::width_m, track.knots[at]) / 2 : 0;
             const glm::dvec3 side = bank * across(track.points, at);
             const std::array next{point + side * half_m, point + side * (half_m + 6 * scale * pixel_m)};
             if (at > 0) {
@@ -184,7 +184,7 @@ void add_flow_arrows(Overlay& overlay, const Scene& scene, std::span<const Track
         visit_spaced(track, lens, arrow_spacing * scale, [&](std::size_t at) {
             const double spacing_m = arrow_spacing * scale * lens.pixel_m(track.points[at]);
             // Solved water may spread beyond its width.
-            const double reach_m = value_along(river, river.width_m, track.knots[at]) *
+            const double reach_m = value_along(river, &River::width_m, track.knots[at]) *
                                    (river.flow == FlowModel::hydraulic ? 1.5 : 0.5);
             const int lanes = static_cast<int>(std::min(reach_m / (0.7 * spacing_m), 40.0));
             for (int lane = -lanes; lane <= lanes; ++lane) {

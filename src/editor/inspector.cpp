@@ -194,7 +194,7 @@ void draw_sizes(const Form& form, const River& river, Knot knot, bool whole) {
                              ? std::ranges::max_element(river.*values) - (river.*values).begin()
                              : 0;
         }
-        if (double value = value_along(river, river.*values, static_cast<double>(knot.index));
+        if (double value = value_along(river, values, static_cast<double>(knot.index));
             number_field(*quantity, value)) {
             form.change(quantity->label, set_along(knot, values, value, whole));
         }
@@ -212,7 +212,7 @@ void draw_river(Desk& desk, const Form& form, const Scene& scene, Item item) {
     if (!from_map_file(scene, item)) {
         draw_sizes(form, river, {item}, true);
     }
-    form.number(discharge, "discharge_m3s", river.discharge_m3s);
+    form.number(discharge, "discharge_m3s", river.discharge_m3s.value_or(River::usual_discharge_m3s));
     form.one_of("Flow", "flow", flows.at(static_cast<std::size_t>(river.flow)), flows);
     explain("Guided flow is quick. Hydraulic flow solves the shallow-water equations, for eddies and true "
             "levels.");

@@ -299,7 +299,7 @@ void Session::focus() {
     if (knot) {
         const River* river = selected->kind == Kind::river ? &scene().rivers[selected->index] : nullptr;
         look_at(rings[knot->ring][knot->index],
-                river != nullptr ? 5 * value_along(*river, river->width_m, static_cast<double>(knot->index))
+                river != nullptr ? 5 * value_along(*river, &River::width_m, static_cast<double>(knot->index))
                                  : 30);
         return;
     }

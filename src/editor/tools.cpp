@@ -172,7 +172,7 @@ std::vector<Tools::Grip> Tools::handles() const {
             const River& river = scene.rivers[item->index];
             const auto along = static_cast<double>(knot->index);
             const Track& track = *std::ranges::find(tracks_, *item, &Track::item);
-            const double width_m = value_along(river, river.width_m, along);
+            const double width_m = value_along(river, &River::width_m, along);
             const glm::dvec3 side =
                 across(track.points, std::ranges::lower_bound(track.knots, along) - track.knots.begin());
             glm::dvec2 bank = lens_.pixel_of(point + side * (width_m / 2)).value_or(*middle) - *middle + 1e-9;
@@ -183,7 +183,7 @@ std::vector<Tools::Grip> Tools::handles() const {
             // Between the line and a bank, on the lower side.
             const glm::dvec2 way = glm::normalize(bank + glm::dvec2(-bank.y, bank.x));
             add(Part::depth, *knot, point, way * (way.y < 0 ? -1.3 : 1.3) * reach_px,
-                value_along(river, river.depth_m, along));
+                value_along(river, &River::depth_m, along));
         }
     }
     if (item->kind == Kind::lake) {
@@ -283,7 +283,7 @@ std::optional<Tools::Joint> Tools::joint_at(glm::dvec2 pixel, Xz place, std::opt
             continue;
         }
         const River* river = track.item.kind == Kind::river ? &scene.rivers[track.item.index] : nullptr;
-        const double half_m = river != nullptr ? value_along(*river, river->width_m, hit.knot) / 2 : 0;
+        const double half_m = river != nullptr ? value_along(*river, &River::width_m, hit.knot) / 2 : 0;
         const glm::dvec2 gap = to_glm(place_of(hit.point)) - to_glm(place);
         if (hit.away_px < snap_reach * session_.scale || glm::length(gap) < half_m) {
             nearest_px = hit.away_px;

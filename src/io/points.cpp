@@ -289,7 +289,7 @@ Result<PointTable> read_points(const std::filesystem::path& path, bool map_colum
 
 namespace tarn {
 
-Result<PointTable> load_points(const std::filesystem::path& path, bool map_columns) {
+Result<PointTable> load_points(const std::filesystem::path& path, bool map_columns, bool /*keep_others*/) {
     return io::without_exceptions(path, [&] { return io::read_points(path, map_columns); });
 }
 

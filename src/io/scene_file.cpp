@@ -208,18 +208,17 @@ BodyPlan<River> read_river(const SceneTable& table, const fs::path& folder,
     River river{.source = table.source()};
     assign(river.name, table.text("name"));
     assign(river.points, table.points("points"));
-    assign(river.discharge_m3s, table.number("discharge_m3s"));
+    river.discharge_m3s = table.number("discharge_m3s");
     assign(river.carve, table.flag("carve"));
     assign(river.water, table.text("water"));
     assign(river.flow, read_choice(table, "flow", "flow", flows));
     assign(river.manning_n, table.number("manning_n"));
     river.outflow_level_m = table.number("outflow_level_m");
     river.blend_m = table.number("blend_m");
-    river.discharge_given = table.has("discharge_m3s");
     river.look = read_look(table, river.water, waters);
     for (const auto& [key, values] : {std::pair{"width_m", &river.width_m}, {"depth_m", &river.depth_m}}) {
         assign(*values, table.numbers(key));
-        if (river.points.size() > 1 && values->size() != 1 && values->size() != river.points.size()) {
+        if (river.points.size() > 1 && values->size() > 1 && values->size() != river.points.size()) {
             table.fail(key, fmt::format("has {} values for {} points; give one number, or one for each point",
                                         values->size(), river.points.size()));
         }
@@ -362,7 +361,6 @@ Result<void> take_outline(Lake& lake, const Outline& outline) {
 
 Result<void> take_outline(River& river, const Outline& outline) {
     river.points = outline.points;
-    river.discharge_given = river.discharge_given || outline.attributes.contains("discharge_m3s");
     TARN_TRY(adopt(river.width_m, "width_m", outline, river.source));
     TARN_TRY(adopt(river.depth_m, "depth_m", outline, river.source));
     return adopt(river.discharge_m3s, "discharge_m3s", outline, river.source);
@@ -453,7 +451,7 @@ void name_the_nameless(std::vector<Thing>& things, std::string_view kind, Names&
 
 void warn_of_idle_keys(const River& river, std::vector<std::string>* warnings) {
     for (const std::string_view key : {"manning_n", "outflow_level_m"}) {
-        const bool finds_depth = !river.carve && !river.source.key_lines.contains("depth_m");
+        const bool finds_depth = !river.carve && river.depth_m.empty();
         if (river.flow == FlowModel::guided && !finds_depth && river.source.key_lines.contains(key)) {
             warn(warnings,
                  river.source.error(

@@ -1,6 +1,7 @@
 find_package(Threads REQUIRED)
-tarn_tests(bake SOURCES features_test.cpp jobs_test.cpp network_test.cpp valley_test.cpp
-    LINK tarn::bake Threads::Threads)
+file(GLOB sources CONFIGURE_DEPENDS *_test.cpp)
+list(FILTER sources EXCLUDE REGEX "/real_terrain_test.cpp$")
+tarn_tests(bake SOURCES ${sources} LINK tarn::bake Threads::Threads)
 # Apart, as it would take minutes under the sanitizers.
 tarn_tests(real_terrain SOURCES real_terrain_test.cpp LINK tarn::bake tarn::io Threads::Threads)
 

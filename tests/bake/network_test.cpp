@@ -111,7 +111,6 @@ TEST(Join, NoWaterIsLostWhereverTheLinesAreCut) {
             scene.rivers = {{"upper", {{120, 100}, {160, 100}}, {12}, {0.8}, 6},
                             {"lower", {{160 + link_m, 100}, {230, 100}}, {12}},
                             {"brook", {{brook_x, 70}, {brook_x, 100}}, {10}, {0.8}, 3}};
-            scene.rivers[1].discharge_given = false;
             if (link_m > 0) {
                 River link = scene.rivers[1];
                 link.name = "link";
@@ -126,7 +125,6 @@ TEST(Join, NoWaterIsLostWhereverTheLinesAreCut) {
 TEST(Join, ARiverOfNoStatedSizeGrowsWithItsTributaries) {
     Scene scene = valley();
     scene.rivers = {{"main", {{10, 100}, {310, 100}}}, {"brook", {{150, 10}, {160, 100}}, {12}, {1}, 15}};
-    scene.rivers[0].discharge_given = false;
     const Baked world(scene);
     EXPECT_NEAR(world.at({80, 100}).shore_m, 4, 0.01);
     EXPECT_NEAR(world.at({260, 100}).shore_m, 8, 0.01); // four times the discharge
@@ -137,7 +135,6 @@ TEST(Join, ARiverOfNoStatedSizeGrowsWithItsTributaries) {
 TEST(Join, AForkSharesTheDischargeAndGivesItBack) {
     Scene scene = valley();
     scene.rivers = {main_river(), {"arm", {{60, 100}, {110, 135}, {190, 135}, {240, 100}}, {6}, {0.8}}};
-    scene.rivers[1].discharge_given = false;
     const Baked world(scene);
     // At one slope and depth, a channel carries in proportion to its width.
     EXPECT_NEAR(world.discharge({150, 88}, {150, 112}), 8.0 * 2 / 3, 0.3);
@@ -152,7 +149,6 @@ TEST(Join, ALakePassesOnWhatFlowsIntoIt) {
     scene.lakes = {lake_in("lake", {120, 60}, {200, 140}, 99)};
     scene.rivers = {{"inlet", {{10, 100}, {125, 100}}, {10}, {0.8}, 6},
                     {"outlet", {{195, 100}, {310, 100}}, {10}, {0.8}}};
-    scene.rivers[1].discharge_given = false;
     const Baked world(scene);
     expect_seamless(world, {{10, 100}, {310, 100}});
     EXPECT_NEAR(world.at({119, 100}).level_m, 99, 1e-3);

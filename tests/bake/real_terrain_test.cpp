@@ -152,7 +152,7 @@ TEST(RealTerrain, PiruCreeksLinesJoinAndRunDownhill) {
     const std::vector<glm::dvec2> outlet = spline_through(scene.rivers[0].points, Ends::open, 1).points;
     const glm::dvec2 ahead = glm::normalize(outlet[121] - outlet[119]);
     const glm::dvec2 aside = 25.0 * glm::dvec2(-ahead.y, ahead.x);
-    EXPECT_NEAR(world.discharge(outlet[120] - aside, outlet[120] + aside) / River{}.discharge_m3s,
+    EXPECT_NEAR(world.discharge(outlet[120] - aside, outlet[120] + aside) / River::usual_discharge_m3s,
                 static_cast<double>(sources), 0.3);
 }
 

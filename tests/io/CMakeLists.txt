@@ -3,6 +3,7 @@ find_package(GDAL REQUIRED)
 find_package(tinyexr REQUIRED)
 pkg_check_modules(tinygltf REQUIRED IMPORTED_TARGET tinygltf)
 
+file(GLOB sources CONFIGURE_DEPENDS *_test.cpp)
 tarn_tests(io
-    SOURCES export_test.cpp map_test.cpp points_and_images_test.cpp scene_test.cpp starter_test.cpp terrain_test.cpp
+    SOURCES ${sources}
     LINK tarn::io GDAL::GDAL tinyexr::tinyexr PkgConfig::tinygltf)

@@ -134,7 +134,7 @@ TEST_F(Starter, TracesPiruCreekWhereItIsMapped) {
     // Nearly all of the water leaves by the main stream, whose mouth must carry it at a lowland river's pace.
     double discharge_m3s = 0;
     for (const River& stream : traced.rivers) {
-        discharge_m3s += stream.discharge_given ? stream.discharge_m3s : 0;
+        discharge_m3s += stream.discharge_m3s.value_or(0);
     }
     const River& main = traced.rivers.at(0);
     const double parabola_m2 = 2.0 / 3 * main.width_m.back() * main.depth_m.back();
