@@ -2,6 +2,7 @@
 #pragma once
 
 #include <tarn/api.h>
+#include <tarn/replace.hpp>
 #include <tarn/world.hpp>
 
 #include <array>
@@ -29,6 +30,7 @@ struct ExportDesc {
     std::optional<std::array<double, 2>> height_range_m{}; // of a 16-bit terrain; by default its own
     std::optional<double> max_speed_mps{};                 // of a flow PNG; by default the fastest component
     bool green_north = false;                              // a flow PNG's green rises northwards
+    Replace replace = Replace::anything;                   // `own` is the rule of `tarn export`
 };
 
 /// What was written, with the numbers that decode it.

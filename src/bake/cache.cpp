@@ -1,11 +1,13 @@
 #include "bake/cache.hpp"
 
+#include "core/draft.hpp"
+
 #include <fmt/core.h>
 #include <xxhash.h>
 
 #include <fstream>
-#include <random>
 #include <string_view>
+#include <system_error>
 
 namespace tarn {
 namespace {
@@ -64,24 +66,17 @@ bool Cache::store(const Key& key, std::span<const std::byte> bytes) const {
     if (!in_use()) {
         return true;
     }
-    const std::filesystem::path path = path_of(key);
-    std::filesystem::path part = path;
-    part.replace_extension(fmt::format("{:08x}.job", std::random_device{}()));
-    std::error_code failure;
-    std::filesystem::create_directories(folder_, failure);
     const Key seal = seal_of(key, bytes);
-    std::ofstream file(part, std::ios::binary);
-    file.write(reinterpret_cast<const char*>(seal.data()), sizeof seal);
-    file.write(reinterpret_cast<const char*>(bytes.data()), std::ssize(bytes));
-    file.close();
-    if (file) {
-        std::filesystem::rename(part, path, failure);
+    try {
+        std::filesystem::create_directories(folder_);
+        Draft draft(folder_);
+        draft.append(std::as_bytes(std::span(seal)));
+        draft.append(bytes);
+        draft.place_hastily(path_of(key));
+        return true;
+    } catch (const std::system_error&) {
+        return false;
     }
-    const bool stored = file && !failure;
-    if (!stored) {
-        std::filesystem::remove(part, failure);
-    }
-    return stored;
 }
 
 } // namespace tarn

@@ -75,8 +75,8 @@ private:
     std::span<const std::byte> bytes_;
 };
 
-/// One file an entry, checksummed and renamed into place, so that threads, processes and machines may share
-/// a folder and any of them may be killed. An entry that cannot be read or written is only a miss.
+/// One file an entry, checksummed and named once it is whole, so that threads, processes and machines may
+/// share a folder and any of them may be killed. An entry that cannot be read or written is only a miss.
 class Cache {
 public:
     explicit Cache(std::filesystem::path folder) : folder_(std::move(folder)) {}

@@ -18,7 +18,7 @@ tarn_shaders(tarn bench_sampling.comp)
 
 # The benchmarks' objects once more, without what needs GDAL.
 add_executable(tarn-bench EXCLUDE_FROM_ALL portable/main.cpp
-    "$<FILTER:$<FILTER:$<TARGET_OBJECTS:tarn>,INCLUDE,/(bench[a-z_]*|console)\\.cpp>,EXCLUDE,bench_edit>")
+    "$<FILTER:$<FILTER:$<TARGET_OBJECTS:tarn>,INCLUDE,/(bench[a-z_]*|console|terminal)\\.cpp>,EXCLUDE,bench_edit>")
 target_include_directories(tarn-bench PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(tarn-bench PRIVATE tarn::stage tarn::bake fmt::fmt nlohmann_json::nlohmann_json TBB::tbb)
 target_link_options(tarn-bench PRIVATE $<$<PLATFORM_ID:Linux>:LINKER:--as-needed>)

@@ -1,5 +1,7 @@
 // tarn bake and tarn info, which both describe a world file.
 #include "cli/commands.hpp"
+#include "cli/outputs.hpp"
+#include "cli/terminal.hpp"
 #include "cli/workbench.hpp"
 #include "core/try.hpp"
 
@@ -39,18 +41,18 @@ void print_world(const WorldInfo& info, bool json) {
                     {"bodies", bodies}});
         return;
     }
-    fmt::print("Format version {}, {:.2f} MB\n", info.format_version,
+    print_line("Format version {}, {:.2f} MB", info.format_version,
                static_cast<double>(info.file_bytes) / 1e6);
-    fmt::print("Terrain {:.0f} x {:.0f} m, baked at {} m\n", info.terrain_size_m.x, info.terrain_size_m.z,
+    print_line("Terrain {:.0f} x {:.0f} m, baked at {} m", info.terrain_size_m.x, info.terrain_size_m.z,
                info.cell_m);
-    fmt::print("{} tiles in {} sectors, {} triangles\n", info.tile_count, info.sector_count,
+    print_line("{} tiles in {} sectors, {} triangles", info.tile_count, info.sector_count,
                info.triangle_count);
     for (const Body& body : info.bodies) {
         const std::string level =
             body.kind == BodyKind::river
                 ? fmt::format("from {:.2f} to {:.2f} m", body.highest_level_m, body.lowest_level_m)
                 : fmt::format("at {:.2f} m", body.lowest_level_m);
-        fmt::print("  {} \"{}\" {}, {:.2f} ha of {} water\n", name_of(body.kind), body.name, level,
+        print_line("  {} \"{}\" {}, {:.2f} ha of {} water", name_of(body.kind), body.name, level,
                    body.area_m2 / 1e4, info.waters[body.water].name);
     }
 }
@@ -58,7 +60,9 @@ void print_world(const WorldInfo& info, bool json) {
 } // namespace
 
 Result<void> run_bake(const BakeOptions& options) {
-    TARN_TRY(check_output(options.output, options.scene));
+    const io::Output output{options.output, options.replace, io::OutputKind::world};
+    const Outputs outputs{{output}};
+    TARN_TRY(outputs.check_places({options.scene}));
     const Tasks tasks = make_tasks(options.threads);
     TARN_ASSIGN(const Scene scene, read_scene(options.scene, tasks, paged_terrain));
     std::vector<BakeNote> notes;
@@ -66,10 +70,11 @@ Result<void> run_bake(const BakeOptions& options) {
     if (!options.no_cache) {
         desc.cache_folder = options.cache.empty() ? own_cache_folder() : options.cache;
     }
-    TARN_TRY(check_not_read(options.output, scene));
+    TARN_TRY(outputs.check_not_read_by(scene));
+    TARN_TRY(outputs.check_replacements());
     TARN_ASSIGN(auto bytes, bake(scene, tasks, desc));
     print_notes(notes);
-    TARN_TRY(write_file(options.output, bytes));
+    TARN_TRY(io::write_output(output, bytes));
     if (!options.no_cache && options.cache.empty()) {
         trim_cache(desc.cache_folder);
     }
@@ -83,7 +88,7 @@ Result<void> run_info(const InfoOptions& options) {
     TARN_TRY(world.verify());
     print_world(world.info(), options.json);
     if (!options.json) {
-        fmt::print("Every checksum is right\n");
+        print_line("Every checksum is right");
     }
     return {};
 }

@@ -1,6 +1,7 @@
 #include "cli/bench.hpp"
 
 #include "cli/commands.hpp"
+#include "cli/terminal.hpp"
 #include "cli/workbench.hpp"
 #include "core/suggest.hpp"
 #include "core/try.hpp"
@@ -9,8 +10,6 @@
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
-#include <cmath>
-#include <fstream>
 #include <random>
 
 namespace tarn::cli {
@@ -51,7 +50,7 @@ std::array<double, 3> quartiles(Rounds rounds) {
 void print_rows(std::span<const BenchRow> rows, const std::string& device, bool json) {
     auto listed = nlohmann::ordered_json::array();
     if (!json) {
-        fmt::print("{:<24}{:>10}{:>10}  {:<9}{:>6}{:>8}\n", "name", "value", "baseline", "unit", "ratio",
+        print_line("{:<24}{:>10}{:>10}  {:<9}{:>6}{:>8}", "name", "value", "baseline", "unit", "ratio",
                    "spread");
     }
     for (const BenchRow& row : rows) {
@@ -64,41 +63,14 @@ void print_rows(std::span<const BenchRow> rows, const std::string& device, bool 
                           {"spread", row.spread},
                           {"compares", row.compares}});
         if (!json) {
-            fmt::print("{:<24}{:>10.3f}{:>10.3f}  {:<9}{:>6.2f}{:>8}  {}\n", row.name, row.value,
-                       row.baseline, row.unit, ratio,
-                       row.spread > 0 ? fmt::format("{:.0f}%", 100 * row.spread) : "", row.compares);
+            print_line("{:<24}{:>10.3f}{:>10.3f}  {:<9}{:>6.2f}{:>8}  {}", row.name, row.value, row.baseline,
+                       row.unit, ratio, row.spread > 0 ? fmt::format("{:.0f}%", 100 * row.spread) : "",
+                       row.compares);
         }
     }
     if (json) {
         print_json({{"device", device}, {"rows", listed}});
     }
-}
-
-/// A bar for each row, from a ratio of 1, on a scale of doublings.
-Result<void> write_chart(std::span<const BenchRow> rows, std::string device,
-                         const std::filesystem::path& path) {
-    constexpr int row_height = 22;
-    constexpr double even_x = 420;
-    constexpr double doubling_width = 48;
-    std::erase_if(device, [](char letter) { return letter == '<' || letter == '&'; });
-    std::ofstream file(path);
-    file << fmt::format(
-        R"(<svg xmlns="http://www.w3.org/2000/svg" width="800" height="{}" font-family="sans-serif" font-size="13">)"
-        R"(<rect width="100%" height="100%" fill="white"/><text x="10" y="20">Baseline over cost. {}</text>)",
-        row_height * (rows.size() + 2), device);
-    for (int y = row_height + 10; const BenchRow& row : rows) {
-        const double ratio = row.baseline / row.value;
-        const double x = even_x + doubling_width * std::clamp(std::log2(ratio), -4.5, 6.0);
-        file << fmt::format(
-            "\n"
-            R"(<text x="10" y="{}">{}</text><rect x="{:.1f}" y="{}" width="{:.1f}" height="16" fill="{}"/>)"
-            R"(<text x="{:.1f}" y="{}">{:.2f}</text>)",
-            y + 13, row.name, std::min(x, even_x), y, std::abs(x - even_x) + 1, ratio < 1 ? "#c80" : "#27a",
-            std::max(x, even_x) + 6, y + 13, ratio);
-        y += row_height;
-    }
-    file << "\n</svg>\n" << std::flush;
-    return file ? Result<void>() : Error{"cannot be written", path.string()};
 }
 
 } // namespace
@@ -120,9 +92,10 @@ ScratchFolder::~ScratchFolder() {
     std::filesystem::remove_all(path, ignored);
 }
 
-Result<void> run_bench(const BenchOptions& options) {
+Result<Bench> run_benchmarks(const BenchOptions& options) {
     if (options.shaders) {
-        return report_shaders(options.device, options.json);
+        TARN_TRY(report_shaders(options.device, options.json));
+        return Bench{};
     }
     const std::vector<Group> groups = all_groups();
     std::vector<std::string_view> names;
@@ -138,7 +111,7 @@ Result<void> run_bench(const BenchOptions& options) {
     Bench bench{options.device};
     for (const Group& group : groups) {
         if (std::ranges::any_of(group.names, wanted)) {
-            fmt::print(stderr, "Timing {}\n", group.names.front());
+            print_remark("Timing {}", group.names.front());
             TARN_TRY(group.run(bench));
         }
     }
@@ -148,10 +121,10 @@ Result<void> run_bench(const BenchOptions& options) {
         return Error{fmt::format("there is no benchmark \"{}\"; {}", only, suggest(only, names))};
     }
     if (!options.json && !device.empty()) {
-        fmt::print("Device: {}\n", device);
+        print_line("Device: {}", device);
     }
     print_rows(rows, device, options.json);
-    return options.chart.empty() ? Result<void>() : write_chart(rows, device, options.chart);
+    return bench;
 }
 
 } // namespace tarn::cli

@@ -1,6 +1,7 @@
 // How a command declares itself.
 #pragma once
 
+#include <tarn/replace.hpp>
 #include <tarn/result.hpp>
 
 #include <CLI/CLI.hpp>
@@ -22,6 +23,12 @@ std::pair<CLI::App&, Options&> add_command(CLI::App& app, Result<void>& outcome,
     command.callback([&outcome, run, options] { outcome = run(*options); });
     if constexpr (requires { options->json; }) {
         command.add_flag("--json", options->json, "Print the result as JSON");
+    }
+    if constexpr (requires { options->replace; }) {
+        options->replace = Replace::own;
+        command.add_flag_callback(
+            "--force", [options] { options->replace = Replace::anything; },
+            "Also replace files that are not Tarn's own unchanged outputs");
     }
     return {command, *options};
 }

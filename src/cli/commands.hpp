@@ -2,6 +2,7 @@
 #pragma once
 
 #include <tarn/renderer.hpp>
+#include <tarn/replace.hpp>
 #include <tarn/result.hpp>
 
 #include <filesystem>
@@ -17,6 +18,7 @@ struct BakeOptions {
     std::filesystem::path cache{}; // empty for the user's own
     bool no_cache = false;
     bool json = false;
+    Replace replace = Replace::own;
 };
 Result<void> run_bake(const BakeOptions& options);
 
@@ -44,6 +46,7 @@ struct PictureOptions {
     bool validate = false;
     bool json = false;
     Quality quality = Quality::medium;
+    Replace replace = Replace::own;
 };
 
 struct RenderOptions : PictureOptions {
@@ -69,7 +72,12 @@ struct BenchOptions {
     bool json = false;
     std::filesystem::path chart{};
     bool shaders = false;
+    Replace replace = Replace::own;
 };
 Result<void> run_bench(const BenchOptions& options);
+
+/// As `run_bench`, without the chart.
+struct Bench;
+Result<Bench> run_benchmarks(const BenchOptions& options);
 
 } // namespace tarn::cli

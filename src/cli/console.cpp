@@ -1,4 +1,5 @@
 // The part of workbench.hpp that reads no files: threads, progress and printing.
+#include "cli/terminal.hpp"
 #include "cli/workbench.hpp"
 #include "core/try.hpp"
 
@@ -20,7 +21,7 @@ public:
             step_ = step;
             last_ = now;
         } else if (now - last_ > std::chrono::seconds(1)) {
-            fmt::print(stderr, "{}: {:.0f}%\n", step, 100 * fraction);
+            print_remark("{}: {:.0f}%", step, 100 * fraction);
             last_ = now;
         }
     }
@@ -46,7 +47,7 @@ void print_notes(std::span<const BakeNote> notes) {
         const std::string subject = note.body.empty() ? ""
                                                       : fmt::format("\"{}\" at ({:.0f}, {:.0f}): ", note.body,
                                                                     note.place.x, note.place.z);
-        fmt::print(stderr, "note: {}{}\n", subject, note.message);
+        print_remark("note: {}{}", subject, note.message);
     }
 }
 
@@ -58,7 +59,8 @@ Result<World> bake_world(const Scene& scene, const Tasks& tasks) {
 }
 
 void print_json(const nlohmann::ordered_json& value) {
-    fmt::print("{}\n", value.dump(2, ' ', false, nlohmann::json::error_handler_t::replace));
+    print_verbatim(printable_json(value.dump(2, ' ', false, nlohmann::json::error_handler_t::replace)) +
+                   '\n');
 }
 
 } // namespace tarn::cli

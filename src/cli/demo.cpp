@@ -1,9 +1,12 @@
 #include "cli/commands.hpp"
 #include "cli/edit.hpp"
+#include "cli/outputs.hpp"
 #include "cli/studio.hpp"
+#include "cli/terminal.hpp"
 #include "cli/workbench.hpp"
 #include "core/suggest.hpp"
 #include "core/try.hpp"
+#include "io/image_writers.hpp"
 
 #include <fmt/core.h>
 
@@ -23,6 +26,27 @@ constexpr std::array built_in_scenes{
 };
 
 constexpr Xz boat_start{375.3, 340}; // on the river of "falls", 40 m above the lip
+constexpr std::array boat_moments{"rapids", "fall", "splash", "pool"}; // as `drift::film` names its pictures
+
+/// The first picture has the demo's name, and each other its own name too.
+io::Output output_of(const DemoOptions& options, std::size_t index, std::string_view name) {
+    return {index == 0 ? options.name + ".png" : fmt::format("{}-{}.png", options.name, name),
+            options.replace};
+}
+
+Result<void> check_pictures(const DemoOptions& options, const Scene& scene) {
+    std::vector<std::string_view> names(boat_moments.begin(), boat_moments.end());
+    if (options.name != "boat") {
+        names.clear();
+        std::ranges::transform(scene.cameras, std::back_inserter(names), &Camera::name);
+    }
+    Outputs outputs;
+    for (const std::string_view name : names) {
+        outputs.files.push_back(output_of(options, outputs.files.size(), name));
+    }
+    TARN_TRY(outputs.check_places({}));
+    return outputs.check_replacements();
+}
 
 } // namespace
 
@@ -44,18 +68,18 @@ Result<void> run_demo(const DemoOptions& options) {
         return edit_text(text, options.name, {.device = options.device});
     }
     const Tasks tasks = make_tasks();
-    TARN_ASSIGN(auto stage, Studio::open_stage(options));
     TARN_ASSIGN(Scene scene, parse_scene(text, options.name + ".toml", tasks));
+    TARN_TRY(check_pictures(options, scene));
+    TARN_ASSIGN(auto stage, Studio::open_stage(options));
     TARN_ASSIGN(Studio studio, Studio::create(std::move(stage), std::move(scene), tasks));
     // A large picture is fine enough as it is.
     const int samples =
         options.samples.value_or(std::max(options.size.first, options.size.second) <= 2048 ? 2 : 1);
-    std::vector<std::filesystem::path> files;
+    std::vector<io::Output> files;
     const auto write = [&](const std::string& name, const stage::Picture& picture) {
-        fmt::print(stderr, "Drew \"{}\"\n", name);
-        files.emplace_back(files.empty() ? options.name + ".png"
-                                         : fmt::format("{}-{}.png", options.name, name));
-        return write_png(files.back(), picture.display);
+        print_remark("Drew \"{}\"", name);
+        files.push_back(output_of(options, files.size(), name));
+        return io::write_as_png(files.back(), io::strips_of(picture.display));
     };
     stage::Shot shot{.width = options.size.first,
                      .height = options.size.second,

@@ -1,11 +1,10 @@
 #include "cli/edit.hpp"
 
+#include "cli/terminal.hpp"
 #include "cli/workbench.hpp"
 #include "core/try.hpp"
 #include "editor/session.hpp"
 #include "editor/window.hpp"
-
-#include <fmt/core.h>
 
 #include <cstdio>
 
@@ -16,7 +15,7 @@ Result<void> show(editor::Document document, const EditOptions& options, const T
     const std::filesystem::path cache = own_cache_folder();
     const auto log = [verbose = options.verbose](const std::string& line) {
         if (verbose) {
-            fmt::print("{}\n", line);
+            print_line("{}", line);
             std::fflush(stdout);
         }
     };

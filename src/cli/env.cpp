@@ -1,13 +1,12 @@
 #include "cli/env.hpp"
 
-#include "cli/workbench.hpp"
+#include "cli/outputs.hpp"
+#include "cli/terminal.hpp"
 #include "core/try.hpp"
+#include "io/image_writers.hpp"
 
 #include <tarn/environment_io.hpp>
 #include <tarn/environment_stepper.hpp>
-#include <tarn/io.hpp>
-
-#include <cstdio>
 
 namespace tarn::cli {
 namespace {
@@ -35,18 +34,40 @@ Result<EnvironmentFrame> frame_at(const Environment& environment, std::optional<
     return frame;
 }
 
-Result<void> write_blocks(const std::filesystem::path& folder, const EnvironmentFrame& frame,
-                          GameVersion version) {
+io::Output output_of(const EnvOptions& options, const PackedBlock& block) {
+    return {options.std140_folder / (report_key(block.name) + ".bin"), options.replace};
+}
+
+Result<void> check_files(const EnvOptions& options, std::span<const PackedBlock> blocks) {
+    Outputs outputs;
+    for (const std::filesystem::path& picture : {options.lightmap_png, options.fog_chart_png}) {
+        if (!picture.empty()) {
+            outputs.files.push_back({picture, options.replace});
+        }
+    }
+    for (const PackedBlock& block : blocks) {
+        outputs.files.push_back(output_of(options, block));
+    }
+    TARN_TRY(outputs.check_places({options.state, options.presets}));
+    return outputs.check_replacements();
+}
+
+/// None, unless they are asked for. Their folder is made first, as a picture may go into it too.
+Result<std::vector<PackedBlock>> prepare_blocks(const std::filesystem::path& folder,
+                                                const EnvironmentFrame& frame, GameVersion version) {
+    std::vector<PackedBlock> blocks;
+    if (folder.empty()) {
+        return blocks;
+    }
     std::error_code failure;
     std::filesystem::create_directories(folder, failure);
     if (failure) {
         return Error{"cannot make this folder: " + failure.message(), folder.string()};
     }
     for (const UniformBlock block : uniform_blocks) {
-        const PackedBlock packed = pack_block(frame, block, version);
-        TARN_TRY(write_file(folder / (report_key(packed.name) + ".bin"), packed.bytes));
+        blocks.push_back(pack_block(frame, block, version));
     }
-    return {};
+    return blocks;
 }
 
 } // namespace
@@ -57,24 +78,20 @@ Result<void> run_env(const EnvOptions& options) {
     std::vector<FogStep> fog_steps;
     TARN_ASSIGN(const EnvironmentFrame frame,
                 frame_at(environment, options.time_s, options.explain ? &fog_steps : nullptr));
-    if (!options.std140_folder.empty()) {
-        TARN_TRY(write_blocks(options.std140_folder, frame, version));
-    }
-    for (const std::filesystem::path& picture : {options.lightmap_png, options.fog_chart_png}) {
-        TARN_TRY(check_output(picture, options.state));
-        TARN_TRY(check_output(picture, options.presets));
+    TARN_ASSIGN(const auto blocks, prepare_blocks(options.std140_folder, frame, version));
+    TARN_TRY(check_files(options, blocks));
+    for (const PackedBlock& block : blocks) {
+        TARN_TRY(io::write_output(output_of(options, block), block.bytes));
     }
     if (!options.lightmap_png.empty()) {
-        TARN_TRY(write_png(options.lightmap_png, lightmap_image(frame.lightmap)));
+        TARN_TRY(io::write_as_png({options.lightmap_png, options.replace},
+                                  io::strips_of(lightmap_image(frame.lightmap))));
     }
     if (!options.fog_chart_png.empty()) {
         TARN_ASSIGN(const auto chart, fog_chart(environment));
-        TARN_TRY(write_png(options.fog_chart_png, chart));
+        TARN_TRY(io::write_as_png({options.fog_chart_png, options.replace}, io::strips_of(chart)));
     }
-    const std::string report = environment_report(frame, {version, options.layouts, fog_steps});
-    if (std::fputs(report.c_str(), stdout) == EOF || std::fflush(stdout) == EOF) {
-        return Error{"cannot write to standard output"};
-    }
+    print_verbatim(printable_json(environment_report(frame, {version, options.layouts, fog_steps})));
     return {};
 }
 

@@ -1,6 +1,7 @@
 // tarn env: the uniform blocks for a state file.
 #pragma once
 
+#include <tarn/replace.hpp>
 #include <tarn/result.hpp>
 
 #include <filesystem>
@@ -20,6 +21,7 @@ struct EnvOptions {
     std::filesystem::path std140_folder{};
     std::filesystem::path lightmap_png{};
     std::filesystem::path fog_chart_png{};
+    Replace replace = Replace::own;
 };
 
 /// Writes the files asked for, then prints the report.

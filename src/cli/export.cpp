@@ -1,6 +1,9 @@
 #include "cli/maps.hpp"
+#include "cli/outputs.hpp"
+#include "cli/terminal.hpp"
 #include "cli/workbench.hpp"
 #include "core/try.hpp"
+#include "io/export_output.hpp"
 #include "io/files.hpp"
 
 #include <fmt/core.h>
@@ -54,20 +57,29 @@ nlohmann::ordered_json describe(const ExportOptions& options, const Exported& do
     return about;
 }
 
+/// `about` gains the legend's mark, as its last key.
+Result<void> write_legend(const io::Output& output, nlohmann::ordered_json& about) {
+    about["mark"] = "";
+    const std::string text = about.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) + "\n";
+    const std::size_t closing_quote = text.rfind('"');
+    TARN_ASSIGN(about["mark"],
+                io::write_marked(output, text.substr(0, closing_quote), text.substr(closing_quote)));
+    return {};
+}
+
 void print_summary(const ExportOptions& options, const Exported& done) {
     if (!is_image(options.layer)) {
-        fmt::print("Wrote {}: {} {}\n", options.path.string(), done.count,
+        print_line("Wrote {}: {} {}", options.path.string(), done.count,
                    options.layer == Layer::mesh ? "triangles" : "props");
         return;
     }
-    fmt::print("Wrote {}: {} x {} pixels of {:g} x {:g} m\n", options.path.string(), done.columns, done.rows,
+    print_line("Wrote {}: {} x {} pixels of {:g} x {:g} m", options.path.string(), done.columns, done.rows,
                done.cell_m.x, done.cell_m.z);
     if (done.height_range_m) {
-        fmt::print("0 is {} m and 65535 is {} m\n", done.height_range_m->front(),
-                   done.height_range_m->back());
+        print_line("0 is {} m and 65535 is {} m", done.height_range_m->front(), done.height_range_m->back());
     }
     if (done.max_speed_mps) {
-        fmt::print("128 is still, and 255 is {} m/s: red to the east, green to the {}\n", *done.max_speed_mps,
+        print_line("128 is still, and 255 is {} m/s: red to the east, green to the {}", *done.max_speed_mps,
                    options.green_north ? "north" : "south");
     }
 }
@@ -75,27 +87,29 @@ void print_summary(const ExportOptions& options, const Exported& done) {
 } // namespace
 
 Result<void> run_export(const ExportOptions& options) {
-    const std::filesystem::path legend = std::filesystem::path(options.path) += ".json";
-    TARN_TRY(check_output(options.path, options.input));
+    const bool from_scene = !is_world_file(options.input);
+    Outputs outputs{{io::output_of(options, from_scene)}};
+    if (has_legend(options)) {
+        outputs.files.push_back({std::filesystem::path(options.path) += ".json", options.replace});
+    }
+    TARN_TRY(outputs.check_places({options.input}));
     TARN_TRY(check_export(options));
-    TARN_TRY(has_legend(options) ? check_output(legend, options.input) : Result<void>{});
     const Tasks tasks = make_tasks();
     std::optional<Scene> scene;
-    if (!is_world_file(options.input)) {
+    if (from_scene) {
         TARN_ASSIGN(scene, read_scene(options.input, tasks, paged_terrain));
-        TARN_TRY(check_not_read(options.path, *scene));
-        TARN_TRY(has_legend(options) ? check_not_read(legend, *scene) : Result<void>{});
+        TARN_TRY(outputs.check_not_read_by(*scene));
     }
+    TARN_TRY(outputs.check_replacements());
     TARN_ASSIGN(World world, scene ? bake_world(*scene, tasks) : World::open_file(options.input));
     TARN_ASSIGN(const Exported done, export_layer(world, scene ? &scene->terrain : nullptr, options, tasks));
     for (const std::string& warning : done.warnings) {
-        fmt::print(stderr, "warning: {}\n", warning);
+        print_remark("warning: {}", warning);
     }
 
-    const nlohmann::ordered_json about = describe(options, done, world.info());
+    nlohmann::ordered_json about = describe(options, done, world.info());
     if (has_legend(options)) {
-        const std::string text = about.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) + "\n";
-        TARN_TRY(write_file(legend, std::as_bytes(std::span(text))));
+        TARN_TRY(write_legend(outputs.files.back(), about));
     }
     if (options.json) {
         print_json(about);

@@ -1,4 +1,6 @@
 #include "cli/maps.hpp"
+#include "cli/outputs.hpp"
+#include "cli/terminal.hpp"
 #include "cli/workbench.hpp"
 #include "core/try.hpp"
 
@@ -37,21 +39,22 @@ Result<void> run_init(const InitOptions& options) {
     if (std::error_code ignored; std::filesystem::equivalent(desc.scene_path, desc.terrain.path, ignored)) {
         return Error{"is the terrain itself; give a terrain file, and another name for the scene", name};
     }
-    TARN_TRY(check_output(desc.scene_path, {}));
-    TARN_TRY(check_not_read(desc.scene_path, {.terrain_file = desc.terrain.path}));
-    if (!options.force && std::filesystem::is_regular_file(desc.scene_path)) {
-        return Error{"is there already; name another file with -o, or replace it with --force", name};
-    }
+    const io::Output output{desc.scene_path, options.replace, io::OutputKind::scene};
+    const Outputs outputs{{output}};
+    TARN_TRY(outputs.check_places({}));
+    TARN_TRY(outputs.check_not_read_by({.terrain_file = desc.terrain.path}));
+    TARN_TRY(outputs.check_replacements());
 
     std::vector<std::string> warnings;
     const Result<StarterScene> scene = starter_scene(desc, &warnings);
     for (const std::string& warning : warnings) {
-        fmt::print(stderr, "warning: {}\n", in_options(warning));
+        print_remark("warning: {}", in_options(warning));
     }
     if (!scene) {
         return Error{in_options(scene.error().text())};
     }
-    TARN_TRY(write_file(desc.scene_path, std::as_bytes(std::span(scene->text))));
+    TARN_TRY(io::write_marked(
+        output, scene->text + "\n# `tarn init` may replace this file until it is edited: ", "\n"));
     if (options.json) {
         print_json(
             {{"scene", name}, {"rivers", scene->rivers}, {"lakes", scene->lakes}, {"sea", scene->has_sea}});
@@ -59,9 +62,9 @@ Result<void> run_init(const InitOptions& options) {
         const auto counted = [](int count, std::string_view noun) {
             return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
         };
-        fmt::print("Wrote {} with {}, {} and {} sea\nSee it with: tarn render \"{}\" -o view.png\n", name,
-                   counted(scene->rivers, "river"), counted(scene->lakes, "lake"),
-                   scene->has_sea ? "the" : "no", name);
+        print_line("Wrote {} with {}, {} and {} sea", name, counted(scene->rivers, "river"),
+                   counted(scene->lakes, "lake"), scene->has_sea ? "the" : "no");
+        print_line("See it with: tarn render {} -o view.png", shell_word(name));
     }
     return {};
 }

@@ -4,6 +4,8 @@
 #include "cli/edit.hpp"
 #include "cli/env.hpp"
 #include "cli/maps.hpp"
+#include "cli/outputs.hpp"
+#include "cli/terminal.hpp"
 #include "core/suggest.hpp"
 
 #include <fmt/core.h>
@@ -114,7 +116,8 @@ void add_picture_commands(CLI::App& app, Result<void>& outcome) {
                   "Write pictures even with a display, as any option but --device does");
     add_picture_options(demo, showing);
     demo.parse_complete_callback([&command = demo, &pictures = showing.pictures] {
-        for (const char* option : {"--size", "--samples", "--quality", "--time", "--validate", "--json"}) {
+        for (const char* option :
+             {"--size", "--samples", "--quality", "--time", "--validate", "--json", "--force"}) {
             pictures = pictures || command.count(option) > 0;
         }
     });
@@ -194,7 +197,6 @@ void add_init_command(CLI::App& app, Result<void>& outcome) {
     init.add_option("terrain", options.terrain.path, "An elevation model or a height map")->required();
     init.add_option("-o,--output", options.scene_path,
                     "The scene to write (default: the terrain's name, here)");
-    init.add_flag("--force", options.force, "Replace the scene if it is there");
     add_terrain_sizes(init, options.terrain);
     init.add_option("--rivers", options.most_rivers, "At most this many (default: 24, or 250 km of them)")
         ->check(CLI::Range(0, 10000));
@@ -270,7 +272,7 @@ int refuse_command(const CLI::App& app, const std::string& word) {
     for (const CLI::App* command : app.get_subcommands({})) {
         names.emplace_back(command->get_name());
     }
-    fmt::print(stderr, "There is no command \"{}\"; {}\n", word, suggest(word, names));
+    print_remark("There is no command \"{}\"; {}", word, suggest(word, names));
     return exit_bad_usage;
 }
 
@@ -278,6 +280,9 @@ int run(int argc, char** argv) {
     CLI::App app("Tarn: rivers, lakes and sea for open worlds", "tarn");
     app.set_version_flag("--version", TARN_VERSION);
     app.require_subcommand(0, 1);
+    app.failure_message([](const CLI::App* /*app*/, const CLI::Error& usage) {
+        return printable(usage.what()) + "\nRun with --help for more information.\n";
+    });
     app.footer("Start with `tarn demo`. `tarn COMMAND --help` has examples.\nExit status: 0 done, 1 bad "
                "input or a failed check, 2 bad usage.");
     Result<void> outcome;
@@ -306,7 +311,7 @@ int run(int argc, char** argv) {
         outcome = Error{"cannot write to standard output"};
     }
     if (!outcome) {
-        fmt::print(stderr, "error: {}\n", outcome.error().text());
+        print_error(outcome.error());
     }
     return outcome ? 0 : exit_failed;
 }
@@ -315,12 +320,13 @@ int run(int argc, char** argv) {
 } // namespace tarn::cli
 
 int main(int argc, char** argv) {
+    tarn::cli::take_stop_signals();
     try {
         return tarn::cli::run(argc, argv);
     } catch (const std::bad_alloc&) {
         std::fputs("error: out of memory; try a larger bake cell or a smaller picture\n", stderr);
     } catch (const std::exception& failure) {
-        std::fprintf(stderr, "error: %s\n", failure.what());
+        tarn::cli::print_error({failure.what()});
     }
     return tarn::cli::exit_failed;
 }

@@ -7,7 +7,7 @@
 namespace tarn::cli {
 
 struct InitOptions : StarterDesc {
-    bool force = false;
+    Replace replace = Replace::own;
     bool json = false;
 };
 Result<void> run_init(const InitOptions& options);

@@ -6,10 +6,13 @@ void tarn::cli::add_pack_command(CLI::App& /*app*/, Result<void>& /*outcome*/) {
 
 #else
 
+#include "cli/outputs.hpp"
+#include "cli/terminal.hpp"
 #include "cli/workbench.hpp"
 #include "core/math.hpp"
 #include "core/suggest.hpp"
 #include "core/try.hpp"
+#include "io/image_writers.hpp"
 #include "packs/guard.hpp"
 #include "packs/render.hpp"
 #include "stage/context.hpp"
@@ -26,7 +29,6 @@ namespace {
 
 namespace fs = std::filesystem;
 using namespace std::chrono_literals;
-using packs::harmless;
 using packs::run_guarded;
 using packs::Severity;
 using Json = nlohmann::ordered_json;
@@ -55,6 +57,7 @@ struct PackRenderOptions : PackOptions {
     packs::Signals signals{};
     std::vector<std::string> hidden{}, chains{};
     bool compare = false, watch = false, validate = false;
+    Replace replace = Replace::own;
 };
 
 Result<packs::PackSet> open_packs(const PackOptions& options, const packs::StepListener& on_step) {
@@ -73,21 +76,21 @@ std::string_view name_of(packs::Verdict verdict) {
     return std::array{"works", "no effect", "defective", "fails"}.at(static_cast<std::size_t>(verdict));
 }
 
-void print_finding(std::FILE* to, const packs::Finding& finding) {
+std::vector<std::string> lines_of(const packs::Finding& finding) {
     constexpr std::size_t most_programs = 4;
-    std::string text = fmt::format("{}: {}: {} [{}]\n", finding.place.text(), name_of(finding.severity),
-                                   finding.message, finding.kind);
+    std::vector lines{fmt::format("{}: {}: {} [{}]", finding.place.text(), name_of(finding.severity),
+                                  finding.message, finding.kind)};
     for (const packs::Place& place : finding.through) {
-        text += fmt::format("    through {}\n", place.text());
+        lines.push_back("    through " + place.text());
     }
     const std::size_t count = finding.programs.size();
     for (std::size_t at = 0; at < std::min(count, most_programs); ++at) {
-        text += (at == 0 ? "    in " : ", ") + finding.programs[at];
+        (at == 0 ? lines.emplace_back("    in ") : lines.back() += ", ") += finding.programs[at];
     }
-    text += count > most_programs ? fmt::format(" and {} more\n", count - most_programs)
-            : count > 0           ? "\n"
-                                  : "";
-    std::fputs(harmless(text).c_str(), to);
+    if (count > most_programs) {
+        lines.back() += fmt::format(" and {} more", count - most_programs);
+    }
+    return lines;
 }
 
 std::string counted(const packs::ReleaseResult& result, Severity severity) {
@@ -142,22 +145,26 @@ void print_report_as_json(const packs::CheckReport& report, bool passed) {
 void print_report(const packs::CheckReport& report, const packs::PackSet& set) {
     const packs::ReleaseResult& target = report.target;
     for (const packs::Finding& finding : target.findings) {
-        print_finding(stdout, finding);
+        for (const std::string& line : lines_of(finding)) {
+            print_line("{}", line);
+        }
     }
-    fmt::print("{}Release  Format  Declared  Linked   Result\n", target.findings.empty() ? "" : "\n");
+    print_verbatim(target.findings.empty() ? "" : "\n");
+    print_line("Release  Format  Declared  Linked   Result");
     for (const packs::ReleaseResult& result : report.releases) {
         std::string why;
         if (result.verdict >= packs::Verdict::defective) {
             const packs::Finding& first = result.findings[0];
             why = fmt::format("{} in {}", first.kind, fs::path(first.place.file).filename().string());
-            why = harmless(fmt::format(" ({}{})", why,
-                                       first.place.line > 0 ? fmt::format(":{}", first.place.line) : ""));
+            why =
+                fmt::format(" ({}{})", why, first.place.line > 0 ? fmt::format(":{}", first.place.line) : "");
         }
-        fmt::print("{:<8} {:<7} {:<9} {:<8} {}{}\n", result.release.name, result.release.format,
+        print_line("{:<8} {:<7} {:<9} {:<8} {}{}", result.release.name, result.release.format,
                    result.declared ? "yes" : "no", fmt::format("{}/{}", result.linked(), result.pairs.size()),
                    name_of(result.verdict), why);
     }
-    fmt::print("\nOn {}, over {}: {} of {} shader pairs link; {}, {}, {}\n", target.release.name,
+    print_verbatim("\n");
+    print_line("On {}, over {}: {} of {} shader pairs link; {}, {}, {}", target.release.name,
                set.assets ? set.assets->name : "Tarn's base pack", target.linked(), target.pairs.size(),
                counted(target, Severity::error), counted(target, Severity::defect),
                counted(target, Severity::warning));
@@ -252,7 +259,9 @@ Result<void> render_once(const PackRenderOptions& options, const Scene& scene, W
         packs::check(set, {.other_releases = false, .on_step = on_step}).target;
     for (const packs::Finding& finding : checked.findings) {
         if (finding.severity != Severity::warning) {
-            print_finding(stderr, finding);
+            for (const std::string& line : lines_of(finding)) {
+                print_remark("{}", line);
+            }
         }
     }
     if (checked.verdict == packs::Verdict::fails) {
@@ -268,7 +277,7 @@ Result<void> render_once(const PackRenderOptions& options, const Scene& scene, W
     TARN_ASSIGN(shot.environment, environment_of(options, scene));
     TARN_ASSIGN(const auto context,
                 stage::Context::create({.device = options.device, .validate = options.validate}));
-    fmt::print(stderr, "Device: {}\n", context->device_name());
+    print_remark("Device: {}", context->device_name());
     TARN_ASSIGN(packs::Picture picture, packs::render(*context, set, scene.terrain, world, shot, on_step));
     Json json{
         {"device", context->device_name()}, {"files", {options.output.string()}}, {"post", shot.chains}};
@@ -289,12 +298,12 @@ Result<void> render_once(const PackRenderOptions& options, const Scene& scene, W
         picture.lightmap = side_by_side(plain.lightmap, picture.lightmap);
     }
     on_step("");
-    TARN_TRY(write_png(options.output, picture.screen));
+    TARN_TRY(io::write_as_png({options.output, options.replace}, io::strips_of(picture.screen)));
     if (!options.lightmap.empty()) {
-        TARN_TRY(write_png(options.lightmap, picture.lightmap));
+        TARN_TRY(io::write_as_png({options.lightmap, options.replace}, io::strips_of(picture.lightmap)));
         json["files"].push_back(options.lightmap.string());
     }
-    options.json ? print_json(json) : fmt::print("Wrote {}{}\n", options.output.string(), remark);
+    options.json ? print_json(json) : print_line("Wrote {}{}", options.output.string(), remark);
     return {};
 }
 
@@ -361,23 +370,25 @@ Result<void> check_not_asset(const fs::path& output, const PackOptions& options)
 }
 
 Result<void> run_pack_render(const PackRenderOptions& options) {
-    for (const fs::path& output : {options.output, options.lightmap}) {
-        if (!output.empty() && CLI::detail::to_lower(output.extension().string()) != ".png") {
-            return Error{"is of no kind that this command writes; end its name in .png", output.string()};
+    Outputs outputs{{{options.output, options.replace}}};
+    if (!options.lightmap.empty()) {
+        outputs.files.push_back({options.lightmap, options.replace});
+    }
+    for (const io::Output& output : outputs.files) {
+        if (CLI::detail::to_lower(output.path.extension().string()) != ".png") {
+            return Error{"is of no kind that this command writes; end its name in .png",
+                         output.path.string()};
         }
-        TARN_TRY(check_output(output, options.state));
-        TARN_TRY(check_not_asset(output, options));
+        TARN_TRY(check_not_asset(output.path, options));
     }
-    if (!options.lightmap.empty() && fs::weakly_canonical(fs::absolute(options.lightmap)) ==
-                                         fs::weakly_canonical(fs::absolute(options.output))) {
-        return Error{"is named for both the picture and the light map; give each a file",
-                     options.output.string()};
-    }
+    std::vector<fs::path> inputs = options.packs;
+    inputs.insert(inputs.end(), {options.assets, options.state, options.scene});
+    TARN_TRY(outputs.check_places(inputs));
     const Tasks tasks = make_tasks();
     TARN_ASSIGN(const Scene scene,
                 options.scene.empty() ? packs::lakeside_scene() : read_scene(options.scene, tasks));
-    TARN_TRY(check_not_read(options.output, scene));
-    TARN_TRY(check_not_read(options.lightmap, scene));
+    TARN_TRY(outputs.check_not_read_by(scene));
+    TARN_TRY(outputs.check_replacements());
     TARN_ASSIGN(World world, bake_world(scene, tasks));
     const packs::GuardedWork work = [&](const packs::StepListener& on_step) {
         return render_once(options, scene, world, on_step);
@@ -387,9 +398,9 @@ Result<void> run_pack_render(const PackRenderOptions& options) {
     }
     for (std::size_t stamp = stamp_of(options);;) {
         if (const auto drawn = run_guarded(options.time_limit_s, work); !drawn) {
-            fmt::print(stderr, "error: {}\n", drawn.error().text());
+            print_error(drawn.error());
         }
-        fmt::print(stderr, "Waiting for a save; Ctrl+C ends this\n");
+        print_remark("Waiting for a save; Ctrl+C ends this");
         stamp = await_save(options, stamp);
     }
 }

@@ -1,5 +1,6 @@
 #include "cli/studio.hpp"
 
+#include "cli/terminal.hpp"
 #include "cli/workbench.hpp"
 #include "core/math.hpp"
 #include "core/suggest.hpp"
@@ -57,7 +58,7 @@ Camera camera_of(const EnvironmentState& state) {
 
 Result<stage::Stage> Studio::open_stage(const PictureOptions& options) {
     TARN_ASSIGN(auto stage, stage::Stage::create({.device = options.device, .validate = options.validate}));
-    fmt::print(stderr, "Device: {}\n", stage.device_name());
+    print_remark("Device: {}", stage.device_name());
     return stage;
 }
 
@@ -102,12 +103,12 @@ Result<void> Studio::film_boat(Xz start, stage::Shot shot, const drift::Develop&
     return drift::film(stage_, scene_.terrain, world_, start, std::move(shot), tasks_, develop);
 }
 
-void Studio::report(std::span<const std::filesystem::path> files, bool json) const {
+void Studio::report(std::span<const io::Output> files, bool json) const {
     std::vector<std::string> names;
-    for (const std::filesystem::path& file : files) {
-        names.push_back(file.string());
+    for (const io::Output& file : files) {
+        names.push_back(file.path.string());
         if (!json) {
-            fmt::print("Wrote {}\n", names.back());
+            print_line("Wrote {}", names.back());
         }
     }
     if (json) {

@@ -3,6 +3,7 @@
 
 #include "boat_film.hpp"
 #include "cli/commands.hpp"
+#include "io/outputs.hpp"
 #include "stage/stage.hpp"
 
 namespace tarn::cli {
@@ -24,7 +25,7 @@ public:
     Result<void> film_boat(Xz start, stage::Shot shot, const drift::Develop& develop);
 
     /// Lists what was written on standard output.
-    void report(std::span<const std::filesystem::path> files, bool json) const;
+    void report(std::span<const io::Output> files, bool json) const;
 
     [[nodiscard]] const Scene& scene() const { return scene_; }
 

@@ -1,12 +1,11 @@
 #include "cli/workbench.hpp"
 
+#include "cli/terminal.hpp"
 #include "core/try.hpp"
 
 #include <tarn/bake.hpp>
 #include <tarn/environment_io.hpp>
 #include <tarn/io.hpp>
-
-#include <fmt/core.h>
 
 #include <algorithm>
 #include <array>
@@ -57,7 +56,7 @@ Result<Scene> read_scene(const std::filesystem::path& path, const Tasks& tasks, 
     std::vector<std::string> warnings;
     auto scene = load_scene(path, tasks, &warnings, memory);
     for (const std::string& warning : warnings) {
-        fmt::print(stderr, "warning: {}\n", warning);
+        print_remark("warning: {}", warning);
     }
     if (scene) {
         TARN_TRY(scene_environment(*scene));
@@ -79,21 +78,6 @@ Result<World> open_scene_or_world(const std::filesystem::path& path, const Tasks
     }
     TARN_ASSIGN(const Scene scene, read_scene(path, tasks, paged_terrain));
     return bake_world(scene, tasks);
-}
-
-Result<void> check_output(const std::filesystem::path& output, const std::filesystem::path& input) {
-    std::error_code ignored;
-    if (output.has_parent_path() && !std::filesystem::is_directory(output.parent_path(), ignored)) {
-        return Error{"cannot be written, as its folder does not exist; make the folder first",
-                     output.string()};
-    }
-    if (std::filesystem::is_directory(output, ignored)) {
-        return Error{"is a folder; name a file to write", output.string()};
-    }
-    if (std::filesystem::equivalent(output, input, ignored)) {
-        return Error{"is the input itself; name another file to write", output.string()};
-    }
-    return {};
 }
 
 } // namespace tarn::cli

@@ -36,9 +36,6 @@ bool is_world_file(const std::filesystem::path& path);
 /// Opens a world file, or bakes a scene file.
 Result<World> open_scene_or_world(const std::filesystem::path& path, const Tasks& tasks);
 
-/// Finds out before the work, and not after it, that a result would have nowhere to go.
-Result<void> check_output(const std::filesystem::path& output, const std::filesystem::path& input);
-
 void print_json(const nlohmann::ordered_json& value);
 
 } // namespace tarn::cli

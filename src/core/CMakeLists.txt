@@ -1,1 +1,1 @@
-tarn_library(core SOURCES result.cpp suggest.cpp tasks.cpp terrain.cpp water_types.cpp)
+tarn_library(core SOURCES draft.cpp result.cpp suggest.cpp tasks.cpp terrain.cpp water_types.cpp)

@@ -131,6 +131,7 @@ bool is_map_file(const fs::path& path) {
 
 void Dialogs::begin(const Session& session) {
     shown_ = session.dialog;
+    examined_ = {};
     const fs::path& scene = session.document.path();
     const fs::path& terrain = session.scene().terrain_file;
     browse((shown_ == Dialog::import_map && !terrain.empty() ? terrain : scene).parent_path());
@@ -160,7 +161,18 @@ void Dialogs::browse(const fs::path& folder) {
     entries_.insert(entries_.begin(), {"..", true});
 }
 
-std::optional<fs::path> Dialogs::choose_file(Desk& desk, const char* verb, bool writes) {
+/// Finding out reads the whole file, so it is not done in every frame.
+bool Dialogs::needs_consent(const Session& session, const fs::path& path) {
+    if (const std::pair subject(path, export_); std::exchange(examined_, subject) != subject) {
+        asks_consent_ = shown_ == Dialog::save_as
+                            ? session.saving_needs_consent(path)
+                            : shown_ == Dialog::export_layer &&
+                                  Session::export_needs_consent(path, export_choices.at(export_).layer);
+    }
+    return asks_consent_;
+}
+
+std::optional<fs::path> Dialogs::choose_file(Desk& desk, const char* verb) {
     show_wrapped(io::utf8(folder_), faint_color);
     std::optional<Entry> opened;
     ImGui::BeginChild("files", {0, std::min(desk.pixels(230), ImGui::GetIO().DisplaySize.y / 3)}, true);
@@ -183,9 +195,11 @@ std::optional<fs::path> Dialogs::choose_file(Desk& desk, const char* verb, bool 
     if (shown_ == Dialog::save_as && !is_folder && !has_ending(path, {".toml"})) {
         path += ".toml";
     }
-    const bool replaces = writes && !is_folder && fs::exists(path, ignored);
+    const bool replaces = needs_consent(desk.session, path);
     if (replaces) {
-        show("A file of this name is there already.", chosen_color);
+        show_wrapped(
+            "Replacing this file loses it: it is not an earlier output of this kind, as Tarn left it.",
+            chosen_color);
     }
     const int given = answer(desk, {replaces ? "Replace" : verb, "Cancel"});
     if (given == 1) {
@@ -206,7 +220,7 @@ void Dialogs::draw_import(Desk& desk) {
     ImGui::Checkbox("Outlines as lakes", &lakes_);
     ImGui::SetNextItemWidth(-1);
     ImGui::InputTextWithHint("##where", "Only where, such as waterway = 'river'", &where_);
-    if (const auto path = choose_file(desk, "Import", false)) {
+    if (const auto path = choose_file(desk, "Import")) {
         desk.session.import(*path, rivers_, lakes_, where_);
     }
 }
@@ -222,8 +236,8 @@ void Dialogs::draw_export(Desk& desk) {
         }
         ImGui::EndCombo();
     }
-    if (const auto path = choose_file(desk, "Export", true)) {
-        desk.session.export_to(*path, export_choices.at(export_).layer);
+    if (const auto path = choose_file(desk, "Export")) {
+        desk.session.export_to(*path, export_choices.at(export_).layer, consent());
     }
 }
 
@@ -263,13 +277,13 @@ void Dialogs::draw(Desk& desk) {
         ask_to_save(desk, name);
         break;
     case Dialog::open:
-        if (const auto path = choose_file(desk, "Open", false)) {
+        if (const auto path = choose_file(desk, "Open")) {
             session.open(*path);
         }
         break;
     case Dialog::save_as:
-        if (const auto path = choose_file(desk, "Save", true)) {
-            session.save_as(*path);
+        if (const auto path = choose_file(desk, "Save")) {
+            session.save_as(*path, consent());
         }
         break;
     case Dialog::import_map:

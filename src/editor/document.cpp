@@ -2,6 +2,7 @@
 
 #include "core/try.hpp"
 #include "io/files.hpp"
+#include "io/outputs.hpp"
 #include "io/scene_keys.hpp"
 
 #include <tarn/environment_io.hpp>
@@ -235,20 +236,27 @@ Result<void> Document::write(const fs::path& path, const std::string& text) {
 
 Result<fs::path> Document::save() {
     fs::path kept;
-    if (const Result<std::string> found = io::read_bytes(path_); found && *found != known_bytes_) {
-        kept = unused_path(path_.parent_path(), io::utf8(path_.stem()) + ".replaced", ".toml");
-        TARN_TRY(write_text(kept, *found));
+    if (std::error_code ignored; fs::is_regular_file(path_, ignored)) {
+        TARN_ASSIGN(const std::string found, io::read_bytes(path_));
+        if (found != known_bytes_) {
+            kept = unused_path(path_.parent_path(), io::utf8(path_.stem()) + ".replaced", ".toml");
+            TARN_TRY(write_text(kept, found));
+        }
     }
     TARN_TRY(write(path_, committed_->text));
     return kept;
 }
 
-Result<void> Document::save_as(const fs::path& path) {
+bool Document::is_at(const fs::path& path) const {
+    std::error_code ignored;
+    return fs::equivalent(path, path_, ignored);
+}
+
+Result<void> Document::save_as(const fs::path& path, Replace replace) {
+    TARN_TRY(check_not_read(path, scene()));
+    TARN_TRY(io::check_output({path, replace, io::OutputKind::scene}));
     const fs::path target = whole_path(path);
     std::error_code ignored;
-    if (fs::equivalent(target, scene().terrain_file, ignored)) {
-        return Error{"is the scene's own terrain; name another file to write", io::utf8(path)};
-    }
     const fs::path from = path_.parent_path();
     const bool same_folder = fs::equivalent(from, target.parent_path(), ignored);
     const auto move = [&](const std::string& text) {

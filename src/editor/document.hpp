@@ -5,6 +5,7 @@
 #include "io/scene_memo.hpp"
 
 #include <tarn/io.hpp>
+#include <tarn/replace.hpp>
 
 #include <functional>
 
@@ -71,7 +72,10 @@ public:
     Result<std::filesystem::path> save();
 
     /// Relative paths, those of the history too, are changed to lead to the same files.
-    Result<void> save_as(const std::filesystem::path& path);
+    Result<void> save_as(const std::filesystem::path& path, Replace replace = Replace::own);
+
+    /// Whether `path` is this scene's file, under any name.
+    [[nodiscard]] bool is_at(const std::filesystem::path& path) const;
 
     /// Reports each change of the file once, and follows one of the terrain.
     DiskChange check_disk();

@@ -59,7 +59,9 @@ private:
 
     void begin(const Session& session);
     void browse(const std::filesystem::path& folder);
-    std::optional<std::filesystem::path> choose_file(Desk& desk, const char* verb, bool writes);
+    std::optional<std::filesystem::path> choose_file(Desk& desk, const char* verb);
+    bool needs_consent(const Session& session, const std::filesystem::path& path);
+    [[nodiscard]] Replace consent() const { return asks_consent_ ? Replace::anything : Replace::own; }
     void draw_import(Desk& desk);
     void draw_export(Desk& desk);
 
@@ -71,6 +73,8 @@ private:
     bool lakes_ = true;
     std::string where_;
     std::size_t export_ = 0;
+    std::pair<std::filesystem::path, std::size_t> examined_; // the path and the export that the next is about
+    bool asks_consent_ = false;
 };
 
 /// Whether its ending is that of a file of lines or outlines.

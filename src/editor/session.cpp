@@ -1,6 +1,7 @@
 #include "editor/session.hpp"
 
 #include "core/try.hpp"
+#include "io/export_output.hpp"
 #include "io/files.hpp"
 
 #include <fmt/core.h>
@@ -22,6 +23,16 @@ bool is_ready(const std::future<Value>& job) {
 
 std::string file_name(const fs::path& path) {
     return io::utf8(path.filename());
+}
+
+/// Of a layer, or else of the world file.
+io::Output output_of(const fs::path& path, std::optional<Layer> layer, Replace replace) {
+    return layer ? io::output_of({.layer = *layer, .path = path, .replace = replace}, true)
+                 : io::Output{path, replace, io::OutputKind::world};
+}
+
+bool needs_consent(const io::Output& output) {
+    return !io::check_output(output) && io::check_output({output.path, Replace::anything});
 }
 
 /// Half way down in water that is deep, and near `around`.
@@ -353,8 +364,11 @@ bool Session::save() {
     return true;
 }
 
-bool Session::save_as(const fs::path& path) {
-    if (!check(document.save_as(path))) {
+bool Session::save_as(const fs::path& path, Replace replace) {
+    if (document.is_at(path)) {
+        return save();
+    }
+    if (!check(document.save_as(path, replace))) {
         return false;
     }
     say("Saved " + io::utf8(document.path()));
@@ -378,11 +392,27 @@ void Session::import(const fs::path& path, bool rivers, bool lakes, const std::s
                     file_name(path), imported->left_out.empty() ? "" : "\n", imported->left_out));
 }
 
-void Session::export_to(const fs::path& path, std::optional<Layer> layer) {
-    if (std::error_code ignored; fs::equivalent(path, document.path(), ignored)) {
-        check(Error{"is the scene itself; name another file to write", io::utf8(path)});
-    } else if (check(check_not_read(path, scene())) && (!layer || check(check_export({*layer, path})))) {
-        wanted_exports_.push_back({path, layer});
+bool Session::saving_needs_consent(const fs::path& path) const {
+    return !document.is_at(path) && needs_consent({path, Replace::own, io::OutputKind::scene});
+}
+
+bool Session::export_needs_consent(const fs::path& path, std::optional<Layer> layer) {
+    return needs_consent(output_of(path, layer, Replace::own));
+}
+
+Result<void> Session::check_wanted(const Export& wanted) const {
+    const fs::path& path = wanted.output.path;
+    if (document.is_at(path)) {
+        return Error{"is the scene itself; name another file to write", io::utf8(path)};
+    }
+    TARN_TRY(check_not_read(path, scene()));
+    TARN_TRY(wanted.layer ? check_export({*wanted.layer, path}) : Result<void>{});
+    return io::check_output(wanted.output);
+}
+
+void Session::export_to(const fs::path& path, std::optional<Layer> layer, Replace replace) {
+    if (const Export wanted{output_of(path, layer, replace), layer}; check(check_wanted(wanted))) {
+        wanted_exports_.push_back(wanted);
         baker.allow_solving(true);
     }
 }
@@ -395,18 +425,22 @@ void Session::start_export() {
                     (bake.error ? bake.error->message : "the flow is not solved")});
         return;
     }
+    if (!check(check_wanted(wanted))) { // the scene may have come to read the file since
+        return;
+    }
     const auto write = [wanted, baked = bake.baked, tasks = services_.tasks]() -> Result<std::string> {
-        std::string said = "Exported " + io::utf8(wanted.path);
+        std::string said = "Exported " + io::utf8(wanted.output.path);
         if (wanted.layer) {
             // A world of its own, as an export changes which tiles are loaded.
             TARN_ASSIGN(World world, open_shared(baked->bytes, tasks));
-            TARN_ASSIGN(const Exported done, export_layer(world, baked->version->terrain.get(),
-                                                          {*wanted.layer, wanted.path}, tasks));
+            const ExportDesc desc{
+                .layer = *wanted.layer, .path = wanted.output.path, .replace = wanted.output.replace};
+            TARN_ASSIGN(const Exported done, export_layer(world, baked->version->terrain.get(), desc, tasks));
             for (const std::string& warning : done.warnings) {
                 said += "\n" + warning;
             }
         } else {
-            TARN_TRY(write_file(wanted.path, *baked->bytes));
+            TARN_TRY(io::write_output(wanted.output, *baked->bytes));
         }
         return said;
     };

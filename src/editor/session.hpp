@@ -4,6 +4,7 @@
 #include "editor/baker.hpp"
 #include "editor/edits.hpp"
 #include "editor/navigator.hpp"
+#include "io/outputs.hpp"
 
 #include <tarn/export.hpp>
 
@@ -82,12 +83,18 @@ public:
 
     void show(Dialog next);
     bool save();
-    bool save_as(const std::filesystem::path& path);
+    bool save_as(const std::filesystem::path& path, Replace replace = Replace::own);
     void open(const std::filesystem::path& path);
     void import(const std::filesystem::path& path, bool rivers, bool lakes, const std::string& where);
 
     /// A layer, or else the world file. It is written in its turn, once edits and bake have come to rest.
-    void export_to(const std::filesystem::path& path, std::optional<Layer> layer);
+    void export_to(const std::filesystem::path& path, std::optional<Layer> layer,
+                   Replace replace = Replace::own);
+
+    /// Whether saving or exporting there would replace a file that only `Replace::anything` may.
+    [[nodiscard]] bool saving_needs_consent(const std::filesystem::path& path) const;
+    [[nodiscard]] static bool export_needs_consent(const std::filesystem::path& path,
+                                                   std::optional<Layer> layer);
 
     /// Runs `action` at once if all is saved, and otherwise asks first.
     void after_saving(std::function<void()> action);
@@ -113,13 +120,14 @@ public:
 
 private:
     struct Export {
-        std::filesystem::path path;
+        io::Output output;
         std::optional<Layer> layer;
     };
 
     void begin();
     void watch_disk();
     bool collect_jobs();
+    [[nodiscard]] Result<void> check_wanted(const Export& wanted) const;
     void start_export();
 
     Services services_;

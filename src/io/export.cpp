@@ -1,9 +1,10 @@
 // Layers as images, and props as a table. All of it is read through the queries that gameplay uses.
 #include "core/try.hpp"
 #include "io/export_mesh.hpp"
+#include "io/export_output.hpp"
 #include "io/files.hpp"
 #include "io/gltf.hpp"
-#include "io/image_files.hpp"
+#include "io/image_writers.hpp"
 #include "world/state.hpp"
 
 #include <tarn/csv.hpp>
@@ -24,15 +25,11 @@ constexpr float no_data = std::numeric_limits<float>::quiet_NaN();
 constexpr double furthest_m = 1e6;
 constexpr double most_default_side = 8193; // the largest landscape that engines commonly take
 constexpr double block_cells = 2048;       // of the bake; the tiles of one such square are in memory at once
-
-struct Band {
-    const char* name;
-    const char* unit;
-};
+constexpr double least_block_cells = 256;  // narrower blocks would load the same tiles over and over
 
 struct LayerForm {
     std::vector<std::string_view> endings;
-    std::vector<Band> bands{};
+    std::vector<BandLabel> bands{};
 };
 
 LayerForm form_of(Layer layer) {
@@ -111,43 +108,83 @@ Result<Exported> lay_grid(const WorldInfo& info, const ExportDesc& desc) {
     return grid;
 }
 
+/// A layer's values, a strip of rows at a time.
 class Sampler {
 public:
-    Sampler(const Terrain* terrain, Layer layer, const Exported& grid)
-        : terrain_(terrain), layer_(layer), grid_(grid), bands_(form_of(layer).bands.size()) {}
+    Sampler(World& world, const Terrain* terrain, Layer layer, const Exported& grid, const Tasks& tasks)
+        : world_(world), terrain_(terrain), layer_(layer), grid_(grid), tasks_(tasks),
+          bands_(form_of(layer).bands.size()) {}
 
-    /// By rows, with the bands of a pixel side by side.
-    Result<std::vector<float>> sample(World& world, const Tasks& tasks) const {
-        std::vector<float> values(bands_ * grid_.columns * grid_.rows);
-        const double block_m = block_cells * world.info().cell_m;
+    /// The lowest and the highest value of any band, at the cost of sampling them all.
+    Result<std::array<float, 2>> measure() {
+        for (int top = 0; top < grid_.rows; top += strip_rows) {
+            tasks_.report("Measuring", static_cast<double>(top) / grid_.rows);
+            TARN_TRY(sample_strip(top, std::min(strip_rows, grid_.rows - top)));
+        }
+        return range_;
+    }
+
+    /// As `measure`, of what has been sampled so far.
+    [[nodiscard]] std::array<float, 2> range() const { return range_; }
+
+    Strips floats() {
+        return {grid_.columns, grid_.rows, static_cast<int>(bands_), SampleType::float32,
+                [this](int top, int count) -> Result<std::span<const std::byte>> {
+                    tasks_.report("Exporting", static_cast<double>(top) / grid_.rows);
+                    TARN_TRY(sample_strip(top, count));
+                    return std::as_bytes(std::span(values_));
+                }};
+    }
+
+    /// `encode` turns the bands of one pixel into an array of codes.
+    template <class Encode>
+    Strips codes(Encode encode) {
+        using Pixel = decltype(encode(std::span<const float>()));
+        return {grid_.columns, grid_.rows, std::tuple_size_v<Pixel>, sample_type<typename Pixel::value_type>,
+                [this, encode, source = floats(), pixels = std::vector<Pixel>()](
+                    int top, int count) mutable -> Result<std::span<const std::byte>> {
+                    TARN_TRY(source.read(top, count));
+                    pixels.resize(values_.size() / bands_);
+                    for (std::size_t index = 0; index < pixels.size(); ++index) {
+                        pixels[index] = encode(std::span(values_).subspan(index * bands_, bands_));
+                    }
+                    return std::as_bytes(std::span(pixels));
+                }};
+    }
+
+private:
+    /// In blocks that are about square, as tiles are loaded within a circle.
+    Result<void> sample_strip(int top, int rows) {
+        values_.resize(bands_ * grid_.columns * rows);
+        const double bake_cell_m = world_.info().cell_m;
+        const double block_m =
+            std::clamp(rows * grid_.cell_m.z, least_block_cells * bake_cell_m, block_cells * bake_cell_m);
         const auto across = static_cast<int>(std::clamp(block_m / grid_.cell_m.x, 1.0, 1.0 * grid_.columns));
-        const auto down = static_cast<int>(std::clamp(block_m / grid_.cell_m.z, 1.0, 1.0 * grid_.rows));
+        const auto down = static_cast<int>(std::clamp(std::round(block_m / grid_.cell_m.z), 1.0, 1.0 * rows));
         const double radius_m = std::hypot((across - 1) * grid_.cell_m.x, (down - 1) * grid_.cell_m.z) / 2;
-        for (int top = 0; top < grid_.rows; top += down) {
-            tasks.report("Exporting", static_cast<double>(top) / grid_.rows);
+        for (int row = 0; row < rows; row += down) {
             for (int left = 0; left < grid_.columns; left += across) {
-                const Xz middle = place_of(left + (across - 1) / 2.0, top + (down - 1) / 2.0);
-                TARN_TRY(world.load_around({&middle, 1}, radius_m + world.info().cell_m, tasks));
-                const Snapshot loaded = world.snapshot();
-                std::vector<Result<void>> outcomes(std::min(down, grid_.rows - top));
-                tasks.run(outcomes.size(), [&](std::size_t index) {
-                    const std::size_t first = ((top + index) * grid_.columns + left) * bands_;
+                const Xz middle = place_of(left + (across - 1) / 2.0, top + row + (down - 1) / 2.0);
+                TARN_TRY(world_.load_around({&middle, 1}, radius_m + bake_cell_m, tasks_));
+                const Snapshot loaded = world_.snapshot();
+                std::vector<Result<void>> outcomes(std::min(down, rows - row));
+                tasks_.run(outcomes.size(), [&](std::size_t index) {
+                    const std::size_t first = ((row + index) * grid_.columns + left) * bands_;
                     outcomes[index] =
-                        sample_row(loaded, left, top + static_cast<int>(index),
-                                   {&values[first], std::min(across, grid_.columns - left) * bands_});
+                        sample_row(loaded, left, top + row + static_cast<int>(index),
+                                   {&values_[first], std::min(across, grid_.columns - left) * bands_});
                 });
                 for (const Result<void>& outcome : outcomes) {
                     TARN_TRY(outcome);
                 }
             }
         }
-        if (terrain_ != nullptr && terrain_->paged) {
-            TARN_TRY(terrain_->paged->status());
+        for (const float value : values_) {
+            range_ = {std::min(range_.front(), value), std::max(range_.back(), value)};
         }
-        return values;
+        return terrain_ != nullptr && terrain_->paged ? terrain_->paged->status() : Result<void>{};
     }
 
-private:
     [[nodiscard]] Xz place_of(double column, double row) const {
         return {grid_.origin_m.x + (column + 0.5) * grid_.cell_m.x,
                 grid_.origin_m.z + (row + 0.5) * grid_.cell_m.z};
@@ -200,99 +237,78 @@ private:
         }
     }
 
+    World& world_;
     const Terrain* terrain_;
     Layer layer_;
     const Exported& grid_;
+    const Tasks& tasks_;
     std::size_t bands_;
+    std::vector<float> values_; // of a strip: by rows, with the bands of a pixel side by side
+    std::array<float, 2> range_{HUGE_VALF, -HUGE_VALF};
 };
 
-Result<void> write_geotiff(const ExportDesc& desc, const MapFrame& map, const Exported& grid,
-                           const Samples& samples) {
-    const auto describe = [&](GDALDatasetH dataset) {
-        const double unit_m = map.metres_per_unit;
-        std::array affine{map.easting + grid.origin_m.x / unit_m,
-                          grid.cell_m.x / unit_m,
-                          0.0,
-                          map.northing - grid.origin_m.z / unit_m,
-                          0.0,
-                          -grid.cell_m.z / unit_m};
-        GDALSetGeoTransform(dataset, affine.data());
-        GDALSetProjection(dataset, map.crs.c_str());
-        int number = 0;
-        for (const Band& label : form_of(desc.layer).bands) {
-            GDALRasterBandH band = GDALGetRasterBand(dataset, ++number);
-            GDALSetDescription(band, label.name);
-            GDALSetRasterUnitType(band, label.unit);
-            GDALSetRasterNoDataValue(band, no_data);
-        }
-    };
-    return write_with_gdal(desc.path, samples, "GTiff",
-                           {"TILED=YES", "COMPRESS=DEFLATE", "PREDICTOR=3", "ZLEVEL=3", "BIGTIFF=IF_SAFER"},
-                           describe);
+Georeference georeference_of(Layer layer, const MapFrame& map, const Exported& grid) {
+    const double unit_m = map.metres_per_unit;
+    return {{map.easting + grid.origin_m.x / unit_m, grid.cell_m.x / unit_m, 0.0,
+             map.northing - grid.origin_m.z / unit_m, 0.0, -grid.cell_m.z / unit_m},
+            map.crs,
+            form_of(layer).bands};
 }
 
-template <class Code>
-Result<void> write_codes(const ExportDesc& desc, const Exported& grid, const std::vector<Code>& codes) {
-    const auto bands = static_cast<int>(codes.size() / grid.columns / grid.rows);
-    return write_with_gdal(
-        desc.path, {codes.data(), grid.columns, grid.rows, bands, sizeof(Code) == 1 ? GDT_Byte : GDT_UInt16},
-        "PNG", {"ZLEVEL=3"});
-}
-
-Result<void> write_16_bit(const ExportDesc& desc, std::span<const float> heights_m, Exported& grid) {
-    const auto [lowest, highest] = std::ranges::minmax(heights_m);
-    const std::array<double, 2> own{std::floor(lowest), std::max(std::ceil(highest), std::floor(lowest) + 1)};
-    const auto [black_m, white_m] = grid.height_range_m.emplace(desc.height_range_m.value_or(own));
-    if (lowest < black_m || highest > white_m) {
+Result<void> write_16_bit(const ExportDesc& desc, const Output& output, Sampler& heights, Exported& grid) {
+    grid.height_range_m = desc.height_range_m;
+    if (!grid.height_range_m) {
+        TARN_ASSIGN(const auto own_m, heights.measure());
+        const double floor_m = std::floor(own_m.front());
+        grid.height_range_m = {floor_m, std::max<double>(std::ceil(own_m.back()), floor_m + 1)};
+    }
+    const double black_m = grid.height_range_m->front();
+    const double white_m = grid.height_range_m->back();
+    const Strips codes = heights.codes([&](std::span<const float> height_m) {
+        const double share = std::clamp((height_m[0] - black_m) / (white_m - black_m), 0.0, 1.0);
+        return std::array{static_cast<std::uint16_t>(std::lround(share * UINT16_MAX))};
+    });
+    TARN_TRY(ending_of(desc) == ".png" ? write_as_png(output, codes) : write_as_r16(output, codes));
+    if (const auto [lowest, highest] = heights.range(); lowest < black_m || highest > white_m) {
         grid.warnings.push_back(fmt::format(
             "heights run from {:.2f} to {:.2f} m, and are cut off at the range given", lowest, highest));
     }
-    std::vector<std::uint16_t> codes(heights_m.size());
-    for (std::size_t index = 0; index < codes.size(); ++index) {
-        const double share = std::clamp((heights_m[index] - black_m) / (white_m - black_m), 0.0, 1.0);
-        codes[index] = static_cast<std::uint16_t>(std::lround(share * UINT16_MAX));
-    }
-    if (ending_of(desc) == ".png") {
-        return write_codes(desc, grid, codes);
-    }
-    for (std::uint16_t& code : codes) {
-        CPL_LSBPTR16(&code);
-    }
-    return write_file(desc.path, std::as_bytes(std::span(codes)));
+    return {};
 }
 
-Result<void> write_flow_map(const ExportDesc& desc, std::span<const float> flow_mps, Exported& grid) {
-    const double fastest_mps =
-        std::abs(std::ranges::max(flow_mps, {}, [](float value) { return std::abs(value); }));
+Result<void> write_flow_map(const ExportDesc& desc, const Output& output, Sampler& flow, Exported& grid) {
+    const auto fastest_mps = [&] { return double{std::max(-flow.range().front(), flow.range().back())}; };
+    if (!desc.max_speed_mps) {
+        TARN_TRY(flow.measure());
+    }
     const double full_mps = grid.max_speed_mps.emplace(
-        desc.max_speed_mps.value_or(std::max(std::ceil(10 * fastest_mps), 1.0) / 10));
-    if (fastest_mps > full_mps) {
-        grid.warnings.push_back(fmt::format(
-            "flow reaches {:.2f} m/s along an axis, and is slowed to the most given", fastest_mps));
-    }
-    std::vector<std::uint8_t> codes(flow_mps.size() / 2 * 3);
-    for (std::size_t pixel = 0; pixel < flow_mps.size() / 2; ++pixel) {
-        const double red = flow_mps[2 * pixel];
-        const double green = desc.green_north ? -flow_mps[2 * pixel + 1] : flow_mps[2 * pixel + 1];
+        desc.max_speed_mps.value_or(std::max(std::ceil(10 * fastest_mps()), 1.0) / 10));
+    const Strips codes = flow.codes([&](std::span<const float> flow_mps) {
+        const double red = flow_mps[0];
+        const double green = desc.green_north ? -flow_mps[1] : flow_mps[1];
         const double unit_mps = std::max({full_mps, std::abs(red), std::abs(green)}); // keeps the direction
-        codes[3 * pixel] = static_cast<std::uint8_t>(128 + std::lround(127 * red / unit_mps));
-        codes[3 * pixel + 1] = static_cast<std::uint8_t>(128 + std::lround(127 * green / unit_mps));
+        return std::array{static_cast<std::uint8_t>(128 + std::lround(127 * red / unit_mps)),
+                          static_cast<std::uint8_t>(128 + std::lround(127 * green / unit_mps)),
+                          std::uint8_t{0}};
+    });
+    TARN_TRY(write_as_png(output, codes));
+    if (fastest_mps() > full_mps) {
+        grid.warnings.push_back(fmt::format(
+            "flow reaches {:.2f} m/s along an axis, and is slowed to the most given", fastest_mps()));
     }
-    return write_codes(desc, grid, codes);
+    return {};
 }
 
-Result<void> write_splat_map(const ExportDesc& desc, std::span<const float> materials, const Exported& grid) {
-    std::vector<std::uint8_t> codes(materials.size() / 3 * 4);
-    for (std::size_t pixel = 0; pixel < materials.size() / 3; ++pixel) {
-        if (const auto bed = static_cast<std::size_t>(materials[3 * pixel]); bed >= 1 && bed <= 4) {
-            codes[4 * pixel + bed - 1] = UINT8_MAX;
-        }
+std::array<std::uint8_t, 4> splat_of(std::span<const float> material) {
+    std::array<std::uint8_t, 4> codes{};
+    if (const auto bed = static_cast<std::size_t>(material[0]); bed >= 1 && bed <= codes.size()) {
+        codes[bed - 1] = UINT8_MAX;
     }
-    return write_codes(desc, grid, codes);
+    return codes;
 }
 
-Result<void> export_image(World& world, const Terrain* terrain, const ExportDesc& desc, const Tasks& tasks,
-                          Exported& grid) {
+Result<void> export_image(World& world, const Terrain* terrain, const ExportDesc& desc, const Output& output,
+                          const Tasks& tasks, Exported& grid) {
     if (desc.layer == Layer::terrain && terrain == nullptr) {
         constexpr std::string_view cause = "a world file holds only the ground in and beside water";
         if (is_16_bit(desc)) {
@@ -302,24 +318,24 @@ Result<void> export_image(World& world, const Terrain* terrain, const ExportDesc
         grid.warnings.push_back(
             fmt::format("{}, so the rest has no data; export from the scene for all of it", cause));
     }
-    TARN_ASSIGN(const std::vector<float> values, Sampler(terrain, desc.layer, grid).sample(world, tasks));
-    const Samples samples{values.data(), grid.columns, grid.rows,
-                          static_cast<int>(form_of(desc.layer).bands.size())};
+    Sampler sampler(world, terrain, desc.layer, grid, tasks);
     if (ending_of(desc) == ".tif") {
-        return write_geotiff(desc, world.info().map, grid, samples);
+        const Georeference map = georeference_of(desc.layer, world.info().map, grid);
+        return write_as_tiff(output, sampler.floats(), &map);
     }
     if (ending_of(desc) == ".exr") {
-        return write_with_tinyexr(desc.path, samples);
+        return write_as_exr(output, sampler.floats());
     }
     if (desc.layer == Layer::terrain) {
-        return write_16_bit(desc, values, grid);
+        return write_16_bit(desc, output, sampler, grid);
     }
-    return desc.layer == Layer::flow ? write_flow_map(desc, values, grid)
-                                     : write_splat_map(desc, values, grid);
+    return desc.layer == Layer::flow ? write_flow_map(desc, output, sampler, grid)
+                                     : write_as_png(output, sampler.codes(splat_of));
 }
 
 /// The props in the area, in the world's order, and the body that each stands in or beside.
-Result<std::size_t> export_props(World& world, const ExportDesc& desc, const Tasks& tasks) {
+Result<std::size_t> export_props(World& world, const ExportDesc& desc, const Output& output,
+                                 const Tasks& tasks) {
     constexpr std::string_view kinds[] = {"boulder", "log", "reeds", "tree", "model"};
     const Snapshot start = world.snapshot();
     const WorldInfo& info = start.info();
@@ -360,7 +376,7 @@ Result<std::size_t> export_props(World& world, const ExportDesc& desc, const Tas
                         info.map.easting + at.x / info.map.metres_per_unit,
                         info.map.northing - at.z / info.map.metres_per_unit);
     }
-    TARN_TRY(write_file(desc.path, std::as_bytes(std::span(text))));
+    TARN_TRY(write_output(output, std::as_bytes(std::span(text))));
     return bodies.size();
 }
 
@@ -418,13 +434,15 @@ Result<Exported> export_layer(World& world, const Terrain* terrain, const Export
                               const Tasks& tasks) {
     return io::without_exceptions(desc.path, [&]() -> Result<Exported> {
         TARN_TRY(check_export(desc));
+        const io::Output output = io::output_of(desc, terrain != nullptr);
+        TARN_TRY(io::check_output(output));
         TARN_ASSIGN(Exported grid, io::lay_grid(world.info(), desc));
         if (desc.layer == Layer::mesh) {
-            TARN_ASSIGN(grid.count, io::export_mesh(world, grid, desc.path, tasks));
+            TARN_ASSIGN(grid.count, io::export_mesh(world, grid, output, tasks));
         } else if (desc.layer == Layer::props) {
-            TARN_ASSIGN(grid.count, io::export_props(world, desc, tasks));
+            TARN_ASSIGN(grid.count, io::export_props(world, desc, output, tasks));
         } else {
-            TARN_TRY(io::export_image(world, terrain, desc, tasks, grid));
+            TARN_TRY(io::export_image(world, terrain, desc, output, tasks, grid));
         }
         return grid;
     });

@@ -5,11 +5,10 @@
 #include "io/files.hpp"
 #include "world/state.hpp"
 
-#include <tarn/io.hpp>
-
 #include <tiny_gltf.h>
 
 #include <algorithm>
+#include <cstring>
 #include <map>
 #include <sstream>
 
@@ -90,6 +89,29 @@ void add_layer(const LayerEntry& layer, const Exported& grid, BodyMeshes& meshes
     }
 }
 
+/// The mark opens the JSON, in the `extras` that glTF leaves to each program.
+Result<void> write_with_mark(const Output& output, std::string_view file, bool binary) {
+    constexpr std::array<std::size_t, 2> glb_lengths_at{8, 12}; // of the file, and of its JSON chunk
+    constexpr std::size_t glb_json_at = 20;
+    constexpr std::size_t glb_alignment = 4;
+    constexpr std::string_view opening = R"("extras":{"mark":")";
+    std::string closing = R"("},)";
+    const auto added = [&] { return opening.size() + mark_length(output.kind) + closing.size(); };
+    closing.append((glb_alignment - added() % glb_alignment) % glb_alignment, ' ');
+    std::string start(file.substr(0, file.find('{', binary ? glb_json_at : 0) + 1));
+    if (binary) {
+        for (const std::size_t at : glb_lengths_at) {
+            std::uint32_t length = 0;
+            std::memcpy(&length, &start[at], sizeof length);
+            length += static_cast<std::uint32_t>(added());
+            std::memcpy(&start[at], &length, sizeof length);
+        }
+    }
+    closing += file.substr(start.size());
+    TARN_TRY(write_marked(output, start += opening, closing));
+    return {};
+}
+
 class GltfBuilder {
 public:
     GltfBuilder(const WorldInfo& info, const Exported& grid) : info_(info), grid_(grid) {
@@ -134,13 +156,13 @@ public:
         file_.scenes.back().nodes.push_back(index);
     }
 
-    Result<void> write(const std::filesystem::path& path) {
+    Result<void> write(const Output& output) {
         std::ostringstream stream;
-        const bool binary = lower_case(utf8(path.extension())) == ".glb";
+        const bool binary = lower_case(utf8(output.path.extension())) == ".glb";
         if (!tinygltf::TinyGLTF().WriteGltfSceneToStream(&file_, stream, !binary, binary)) {
-            return Error{"cannot be encoded as glTF", utf8(path)};
+            return Error{"cannot be encoded as glTF", utf8(output.path)};
         }
-        return write_file(path, std::as_bytes(std::span(stream.view())));
+        return write_with_mark(output, stream.view(), binary);
     }
 
 private:
@@ -186,7 +208,7 @@ private:
 
 } // namespace
 
-Result<std::size_t> export_mesh(World& world, const Exported& grid, const std::filesystem::path& path,
+Result<std::size_t> export_mesh(World& world, const Exported& grid, const Output& output,
                                 const Tasks& tasks) {
     const Snapshot start = world.snapshot();
     const WorldInfo& info = start.info();
@@ -206,7 +228,7 @@ Result<std::size_t> export_mesh(World& world, const Exported& grid, const std::f
     }
     if (meshes.empty()) {
         return Error{"would hold no triangles, as there is no water in the area; add some, or move the area",
-                     utf8(path)};
+                     utf8(output.path)};
     }
     GltfBuilder builder(info, grid);
     std::size_t triangles = 0;
@@ -214,7 +236,7 @@ Result<std::size_t> export_mesh(World& world, const Exported& grid, const std::f
         builder.add(info.bodies[body], mesh);
         triangles += mesh.indices.size() / 3;
     }
-    TARN_TRY(builder.write(path));
+    TARN_TRY(builder.write(output));
     return triangles;
 }
 

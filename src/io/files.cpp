@@ -2,24 +2,14 @@
 
 #include "core/try.hpp"
 
-#include <tarn/io.hpp>
-
 #include <cpl_conv.h>
 #include <cpl_string.h>
 #include <fmt/core.h>
 
 #include <cerrno>
-#include <cstdio>
 #include <fstream>
 #include <memory>
-#include <random>
 #include <system_error>
-
-#ifdef _WIN32
-#include <io.h>
-#else
-#include <unistd.h>
-#endif
 
 namespace tarn::io {
 namespace fs = std::filesystem;
@@ -60,69 +50,6 @@ std::string from_utf16(std::string_view bytes, bool big_endian) {
         CPLRecodeFromWChar(units.c_str(), CPL_ENC_UTF16, CPL_ENC_UTF8), VSIFree);
     CPLPopErrorHandler();
     return text ? text.get() : "";
-}
-
-/// The standard library cannot wait for the disk.
-bool reached_disk(std::FILE* file) {
-#ifdef _WIN32
-    const int outcome = _commit(_fileno(file));
-#else
-    const int outcome = fsync(fileno(file));
-#endif
-    return outcome == 0 || errno == EINVAL; // of a pipe or a device, which has no disk
-}
-
-/// Returns once the bytes are on the disk. A rename that got there first would leave an empty file after a
-/// power cut.
-bool write_directly(const fs::path& path, std::span<const std::byte> bytes) {
-    errno = 0;
-#ifdef _WIN32
-    std::FILE* file = _wfopen(path.c_str(), L"wb");
-#else
-    std::FILE* file = std::fopen(path.c_str(), "wb");
-#endif
-    if (file == nullptr) {
-        return false;
-    }
-    const bool written = (bytes.empty() || std::fwrite(bytes.data(), bytes.size(), 1, file) == 1) &&
-                         std::fflush(file) == 0 && reached_disk(file);
-    return std::fclose(file) == 0 && written;
-}
-
-Result<void> replace_file(const fs::path& path, std::span<const std::byte> bytes) {
-    const auto refusal = [&](const std::string& reason) {
-        return Error{"cannot be written: " + reason, utf8(path)};
-    };
-    std::error_code failure;
-    const fs::file_status old = fs::status(path, failure);
-    if (fs::is_directory(old) || !path.has_filename()) {
-        return refusal("it is a folder; name a file in it");
-    }
-    if (path.has_parent_path() && !fs::is_directory(path.parent_path(), failure)) {
-        return refusal(fmt::format("there is no folder {}; create it first", utf8(path.parent_path())));
-    }
-    // Renaming over a pipe or a device would replace it with a file.
-    if (fs::is_other(old)) {
-        return write_directly(path, bytes) ? Result<void>{} : refusal(system_reason());
-    }
-
-    const fs::path target = fs::exists(old) ? fs::canonical(path) : path; // a link stays a link
-    const fs::path draft = target.parent_path() / fmt::format(".tarn-{:08x}.part", std::random_device{}());
-    std::string reason;
-    if (write_directly(draft, bytes)) {
-        if (fs::exists(old)) {
-            fs::permissions(draft, old.permissions(), failure);
-        }
-        fs::rename(draft, target, failure);
-        if (!failure) {
-            return {};
-        }
-        reason = failure.message();
-    } else {
-        reason = system_reason();
-    }
-    fs::remove(draft, failure);
-    return refusal(reason);
 }
 
 } // namespace
@@ -230,11 +157,3 @@ void warn(std::vector<std::string>* warnings, const Error& doubt) {
 }
 
 } // namespace tarn::io
-
-namespace tarn {
-
-Result<void> write_file(const std::filesystem::path& path, std::span<const std::byte> bytes) {
-    return io::without_exceptions(path, [&] { return io::replace_file(path, bytes); });
-}
-
-} // namespace tarn

@@ -1,4 +1,4 @@
-// Image readers and writers. Each writer encodes in memory, and leaves the disk to `write_file`.
+// Image readers. Whatever order a file stores its pixels in, they come out by rows from the top left.
 #include "core/try.hpp"
 #include "io/files.hpp"
 #include "io/gdal.hpp"
@@ -15,33 +15,12 @@
 #include <cmath>
 #include <cstdlib>
 #include <cstring>
+#include <sstream>
 
 namespace tarn {
 namespace {
 
 constexpr int channel_count = 3;
-
-template <class Channel>
-Result<void> check_size(const std::filesystem::path& path, const RgbImage<Channel>& image) {
-    if (image.width < 1 || image.height < 1 ||
-        image.channels.size() != static_cast<std::size_t>(image.width) * image.height * channel_count) {
-        return Error{
-            fmt::format("the image is {} x {} with {} values; it needs pixels, and three values for each",
-                        image.width, image.height, image.channels.size()),
-            io::utf8(path)};
-    }
-    return {};
-}
-
-template <class Channel>
-Result<void> write_through_gdal(const std::filesystem::path& path, const RgbImage<Channel>& image,
-                                GDALDataType type, const char* driver, const char* option) {
-    return io::without_exceptions(path, [&]() -> Result<void> {
-        TARN_TRY(check_size(path, image));
-        return io::write_with_gdal(
-            path, {image.channels.data(), image.width, image.height, channel_count, type}, driver, {option});
-    });
-}
 
 Result<void> check_sides(std::int64_t width, std::int64_t height) {
     if (width < 1 || height < 1 || width > max_image_side || height > max_image_side) {
@@ -63,20 +42,75 @@ Error unreadable_image() {
     return {"cannot be decoded; check that the file is whole"};
 }
 
+std::string_view text_of(std::span<const std::byte> bytes) {
+    return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
+}
+
+/// Half of a Radiance file's resolution line, such as "-Y 512". Its X runs to the right, and its Y up.
+struct RadianceAxis {
+    std::string name{};
+    int count = 0;
+
+    [[nodiscard]] bool is(char letter) const {
+        return name == std::string{'+', letter} || name == std::string{'-', letter};
+    }
+
+    /// The column, or the row from the top, of the pixel that is stored at `index` along this axis.
+    [[nodiscard]] std::size_t place_of(int index) const {
+        return name == "+X" || name == "-Y" ? index : count - 1 - index;
+    }
+};
+
 Result<RgbImage<float>> decode_radiance(std::span<const std::byte> bytes) {
-    RgbImage<float> image;
-    if (stbi_info_from_memory(start_of(bytes), length_of(bytes), &image.width, &image.height, nullptr) == 0) {
+    const std::string_view text = text_of(bytes);
+    const std::size_t blank_line = text.find("\n\n");
+    const std::size_t line_end =
+        blank_line == std::string::npos ? blank_line : text.find('\n', blank_line + 2);
+    if (line_end == std::string::npos) {
         return unreadable_image();
     }
+    RadianceAxis lines;
+    RadianceAxis along;
+    std::istringstream(std::string(text.substr(blank_line, line_end - blank_line))) >> lines.name >>
+        lines.count >> along.name >> along.count;
+    const bool by_rows = lines.is('Y') && along.is('X');
+    if (!by_rows && !(lines.is('X') && along.is('Y'))) {
+        return unreadable_image();
+    }
+    RgbImage<float> image{by_rows ? along.count : lines.count, by_rows ? lines.count : along.count};
     TARN_TRY(check_sides(image.width, image.height));
+
+    // stb takes only the usual order, so it is told that, and gives the pixels as they are stored.
+    const std::string usual = fmt::format("{}\n\n-Y {} +X {}{}", text.substr(0, blank_line), lines.count,
+                                          along.count, text.substr(line_end));
+    const auto usual_bytes = std::as_bytes(std::span(usual));
     const io::Owned<float*, stbi_image_free> values(stbi_loadf_from_memory(
-        start_of(bytes), length_of(bytes), &image.width, &image.height, nullptr, channel_count));
+        start_of(usual_bytes), length_of(usual_bytes), &along.count, &lines.count, nullptr, channel_count));
     if (!values) {
         return unreadable_image();
     }
-    image.channels.assign(values.get(), values.get() + static_cast<std::size_t>(image.width) * image.height *
-                                                           channel_count);
+    image.channels.resize(static_cast<std::size_t>(image.width) * image.height * channel_count);
+    const float* stored = values.get();
+    for (int line = 0; line < lines.count; ++line) {
+        const std::size_t first = lines.place_of(line) * (by_rows ? image.width : 1);
+        for (int index = 0; index < along.count; ++index, stored += channel_count) {
+            const std::size_t pixel = first + along.place_of(index) * (by_rows ? 1 : image.width);
+            std::copy_n(stored, channel_count, &image.channels[pixel * channel_count]);
+        }
+    }
     return image;
+}
+
+/// An OpenEXR file that claims increasing Y. The line order only says how blocks are stored, and each names
+/// its own rows, but tinyexr would turn the image, or each of its tiles, over for any other.
+std::string with_increasing_lines(std::span<const std::byte> bytes) {
+    using namespace std::string_view_literals;
+    constexpr std::string_view attribute = "lineOrder\0lineOrder\0\1\0\0\0"sv; // name, type and size
+    std::string file(text_of(bytes));
+    if (const std::size_t at = file.find(attribute); at != std::string::npos) {
+        file[at + attribute.size()] = '\0';
+    }
+    return file;
 }
 
 Result<RgbImage<float>> decode_exr(std::span<const std::byte> bytes) {
@@ -94,6 +128,8 @@ Result<RgbImage<float>> decode_exr(std::span<const std::byte> bytes) {
     const EXRBox2i& window = header.data_window;
     TARN_TRY(check_sides(std::int64_t{window.max_x} - window.min_x + 1,
                          std::int64_t{window.max_y} - window.min_y + 1));
+    const std::string reordered = header.line_order != 0 ? with_increasing_lines(bytes) : "";
+    bytes = reordered.empty() ? bytes : std::as_bytes(std::span(reordered));
     RgbImage<float> image;
     float* rgba = nullptr;
     if (LoadEXRFromMemory(&rgba, &image.width, &image.height, start_of(bytes), bytes.size(), nullptr) !=
@@ -115,6 +151,15 @@ Result<RgbImage<float>> decode_hdr(std::span<const std::byte> bytes) {
                                                                            : decode_exr(bytes);
 }
 
+/// stb heeds whether a TGA starts at the top or the bottom, but not whether it starts at the right.
+bool is_tga_from_the_right(std::span<const std::byte> bytes) {
+    constexpr std::size_t palette_type_at = 1; // 0 or 1, which no other format has here
+    constexpr std::size_t descriptor_at = 17;
+    constexpr std::byte right_to_left{0x10};
+    return bytes.size() > descriptor_at && bytes[palette_type_at] <= std::byte{1} &&
+           (bytes[descriptor_at] & right_to_left) == right_to_left;
+}
+
 template <class Image>
 Result<Image> load_image(const std::filesystem::path& path,
                          Result<Image> (*decode)(std::span<const std::byte>)) {
@@ -128,75 +173,13 @@ Result<Image> load_image(const std::filesystem::path& path,
 
 } // namespace
 
-Result<void> io::write_with_gdal(const std::filesystem::path& path, const Samples& samples,
-                                 const char* driver, std::vector<const char*> options,
-                                 const std::function<void(GDALDatasetH)>& describe) {
-    GdalScope gdal;
-    const MemoryFile encoded;
-    options.push_back(nullptr);
-    // GDAL's signatures lack const; it only reads the samples and the options.
-    const Dataset source = wrap_samples(const_cast<void*>(samples.values), samples.columns, samples.rows,
-                                        samples.bands, samples.type);
-    if (source && describe) {
-        describe(source.get());
-    }
-    Dataset copy(GDALCreateCopy(GDALGetDriverByName(driver), encoded.name(), source.get(), TRUE,
-                                const_cast<char**>(options.data()), nullptr, nullptr));
-    const bool created = copy != nullptr;
-    copy.reset();
-    if (const std::string failure = gdal.take_failure(); !created || !failure.empty()) {
-        return Error{"cannot be encoded: " + failure, utf8(path)};
-    }
-    return write_file(path, encoded.bytes());
-}
-
-Result<void> io::write_with_tinyexr(const std::filesystem::path& path, const Samples& samples) {
-    const std::string_view names = samples.bands == 1 ? "Y" : "BGR"; // OpenEXR wants alphabetical order
-    const std::size_t pixels = static_cast<std::size_t>(samples.columns) * samples.rows;
-    const auto* values = static_cast<const float*>(samples.values);
-    std::vector<float> planes(pixels * names.size());
-    std::array<unsigned char*, channel_count> plane_starts{};
-    std::array<EXRChannelInfo, channel_count> channels{};
-    for (std::size_t plane = 0; plane < names.size(); ++plane) {
-        channels[plane].name[0] = names[plane];
-        plane_starts[plane] = reinterpret_cast<unsigned char*>(&planes[plane * pixels]);
-        const auto band = static_cast<int>(names.size() - 1 - plane);
-        for (std::size_t pixel = 0; band < samples.bands && pixel < pixels; ++pixel) {
-            planes[plane * pixels + pixel] = values[pixel * samples.bands + band];
-        }
-    }
-
-    std::array<int, channel_count> types{};
-    types.fill(TINYEXR_PIXELTYPE_FLOAT);
-    EXRHeader header;
-    InitEXRHeader(&header);
-    header.num_channels = static_cast<int>(names.size());
-    header.channels = channels.data();
-    header.pixel_types = header.requested_pixel_types = types.data();
-    header.compression_type = TINYEXR_COMPRESSIONTYPE_ZIP;
-    EXRImage planar;
-    InitEXRImage(&planar);
-    planar.num_channels = header.num_channels;
-    planar.images = plane_starts.data();
-    planar.width = samples.columns;
-    planar.height = samples.rows;
-
-    unsigned char* encoded = nullptr;
-    const std::size_t size = SaveEXRImageToMemory(&planar, &header, &encoded, nullptr);
-    const std::unique_ptr<unsigned char, decltype(&std::free)> owner(encoded, std::free);
-    if (size == 0) {
-        return Error{"cannot be encoded as OpenEXR", utf8(path)};
-    }
-    return write_file(path, std::as_bytes(std::span(encoded, size)));
-}
-
 Result<RgbaImage> io::decode_rgba(std::span<const std::byte> bytes) {
     RgbaImage image;
     if (stbi_is_hdr_from_memory(start_of(bytes), length_of(bytes)) != 0 ||
         stbi_info_from_memory(start_of(bytes), length_of(bytes), &image.width, &image.height, nullptr) == 0) {
         return Error{"is not a whole PNG, JPEG, TGA or BMP; convert it to one of them"};
     }
-    TARN_TRY(check_sides(image.width, image.height));
+    TARN_TRY(check_sides(image.width, std::abs(std::int64_t{image.height}))); // a top-down BMP's is negative
     const Owned<stbi_uc*, stbi_image_free> values(stbi_load_from_memory(
         start_of(bytes), length_of(bytes), &image.width, &image.height, nullptr, STBI_rgb_alpha));
     if (!values) {
@@ -204,6 +187,11 @@ Result<RgbaImage> io::decode_rgba(std::span<const std::byte> bytes) {
     }
     image.pixels.resize(static_cast<std::size_t>(image.width) * image.height);
     std::memcpy(image.pixels.data(), values.get(), std::span(image.pixels).size_bytes());
+    if (is_tga_from_the_right(bytes)) {
+        for (auto row = image.pixels.begin(); row != image.pixels.end(); row += image.width) {
+            std::reverse(row, row + image.width);
+        }
+    }
     return image;
 }
 
@@ -213,26 +201,6 @@ Result<RgbImage<float>> load_hdr_image(const std::filesystem::path& path) {
 
 Result<RgbaImage> load_rgba_image(const std::filesystem::path& path) {
     return load_image(path, io::decode_rgba);
-}
-
-Result<void> write_png(const std::filesystem::path& path, const RgbImage<std::uint8_t>& image) {
-    return write_through_gdal(path, image, GDT_Byte, "PNG", "ZLEVEL=3");
-}
-
-Result<void> write_exr(const std::filesystem::path& path, const RgbImage<float>& image) {
-    return io::without_exceptions(path, [&]() -> Result<void> {
-        TARN_TRY(check_size(path, image));
-        return io::write_with_tinyexr(path,
-                                      {image.channels.data(), image.width, image.height, channel_count});
-    });
-}
-
-Result<void> write_tiff(const std::filesystem::path& path, const RgbImage<float>& image) {
-    return write_through_gdal(path, image, GDT_Float32, "GTiff", "PHOTOMETRIC=RGB");
-}
-
-Result<void> write_tiff(const std::filesystem::path& path, const RgbImage<double>& image) {
-    return write_through_gdal(path, image, GDT_Float64, "GTiff", "PHOTOMETRIC=RGB");
 }
 
 } // namespace tarn

@@ -6,7 +6,6 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include <algorithm>
 #include <array>
 #include <chrono>
 #include <cstring>
@@ -104,20 +103,14 @@ Result<void> run_guarded(double limit_s, const GuardedWork& work) {
         return Error{fmt::format("cannot run a process for the pack: {}", std::strerror(errno))};
     }
     if (WIFSIGNALED(status)) {
-        const std::string doing = harmless(slate->doing.data());
+        const std::string doing = slate->doing.data();
         return Error{doing.empty()
                          ? fmt::format("stopped: {}", strsignal(WTERMSIG(status)))
                          : fmt::format("the compiler or the driver gave up while {} ({}); code that nests "
                                        "very deeply or reads past an array can cause that",
                                        doing, strsignal(WTERMSIG(status)))};
     }
-    return WEXITSTATUS(status) == 0 ? Result<void>{} : Error{harmless(slate->error.data())};
-}
-
-std::string harmless(std::string text) {
-    std::ranges::replace_if(
-        text, [](unsigned char letter) { return (letter < ' ' && letter != '\n') || letter == 127; }, '?');
-    return text;
+    return WEXITSTATUS(status) == 0 ? Result<void>{} : Error{slate->error.data()};
 }
 
 } // namespace tarn::packs

@@ -10,10 +10,7 @@ namespace tarn::packs {
 
 using GuardedWork = std::function<Result<void>(const StepListener&)>;
 
-/// Each step that `work` names gets `limit_s`. It must not use the caller's threads. Errors are `harmless`.
+/// Each step that `work` names gets `limit_s`. It must not use the caller's threads.
 Result<void> run_guarded(double limit_s, const GuardedWork& work);
-
-/// Without control characters, by which a pack's own text could steer the terminal.
-std::string harmless(std::string text);
 
 } // namespace tarn::packs

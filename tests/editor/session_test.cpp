@@ -33,6 +33,43 @@ TEST_F(Editing, EveryExportIsWrittenAndNoneHoldsHalfADrag) {
     }
 }
 
+TEST_F(Editing, AnExportReplacesAFileOfTheUsersOnlyWithConsent) {
+    Session session(open(), {});
+    for (const std::optional<Layer> layer : {std::optional<Layer>(), std::optional(Layer::depth)}) {
+        const fs::path path = scratch.write(layer ? "depth.tif" : "world.tarn", "mine");
+        EXPECT_TRUE(Session::export_needs_consent(path, layer));
+        session.export_to(path, layer);
+        let_finish(session);
+        EXPECT_EQ(read_file(path), "mine");
+
+        session.export_to(path, layer, Replace::anything);
+        let_finish(session);
+        EXPECT_TRUE(read_file(path).starts_with(layer ? "II*" : "TARNWRLD"));
+        EXPECT_FALSE(Session::export_needs_consent(path, layer));
+    }
+    session.export_to(scratch / "late.tarn", std::nullopt);
+    scratch.write("late.tarn", "made while the export waited");
+    session.export_to(scratch / "land/valley.asc", std::nullopt, Replace::anything);
+    let_finish(session);
+    EXPECT_EQ(read_file(scratch / "late.tarn"), "made while the export waited");
+    EXPECT_TRUE(read_file(scratch / "land/valley.asc").starts_with("ncols"));
+}
+
+TEST_F(Editing, SaveAsReplacesAnotherSceneOnlyWithConsent) {
+    Session session(open(), {});
+    const fs::path other = scratch.write("other.toml", "mine");
+    EXPECT_TRUE(session.saving_needs_consent(other));
+    EXPECT_FALSE(session.save_as(other));
+    EXPECT_EQ(read_file(other), "mine");
+    EXPECT_TRUE(session.save_as(other, Replace::anything));
+    EXPECT_EQ(read_file(other), headed_scene);
+
+    scratch.write("other.toml", "changed elsewhere");
+    EXPECT_FALSE(session.saving_needs_consent(other)) << "it is the scene's own file now";
+    EXPECT_TRUE(session.save_as(other));
+    EXPECT_EQ(read_file(scratch / "other.replaced.toml"), "changed elsewhere");
+}
+
 TEST_F(Editing, OpeningTheSameSceneAgainShowsWhatTheAnswerLeftOnDisk) {
     Session session(open(), {});
     for (const bool keep : {false, true}) {

@@ -434,7 +434,8 @@ TEST(PackCommand, APictureDoesNotReplaceAFileOfThePack) {
 TEST(PackCommand, APacksNamesCannotSteerTheTerminal) {
     const Scratch scratch;
     write_pack(scratch / "wrapped/\x1b[2J", {{"core/sky.fsh", ""}});
-    EXPECT_PRED_FORMAT2(testing::IsSubstring, "in ?[2J/", run(scratch, "tarn pack check wrapped").errors);
+    EXPECT_PRED_FORMAT2(testing::IsSubstring, R"(in \x1b[2J/)",
+                        run(scratch, "tarn pack check wrapped").errors);
 }
 
 TEST(PackCommand, CompareShowsTheStateWithoutAndWithThePack) {

@@ -1,6 +1,7 @@
 // `tarn bench` alone, without GDAL or a window, for tools/bundle.
 #include "cli/bench.hpp"
 #include "cli/commands.hpp"
+#include "cli/terminal.hpp"
 
 #include <cstdio>
 
@@ -17,13 +18,13 @@ int main(int argc, char** argv) try {
         return 2;
     }
     const std::string only = argc > 1 ? argv[1] : "";
-    const auto outcome =
-        tarn::cli::run_bench({.only = only, .device = argc > 2 ? argv[2] : "", .shaders = only == "shaders"});
+    const auto outcome = tarn::cli::run_benchmarks(
+        {.only = only, .device = argc > 2 ? argv[2] : "", .shaders = only == "shaders"});
     if (!outcome) {
-        std::fprintf(stderr, "error: %s\n", outcome.error().text().c_str());
+        tarn::cli::print_error(outcome.error());
     }
     return outcome ? 0 : 1;
 } catch (const std::exception& failure) {
-    std::fprintf(stderr, "error: %s\n", failure.what());
+    tarn::cli::print_error({failure.what()});
     return 1;
 }
