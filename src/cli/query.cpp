@@ -1,4 +1,5 @@
 #include "cli/commands.hpp"
+#include "cli/terminal.hpp"
 #include "cli/workbench.hpp"
 #include "core/suggest.hpp"
 #include "core/try.hpp"
@@ -160,12 +161,16 @@ Result<std::vector<SurfaceSample>> sample_all(World& world, std::span<const Xz> 
 }
 
 void print_csv(const Names& names, std::span<const Xz> given, std::span<const SurfaceSample> samples) {
+    // A file or a pipe gets the names as they are.
+    const auto cell = [escaped = results_go_to_terminal()](const std::string& text) {
+        return csv_text(escaped ? printable(text) : text);
+    };
     fmt::print("x,z,wet,{},body,water\n", fmt::join(measures, ","));
     for (std::size_t at = 0; at < given.size(); ++at) {
         if (const SurfaceSample& sample = samples[at]; sample.wet()) {
             fmt::print("{},{},1,{:.5f},{},{}\n", given[at].x, given[at].z,
-                       fmt::join(measures_of(sample), ","), csv_text(names.body(sample)),
-                       csv_text(names.water(sample)));
+                       fmt::join(measures_of(sample), ","), cell(names.body(sample)),
+                       cell(names.water(sample)));
         } else {
             fmt::print("{},{},0{}\n", given[at].x, given[at].z, std::string(measures.size() + 2, ','));
         }
@@ -186,7 +191,7 @@ void print_rows(const Names& names, std::span<const Xz> given, std::span<const S
             row["water"] = names.water(sample);
         }
         fmt::print("{}\n  {}", at == 0 ? "" : ",",
-                   row.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace));
+                   printable_json(row.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace)));
     }
     fmt::print("\n]}}\n");
 }
