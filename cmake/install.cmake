@@ -7,7 +7,11 @@ set(data_folder ${CMAKE_INSTALL_DATADIR}/tarn)
 set(glsl_folder ${data_folder}/glsl)
 set(hlsl_folder ${data_folder}/hlsl)
 
+# Builds all that is installed, and no test.
+add_custom_target(tarn_installable)
+
 function(tarn_install_library target component flavour)
+    add_dependencies(tarn_installable ${target})
     install(TARGETS ${target} EXPORT ${target}
         ARCHIVE COMPONENT ${component} LIBRARY COMPONENT ${component} RUNTIME COMPONENT ${component}
         INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
@@ -79,6 +83,7 @@ if("world" IN_LIST tarn_chosen)
 endif()
 
 if("cli" IN_LIST tarn_chosen)
+    add_dependencies(tarn_installable tarn)
     install(TARGETS tarn RUNTIME COMPONENT cli)
     install(DIRECTORY scenes DESTINATION ${data_folder} COMPONENT cli)
     install(DIRECTORY docs TYPE DOC COMPONENT cli)
@@ -90,6 +95,7 @@ function(tarn_install_completion shell path)
     set(script ${PROJECT_BINARY_DIR}/package/completion.${shell})
     add_custom_command(OUTPUT ${script} COMMAND tarn completion ${shell} > ${script} DEPENDS tarn)
     add_custom_target(tarn_${shell}_completion ALL DEPENDS ${script})
+    add_dependencies(tarn_installable tarn_${shell}_completion)
     cmake_path(GET path PARENT_PATH folder)
     cmake_path(GET path FILENAME name)
     install(FILES ${script} DESTINATION ${CMAKE_INSTALL_DATADIR}/${folder} RENAME ${name} COMPONENT cli)

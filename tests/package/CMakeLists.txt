@@ -17,7 +17,7 @@ endif()
 
 if(CMAKE_SYSTEM_NAME STREQUAL Linux AND TARN_INSTALL AND TARN_SHARED AND NOT BUILD_SHARED_LIBS)
     find_program(TARN_SHLIBDEPS dpkg-shlibdeps)
-    foreach(check symbols installed fetched debian)
+    foreach(check run symbols installed fetched debian)
         add_test(NAME Package.${check} COMMAND ${PROJECT_SOURCE_DIR}/tools/test-package ${PROJECT_BINARY_DIR} ${check})
     endforeach()
     if(NOT TARN_SHLIBDEPS)
