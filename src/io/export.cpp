@@ -17,6 +17,7 @@
 #include <cmath>
 #include <limits>
 #include <map>
+#include <utility>
 
 namespace tarn::io {
 namespace {
@@ -26,6 +27,7 @@ constexpr double furthest_m = 1e6;
 constexpr double most_default_side = 8193; // the largest landscape that engines commonly take
 constexpr double block_cells = 2048;       // of the bake; the tiles of one such square are in memory at once
 constexpr double least_block_cells = 256;  // narrower blocks would load the same tiles over and over
+constexpr std::size_t most_kept_bytes = std::size_t{320} << 20U; // of measured strips; a default terrain fits
 
 struct LayerForm {
     std::vector<std::string_view> endings;
@@ -115,11 +117,15 @@ public:
         : world_(world), terrain_(terrain), layer_(layer), grid_(grid), tasks_(tasks),
           bands_(form_of(layer).bands.size()) {}
 
-    /// The lowest and the highest value of any band, at the cost of sampling them all.
+    /// The lowest and the highest value of any band. The strips that there is no room to keep are sampled
+    /// again.
     Result<std::array<float, 2>> measure() {
         for (int top = 0; top < grid_.rows; top += strip_rows) {
             tasks_.report("Measuring", static_cast<double>(top) / grid_.rows);
             TARN_TRY(sample_strip(top, std::min(strip_rows, grid_.rows - top)));
+            if ((kept_.size() + 1) * std::span(values_).size_bytes() <= most_kept_bytes) {
+                kept_[top] = std::exchange(values_, {});
+            }
         }
         return range_;
     }
@@ -131,7 +137,11 @@ public:
         return {grid_.columns, grid_.rows, static_cast<int>(bands_), SampleType::float32,
                 [this](int top, int count) -> Result<std::span<const std::byte>> {
                     tasks_.report("Exporting", static_cast<double>(top) / grid_.rows);
-                    TARN_TRY(sample_strip(top, count));
+                    if (auto kept = kept_.extract(top)) {
+                        values_ = std::move(kept.mapped());
+                    } else {
+                        TARN_TRY(sample_strip(top, count));
+                    }
                     return std::as_bytes(std::span(values_));
                 }};
     }
@@ -243,7 +253,8 @@ private:
     const Exported& grid_;
     const Tasks& tasks_;
     std::size_t bands_;
-    std::vector<float> values_; // of a strip: by rows, with the bands of a pixel side by side
+    std::vector<float> values_;              // of a strip: by rows, with the bands of a pixel side by side
+    std::map<int, std::vector<float>> kept_; // by top row
     std::array<float, 2> range_{HUGE_VALF, -HUGE_VALF};
 };
 
