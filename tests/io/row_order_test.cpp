@@ -85,8 +85,9 @@ TEST(RowOrder, OpenExrsLineOrderDoesNotTurnThePictureOver) {
         EXPECT_EQ(reds_of_sky(exr_file(order, false, {packed(0, 12) + top, packed(1, 12) + bottom})),
                   picture);
     }
+    const std::string tile = packed(0, 0, 0, 0, 24) + top + bottom;
     for (const char order : {'\0', '\1', '\2'}) { // tiles may be in random order too
-        EXPECT_EQ(reds_of_sky(exr_file(order, true, {packed(0, 0, 0, 0, 24) + top + bottom})), picture);
+        EXPECT_EQ(reds_of_sky(exr_file(order, true, {tile})), picture);
     }
 }
 
