@@ -44,6 +44,37 @@ Box box_of(glm::ivec2 plot) {
     return {glm::dvec2(plot) * Dresser::plot_m, glm::dvec2(plot + 1) * Dresser::plot_m};
 }
 
+std::optional<Obstacle> capsule_of(const Prop& prop, const Site& site) {
+    if (prop.kind == PropKind::model || site.texel.body == no_body) {
+        return std::nullopt;
+    }
+    const double size_m = prop.size_m;
+    const double yaw = glm::radians(double{prop.yaw_deg});
+    const glm::dvec2 forward(std::cos(yaw), std::sin(yaw));
+    const glm::dvec2 middle(prop.position.x, prop.position.z);
+    glm::dvec2 half{};
+    Obstacle obstacle{.radius_m = size_m / 2, .middle_m = prop.position.y, .rise_m = size_m / 2};
+    if (prop.kind == PropKind::log) {
+        obstacle.radius_m = obstacle.rise_m = log_radius_per_length * size_m;
+        obstacle.middle_m += obstacle.rise_m / 2;
+        half = forward * (size_m / 2 - obstacle.radius_m);
+    }
+    obstacle.from = middle - half;
+    obstacle.to = middle + half;
+    const double up = (site.texel.level_m - obstacle.middle_m) / obstacle.rise_m;
+    if (up < -1) { // clear above the water
+        return std::nullopt;
+    }
+    obstacle.waterline_m = obstacle.radius_m * std::sqrt(std::max(1 - up * up, 0.0));
+    const glm::dvec2 flow(site.texel.flow_x_mps, site.texel.flow_z_mps);
+    if (const double speed_mps = glm::length(flow); speed_mps > 0) {
+        const double cover_m = std::max(up - 1, 0.0) * obstacle.rise_m;
+        obstacle.downstream = flow / speed_mps;
+        obstacle.churn = churn_of(speed_mps, cover_m);
+    }
+    return obstacle;
+}
+
 } // namespace
 
 Dresser::Dresser(const BakeGround& ground, const Dressing& dressing, const Shapes& shapes,
@@ -51,16 +82,7 @@ Dresser::Dresser(const BakeGround& ground, const Dressing& dressing, const Shape
     : ground_(ground), dressing_(dressing), shapes_(shapes), index_(index) {
     Digest digest;
     for (const Model& model : dressing.models) {
-        Extent& extent = extents_.emplace_back();
-        extent.footprint.add(model.vertices.empty()
-                                 ? glm::dvec2()
-                                 : glm::dvec2(model.vertices[0].position.x, model.vertices[0].position.z));
-        for (const ModelVertex& vertex : model.vertices) {
-            extent.footprint.add(glm::dvec2(vertex.position.x, vertex.position.z));
-            extent.bottom_m = std::min<double>(extent.bottom_m, vertex.position.y);
-            extent.top_m = std::max<double>(extent.top_m, vertex.position.y);
-        }
-        digest.add(extent);
+        digest.add(models_.emplace_back(model).key());
     }
     const auto adopt = [&](std::span<const ScatterRule> rules, bool built_in) {
         for (std::uint64_t number = built_in ? 1 : 0; const ScatterRule& rule : rules) {
@@ -93,57 +115,11 @@ Dresser::Dresser(const BakeGround& ground, const Dressing& dressing, const Shape
 }
 
 double Dresser::reach_of(PropKind kind, std::uint16_t model, double size_m) const {
-    if (kind != PropKind::model) {
-        return size_m / 2;
-    }
-    const Box& footprint = extents_[model].footprint;
-    return size_m * glm::length(glm::max(-footprint.low, footprint.high));
+    return size_m * (kind == PropKind::model ? models_[model].reach() : 0.5);
 }
 
 Site Dresser::site_at(glm::dvec2 place) const {
     return Field(ground_, shapes_, index_.reaching({place, place}), nullptr).site_at(place);
-}
-
-std::optional<Obstacle> Dresser::obstacle_of(const Prop& prop, const Site& site) const {
-    if (site.texel.body == no_body) {
-        return std::nullopt;
-    }
-    const double size_m = prop.size_m;
-    const double yaw = glm::radians(double{prop.yaw_deg});
-    const glm::dvec2 forward(std::cos(yaw), std::sin(yaw));
-    const glm::dvec2 sideways(-forward.y, forward.x);
-    glm::dvec2 middle(prop.position.x, prop.position.z);
-    glm::dvec2 half{};
-    Obstacle obstacle{.radius_m = size_m / 2, .middle_m = prop.position.y, .rise_m = size_m / 2};
-    if (prop.kind == PropKind::log) {
-        obstacle.radius_m = obstacle.rise_m = log_radius_per_length * size_m;
-        obstacle.middle_m += obstacle.rise_m / 2;
-        half = forward * (size_m / 2 - obstacle.radius_m);
-    } else if (prop.kind == PropKind::model) {
-        const Extent& extent = extents_[prop.model];
-        const glm::dvec2 centre = (extent.footprint.low + extent.footprint.high) * (size_m / 2);
-        const glm::dvec2 sides = (extent.footprint.high - extent.footprint.low) * (size_m / 2);
-        middle += forward * centre.x + sideways * centre.y;
-        half = (sides.x > sides.y ? forward : sideways) * std::abs(sides.x - sides.y);
-        obstacle.radius_m = std::min(sides.x, sides.y);
-        obstacle.rise_m = std::max((extent.top_m - extent.bottom_m) * size_m, 1e-3);
-        obstacle.middle_m += extent.bottom_m * size_m;
-    }
-    obstacle.from = middle - half;
-    obstacle.to = middle + half;
-    const double up = (site.texel.level_m - obstacle.middle_m) / obstacle.rise_m;
-    if (up < (prop.kind == PropKind::model ? 0 : -1)) { // clear above the water
-        return std::nullopt;
-    }
-    obstacle.waterline_m = obstacle.radius_m * std::sqrt(std::max(1 - up * up, 0.0));
-    const glm::dvec2 flow(site.texel.flow_x_mps, site.texel.flow_z_mps);
-    if (const double speed_mps = glm::length(flow); speed_mps > 0) {
-        constexpr double smothering_m = 0.5; // under this much water a rock no longer breaks the surface
-        const double cover_m = std::max(up - 1, 0.0) * obstacle.rise_m;
-        obstacle.downstream = flow / speed_mps;
-        obstacle.churn = glm::smoothstep(0.2, 2.0, speed_mps) * std::max(1 - cover_m / smothering_m, 0.0);
-    }
-    return obstacle;
 }
 
 /// Plants grow in stands and stones lie in fields.
@@ -252,48 +228,64 @@ const std::vector<Dresser::Solid>& Dresser::solids_of(glm::ivec2 plot) const {
     Plot& kept = plot_at(plot);
     std::call_once(kept.scattered, [&] {
         scatter(plot, box_of(plot), Pass::draft, [&](const Prop& prop, const Site& site) {
-            kept.solids.push_back({prop, obstacle_of(prop, site)});
+            kept.solids.push_back({prop, capsule_of(prop, site)});
         });
     });
     return kept.solids;
 }
 
-std::span<const Obstacle> Dresser::obstacles_near(glm::dvec2 place) const {
-    if (!has_obstacles_) {
-        return {};
-    }
-    Plot& kept = plot_at(plot_of(place));
-    std::call_once(kept.gathered, [&] {
-        const Box square = box_of(plot_of(place));
-        const Box reached = square.grown(influence_m + scattered_reach_m_);
-        const glm::ivec2 first = plot_of(reached.low);
-        const glm::ivec2 last = plot_of(reached.high);
-        for (int row = first.y; scattered_reach_m_ > 0 && row <= last.y; ++row) {
-            for (int column = first.x; column <= last.x; ++column) {
-                for (const auto& [prop, obstacle] : solids_of({column, row})) {
-                    if (obstacle && holds(reached, {prop.position.x, prop.position.z})) {
-                        kept.around.push_back(*obstacle);
-                    }
+Obstacles Dresser::gather(const Box& square) const {
+    Obstacles found;
+    const auto add = [&](const Prop& prop, const std::optional<Obstacle>& capsule) {
+        if (capsule) {
+            found.capsules.push_back(*capsule);
+        } else if (prop.kind == PropKind::model) {
+            found.models.emplace_back(models_[prop.model], prop);
+        }
+    };
+    const Box reached = square.grown(influence_m + scattered_reach_m_);
+    const glm::ivec2 first = plot_of(reached.low);
+    const glm::ivec2 last = plot_of(reached.high);
+    for (int row = first.y; scattered_reach_m_ > 0 && row <= last.y; ++row) {
+        for (int column = first.x; column <= last.x; ++column) {
+            for (const auto& [prop, capsule] : solids_of({column, row})) {
+                if (holds(reached, {prop.position.x, prop.position.z})) {
+                    add(prop, capsule);
                 }
             }
         }
-        for (const std::uint32_t number : placed_.meeting(square)) {
-            const PlacedProp& placed = dressing_.props[number];
-            if (const auto obstacle = obstacle_of(this->place(placed), site_at(to_glm(placed.place)))) {
-                kept.around.push_back(*obstacle);
-            }
-        }
-    });
+    }
+    for (const std::uint32_t number : placed_.meeting(square)) {
+        const PlacedProp& placed = dressing_.props[number];
+        const Prop prop = place(placed);
+        add(prop, capsule_of(prop, site_at(to_glm(placed.place))));
+    }
+    std::ranges::stable_sort(found.models, {}, &StandingModel::bottom_m);
+    return found;
+}
+
+const Obstacles& Dresser::obstacles_near(glm::dvec2 place) const {
+    static const Obstacles none;
+    if (!has_obstacles_) {
+        return none;
+    }
+    Plot& kept = plot_at(plot_of(place));
+    std::call_once(kept.gathered, [&] { kept.around = gather(box_of(plot_of(place))); });
     return kept.around;
 }
 
-double Dresser::top_at(glm::dvec2 place, double bed_m) const {
-    for (const Obstacle& obstacle : obstacles_near(place)) {
+double Dresser::top_at(glm::dvec2 place, double bed_m, double level_m) const {
+    const Obstacles& obstacles = obstacles_near(place);
+    for (const Obstacle& obstacle : obstacles.capsules) {
         const glm::dvec2 away = obstacle.away(place);
         if (const double inside = obstacle.radius_m * obstacle.radius_m - glm::dot(away, away); inside > 0) {
             bed_m =
                 std::max(bed_m, obstacle.middle_m + obstacle.rise_m * std::sqrt(inside) / obstacle.radius_m);
         }
+    }
+    const double cell_m = std::min(ground_.cell_m, influence_m); // the cache's keys reach no further
+    for (const StandingModel& model : obstacles.models) {
+        bed_m = model.raised_bed_m(place, bed_m, level_m, cell_m);
     }
     return bed_m;
 }

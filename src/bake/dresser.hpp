@@ -1,9 +1,11 @@
 // Props: scattered by rules or placed by hand, and what the solid ones do to the water.
 #pragma once
 
+#include "bake/dressing/solid_model.hpp"
 #include "bake/shape.hpp"
 
 #include <algorithm>
+#include <deque>
 #include <map>
 #include <mutex>
 #include <shared_mutex>
@@ -12,7 +14,7 @@ namespace tarn {
 
 struct Site;
 
-/// A solid prop, as a capsule seen from above with an elliptic section.
+/// A boulder or a log, as a capsule seen from above with an elliptic section.
 struct Obstacle {
     glm::dvec2 from{};
     glm::dvec2 to{};
@@ -33,6 +35,17 @@ struct Obstacle {
     }
 };
 
+/// The white water just behind a prop that lies `cover_m` under the surface, from 0 to 1.
+inline double churn_of(double speed_mps, double cover_m) {
+    constexpr double smothering_m = 0.5; // under this much water a rock no longer breaks the surface
+    return glm::smoothstep(0.2, 2.0, speed_mps) * std::max(1 - cover_m / smothering_m, 0.0);
+}
+
+struct Obstacles {
+    std::vector<Obstacle> capsules{};
+    std::vector<StandingModel> models{}; // lowest first
+};
+
 /// What stands at a place depends on the seed, the rules and the water there, and on nothing else. Any number
 /// of threads may ask, once `shapes` and `index` are complete.
 class Dresser {
@@ -49,10 +62,11 @@ public:
     void forget() { plots_.clear(); }
 
     /// All that can influence the plot that holds `place`.
-    [[nodiscard]] std::span<const Obstacle> obstacles_near(glm::dvec2 place) const;
+    [[nodiscard]] const Obstacles& obstacles_near(glm::dvec2 place) const;
 
-    /// The height of a bed with any obstacle that stands on it.
-    [[nodiscard]] double top_at(glm::dvec2 place, double bed_m) const;
+    /// The height of a bed, raised by what props take up of the water over it. It is above `level_m` where
+    /// they leave no way through.
+    [[nodiscard]] double top_at(glm::dvec2 place, double bed_m, double level_m) const;
 
     /// The scattered props that stand in `box`, its high edges left out.
     void add_scattered(const Box& box, std::vector<Prop>& props) const;
@@ -82,18 +96,13 @@ private:
     };
     struct Solid {
         Prop prop{};
-        std::optional<Obstacle> obstacle{};
+        std::optional<Obstacle> capsule{};
     };
     struct Plot {
         std::once_flag scattered{};
         std::vector<Solid> solids{};
         std::once_flag gathered{};
-        std::vector<Obstacle> around{};
-    };
-    struct Extent { // of a model at scale 1
-        Box footprint{};
-        double bottom_m = 0;
-        double top_m = 0;
+        Obstacles around{};
     };
 
     Plot& plot_at(glm::ivec2 corner) const;
@@ -102,14 +111,14 @@ private:
                  const std::function<void(const Prop&, const Site&)>& keep) const;
     [[nodiscard]] Site site_at(glm::dvec2 place) const;
     [[nodiscard]] double reach_of(PropKind kind, std::uint16_t model, double size_m) const;
-    [[nodiscard]] std::optional<Obstacle> obstacle_of(const Prop& prop, const Site& site) const;
+    [[nodiscard]] Obstacles gather(const Box& square) const;
 
     const BakeGround& ground_;
     const Dressing& dressing_;
     const Shapes& shapes_;
     const ShapeIndex& index_;
     std::vector<Rule> rules_;
-    std::vector<Extent> extents_;
+    std::deque<SolidModel> models_;
     Segments placed_;              // the boxes that solid placed props influence
     double scattered_reach_m_ = 0; // of the largest solid that a rule can make
     bool has_obstacles_ = false;

@@ -138,7 +138,8 @@ std::vector<glm::ivec2> runs_along(const RiverBed& bed, const Segments& centre, 
     return starts;
 }
 
-Corridor::Cell cell_at(const RiverBed& bed, const Segments& centre, double reach_m, glm::dvec2 place) {
+Corridor::Cell cell_at(const RiverBed& bed, const Backwater& guess, const Segments& centre, double reach_m,
+                       glm::dvec2 place) {
     const auto nearest = centre.nearest(place, reach_m);
     if (!nearest) {
         return {};
@@ -152,7 +153,9 @@ Corridor::Cell cell_at(const RiverBed& bed, const Segments& centre, double reach
     const bool after = nearest->number + 2 == bed.stations.size() && ahead_cells > 0 && nearest->share > 0.99;
     const double offset_m = before || after ? std::abs(glm::dot(gap, across(section))) : nearest->distance;
     const double bare_m = bed.bare_m(section, place, offset_m);
-    const double bed_m = bed.desc.with_props ? std::max(bed.desc.with_props(place, bare_m), bare_m) : bare_m;
+    const double bed_m = bed.desc.with_props
+                             ? std::max(bed.desc.with_props(place, bare_m, guess.at(station).level_m), bare_m)
+                             : bare_m;
     CellKind kind = bed.covers(place) ? CellKind::open : CellKind::edge;
     if (offset_m > hydraulic_reach_m(section.width_m, cell_m)) {
         kind = CellKind::wall;
@@ -183,6 +186,15 @@ bool RiverBed::covers(glm::dvec2 place) const {
     place += 1e-6 * ground.cell_m;
     return place.x >= bounds.low.x && place.y >= bounds.low.y && place.x < bounds.high.x &&
            place.y < bounds.high.y;
+}
+
+Backwater::Section Backwater::at(double station) const {
+    const auto first = std::min(static_cast<std::size_t>(station), sections.size() - 2);
+    const auto blend = [&](auto member) {
+        return glm::mix(sections[first].*member, sections[first + 1].*member,
+                        station - static_cast<double>(first));
+    };
+    return {blend(&Section::level_m), blend(&Section::speed_at_1m)};
 }
 
 /// The standard step method (Chow 1959), held at critical depth wherever the flow would be faster.
@@ -234,7 +246,7 @@ Backwater find_backwater(const RiverBed& bed) {
     return water;
 }
 
-Corridor lay_corridor(const RiverBed& bed, const Tasks& tasks) {
+Corridor lay_corridor(const RiverBed& bed, const Backwater& guess, const Tasks& tasks) {
     std::vector<glm::dvec2> points(bed.stations.size());
     std::ranges::transform(bed.stations, points.begin(), &FlowStation::place);
     const Segments centre = Segments::along(points);
@@ -258,8 +270,8 @@ Corridor lay_corridor(const RiverBed& bed, const Tasks& tasks) {
             corridor.links[run] = {run_at(starts[run] - glm::ivec2(0, 1)),
                                    run_at(starts[run] + glm::ivec2(0, 1))};
             for (std::uint32_t lane = 0; lane < run_cells; ++lane) {
-                corridor.cells[run * run_cells + lane] =
-                    cell_at(bed, centre, reach_m, place_of(bed.ground, starts[run] + glm::ivec2(lane, 0)));
+                corridor.cells[run * run_cells + lane] = cell_at(
+                    bed, guess, centre, reach_m, place_of(bed.ground, starts[run] + glm::ivec2(lane, 0)));
             }
         }
     });

@@ -21,7 +21,7 @@ struct RiverBed {
     [[nodiscard]] bool covers(glm::dvec2 place) const;
 };
 
-/// A first guess at the flow, which treats each section as level.
+/// A first guess at the flow, which treats each section as level and knows of no props.
 struct Backwater {
     struct Section {
         double level_m = 0;
@@ -30,6 +30,8 @@ struct Backwater {
     std::vector<Section> sections{};
     double outflow_level_m = 0;
     double outflow_slope = 0; // of the surface past the end
+
+    [[nodiscard]] Section at(double station) const;
 };
 
 Backwater find_backwater(const RiverBed& bed);
@@ -60,7 +62,7 @@ struct Corridor {
 };
 
 /// Every cell within four of an open one is stored.
-Corridor lay_corridor(const RiverBed& bed, const Tasks& tasks);
+Corridor lay_corridor(const RiverBed& bed, const Backwater& guess, const Tasks& tasks);
 
 /// The water in a corridor, averaged over time.
 struct MeanWater {

@@ -84,8 +84,9 @@ struct HydraulicDesc {
     std::span<const FlowStation> stations{};
     /// Of the water that the river ends in. River::outflow_level_m comes first, and uniform flow last.
     std::optional<double> mouth_level_m{};
-    /// The height of the bed with any rock that stands at `place`. Optional; called from any thread.
-    std::function<double(glm::dvec2 place, double bed_m)> with_props{};
+    /// The height of the bed with any prop that is in water of about this level. Optional; called from any
+    /// thread.
+    std::function<double(glm::dvec2 place, double bed_m, double level_m)> with_props{};
 };
 
 struct HydraulicReport {
@@ -95,6 +96,13 @@ struct HydraulicReport {
     double inflow_m3s = 0;
     double outflow_m3s = 0;
     double unsettled_m3s = 0; // the water still filling or leaving cells, all counted as positive
+
+    /// Props that leave the river no way through at the level that it would have without them.
+    struct Dam {
+        glm::dvec2 place{};
+        double rise_m = 0; // of the water behind it
+    };
+    std::optional<Dam> dam{};
 
     /// For a BakeNote.
     [[nodiscard]] std::string text() const;

@@ -12,6 +12,7 @@ constexpr double courant_number = 0.85;
 constexpr double balance_wanted = 1e-3;   // outflow against inflow
 constexpr double stillness_wanted = 3e-3; // unsettled water against inflow
 constexpr double least_discharge_m3s = 1e-3;
+constexpr double least_dam_rise_m = 0.1; // less is a step among stones
 constexpr std::int64_t most_steps = 400'000;
 constexpr double most_cell_steps = 4e10;
 
@@ -33,11 +34,10 @@ struct CellValue {
 class Solver {
 public:
     Solver(const RiverBed& bed, const Tasks& tasks)
-        : bed_(bed), tasks_(tasks), corridor_(lay_corridor(bed, tasks)), grid_(corridor_.links),
-          pushed_(grid_.links.size()) {
-        const Backwater guess = find_backwater(bed);
-        flood(guess);
-        open_faces(guess);
+        : bed_(bed), tasks_(tasks), guess_(find_backwater(bed)), corridor_(lay_corridor(bed, guess_, tasks)),
+          grid_(corridor_.links), pushed_(grid_.links.size()) {
+        flood();
+        open_faces();
         share_inflow();
         place_tributaries();
     }
@@ -70,6 +70,7 @@ public:
             progress = std::max(progress, 1 / std::sqrt(std::max(miss, 1.0)));
             tasks_.report("Solving the flow", progress);
         }
+        report.dam = find_dam(mean);
         std::vector<std::uint32_t> ends;
         for (const auto* gates : {&inlets_, &outlets_}) {
             std::ranges::transform(*gates, std::back_inserter(ends), &Gate::cell);
@@ -84,18 +85,52 @@ private:
     }
     [[nodiscard]] CellKind kind(std::uint32_t cell) const { return corridor_.cells[cell].kind; }
 
-    [[nodiscard]] Backwater::Section guess_at(const Backwater& guess, std::uint32_t cell) const {
-        const double station = corridor_.cells[cell].station;
-        const auto first = std::min(static_cast<std::size_t>(station), guess.sections.size() - 2);
-        const auto blend = [&](auto member) {
-            return glm::mix(guess.sections[first].*member, guess.sections[first + 1].*member,
-                            station - static_cast<double>(first));
+    [[nodiscard]] Backwater::Section guess_at(std::uint32_t cell) const {
+        return guess_.at(corridor_.cells[cell].station);
+    }
+
+    /// The cells that water at the guessed level reaches from the inlets.
+    [[nodiscard]] std::vector<bool> reached(bool through_props) const {
+        std::vector<bool> wet(cell_count());
+        std::vector<std::uint32_t> pending;
+        std::ranges::transform(inlets_, std::back_inserter(pending), &Gate::cell);
+        while (!pending.empty()) {
+            const std::uint32_t cell = pending.back();
+            pending.pop_back();
+            const Corridor::Cell& ground = corridor_.cells[cell];
+            if (ground.kind == CellKind::open && !wet[cell] &&
+                guess_at(cell).level_m > ground.bed_m - (through_props ? ground.rock_m : 0)) {
+                wet[cell] = true;
+                pending.insert(pending.end(), {cell - 1, cell + 1, grid_.north(cell), grid_.south(cell)});
+            }
+        }
+        return wet;
+    }
+
+    /// A dam is where the water would get further if the props were not there.
+    [[nodiscard]] std::optional<HydraulicReport::Dam> find_dam(const MeanWater& water) const {
+        if (!bed_.desc.with_props) {
+            return std::nullopt;
+        }
+        const auto furthest = [&](const std::vector<bool>& wet) {
+            std::uint32_t last = inlets_.front().cell;
+            for (std::uint32_t cell = 0; cell < cell_count(); ++cell) {
+                last =
+                    wet[cell] && corridor_.cells[cell].station > corridor_.cells[last].station ? cell : last;
+            }
+            return last;
         };
-        return {blend(&Backwater::Section::level_m), blend(&Backwater::Section::speed_at_1m)};
+        const std::uint32_t cell = furthest(reached(false));
+        const double rise_m = corridor_.cells[cell].bed_m + water.depth_m[cell] - guess_at(cell).level_m;
+        if (rise_m < least_dam_rise_m ||
+            corridor_.cells[furthest(reached(true))].station < corridor_.cells[cell].station + 1) {
+            return std::nullopt;
+        }
+        return HydraulicReport::Dam{section_at(bed_.stations, corridor_.cells[cell].station).place, rise_m};
     }
 
     /// Fills the river's width to the guessed level, and whatever that water reaches.
-    void flood(const Backwater& guess) {
+    void flood() {
         std::vector<std::uint32_t> pending;
         for (std::uint32_t cell = 0; cell < cell_count(); ++cell) {
             if (corridor_.cells[cell].in_width) {
@@ -106,8 +141,7 @@ private:
             const std::uint32_t cell = pending.back();
             pending.pop_back();
             if (kind(cell) == CellKind::open && grid_.depth_m[cell] == 0) {
-                const auto depth_m =
-                    static_cast<float>(guess_at(guess, cell).level_m - corridor_.cells[cell].bed_m);
+                const auto depth_m = static_cast<float>(guess_at(cell).level_m - corridor_.cells[cell].bed_m);
                 if (depth_m > 0) {
                     grid_.depth_m[cell] = depth_m;
                     pending.insert(pending.end(), {cell - 1, cell + 1, grid_.north(cell), grid_.south(cell)});
@@ -116,24 +150,24 @@ private:
         }
     }
 
-    void open_faces(const Backwater& guess) {
+    void open_faces() {
         for (std::uint32_t cell = run_cells; cell + run_cells < cell_count(); ++cell) {
             if (kind(cell) == CellKind::outlet) {
                 const FlowStation& end = bed_.stations.back();
                 const glm::dvec2 place =
                     bed_.ground.bounds().low + glm::dvec2(corridor_.texel(cell)) * cell_m();
                 const double level_m =
-                    guess.outflow_level_m - guess.outflow_slope * glm::dot(place - end.place, end.heading);
+                    guess_.outflow_level_m - guess_.outflow_slope * glm::dot(place - end.place, end.heading);
                 grid_.depth_m[cell] =
                     static_cast<float>(std::max(level_m - corridor_.cells[cell].bed_m, 0.0));
                 tailwater_.push_back({cell, grid_.depth_m[cell]});
             }
-            open_face(guess, 0, cell, cell + 1);
-            open_face(guess, 1, cell, grid_.south(cell));
+            open_face(0, cell, cell + 1);
+            open_face(1, cell, grid_.south(cell));
         }
     }
 
-    void open_face(const Backwater& guess, int axis, std::uint32_t cell, std::uint32_t next) {
+    void open_face(int axis, std::uint32_t cell, std::uint32_t next) {
         const bool from_open = kind(cell) == CellKind::open;
         if (!from_open && kind(next) != CellKind::open) {
             return;
@@ -151,7 +185,7 @@ private:
             grid_.rise_m[axis][cell] =
                 static_cast<float>(corridor_.cells[next].bed_m - corridor_.cells[cell].bed_m);
             grid_.speed_mps[axis][cell] =
-                static_cast<float>(heading * guess_at(guess, cell).speed_at_1m * manning_speed(depth_m));
+                static_cast<float>(heading * guess_at(cell).speed_at_1m * manning_speed(depth_m));
             grid_.flux_m2s[axis][cell] = grid_.speed_mps[axis][cell] * depth_m;
         }
     }
@@ -325,6 +359,7 @@ private:
 
     const RiverBed& bed_;
     const Tasks& tasks_;
+    Backwater guess_;
     Corridor corridor_;
     WaterGrid grid_;
     std::vector<Gate> inlets_, outlets_;
@@ -361,6 +396,12 @@ double corridor_cells(const RiverBed& bed) {
 } // namespace
 
 std::string HydraulicReport::text() const {
+    if (dam) {
+        return fmt::format(
+            "hydraulic flow is dammed by a prop at ({:.0f}, {:.0f}) and backs up {:.2f} m: {:.4g} m3/s in, "
+            "{:.4g} out; unless it is a weir, raise it, or use a cell under half as wide as its openings",
+            dam->place.x, dam->place.y, dam->rise_m, inflow_m3s, outflow_m3s);
+    }
     return fmt::format("hydraulic flow {} after {} steps ({:.0f} s of flow): {:.4g} m3/s in, {:.4g} out, "
                        "{:.2g} unsettled{}",
                        converged ? "converged" : "had not converged", steps, simulated_s, inflow_m3s,

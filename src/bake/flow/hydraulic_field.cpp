@@ -84,6 +84,11 @@ public:
                 }
                 if (!wet) {
                     float& depth_m = add(cell, mean.z, {}).depth_m;
+                    if (const float rock_m = corridor_.cells[cell].rock_m; rock_m > 0) {
+                        // However tall, it moves the shore no further than to its cell's face.
+                        const auto at_face_m = static_cast<float>(-depth_sum_m / sum.w);
+                        depth_m = depth_m + rock_m < 0 ? depth_m + rock_m : std::max(depth_m, at_face_m);
+                    }
                     depth_m = std::min(depth_m, -wet_m);
                 } else if (mean.z > corridor_.cells[cell].bed_m + wet_m) {
                     add(cell, mean.z, mean);
