@@ -87,8 +87,8 @@ public:
             .fetch_m = 3 * stations_.front().width_m, .edge_slope = 1, .width_m = stations_.front().width_m});
         if (carved_) { // the bed goes on under a rock that stands dry
             const double bed_m = sample->level_m - sample->carved_depth_m.value_or(0);
-            const bool on_rock =
-                water->shore_m <= 0 && sample->shore_m > 0 && dresser_.top_at(place, bed_m) > bed_m;
+            const bool on_rock = water->shore_m <= 0 && sample->shore_m > 0 &&
+                                 dresser_.top_at(place, bed_m, water->level_m) > bed_m;
             sample->carved_depth_m = on_rock ? std::max(water->level_m - bed_m, 0.0) : water->depth_m;
         }
         sample->shore_m = water->shore_m;
@@ -199,8 +199,8 @@ public:
             const std::vector<FlowStation> stations = flow_stations();
             HydraulicDesc desc{stations, mouth_level_m};
             if (dresser_.has_obstacles()) {
-                desc.with_props = [this](glm::dvec2 place, double bed_m) {
-                    return dresser_.top_at(place, bed_m);
+                desc.with_props = [this](glm::dvec2 place, double bed_m, double level_m) {
+                    return dresser_.top_at(place, bed_m, level_m);
                 };
             }
             TARN_ASSIGN(solution, solve_hydraulics(ground_, river, desc, tasks));
@@ -261,7 +261,7 @@ private:
         const Station section = section_at(before, at.station - static_cast<double>(before));
         const double depth_m = depth_at(section, at.place, at.offset_m / half_width_m(section, at.place));
         const double bed_m = section.level_m - depth_m;
-        return {depth_m, depth_m > 0 ? dresser_.top_at(at.place, bed_m) - bed_m : 0};
+        return {depth_m, depth_m > 0 ? dresser_.top_at(at.place, bed_m, section.level_m) - bed_m : 0};
     }
 
     /// The share of its current that the river keeps in still water.

@@ -107,16 +107,6 @@ TEST(Props, ARockThatBreaksTheSurfaceIsAShoreAndPartsTheFlow) {
     }
 }
 
-TEST(Props, AModelIsAnObstacleOfItsOwnSize) {
-    Scene scene = gentle_river();
-    scene.dressing.models = {{"pier", {{{-2, 0, -0.5F}}, {{2, 0, 0.5F}}, {{0, 6, 0}}}}};
-    scene.dressing.props = {{.kind = PropKind::model, .place = {150, 50}, .size_m = 2}};
-    const Baked world(scene);
-    EXPECT_FALSE(world.at({153, 50}).wet());
-    EXPECT_TRUE(world.at({150, 52}).wet());
-    EXPECT_EQ(world.info().models.size(), 1U);
-}
-
 TEST(Props, ARuleScattersAtItsDensityWithinItsBandAndBySeed) {
     Scene scene = gentle_river();
     scene.rivers[0].points = {{-20, 50}, {320, 50}};

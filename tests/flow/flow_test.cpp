@@ -82,7 +82,7 @@ struct Flume {
     Terrain terrain;
     River river{.carve = false};
     std::vector<FlowStation> stations;
-    std::function<double(glm::dvec2, double)> with_props;
+    std::function<double(glm::dvec2, double, double)> with_props;
 };
 
 double discharge_through(const HydraulicField& field, glm::dvec2 middle, glm::dvec2 heading, double width_m) {
@@ -220,7 +220,7 @@ TEST(Hydraulic, ATributaryAddsItsDischarge) {
 TEST(Hydraulic, ARockIsDryAndLeavesASlowWhiteWake) {
     Flume flume = carved_channel(0);
     const glm::dvec2 rock = flume.stations[60].place;
-    flume.with_props = [&](glm::dvec2 place, double bed_m) {
+    flume.with_props = [&](glm::dvec2 place, double bed_m, double /*level_m*/) {
         return glm::distance(place, rock) < 1.6 ? bed_m + 3 : bed_m;
     };
     const HydraulicField field = flume.settled();
