@@ -15,7 +15,8 @@ tarn_component(environment INSTALLED NEEDS core)
 tarn_component(environment_io INSTALLED NEEDS environment HEADERS nlohmann_json)
 tarn_component(bake INSTALLED NEEDS world PACKAGES meshoptimizer PC -lmeshoptimizer)
 tarn_component(io INSTALLED NEEDS bake
-    PACKAGES GDAL PNG tinyexr MODULES tomlplusplus=tomlplusplus stb=stb tinygltf=tinygltf PC gdal libpng -ltinyexr)
+    PACKAGES GDAL PNG tinyexr MODULES tomlplusplus=tomlplusplus stb=stb tinygltf=tinygltf draco=draco webp=libwebp
+    PC gdal libpng -ltinyexr HEADERS nlohmann_json)
 tarn_component(gpu INSTALLED NEEDS core PACKAGES Vulkan PROGRAMS glslangValidator|glslang spirv-val)
 tarn_component(render INSTALLED NEEDS world gpu)
 tarn_component(stage NEEDS render io environment_io)
