@@ -290,8 +290,7 @@ TEST_F(MeshFiles, ADamagedMeshIsRefusedWithItsCause) {
         {R"("mesh": 0)", R"("mesh": 0, "children": [0])", "do not form a tree"},
         {R"("mesh": 0)", R"("name": "empty")", "holds no triangles"},
         {"corners.bin", "absent.bin", "absent.bin"},
-        {R"("scenes")", R"("extensionsRequired": ["KHR_draco_mesh_compression"], "scenes")",
-         "without compression"},
+        {R"("scenes")", R"("extensionsRequired": ["KHR_texture_basisu"], "scenes")", "KHR_texture_basisu"},
         {"}]}", "", "cannot be read as glTF"}};
     for (const auto& [from, to, expected] : cases) {
         scratch.write("b.gltf", std::string(whole).replace(whole.rfind(from), from.size(), to));
