@@ -1,7 +1,8 @@
 find_package(Vulkan REQUIRED)
 tarn_library(stage
-    SOURCES atmosphere.cpp chunks.cpp context.cpp daylight.cpp display.cpp dressing.cpp landscape.cpp
-            outlook.cpp props.cpp scenery.cpp setting.cpp setting_file.cpp stage.cpp survey.cpp textures.cpp
+    SOURCES atmosphere.cpp chunks.cpp context.cpp cutouts.cpp daylight.cpp display.cpp dressing.cpp
+            landscape.cpp outlook.cpp props.cpp scenery.cpp setting.cpp setting_file.cpp stage.cpp survey.cpp
+            textures.cpp
     PUBLIC Vulkan::Vulkan tarn::environment_io tarn::gpu tarn::render tarn::world
     PRIVATE tarn::io)
 tarn_shaders(tarn_stage

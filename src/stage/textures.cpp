@@ -2,10 +2,12 @@
 
 #include "core/noise.hpp"
 #include "core/try.hpp"
+#include "stage/cutouts.hpp"
 
 #include <glm/gtc/packing.hpp>
 
 #include <algorithm>
+#include <functional>
 
 namespace tarn::stage {
 namespace {
@@ -31,10 +33,11 @@ Texels specks() {
 }
 
 /// Times `factor`, in half floats with every mip level, ready to sample. Submits and waits.
-Result<gpu::Image> upload_texture(Context& context, const Texels& texels, float factor = 1) {
+Result<gpu::Image> upload_texture(Context& context, const Texels& texels, float factor = 1,
+                                  const std::function<Texels(const Texels&)>& halve = &Texels::halved) {
     std::vector<std::uint64_t> packed;
     std::vector<VkBufferImageCopy> regions;
-    for (Texels level = texels;; level = level.halved()) {
+    for (Texels level = texels;; level = halve(level)) {
         const glm::uvec2 size(level.width, level.height);
         regions.push_back({.bufferOffset = packed.size() * sizeof(std::uint64_t),
                            .imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT,
@@ -100,7 +103,8 @@ Result<ModelMeshes> ModelMeshes::upload(Context& context, std::span<const Model>
     std::vector<ModelVertex> vertices;
     for (const Model& model : models) {
         const int layers = model.name == "end_portal" ? 15 : model.name == "end_gateway" ? 16 : 0;
-        TARN_ASSIGN(auto texture, upload_texture(context, layers > 0 ? specks() : texture_of(model)));
+        const Texels texels = layers > 0 ? specks() : texture_of(model);
+        TARN_ASSIGN(auto texture, upload_texture(context, texels, 1, CutoutHalver(texels)));
         made.meshes.push_back({static_cast<std::uint32_t>(vertices.size()),
                                static_cast<std::uint32_t>(model.vertices.size()), layers,
                                std::move(texture)});
