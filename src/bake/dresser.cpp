@@ -236,11 +236,13 @@ const std::vector<Dresser::Solid>& Dresser::solids_of(glm::ivec2 plot) const {
 
 Obstacles Dresser::gather(const Box& square) const {
     Obstacles found;
+    std::multimap<double, StandingModel> lowest_first; // ties keep their order, whatever else is near
     const auto add = [&](const Prop& prop, const std::optional<Obstacle>& capsule) {
         if (capsule) {
             found.capsules.push_back(*capsule);
         } else if (prop.kind == PropKind::model) {
-            found.models.emplace_back(models_[prop.model], prop);
+            const StandingModel model(models_[prop.model], prop);
+            lowest_first.emplace(model.bottom_m(), model);
         }
     };
     const Box reached = square.grown(influence_m + scattered_reach_m_);
@@ -260,7 +262,9 @@ Obstacles Dresser::gather(const Box& square) const {
         const Prop prop = place(placed);
         add(prop, capsule_of(prop, site_at(to_glm(placed.place))));
     }
-    std::ranges::stable_sort(found.models, {}, &StandingModel::bottom_m);
+    for (const auto& [bottom_m, model] : lowest_first) {
+        found.models.push_back(model);
+    }
     return found;
 }
 

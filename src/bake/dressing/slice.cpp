@@ -13,6 +13,7 @@ constexpr double nudge_cells = 1e-4; // a face through the middles of cells must
 /// For each outline, the number of its group. Outlines whose boxes touch are in one.
 std::vector<std::uint32_t> groups_of(std::span<const CutOutline> outlines, double grain) {
     std::vector<Segment> diagonals;
+    diagonals.reserve(outlines.size());
     for (std::uint32_t number = 0; number < outlines.size(); ++number) {
         diagonals.push_back({outlines[number].box.low, outlines[number].box.high, number});
     }

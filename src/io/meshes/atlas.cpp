@@ -80,6 +80,7 @@ double uv_along(const ModelVertex& vertex, int axis) {
 
 /// A paint's place in the atlas.
 struct Patch {
+    std::size_t number = 0; // in the order of first use
     std::array<Wrap, 2> wrap{};
     RgbaImage image{};
 
@@ -190,7 +191,8 @@ Result<glm::ivec2> lay_out(std::vector<Patch*> patches) {
             area += room.x * room.y;
             widest = std::max(widest, room.x);
         }
-        std::ranges::stable_sort(patches, std::greater(), [](const Patch* patch) { return patch->size().y; });
+        std::ranges::sort(patches, {},
+                          [](const Patch* patch) { return std::pair(-patch->size().y, patch->number); });
         for (const int width : {rounded_side(std::max<double>(widest, std::sqrt(area))), most_side}) {
             if (const int height = lay_in_rows(patches, width); height <= most_side) {
                 return glm::ivec2(width, rounded_side(height));
@@ -233,6 +235,7 @@ Result<void> attach_atlas(Model& model, std::span<const PaintedRun> runs, const 
     for (const PaintedRun& run : runs) {
         Patch& patch = by_paint[run.paint];
         if (patch.image.pixels.empty()) {
+            patch.number = patches.size();
             patch.wrap = run.paint.wrap;
             TARN_ASSIGN(patch.image, image_of(run.paint, read_image));
             patches.push_back(&patch);

@@ -24,7 +24,7 @@ std::size_t whole(const Json& value);
 /// These throw Json::exception for a value of the wrong type.
 template <class Value>
 Value given_or(const Json& value, Value absent) {
-    return value.is_null() ? absent : value.get<Value>();
+    return value.is_null() ? std::move(absent) : value.get<Value>();
 }
 template <glm::length_t size>
 glm::vec<size, double> given_or(const Json& list, glm::vec<size, double> values) {
