@@ -23,7 +23,8 @@ tarn::DVec3 to_tarn(const btVector3& v, tarn::DVec3 origin = {}) {
 class Ground : public btConcaveShape {
 public:
     Ground(const tarn::World& world, tarn::DVec3 origin) : world_(world), origin_(origin) {
-        m_shapeType = CUSTOM_CONCAVE_SHAPE_TYPE;
+        // Bullet takes CUSTOM_CONCAVE_SHAPE_TYPE for its distance field, and finds no contacts with it.
+        m_shapeType = FAST_CONCAVE_MESH_PROXYTYPE;
     }
 
     void processAllTriangles(btTriangleCallback* callback, const btVector3& low,
