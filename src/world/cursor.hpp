@@ -82,9 +82,10 @@ public:
         return north_[1].level_m == level_m && south_[0].level_m == level_m && south_[1].level_m == level_m;
     }
 
-    [[nodiscard]] glm::vec2 gradient(float Texel::* member) const {
+    template <class Member>
+    [[nodiscard]] glm::vec2 gradient(Member Texel::* member) const {
         const glm::vec2 near(north_[1].*member - north_[0].*member, south_[0].*member - north_[0].*member);
-        const float twist = south_[1].*member - south_[0].*member - near.x;
+        const float twist = static_cast<float>(south_[1].*member - south_[0].*member) - near.x;
         return (near + twist * glm::vec2(share_.y, share_.x)) * texels_per_m_;
     }
 

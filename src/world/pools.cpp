@@ -25,11 +25,11 @@ double cross(glm::dvec2 a, glm::dvec2 b) {
     return a.x * b.y - a.y * b.x;
 }
 
-double distance_squared(glm::dvec2 place, glm::dvec2 a, glm::dvec2 b) {
+/// From the nearest point of an edge to the place.
+glm::dvec2 offset_from(glm::dvec2 place, glm::dvec2 a, glm::dvec2 b) {
     const glm::dvec2 along = b - a;
     const double share = std::clamp(glm::dot(place - a, along) / glm::dot(along, along), 0.0, 1.0);
-    const glm::dvec2 offset = place - a - along * share;
-    return glm::dot(offset, offset);
+    return place - a - along * share;
 }
 
 Result<void> check_place(glm::dvec3 point, const char* field) {
@@ -166,11 +166,18 @@ Result<void> Pool::move(glm::dvec3 by_m) {
 Pool::Point Pool::at(glm::dvec2 place) const {
     bool inside = false;
     double nearest = double{shore_reach_m} * shore_reach_m;
+    glm::dvec2 from_shore{};
     for (const auto& [a, b] : edges) {
-        nearest = std::min(nearest, distance_squared(place, a, b));
+        if (const glm::dvec2 offset = offset_from(place, a, b); glm::dot(offset, offset) < nearest) {
+            nearest = glm::dot(offset, offset);
+            from_shore = offset;
+        }
         inside ^= (a.y > place.y) != (b.y > place.y) && (cross(b - a, place - a) > 0) == (b.y > a.y);
     }
     Point point{low.y, inside ? std::sqrt(nearest) : -std::sqrt(nearest)};
+    if (point.shore_m > 0) {
+        point.offshore = from_shore / point.shore_m;
+    }
     double least_outside = infinity;
     for (const auto& [a, b, c] : facets) {
         const double area = cross(flat(b - a), flat(c - a));

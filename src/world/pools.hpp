@@ -32,6 +32,7 @@ struct Pool {
         double level_m = 0;
         double shore_m = 0; // negative outside, where the level carries on from the nearest facet
         glm::vec2 slope{};
+        glm::vec2 offshore{}; // the gradient of shore_m, inside
     };
     [[nodiscard]] Point at(glm::dvec2 place) const;
     [[nodiscard]] Texel texel(const Point& point) const;

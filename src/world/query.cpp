@@ -2,6 +2,7 @@
 
 #include "core/try.hpp"
 #include "world/cursor.hpp"
+#include "world/motion.hpp"
 #include "world/pools.hpp"
 #include "world/query_checks.hpp"
 #include "world/wave_kernel.hpp"
@@ -44,7 +45,16 @@ public:
 
     /// Of the water that answered last.
     [[nodiscard]] FieldSample field() const {
-        return pool_ != nullptr ? FieldSample{pool_->texel(in_pool_)} : cursor_.field(texel_);
+        return pool_ != nullptr ? FieldSample{.texel = pool_->texel(in_pool_), .offshore = in_pool_.offshore}
+                                : cursor_.field(texel_);
+    }
+
+    void add_to(WaveBatch& batch, const WaveMoment& moment, DVec3 point) const {
+        const FieldSample here = field();
+        batch.add(moment, {point.x, point.z}, here);
+        if (pool_ == nullptr) { // a pool has one depth and one current
+            batch.add_trends(moment, cursor_, here);
+        }
     }
 
 private:
@@ -115,7 +125,7 @@ TARN_FLATTEN void sample_waves(const WorldState& world, const WaveMoment& moment
         sampler.sample(points[at], surface_of(at));
         if (surface_of(at).wet()) {
             waiting[batch.count] = at;
-            batch.add(moment, {points[at].x, points[at].z}, sampler.field());
+            sampler.add_to(batch, moment, points[at]);
         }
         if (batch.count == WaveBatch::capacity || at + 1 == points.size()) {
             solve_waves(moment, batch);
@@ -126,7 +136,9 @@ TARN_FLATTEN void sample_waves(const WorldState& world, const WaveMoment& moment
                 sample.normal = normal_of(still_slope + glm::vec2(batch.slope_x[lane], batch.slope_z[lane]));
                 finish(waiting[lane], batch, lane);
             }
-            batch.count = 0;
+            if (at + 1 < points.size()) {
+                batch.clear();
+            }
         }
     }
 }
@@ -163,37 +175,45 @@ Result<void> sample_surface(const Snapshot& world, double time_s, std::span<cons
                             std::span<SurfaceSample> out) {
     TARN_TRY(check_query(points.size(), out.size(), time_s));
     sample_waves(
-        world.state(), wave_moment(world.state(), time_s), points,
+        world.state(), wave_moment(world.state(), time_s, WaveAnswer::slope), points,
         [&](std::size_t at) -> SurfaceSample& { return out[at]; }, [](auto&&...) {});
     return {};
+}
+
+void sample_motion_at(const WorldState& world, double time_s, std::span<const DVec3> columns,
+                      std::span<const DVec3> points, std::span<MotionSample> out) {
+    const WaveMoment moment = wave_moment(world, time_s, WaveAnswer::velocity);
+    std::ranges::fill(out.first(columns.size()), MotionSample{});
+    const auto add_motion = [&](std::size_t at, const WaveBatch& batch, std::size_t lane) {
+        const SurfaceSample& water = out[at].surface;
+        const auto below_m = static_cast<float>(water.surface_m - points[at].y);
+        const glm::vec2 left = below_m > 0 ? motion_left(moment.table, batch, lane, below_m) : glm::vec2(1);
+        const glm::vec2 flow(water.flow_mps.x, water.flow_mps.z);
+        const glm::vec2 orbit(batch.velocity_x[lane], batch.velocity_z[lane]);
+        const glm::vec2 slope = glm::vec2(water.normal.x, water.normal.z) / -water.normal.y;
+        const glm::vec2 wave_slope(batch.slope_x[lane], batch.slope_z[lane]);
+        // A current runs down the slope of its still level. Water at the surface stays there, so it rises as
+        // the surface does along its path.
+        const float lift_mps = batch.rise_mps[lane] + glm::dot(flow, wave_slope) + glm::dot(orbit, slope);
+        out[at].velocity_mps = {flow.x + left.x * orbit.x,
+                                glm::dot(flow, slope - wave_slope) + left.y * lift_mps,
+                                flow.y + left.x * orbit.y};
+        out[at].submerged = below_m > 0 && points[at].y >= water.level_m - water.depth_m;
+    };
+    sample_waves(
+        world, moment, columns, [&](std::size_t at) -> SurfaceSample& { return out[at].surface; },
+        add_motion);
 }
 
 Result<void> sample_motion(const Snapshot& world, double time_s, std::span<const DVec3> points,
                            std::span<MotionSample> out) {
     TARN_TRY(check_query(points.size(), out.size(), time_s));
-    WaveMoment moment = wave_moment(world.state(), time_s);
-    moment.wants_velocity = true;
-    std::ranges::fill(out.first(points.size()), MotionSample{});
-    const auto add_motion = [&](std::size_t at, const WaveBatch& batch, std::size_t lane) {
-        const DVec3 point = points[at];
-        const SurfaceSample& water = out[at].surface;
-        const auto below_m = static_cast<float>(water.surface_m - point.y);
-        const glm::vec2 left = below_m > 0 ? motion_left(moment.table, batch, lane, below_m) : glm::vec2(1);
-        // A current runs down the slope of its still level.
-        const glm::vec2 flow(water.flow_mps.x, water.flow_mps.z);
-        const glm::vec2 slope = glm::vec2(water.normal.x, water.normal.z) / -water.normal.y;
-        const glm::vec2 still_slope = slope - glm::vec2(batch.slope_x[lane], batch.slope_z[lane]);
-        out[at].velocity_mps = {flow.x + left.x * batch.velocity_x[lane],
-                                glm::dot(flow, still_slope) + left.y * batch.velocity_y[lane],
-                                flow.y + left.x * batch.velocity_z[lane]};
-        out[at].submerged = below_m > 0 && point.y >= water.level_m - water.depth_m &&
-                            std::ranges::none_of(hulls_of(world), [&](const Hull& hull) {
-                                return hull.solid.contains(hull.pose, point);
-                            });
-    };
-    sample_waves(
-        world.state(), moment, points, [&](std::size_t at) -> SurfaceSample& { return out[at].surface; },
-        add_motion);
+    sample_motion_at(world.state(), time_s, points, points, out);
+    for (const Hull& hull : hulls_of(world)) {
+        for (std::size_t at = 0; at < points.size(); ++at) {
+            out[at].submerged = out[at].submerged && !hull.solid.contains(hull.pose, points[at]);
+        }
+    }
     return {};
 }
 

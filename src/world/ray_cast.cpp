@@ -191,7 +191,7 @@ RayHit cast(const WorldState& world, const WaveMoment& moment, const Ray& ray, W
 Result<void> cast_rays(const Snapshot& world, double time_s, std::span<const Ray> rays,
                        std::span<RayHit> out) {
     TARN_TRY(check_query(rays.size(), out.size(), time_s));
-    const WaveMoment moment = wave_moment(world.state(), time_s);
+    const WaveMoment moment = wave_moment(world.state(), time_s, WaveAnswer::height);
     WaveBatch batch;
     for (std::size_t at = 0; at < rays.size(); ++at) {
         if (RayHit& hit = out[at] = cast(world.state(), moment, rays[at], batch); hit.hit) {

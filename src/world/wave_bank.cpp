@@ -123,10 +123,8 @@ WaveTable WaveBank::at(double time_s, glm::dvec2 origin, int count) const {
     table.warp_phase_b = turns(warp_b_x * origin.x + warp_b_z * origin.y);
     table.warp_phase_c = turns(warp_c_x * origin.x + warp_c_z * origin.y);
     table.surf_phase = turns(looped_s * table.surf_hertz / 5);
-    table.wander_phase_a =
-        turns(wander_a_x * origin.x + wander_a_z * origin.y + 7 * looped_s / wave_period_s);
-    table.wander_phase_b =
-        turns(wander_b_x * origin.x + wander_b_z * origin.y + 17 * looped_s / wave_period_s);
+    table.wander_phase_a = turns(wander_a_x * origin.x + wander_a_z * origin.y + wander_a_hertz * looped_s);
+    table.wander_phase_b = turns(wander_b_x * origin.x + wander_b_z * origin.y + wander_b_hertz * looped_s);
     return table;
 }
 

@@ -59,71 +59,145 @@ HWY_INLINE bool any_above_zero(real a) {
 
 struct WaveFunction {
     const WaveTable& table;
-    std::array<real, surface_wave_count> heights; // in the sea state last given to `weigh_waves`
 
 #define TARN_OWN_WAVE_LOOP
 #include "world/waves.glsl"
 
 #include "world/waves_above.glsl"
 
-    void weigh_waves(const SeaState& sea) {
+    // In the seas last given to `weigh_waves`.
+    std::array<real, surface_wave_count> heights;
+    std::array<Planar, surface_wave_count> growths;
+
+    void weigh_waves(const Seas& seas) {
         for (int index = 0; index < surface_wave_count; ++index) {
-            heights[index] = wave_height(table.waves[index], sea);
+            heights[index] = wave_height(table.waves[index], seas.here);
+        }
+        if (any_above_zero(seas.uneven)) {
+            for (int index = 0; index < surface_wave_count; ++index) {
+                growths[index] = height_gradient(table.waves[index], seas, heights[index]);
+            }
         }
     }
 
-    /// The shaders' `add_wave` for each wave, a step at a time. One wave is a long chain of operations that
-    /// wait for each other; in short loops, the processor overlaps those of several.
-    WaveSum add_waves(WaveSum sum, int first, int end, const SeaState& sea, real x, real z, real weight) {
+    /// The waves that have any height, and where each is in its orbit.
+    struct Orbits {
+        int count = 0;
         std::array<int, surface_wave_count> present;
         std::array<WavePhase, surface_wave_count> phases;
         std::array<Planar, surface_wave_count> angles;
+    };
+
+    /// The shaders' steps for each wave, a step at a time. One wave is a long chain of operations that wait
+    /// for each other; in short loops, the processor overlaps those of several.
+    void find_orbits(Orbits& orbits, int first, int end, real lead_s, real x, real z) {
         int count = 0;
         for (int index = first; index < end; ++index) {
-            present[count] = index;
+            orbits.present[count] = index;
             count += any_above_zero(heights[index]) ? 1 : 0;
         }
         for (int at = 0; at < count; ++at) {
-            phases[at] = wave_phase(table.waves[present[at]], sea.place.lead_s, x, z);
+            orbits.phases[at] = wave_phase(table.waves[orbits.present[at]], lead_s, x, z);
         }
         for (int at = 0; at < count; ++at) {
-            angles[at] = turned(phases[at].turns);
+            orbits.angles[at] = turned(orbits.phases[at].turns);
         }
-        for (int at = 0; at < count; ++at) {
-            sum = add_orbit(sum, table.waves[present[at]], heights[present[at]] * weight, phases[at].bending,
-                            angles[at]);
+        orbits.count = count;
+    }
+
+    WaveSum add_waves(WaveSum sum, int first, int end, const SeaState& sea, real x, real z, real weight) {
+        Orbits orbits;
+        find_orbits(orbits, first, end, sea.place.lead_s, x, z);
+        for (int at = 0; at < orbits.count; ++at) {
+            const int index = orbits.present[at];
+            sum = add_orbit(sum, table.waves[index], heights[index] * weight, orbits.phases[at].bending,
+                            orbits.angles[at]);
+        }
+        return sum;
+    }
+
+    LayerSum sum_layer(const Seas& seas, real x, real z) {
+        Orbits orbits;
+        find_orbits(orbits, 0, surface_wave_count, seas.here.place.lead_s, x, z);
+        LayerSum sum = empty_layer();
+        for (int at = 0; at < orbits.count; ++at) {
+            const int index = orbits.present[at];
+            const Wave& wave = table.waves[index];
+            const real bending = orbits.phases[at].bending;
+            sum.orbits = add_orbit(sum.orbits, wave, heights[index], bending, orbits.angles[at]);
+            sum = add_curvature(sum, wave, heights[index], bending, orbits.angles[at]);
+        }
+        if (any_above_zero(seas.uneven)) {
+            for (int at = 0; at < orbits.count; ++at) {
+                // A wave without height adds nothing, whether or not another point's has some.
+                const int index = orbits.present[at];
+                const real counts = min(1e9F * heights[index], 1.0F);
+                sum = add_growth(sum, growths[index], {counts * orbits.angles[at].x, 0.0F});
+            }
         }
         return sum;
     }
 };
 
-} // namespace
-
-HWY_FLATTEN void solve_lanes(const WaveMoment& moment, WaveBatch& batch) {
-    WaveFunction function{moment.table};
+/// What is not stored is not worked out: the compiler drops it.
+template <WaveAnswer Wanted>
+HWY_INLINE void solve(const WaveTable& table, WaveBatch& batch) {
+    WaveFunction function{table};
     const Lanes lanes;
     for (std::size_t at = 0; at < batch.count; at += hn::Lanes(lanes)) {
 #define TARN_COLUMN(name) real(hn::Load(lanes, &batch.name[at]))
-        const real x = TARN_COLUMN(x);
-        const real z = TARN_COLUMN(z);
-        const real speed = TARN_COLUMN(speed);
-        const real calm = function.seam_damping(TARN_COLUMN(river_share), TARN_COLUMN(speed_gap));
-        auto sea = function.sea_state({TARN_COLUMN(depth_m), TARN_COLUMN(fetch_m), TARN_COLUMN(flow_x),
-                                       TARN_COLUMN(flow_z), TARN_COLUMN(shore_m), TARN_COLUMN(offshore_x),
-                                       TARN_COLUMN(offshore_z), TARN_COLUMN(amplitude) * calm,
-                                       max(TARN_COLUMN(scale), 0.01F), TARN_COLUMN(lead_s)});
-#undef TARN_COLUMN
-        function.weigh_waves(sea);
-        const auto sum = function.waves_above(sea, x, z);
-        const auto slope = function.undo_stretch(sum, sum.y_x, sum.y_z);
-        hn::Store(sum.y.v, lanes, &batch.height_m[at]);
-        hn::Store(slope.x.v, lanes, &batch.slope_x[at]);
-        hn::Store(slope.z.v, lanes, &batch.slope_z[at]);
-        if (moment.wants_velocity) {
-            hn::Store((sum.x_t * speed).v, lanes, &batch.velocity_x[at]);
-            hn::Store((sum.y_t * speed).v, lanes, &batch.velocity_y[at]);
-            hn::Store((sum.z_t * speed).v, lanes, &batch.velocity_z[at]);
+#define TARN_STORE(value, name) hn::Store((value).v, lanes, &batch.name[at])
+        const real share = TARN_COLUMN(river_share);
+        const real amplitude = TARN_COLUMN(amplitude);
+        const real scale = TARN_COLUMN(scale);
+        const WaveFunction::WavePlace here{
+            TARN_COLUMN(depth_m),    TARN_COLUMN(fetch_m),
+            TARN_COLUMN(flow_x),     TARN_COLUMN(flow_z),
+            TARN_COLUMN(shore_m),    TARN_COLUMN(offshore_x),
+            TARN_COLUMN(offshore_z), amplitude * function.seam_damping(share, TARN_COLUMN(speed_gap)),
+            max(scale, 0.01F),       TARN_COLUMN(lead_s)};
+        std::array beside{here, here};
+        for (std::size_t axis = 0; axis < beside.size(); ++axis) {
+            WaveFunction::WavePlace& place = beside[axis];
+#define TARN_NUDGED(name) (TARN_COLUMN(name) + function.nudge * TARN_COLUMN(trends.name.along[axis]))
+            place.depth_m = max(TARN_NUDGED(depth_m), 0.0F);
+            place.fetch_m = TARN_NUDGED(fetch_m);
+            place.flow_x = TARN_NUDGED(flow_x);
+            place.flow_z = TARN_NUDGED(flow_z);
+            place.shore_m = here.shore_m + function.nudge * (axis == 0 ? here.offshore_x : here.offshore_z);
+            place.amplitude = TARN_NUDGED(amplitude) *
+                              function.seam_damping(TARN_NUDGED(river_share), TARN_COLUMN(speed_gap));
+            place.scale = max(TARN_NUDGED(scale), 0.01F);
         }
+        const auto seas = function.seas_around(here, beside[0], beside[1]);
+        function.weigh_waves(seas);
+        const auto waves = function.waves_above(seas, TARN_COLUMN(speed), TARN_COLUMN(x), TARN_COLUMN(z));
+        TARN_STORE(waves.height_m, height_m);
+        if constexpr (Wanted >= WaveAnswer::slope) {
+            TARN_STORE(waves.slope.x, slope_x);
+            TARN_STORE(waves.slope.z, slope_z);
+        }
+        if constexpr (Wanted >= WaveAnswer::velocity) {
+            TARN_STORE(waves.velocity.x, velocity_x);
+            TARN_STORE(waves.velocity.z, velocity_z);
+            TARN_STORE(waves.rise_mps, rise_mps);
+        }
+#undef TARN_COLUMN
+#undef TARN_NUDGED
+#undef TARN_STORE
+    }
+}
+
+} // namespace
+
+HWY_FLATTEN void solve_lanes(const WaveMoment& moment, WaveBatch& batch) {
+    switch (moment.wanted) {
+    case WaveAnswer::height:
+        return solve<WaveAnswer::height>(moment.table, batch);
+    case WaveAnswer::slope:
+        return solve<WaveAnswer::slope>(moment.table, batch);
+    case WaveAnswer::velocity:
+        return solve<WaveAnswer::velocity>(moment.table, batch);
     }
 }
 

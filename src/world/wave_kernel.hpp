@@ -1,7 +1,7 @@
 // The wave function over a batch of points, on the widest vectors that the CPU has.
 #pragma once
 
-#include "world/state.hpp"
+#include "world/cursor.hpp"
 
 #include <tarn/wave_inputs.hpp>
 
@@ -10,15 +10,18 @@
 
 namespace tarn {
 
+/// Each includes those before it.
+enum class WaveAnswer : std::uint8_t { height, slope, velocity };
+
 struct WaveMoment {
     WaveTable table; // with its origin at 0
     std::span<const WaterType> waters;
     double time_s = 0;
-    bool wants_velocity = false;
+    WaveAnswer wanted = WaveAnswer::height;
 };
 
-inline WaveMoment wave_moment(const WorldState& world, double time_s) {
-    return {waves_at(world, time_s, {0, 0}, surface_wave_count), *world.waters, time_s};
+inline WaveMoment wave_moment(const WorldState& world, double time_s, WaveAnswer wanted) {
+    return {waves_at(world, time_s, {0, 0}, surface_wave_count), *world.waters, time_s, wanted};
 }
 
 /// What the waves need to know of a place. Its slope is left at 0.
@@ -28,8 +31,8 @@ inline WaveSite wave_site(const FieldSample& field, std::span<const WaterType> w
     const WaterLook& still = field.wet() ? waters[texel.water].look : dry;
     const WaterLook& river = field.wet() ? waters[texel.river_water].look : dry;
     const float speed = (field.river_share > 0.5F ? river : still).speed;
-    const double lead_s =
-        speed == 1 ? 0 : glm::mod((stepped_speed(speed) - 1) * time_s, double{wave_period_s});
+    const double stepped = speed == 1 ? 1 : stepped_speed(speed);
+    const double lead_s = speed == 1 ? 0 : glm::mod((stepped - 1) * time_s, double{wave_period_s});
     return {.level_m = texel.level_m,
             .depth_m = field.wet() ? field.depth_m() : 0,
             .flow_mps = {texel.flow_x_mps, texel.flow_z_mps},
@@ -38,7 +41,7 @@ inline WaveSite wave_site(const FieldSample& field, std::span<const WaterType> w
             .fetch_m = texel.fetch_m,
             .amplitude = still.amplitude + field.river_share * (river.amplitude - still.amplitude),
             .scale = still.scale + field.river_share * (river.scale - still.scale),
-            .speed = speed,
+            .speed = static_cast<float>(stepped),
             .lead_s = static_cast<float>(lead_s),
             .river_share = field.river_share,
             .speed_gap = river.speed - still.speed};
@@ -49,12 +52,32 @@ struct WaveBatch {
     using Column = std::array<float, capacity>;
 
     void add(const WaveMoment& moment, glm::dvec2 place, const FieldSample& field);
+    /// For the place last added, where the cursor is. Without it the height is the same, and the slope is
+    /// that of water which is alike all round.
+    void add_trends(const WaveMoment& moment, const FieldCursor& cursor, const FieldSample& field);
+
+    void clear() {
+        count = 0;
+        trends = {};
+    }
 
     alignas(64) Column x{}, z{}, depth_m{}, fetch_m{}, flow_x{}, flow_z{}, shore_m{}, offshore_x{},
         offshore_z{};
     alignas(64) Column amplitude{}, scale{}, lead_s{}, speed{}, river_share{}, speed_gap{};
-    // What `solve_waves` fills. The velocity is the waves' own, without the current.
-    alignas(64) Column height_m{}, slope_x{}, slope_z{}, velocity_x{}, velocity_y{}, velocity_z{};
+    /// Of a value, a metre along x and along z.
+    struct Gradient {
+        alignas(64) std::array<Column, 2> along{};
+
+        void set(std::size_t lane, glm::vec2 gradient) {
+            along[0][lane] = gradient.x;
+            along[1][lane] = gradient.y;
+        }
+    };
+    struct {
+        Gradient depth_m, fetch_m, flow_x, flow_z, river_share, amplitude, scale;
+    } trends{};
+    // What `solve_waves` fills, as in WavesAbove.
+    alignas(64) Column height_m{}, slope_x{}, slope_z{}, velocity_x{}, velocity_z{}, rise_mps{};
     std::size_t count = 0;
 };
 
@@ -87,7 +110,27 @@ inline void WaveBatch::add(const WaveMoment& moment, glm::dvec2 place, const Fie
     ++count;
 }
 
-/// The height and slope of the displaced surface straight above each point.
+inline void WaveBatch::add_trends(const WaveMoment& moment, const FieldCursor& cursor,
+                                  const FieldSample& field) {
+    const std::size_t lane = count - 1;
+    const glm::vec2 level_slope = cursor.is_level() ? glm::vec2() : cursor.gradient(&Texel::level_m);
+    trends.depth_m.set(lane, level_slope - cursor.gradient(&Texel::bed_m));
+    trends.fetch_m.set(lane, cursor.gradient(&Texel::fetch_m));
+    if (field.texel.flow_x_mps != 0 || field.texel.flow_z_mps != 0) {
+        trends.flow_x.set(lane, cursor.gradient(&Texel::flow_x_mps));
+        trends.flow_z.set(lane, cursor.gradient(&Texel::flow_z_mps));
+    }
+    if (field.river_share > 0) {
+        const WaterLook& still = moment.waters[field.texel.water].look;
+        const WaterLook& river = moment.waters[field.texel.river_water].look;
+        const glm::vec2 more_river = cursor.gradient(&Texel::river_share) / 255.0F;
+        trends.river_share.set(lane, more_river);
+        trends.amplitude.set(lane, more_river * (river.amplitude - still.amplitude));
+        trends.scale.set(lane, more_river * (river.scale - still.scale));
+    }
+}
+
+/// What the moment asks for, of the displaced surface straight above each point.
 void solve_waves(const WaveMoment& moment, WaveBatch& batch);
 
 /// For benchmarks and tests: the instruction sets that can run here, best first, and a switch between them.

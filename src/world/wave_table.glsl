@@ -57,3 +57,5 @@ const float wander_a_x = 23.0f / 4096.0f; // cycles per metre
 const float wander_a_z = 17.0f / 4096.0f;
 const float wander_b_x = -41.0f / 4096.0f;
 const float wander_b_z = 59.0f / 4096.0f;
+const float wander_a_hertz = 7.0f / 1024.0f;
+const float wander_b_hertz = 17.0f / 1024.0f;

@@ -119,11 +119,15 @@ Planar phase_gradient(Wave wave, real bending) {
                   two_pi * wave.cycles_z + wave.bend_z * bending);
 }
 
+// How fast a wave's phase falls, in radians a second.
+real phase_rate(Wave wave, real bending) {
+    return 6.2831853f * wave.hertz + wave.bend_hertz * bending;
+}
+
 // Adds water that has gone `angle` round a circle of radius `height`.
 WaveSum add_orbit(WaveSum sum, Wave wave, real height, real bending, Planar angle) {
-    const float two_pi = 6.2831853f;
     Planar gradient = phase_gradient(wave, bending);
-    real rate = two_pi * wave.hertz + wave.bend_hertz * bending;
+    real rate = phase_rate(wave, bending);
     real up = height * angle.x;
     real back = height * angle.z;
     real up_x = wave.heading_x * up;
@@ -183,6 +187,13 @@ real layer_age(real cycle, real x, real z, int layer) {
     return 0.5f + age - nearest_whole(age);
 }
 
+// Of `layer_age`, a metre.
+Planar age_gradient(real x, real z) {
+    const float steepest = 0.2f * 6.2831853f * stagger_cycles_per_m;
+    return Planar(steepest * turned(x * stagger_cycles_per_m + table.stagger_phase_x).x,
+                  steepest * turned(z * stagger_cycles_per_m + table.stagger_phase_z).x);
+}
+
 // A place, and its derivatives by the place before it was warped.
 struct Warp {
     real x;
@@ -214,34 +225,66 @@ Warp warp_at(real x, real z) {
 
 // Still water has one layer of waves. A current carries two more, each fading out before it jumps back.
 // The squares of the weights sum to 1, so the water is as rough at every moment.
-WaveSum sum_waves(int first, int end, SeaState sea, real x, real z) {
-    WaveSum sum = WaveSum(0.0f, 0.0f, 0.0f, 0.0f, 0.0f, 0.0f, 0.0f, 0.0f, 0.0f, 0.0f, 0.0f, 0.0f);
-    Warp warp = warp_at(x, z);
+real layer_weight(real flowing, real age, int layer) {
+    if (layer > 0) {
+        return flowing * max(turned(0.5f * age).z, 0.0f);
+    }
+    return sqrt(max(1.0f - flowing * flowing, 0.0f));
+}
+
+struct WaveLayer {
+    real x; // the place in its pattern
+    real z;
+    real weight;
+    real age;
+    real drift_s; // how long the current has carried it
+};
+
+WaveLayer layer_at(SeaState sea, Warp warp, real x, real z, int layer) {
+    real age = 0.5f;
+    if (layer > 0) {
+        age = layer_age(table.flow_cycle, x, z, layer);
+    }
+    real drift_s = (age - 0.5f) * flow_cycle_s;
     real flow_x = warp.x_x * sea.place.flow_x + warp.x_z * sea.place.flow_z;
     real flow_z = warp.z_x * sea.place.flow_x + warp.z_z * sea.place.flow_z;
-    int layers = any_above_zero(sea.flowing) ? 3 : 1;
-    int layer = 0;
-    do { // a software driver runs the body of a `for` once more than it is asked to
-        real weight = sqrt(max(1.0f - sea.flowing * sea.flowing, 0.0f));
-        real drift_s = 0.0f;
-        if (layer > 0) {
-            real age = layer_age(table.flow_cycle, x, z, layer);
-            weight = sea.flowing * max(turned(0.5f * age).z, 0.0f);
-            drift_s = (age - 0.5f) * flow_cycle_s;
-        }
-        if (any_above_zero(weight)) {
-            sum = add_waves(sum, first, end, sea, warp.x - flow_x * drift_s + 37.3f * float(layer),
-                            warp.z - flow_z * drift_s + 91.7f * float(layer), weight);
-        }
-    } while (++layer < layers);
-    // Water moves sideways by less than a trochoid's full circle, so that crests do not fold over.
-    real chop = 0.7f / max(sea.place.amplitude, 1.0f);
+    return WaveLayer(warp.x - flow_x * drift_s + 37.3f * float(layer),
+                     warp.z - flow_z * drift_s + 91.7f * float(layer), layer_weight(sea.flowing, age, layer),
+                     age, drift_s);
+}
+
+// Water moves sideways by less than a trochoid's full circle, so that crests do not fold over.
+real sideways_share(SeaState sea) {
+    return 0.7f / max(sea.place.amplitude, 1.0f);
+}
+
+// Takes a sum of orbits from the warped plane to the world.
+WaveSum undo_warp(WaveSum sum, Warp warp, SeaState sea) {
+    real chop = sideways_share(sea);
     real x_z = 0.5f * sum.x_z;
     return WaveSum(chop * sum.x, sum.y, chop * sum.z, sum.y_x * warp.x_x + sum.y_z * warp.z_x,
                    sum.y_x * warp.x_z + sum.y_z * warp.z_z, chop * (sum.x_x * warp.x_x + x_z * warp.z_x),
                    0.5f * chop * (sum.x_x * warp.x_z + x_z * (warp.x_x + warp.z_z) + sum.z_z * warp.z_x),
                    chop * (x_z * warp.x_z + sum.z_z * warp.z_z), chop * sum.x_t, sum.y_t, chop * sum.z_t,
                    sum.lost_variance);
+}
+
+WaveSum no_waves() {
+    return WaveSum(0.0f, 0.0f, 0.0f, 0.0f, 0.0f, 0.0f, 0.0f, 0.0f, 0.0f, 0.0f, 0.0f, 0.0f);
+}
+
+WaveSum sum_waves(int first, int end, SeaState sea, real x, real z) {
+    WaveSum sum = no_waves();
+    Warp warp = warp_at(x, z);
+    int layers = any_above_zero(sea.flowing) ? 3 : 1;
+    int layer = 0;
+    do { // a software driver runs the body of a `for` once more than it is asked to
+        WaveLayer carried = layer_at(sea, warp, x, z, layer);
+        if (any_above_zero(carried.weight)) {
+            sum = add_waves(sum, first, end, sea, carried.x, carried.z, carried.weight);
+        }
+    } while (++layer < layers);
+    return undo_warp(sum, warp, sea);
 }
 
 struct Surf {
@@ -252,16 +295,45 @@ struct Surf {
     real breaking; // 0 to 1
 };
 
+// Where the swell is in its cycle, and in that of its sets. In turns.
+struct SurfPhase {
+    real crests;
+    real sets;
+    real root;       // of the way to the shore
+    Planar wander_a; // the two long waves that make crests and sets wander
+    Planar wander_b;
+};
+
 // Swell that has turned parallel to the shore. Its phase is the time that it still needs to get there, on a
 // beach of 1 in 30, so it slows and shortens on its way.
-Surf surf_at(SeaState sea, real x, real z) {
-    const float two_pi = 6.2831853f;
+SurfPhase surf_phase_at(SeaState sea, real x, real z) {
     real root = sqrt(max(sea.place.shore_m, 0.0f) + 1.5f);
     Planar wander_a = turned(wander_a_x * x + wander_a_z * z + table.wander_phase_a);
     Planar wander_b = turned(wander_b_x * x + wander_b_z * z + table.wander_phase_b);
     real phase = 5.0f * table.surf_phase + table.surf_hertz * (3.5f * root + sea.place.lead_s) +
                  0.3f * wander_a.z + 0.08f * wander_b.z;
-    real sets = turned(0.2f * phase + 0.3f * wander_a.x + 0.25f * wander_b.x).z;
+    return SurfPhase(phase, 0.2f * phase + 0.3f * wander_a.x + 0.25f * wander_b.x, root, wander_a, wander_b);
+}
+
+// The phase a very little way on: by (x, z), `offshore_m` of it out to sea, and by `time_s`, in which the
+// waves' own clock gains `clock_s`. Whole turns are dropped first, or the step would be lost in rounding.
+SurfPhase surf_phase_after(SurfPhase at, real x, real z, real offshore_m, real time_s, real clock_s) {
+    const float two_pi = 6.2831853f;
+    real a = two_pi * (wander_a_x * x + wander_a_z * z + wander_a_hertz * time_s);
+    real b = two_pi * (wander_b_x * x + wander_b_z * z + wander_b_hertz * time_s);
+    real gain = table.surf_hertz * (1.75f * offshore_m / at.root + clock_s) + 0.3f * a * at.wander_a.x +
+                0.08f * b * at.wander_b.x;
+    at.crests = (at.crests - nearest_whole(at.crests)) + gain;
+    at.sets = (at.sets - nearest_whole(at.sets)) +
+              (0.2f * gain - 0.3f * a * at.wander_a.z - 0.25f * b * at.wander_b.z);
+    return at;
+}
+
+// Its slope and its rise are those of the crests alone, which is enough for shading.
+Surf surf_of(SeaState sea, SurfPhase at) {
+    const float two_pi = 6.2831853f;
+    real phase = at.crests - nearest_whole(at.crests);
+    real sets = turned(at.sets).z;
     real wanted_m = sea.surfing * sea.height_m * (0.85f + 0.25f * sets); // from trough to crest
     real breaking = smooth_ramp(0.45f, 0.8f, wanted_m / max(sea.place.depth_m, 0.01f));
     // McCowan's limit of 0.78 depths, and a remainder that drains the beach between bores.
@@ -272,8 +344,12 @@ Surf surf_at(SeaState sea, real x, real z) {
     real hump = 0.5f + 0.5f * skewed.x;
     real rate = -two_pi * table.surf_hertz * range_m * hump * skewed.z * (1.0f - skew * plain.z);
     real age = phase - 0.5f;
-    return Surf(range_m * (hump * hump - 0.42f), rate * 1.75f / root, rate, 0.5f + age - nearest_whole(age),
-                breaking * sea.surfing);
+    return Surf(range_m * (hump * hump - 0.42f), rate * 1.75f / at.root, rate,
+                0.5f + age - nearest_whole(age), breaking * sea.surfing);
+}
+
+Surf surf_at(SeaState sea, real x, real z) {
+    return surf_of(sea, surf_phase_at(sea, x, z));
 }
 
 // Adds the surf, and keeps the surface above the bed: where a trough would reach it, a film remains.

@@ -17,20 +17,24 @@ namespace tarn::test {
 namespace {
 
 struct Probe {
-    WaveSite site;
+    WaveSite site, east, south;
     glm::vec4 place, above, velocity, displaced;
     std::array<glm::vec4, 2> layers;
 };
 
 class Hlsl : public testing::Test {
 protected:
-    /// Places in a square about `origin`.
+    static constexpr double step_m = 1.0 / 16; // to a probe's other sites
+
+    /// Places in a square about `origin`, each more than a step from the next cell.
     static std::vector<DVec3> around(Xz origin, double side_m) {
         std::vector<DVec3> points;
         points.reserve(500);
         for (std::int64_t at = 0; at < 500; ++at) {
-            points.push_back({origin.x + side_m * (hash_unit(1, at) - 0.5), topmost,
-                              origin.z + side_m * (hash_unit(2, at) - 0.5)});
+            const glm::dvec2 place =
+                to_glm(origin) + side_m * (glm::dvec2(hash_unit(1, at), hash_unit(2, at)) - 0.5);
+            const glm::dvec2 in_cell = glm::floor(place) + (1 - 2 * step_m) * glm::fract(place);
+            points.push_back({in_cell.x, topmost, in_cell.y});
         }
         return points;
     }
@@ -43,7 +47,12 @@ protected:
         std::vector<Probe> probes;
         probes.reserve(points.size());
         for (std::size_t at = 0; at < points.size(); ++at) {
-            probes.push_back({sites[at], {points[at].x - origin.x, points[at].z - origin.z, spacing_m, 0}});
+            const auto [x, y, z] = points[at];
+            std::array<WaveSite, 2> beside;
+            must(sample_wave_sites(world.snapshot(), time_s,
+                                   std::array<DVec3, 2>{{{x + step_m, y, z}, {x, y, z + step_m}}}, beside));
+            probes.push_back(
+                {sites[at], beside[0], beside[1], {x - origin.x, z - origin.z, spacing_m, step_m}});
         }
         const WaveConstants constants = must(wave_constants(world.snapshot(), time_s, origin));
         const auto sets = must(gpu::DescriptorSets::create(device, layout_, 1));
@@ -86,8 +95,11 @@ protected:
                 std::abs(probes[at].above.w - water.surface_m),
                 glm::distance(glm::vec3(probes[at].above), to_glm(water.normal)),
                 glm::distance(glm::vec3(probes[at].velocity), to_glm(answers[at].velocity_mps)));
+            ASSERT_NEAR(probes[at].velocity.w, probes[at].above.w, 1e-5);
             ASSERT_TRUE(std::isfinite(errors.x + errors.y + errors.z));
-            worst = glm::max(worst, errors);
+            // So near the shore, the other sites may be dry, and tell nothing.
+            worst =
+                glm::max(worst, water.wet() && water.shore_m < step_m ? glm::dvec3(errors.x, 0, 0) : errors);
             highest_m = std::max(highest_m, water.surface_m - water.level_m);
         }
         EXPECT_GT(highest_m, least_wave_m);

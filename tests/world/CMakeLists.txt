@@ -2,7 +2,7 @@ find_package(Threads REQUIRED)
 pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 
-tarn_tests(world SOURCES change_test.cpp file_test.cpp floating_test.cpp fuzz_target.cpp query_test.cpp
+tarn_tests(world SOURCES change_test.cpp file_test.cpp floating_test.cpp fuzz_target.cpp motion_test.cpp query_test.cpp
     LINK tarn::bake PkgConfig::zstd PkgConfig::xxhash)
 # Apart, so that the thread sanitizer needs to build nothing but the world.
 tarn_tests(streaming SOURCES streaming_test.cpp LINK tarn::world Threads::Threads)

@@ -79,7 +79,7 @@ TEST(Version1, StillAnswersArePinned) {
 
 TEST(Version1, WaveAnswersArePinned) {
     EXPECT_EQ(hash_of(surface_at(version_1(), 600, scattered(4000, {0, 0}, {200, 64}, topmost))),
-              17630027850560319553U);
+              573260776409526063U);
 }
 
 TEST(DamagedFile, CutShortOrLengthenedIsRefused) {

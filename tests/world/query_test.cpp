@@ -244,26 +244,6 @@ TEST(Queries, BakedLakesKeepTheirLevelsAtAnyHeightFarFromTheOrigin) {
     }
 }
 
-TEST(Motion, TheSurfaceMovesWithItsWater) {
-    // The kinematic condition: dh/dt = w - u dh/dx - v dh/dz.
-    const World sea = open_sea(10);
-    std::vector<DVec3> points = scattered(500, {-400, -400}, {300, 300}, topmost);
-    std::vector<MotionSample> motions(points.size());
-    must(sample_motion(sea.snapshot(), 5, points, motions));
-    const auto before = surface_at(sea, 4.99, points);
-    const auto after = surface_at(sea, 5.01, points);
-    double signal = 0;
-    double error = 0;
-    for (std::size_t at = 0; at < points.size(); ++at) {
-        const double rate_mps = (after[at].surface_m - before[at].surface_m) / 0.02;
-        const Vec3 normal = motions[at].surface.normal;
-        signal += rate_mps * rate_mps;
-        error +=
-            std::pow(rate_mps - glm::dot(to_glm(motions[at].velocity_mps), to_glm(normal)) / normal.y, 2);
-    }
-    EXPECT_LT(std::sqrt(error / signal), 0.15);
-}
-
 TEST(Motion, WavesDieAwayWithDepthAndTheCurrentDoesNot) {
     const World sea = open_sea(10);
     const auto mean_speed_mps = [&](double y) {
