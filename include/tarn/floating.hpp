@@ -1,4 +1,4 @@
-// Things in the water: buoyancy and drag for any physics engine, and hulls that keep water out of a boat.
+// Things in the water: the forces on them, for any physics engine, and hulls that keep water out of a boat.
 #pragma once
 
 #include <tarn/api.h>
@@ -20,7 +20,8 @@ struct Pose {
 /// A closed mesh in a body's own space. It never changes, and is cheap to copy.
 class Solid {
 public:
-    /// Three vertices for each triangle, all wound the same way. Vertices at the same place are joined.
+    /// Three vertices for each triangle. Vertices at the same place are joined. The mesh may have several
+    /// parts, each closed and wound one way; the solid is all that lies inside any of them.
     TARN_API static Result<Solid> create(std::span<const Vec3> triangles);
     TARN_API static Result<Solid> box(Vec3 size_m);
 
@@ -32,9 +33,11 @@ public:
     [[nodiscard]] TARN_API bool contains(const Pose& pose, DVec3 point) const;
 
 private:
+    friend class Floater;
     Solid() = default;
 
     std::shared_ptr<const std::vector<Vec3>> triangles_;
+    std::shared_ptr<const std::vector<DVec3>> skin_; // their pieces that are inside no other part
     double volume_m3_ = 0;
     double radius_m_ = 0;
 };
@@ -50,12 +53,13 @@ struct Hull {
 TARN_API std::span<const Hull> hulls_of(const Snapshot& world);
 
 struct FloaterDesc {
-    double mass_kg = 0;   // of the body, to keep drag from overshooting in one step
+    double mass_kg = 0;   // as the physics engine has it
     double spacing_m = 1; // longer edges are split, so that waves down to about four times this are felt
     double water_density_kgpm3 = 1000;
-    double form_drag = 1;     // the coefficient of a flat plate that moves face on
-    double skin_drag = 0.02;  // and of one that moves edge on
-    double damping_mps = 0.5; // drag acts as if at least this fast, for the waves that a body makes
+    double form_drag = 1;    // the coefficient of a flat plate that moves face on
+    double skin_drag = 0.02; // and of one that moves edge on
+    double damping_mps =
+        0.5; // is added to the speed in drag, and scales the damping by the waves that a body makes
 };
 
 struct BodyMotion {
@@ -78,19 +82,23 @@ class Floater {
 public:
     TARN_API static Result<Floater> create(const Solid& solid, const FloaterDesc& desc);
 
-    /// What the water does to the body during the step of `step_s` from `time_s`. It never allocates.
+    TARN_API Floater(const Floater& other);
+    TARN_API Floater(Floater&& other) noexcept;
+    TARN_API Floater& operator=(const Floater& other);
+    TARN_API Floater& operator=(Floater&& other) noexcept;
+    TARN_API ~Floater();
+
+    /// What the water does to the body, as a mean over the step of `step_s` from `time_s`. A step of 0 gives
+    /// the forces on a body that is kept from accelerating. It never allocates. The floater remembers its
+    /// last step, from which it tells what else pushes the body; so does a copy.
     TARN_API Result<WaterForces> forces(const Snapshot& world, double time_s, double step_s,
                                         const BodyMotion& motion);
 
 private:
-    Floater() = default;
+    struct State;
+    explicit Floater(std::unique_ptr<State> state);
 
-    FloaterDesc desc_;
-    double radius_m_ = 0;
-    std::vector<Vec3> vertices_;
-    std::vector<std::array<std::uint32_t, 3>> faces_;
-    std::vector<DVec3> points_; // the vertices in world space, and the water at them
-    std::vector<MotionSample> samples_;
+    std::unique_ptr<State> state_;
 };
 
 } // namespace tarn

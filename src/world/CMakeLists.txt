@@ -3,8 +3,10 @@ find_package(Threads REQUIRED)
 pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 tarn_library(world
-    SOURCES changes.cpp drawing.cpp floating.cpp format.cpp ground.cpp overview.cpp pools.cpp query.cpp
+    SOURCES changes.cpp drawing.cpp format.cpp ground.cpp overview.cpp pools.cpp query.cpp
             ray_cast.cpp ripples.cpp state.cpp streaming.cpp wave_bank.cpp wave_kernel.cpp world.cpp
+            floating/floater.cpp floating/load.cpp floating/outer_skin.cpp floating/shape.cpp
+            floating/solid.cpp floating/wetting.cpp
     PUBLIC tarn::core
     PRIVATE hwy::hwy PkgConfig::zstd PkgConfig::xxhash Threads::Threads)
 

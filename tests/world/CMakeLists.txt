@@ -2,7 +2,8 @@ find_package(Threads REQUIRED)
 pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 
-tarn_tests(world SOURCES change_test.cpp file_test.cpp floating_test.cpp fuzz_target.cpp motion_test.cpp query_test.cpp
+tarn_tests(world SOURCES change_test.cpp drifting_test.cpp file_test.cpp floating_test.cpp fuzz_target.cpp
+    motion_test.cpp query_test.cpp
     LINK tarn::bake PkgConfig::zstd PkgConfig::xxhash)
 # Apart, so that the thread sanitizer needs to build nothing but the world.
 tarn_tests(streaming SOURCES streaming_test.cpp LINK tarn::world Threads::Threads)
@@ -19,6 +20,10 @@ if(CMAKE_CXX_FLAGS MATCHES "fuzzer-no-link")
 endif()
 
 if(TARGET boat_server)
+    find_package(Bullet MODULE REQUIRED)
+    tarn_tests(bullet SOURCES bullet_test.cpp LINK tarn::world ${BULLET_LIBRARIES})
+    target_include_directories(bullet_tests SYSTEM PRIVATE ${BULLET_INCLUDE_DIRS})
+
     add_test(NAME BoatServer.GoesOverTheFallIntoTheLake
         COMMAND boat_server ${CMAKE_CURRENT_SOURCE_DIR}/version-1.tarn 30 32 120)
     set_tests_properties(BoatServer.GoesOverTheFallIntoTheLake PROPERTIES PASS_REGULAR_EXPRESSION
