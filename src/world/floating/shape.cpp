@@ -84,6 +84,15 @@ Result<void> split(Shape& shape, std::span<const Corners> skin, double spacing_m
     return {};
 }
 
+/// With vertices at its corners alone, a small box would miss much of the waves that are a few times its
+/// length.
+double spacing_for(const Shape& shape, std::size_t triangles, const FloaterDesc& desc) {
+    constexpr std::size_t few_triangles = 100;
+    constexpr double finest_m = 0.09; // a quarter of the shortest wave
+    return triangles < few_triangles ? std::min(desc.spacing_m, std::max(shape.radius_m, finest_m))
+                                     : desc.spacing_m;
+}
+
 void number_edges(Shape& shape) {
     std::map<std::pair<std::uint32_t, std::uint32_t>, std::uint32_t> numbers;
     for (const Panel& panel : shape.panels) {
@@ -109,7 +118,7 @@ Result<Shape> Shape::create(std::span<const DVec3> skin, const FloaterDesc& desc
     }
     Shape shape;
     measure(shape, triangles);
-    TARN_TRY(split(shape, triangles, desc.spacing_m));
+    TARN_TRY(split(shape, triangles, spacing_for(shape, triangles.size(), desc)));
     number_edges(shape);
     return shape;
 }

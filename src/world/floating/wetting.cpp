@@ -2,6 +2,8 @@
 
 #include "world/motion.hpp"
 
+#include <tuple>
+
 namespace tarn::floating {
 namespace {
 
@@ -51,11 +53,14 @@ bool sides_with(const Still& first, const Still& second, const Still& between) {
     if (!between.water.wet()) {
         return false;
     }
-    // A short fall has two kinks between the ends. Its lip matters more, so the upper side ends early.
-    constexpr double upper_misfit_share = 0.02;
-    return first.water.level_m > second.water.level_m
-               ? first.misfit_m(between) <= upper_misfit_share * second.misfit_m(between)
-               : second.misfit_m(between) > upper_misfit_share * first.misfit_m(between);
+    // A short fall has two kinks between the ends. Its lip matters more, so the upper side ends where the
+    // level leaves its plane by more than the rounding of baked levels.
+    constexpr double rounding_m = 0.003;
+    constexpr double upper_misfit_share = 0.005; // of the lower side's
+    const bool first_is_upper = first.water.level_m > second.water.level_m;
+    const auto& [upper, lower] = first_is_upper ? std::tie(first, second) : std::tie(second, first);
+    return first_is_upper ==
+           (upper.misfit_m(between) <= std::max(rounding_m, upper_misfit_share * lower.misfit_m(between)));
 }
 
 SurfaceSample still_at(const Snapshot& world, DVec3 probe) {
