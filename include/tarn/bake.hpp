@@ -13,11 +13,19 @@
 
 namespace tarn {
 
+/// Ground that the bake took away, or added.
+struct Earthwork {
+    double volume_m3 = 0;
+    double most_m = 0; // its greatest depth or height
+    Xz place{};        // of that
+};
+
 /// Something that the bake repaired, could not repair, or measured.
 struct BakeNote {
     std::string body{};
     Xz place{};
     std::string message{};
+    Earthwork cut{}, fill{}; // of the one note for each body that changes the ground
 };
 
 struct BakeDesc {

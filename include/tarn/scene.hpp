@@ -90,7 +90,7 @@ struct Ocean {
     std::string water = "coastal";
     Source source{};
     std::optional<WaterLook> look{};
-    double depth_m = 30; // of the bed that is made where the terrain has none
+    std::optional<double> depth_m{}; // of the bed that is made where the terrain has none
     // These say which hollows are sea. Without them, those that reach the terrain's edge are.
     std::vector<Xz> at{};
     std::vector<Polygon> polygons{};

@@ -1,13 +1,15 @@
 #include <tarn/bake.hpp>
 
 #include "bake/river.hpp"
+#include "bake/sea_extent.hpp"
 #include "bake/sector.hpp"
+#include "bake/sound_ground.hpp"
 #include "core/noise.hpp"
 #include "core/try.hpp"
 #include "world/format.hpp"
 #include "world/pools.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
@@ -226,11 +228,29 @@ void write_sector(const SectorPlan& plan, const BakedSector& sector, FileWriter&
         }
     }
     index.sectors.push_back({plan.place, file.append(sector.overview), file.append(sector.mesh)});
-    for (const auto& [body, area_m2] : sector.areas) {
-        index.info.bodies[body].area_m2 += area_m2;
-    }
     index.longest_fetch_m = std::max<double>(index.longest_fetch_m, sector.longest_fetch_m);
     index.info.props.insert(index.info.props.end(), sector.props.begin(), sector.props.end());
+}
+
+/// One note, at the worst place of all, or none where the ground is as it was.
+std::vector<BakeNote> note_earthworks(const Body& body, const BodyTally& tally, bool bed_is_made) {
+    std::vector<std::string> works;
+    const auto describe = [&](const Earthwork& work, std::string_view verb, std::string_view extent) {
+        if (work.most_m > 0) {
+            works.push_back(fmt::format("{} {:.{}f} m³ of ground, up to {:.{}f} m {} at ({:.0f}, {:.0f})",
+                                        verb, work.volume_m3, work.volume_m3 < 10 ? 2 : 0, work.most_m,
+                                        work.most_m < 1 ? 2 : 1, extent, work.place.x, work.place.z));
+        }
+    };
+    describe(tally.cut, "cuts", "deep");
+    describe(tally.fill, "fills", "high");
+    if (works.empty()) {
+        return {};
+    }
+    return {{body.name, (tally.cut.most_m > tally.fill.most_m ? tally.cut : tally.fill).place,
+             fmt::format("{}{}", bed_is_made ? "has no bed in the terrain, and to make one " : "",
+                         fmt::join(works, ", and ")),
+             tally.cut, tally.fill}};
 }
 
 /// The rivers' numbers, each after that of the river that it ends in.
@@ -252,7 +272,8 @@ class Bake {
 public:
     Bake(const Scene& scene, const Tasks& tasks, const BakeDesc& desc)
         : scene_(scene), tasks_(tasks), desc_(desc), cache_(desc.cache_folder),
-          ground_{scene.terrain, scene.bake_cell_m, scene.wind},
+          ground_{scene.terrain, scene.bake_cell_m, scene.wind,
+                  scene.rivers.empty() ? 0 : find_height_step_m(scene.terrain)},
           dresser_(ground_, scene.dressing, shapes_, reach_),
           index_{.info = {.cell_m = scene.bake_cell_m,
                           .terrain_origin_m = scene.terrain.origin_m,
@@ -260,17 +281,30 @@ public:
                           .map = scene.terrain.map,
                           .wind = scene.wind,
                           .models = scene.dressing.models},
-                 .open_sea_depth_m = open_sea_depth_m,
                  .longest_fetch_m = scene.ocean ? scene.wind.fetch_m : 1} {}
 
     Result<void> make_shapes() {
-        shapes_.resize(scene_.lakes.size());
-        tasks_.run(shapes_.size(),
-                   [&](std::size_t lake) { shapes_[lake] = make_lake(ground_, scene_.lakes[lake], cache_); });
+        std::unique_ptr<Shape> sea;
         if (scene_.ocean) {
-            shapes_.push_back(make_sea(ground_, *scene_.ocean));
+            TARN_ASSIGN(SeaExtent extent, find_sea_extent(scene_.terrain, *scene_.ocean));
+            note_all(extent.notes);
+            index_.open_sea_depth_m = open_sea_depth_m(*scene_.ocean, extent);
+            makes_sea_bed_ = !extent.without_bed.empty();
+            sea = make_sea(ground_, *scene_.ocean, std::move(extent));
+        }
+        Lakes lakes = make_lakes(ground_, scene_.lakes, sea.get(), cache_, tasks_);
+        note_all(lakes.notes);
+        shapes_ = std::move(lakes.shapes);
+        if (sea) {
+            shapes_.push_back(std::move(sea));
         }
         TARN_ASSIGN(courses_, plan_rivers(ground_, scene_, shapes_, tasks_));
+        for (const auto& lead : shapes_) { // now that the rivers have settled their levels
+            for (const std::size_t part : lead->other_parts) {
+                shapes_[part]->body.lowest_level_m = shapes_[part]->body.highest_level_m =
+                    lead->body.lowest_level_m;
+            }
+        }
         first_river_ = shapes_.size();
         shapes_.resize(first_river_ + courses_.size());
         rivers_.resize(courses_.size());
@@ -280,16 +314,14 @@ public:
             rivers_[river] = shape.get();
             shapes_[first_river_ + river] = std::move(shape);
         });
-        for (const Surface& surface : scene_.surfaces) {
-            shapes_.push_back(make_surface(ground_, surface));
-        }
+        TARN_TRY(add_surfaces());
         reach_ = ShapeIndex(ground_, shapes_);
         for (const Course& course : courses_) {
             note_all(course.notes);
         }
         note_all(notes_on_rules(scene_, ground_.sample_reach_m()));
         name_waters(scene_, shapes_, index_.info.waters);
-        return lift_layers();
+        return {};
     }
 
     /// From the lowest river up, as each ends at the level of the one that receives it.
@@ -343,6 +375,7 @@ public:
             plans.begin(), plans.end(), std::size_t{0}, std::plus(),
             [](const SectorPlan& plan) { return (plan.detailed.count() + 1) * ample_tile_bytes; }));
         bool unsaved = false;
+        std::vector<BodyTally> tallies(shapes_.size());
         for (std::size_t first = 0; first < plans.size() && index_.info.props.size() <= most_props;
              first += sectors_at_once) {
             const auto batch =
@@ -350,6 +383,9 @@ public:
             const std::vector<BakedSector> baked = bake_sectors(scape(), batch, cache_, tasks_);
             for (std::size_t at = 0; at < batch.size(); ++at) {
                 write_sector(batch[at], baked[at], file, index_);
+                for (const BodyTally& tally : baked[at].tallies) {
+                    tallies[tally.body].add(tally);
+                }
                 unsaved = unsaved || baked[at].unsaved;
             }
             tasks_.report("Baking",
@@ -360,6 +396,11 @@ public:
         }
         if (scene_.terrain.paged) {
             TARN_TRY(scene_.terrain.paged->status());
+        }
+        for (std::size_t number = 0; number < tallies.size(); ++number) {
+            Body& body = index_.info.bodies[number];
+            body.area_m2 += tallies[number].area_m2;
+            note_all(note_earthworks(body, tallies[number], makes_sea_bed_ && body.kind == BodyKind::ocean));
         }
         if (unsaved) {
             note_all({{.message = fmt::format(
@@ -378,25 +419,28 @@ private:
         }
     }
 
-    /// Takes the surfaces that cross other water out of the tiles, the last first.
-    Result<void> lift_layers() {
-        const std::size_t first_surface = first_river_ + rivers_.size();
-        for (std::size_t number = shapes_.size(); number-- > first_surface;) {
-            if (!crosses_water(ground_, *shapes_[number], shapes_, reach_)) {
-                continue;
+    Result<void> add_surfaces() {
+        Surfaces surfaces = make_surfaces(ground_, scene_.surfaces, shapes_, tasks_);
+        note_all(surfaces.notes);
+        for (std::size_t at = 0; at < surfaces.shapes.size(); ++at) {
+            if (const auto depth_m = surfaces.layer_depths_m[at]) {
+                TARN_TRY(
+                    add_layer(scene_.surfaces[at], *depth_m, static_cast<std::uint16_t>(shapes_.size())));
             }
-            const Surface& surface = scene_.surfaces[number - first_surface];
-            const auto pool =
-                Pool::create({.triangles = surface.vertices, .depth_m = surface.depth_m}, index_.info);
-            if (!pool || index_.layers.size() == most_pools) {
-                return surface.source.error(
-                    "file", pool ? fmt::format("crosses other water, as at most {} surfaces may; merge some",
-                                               most_pools)
-                                 : "crosses other water, and " + pool.error().message);
-            }
-            index_.layers.push_back({static_cast<std::uint16_t>(number), surface.depth_m, surface.vertices});
-            shapes_[number] = make_layer(surface, shapes_[number]->body);
+            shapes_.push_back(std::move(surfaces.shapes[at]));
         }
+        return {};
+    }
+
+    Result<void> add_layer(const Surface& surface, double depth_m, std::uint16_t body) {
+        constexpr std::string_view cause = "crosses other water or lies under the ground";
+        const auto pool = Pool::create({.triangles = surface.vertices, .depth_m = depth_m}, 1);
+        if (!pool || index_.layers.size() == most_pools) {
+            return surface.source.error(
+                "file", pool ? fmt::format("{}, as at most {} surfaces may; merge some", cause, most_pools)
+                             : fmt::format("{}, and {}", cause, pool.error().message));
+        }
+        index_.layers.push_back({body, depth_m, surface.vertices});
         return {};
     }
 
@@ -412,6 +456,7 @@ private:
     ShapeIndex reach_;
     Dresser dresser_;
     FileIndex index_;
+    bool makes_sea_bed_ = false;
 };
 
 } // namespace

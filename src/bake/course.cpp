@@ -1,6 +1,7 @@
 #include "bake/course.hpp"
 
 #include "bake/flow/corridor.hpp"
+#include "bake/sound_ground.hpp"
 #include "bake/spline.hpp"
 
 #include <fmt/core.h>
@@ -36,6 +37,40 @@ glm::dvec2 across(const Station& station, double side) {
     return station.place + glm::dvec2(-station.heading.y, station.heading.x) * (side * station.width_m / 2);
 }
 
+template <class HeightAt>
+double lowest_across(const BakeGround& ground, const Station& station, const HeightAt& height_at) {
+    const double terrain_cell_m = std::min(ground.terrain.cell_m.x, ground.terrain.cell_m.z);
+    const int half =
+        static_cast<int>(std::min(std::ceil(station.width_m / terrain_cell_m), most_strips / 2.0));
+    double lowest_m = std::numeric_limits<double>::infinity();
+    for (int strip = -half; strip <= half; ++strip) {
+        lowest_m = std::min(lowest_m, height_at(across(station, static_cast<double>(strip) / half)));
+    }
+    return lowest_m;
+}
+
+/// Surveys again, without the terrain's stray samples, wherever the ground leaves its trend or has none to
+/// show.
+void pass_over_strays(const BakeGround& ground, Course& course) {
+    std::vector<Station>& stations = course.stations;
+    const double terrain_cell_m = std::max(ground.terrain.cell_m.x, ground.terrain.cell_m.z);
+    const auto reach =
+        1 + static_cast<std::size_t>((widest_stray + 1) * terrain_cell_m / spacing_of(ground, *course.river));
+    std::vector<std::size_t> suspects;
+    for (std::size_t at = 0; at < stations.size(); ++at) {
+        if (at < reach || at + reach >= stations.size() ||
+            std::abs(stations[at - reach].ground_m + stations[at + reach].ground_m -
+                     2 * stations[at].ground_m) > stray_m / 2) {
+            suspects.push_back(at);
+        }
+    }
+    SoundGround sound(ground.terrain);
+    for (const std::size_t at : suspects) {
+        stations[at].ground_m =
+            lowest_across(ground, stations[at], [&](glm::dvec2 place) { return sound.height_at(place); });
+    }
+}
+
 /// So that what fades along a river comes to an end, and an edit's effects with it.
 double coarsely(double share) {
     return std::floor(share * 1024) / 1024;
@@ -65,8 +100,9 @@ void find_falls(const BakeGround& ground, Course& course) {
                         : 0;
         }
         const double drop_m = stations[lip].level_m - stations[foot].level_m;
-        // A bed that may not be cut has a fall only where it is sheer already.
-        if (drop_m >= least_fall_m && (course.river->carve || drop_m > 2 * run_m)) {
+        // A bed that may not be cut has a fall only where it is sheer already, and not by rounding.
+        if (drop_m >= least_fall_m &&
+            (course.river->carve || (drop_m > 2 * run_m && drop_m > 1.5 * ground.height_step_m))) {
             stations[lip].fall_m = drop_m;
             for (std::size_t at = lip + 1; course.river->carve && at < foot; ++at) {
                 stations[at].level_m = stations[foot].level_m;
@@ -278,6 +314,25 @@ Box box_of_run(std::span<const Station> stations, std::size_t first) {
 
 } // namespace
 
+double length_of(const Course& course) {
+    double length_m = 0;
+    for (std::size_t at = 0; at + 1 < course.stations.size(); ++at) {
+        length_m += course.step_m(at);
+    }
+    return length_m;
+}
+
+Part part_of(const Course& course, std::size_t at) {
+    const Station& station = course.stations[at];
+    const bool early = 2 * at < course.stations.size();
+    const Station& end = early ? course.stations.front() : course.stations.back();
+    const double along_m = static_cast<double>(early ? at : course.stations.size() - 1 - at) *
+                           course.step_m(early ? 0 : course.stations.size() - 2);
+    const bool at_end =
+        glm::distance(station.place, end.place) <= station.width_m && along_m <= 3 * station.width_m;
+    return !at_end ? Part::middle : early ? Part::head : Part::mouth;
+}
+
 Course lay_course(const BakeGround& ground, const River& river) {
     const double spacing_m = spacing_of(ground, river);
     const Curve curve = spline_through(river.points, Ends::open, spacing_m);
@@ -319,13 +374,8 @@ void survey_course(const BakeGround& ground, const StillWaters& still, Course& c
         const glm::dvec2 run =
             stations[std::min(at + 1, stations.size() - 1)].place - stations[at - (at > 0 ? 1 : 0)].place;
         station.heading = run / std::max(glm::length(run), 1e-12);
-        const int half =
-            static_cast<int>(std::min(std::ceil(station.width_m / terrain_cell_m), most_strips / 2.0));
-        station.ground_m = std::numeric_limits<double>::infinity();
-        for (int strip = -half; strip <= half; ++strip) {
-            station.ground_m = std::min(station.ground_m,
-                                        ground.height_at(across(station, static_cast<double>(strip) / half)));
-        }
+        station.ground_m =
+            lowest_across(ground, station, [&](glm::dvec2 place) { return ground.height_at(place); });
         if (!ground.terrain.contains(to_api(station.place))) {
             continue;
         }
@@ -341,6 +391,9 @@ void survey_course(const BakeGround& ground, const StillWaters& still, Course& c
                            -met->shore_m < station.width_m / 2 + 2 * ground.cell_m};
             }
         }
+    }
+    if (course.river->carve) {
+        pass_over_strays(ground, course);
     }
 }
 
@@ -391,6 +444,9 @@ void set_own_levels(const BakeGround& ground, const StillWaters& still, Course& 
         if (!course.stills[at].touches) {
             stations[at].level_m = std::max(stations[at].level_m, stations[at + 1].level_m);
         }
+    }
+    if (carved && ground.height_step_m > 0) {
+        slope_terraces(ground.height_step_m, course);
     }
     find_falls(ground, course);
 

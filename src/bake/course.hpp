@@ -2,10 +2,9 @@
 #pragma once
 
 #include "bake/shape.hpp"
+#include "core/groups.hpp"
 
 #include <tarn/bake.hpp>
-
-#include <numeric>
 
 namespace tarn {
 
@@ -55,6 +54,11 @@ struct Course {
         notes.push_back({river->name, to_api(place), std::move(message)});
     }
 };
+
+double length_of(const Course& course);
+
+enum class Part : std::uint8_t { head, middle, mouth };
+Part part_of(const Course& course, std::size_t at);
 
 /// The lakes and the sea, which are the first of a world's shapes.
 struct StillWaters {
@@ -116,29 +120,9 @@ private:
     Segments boxes_;
 };
 
-/// Disjoint sets, each named by its lowest member.
-class Groups {
-public:
-    explicit Groups(std::size_t count) : parents_(count) { std::iota(parents_.begin(), parents_.end(), 0U); }
-
-    std::uint32_t of(std::size_t member) {
-        while (parents_[member] != member) {
-            member = parents_[member] = parents_[parents_[member]];
-        }
-        return parents_[member];
-    }
-
-    /// False when they were one group already.
-    bool join(std::size_t a, std::size_t b) {
-        const std::uint32_t first = of(a);
-        const std::uint32_t second = of(b);
-        parents_[std::max(first, second)] = std::min(first, second);
-        return first != second;
-    }
-
-private:
-    std::vector<std::uint32_t> parents_;
-};
+/// Turns round the lines that were drawn upstream.
+void turn_backward_lines(const BakeGround& ground, const StillWaters& still, std::span<Course> courses,
+                         const Tasks& tasks);
 
 /// Turns round, trims and extends lines so that they run downhill into each other.
 void repair_lines(const BakeGround& ground, const StillWaters& still, std::span<Course> courses,

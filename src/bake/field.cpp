@@ -144,8 +144,29 @@ void Field::gather_claims(glm::dvec2 place) {
                 sample->shore_m = std::min(sample->shore_m, to_edge_m);
                 sample->carved_depth_m.reset();
             }
-            claims_.push_back({*sample, static_cast<std::uint16_t>(number), &shape.body});
+            const std::uint16_t part = sample->part.value_or(number);
+            claims_.push_back({*sample, part, &shapes_[part]->body});
         }
+    }
+}
+
+/// Where a lake opens to the sea, its outline is no shore, and the sea's waves die down to the lake's.
+void Field::join_at_sea_level() {
+    const auto sea =
+        std::ranges::find(claims_, BodyKind::ocean, [](const Claim& claim) { return claim.body->kind; });
+    if (sea == claims_.end() || sea->shore_m <= 0) {
+        return;
+    }
+    for (Claim& claim : claims_) {
+        if (&claim == &*sea || claim.body->kind == BodyKind::river ||
+            std::abs(claim.level_m - sea->level_m) >= same_level_m) {
+            continue;
+        }
+        // A wave's height goes as the root of its fetch.
+        const double open = glm::smoothstep(0.0, ground_.sample_reach_m(), -claim.shore_m);
+        const double root = glm::mix(std::sqrt(claim.fetch_m), std::sqrt(sea->fetch_m), open);
+        sea->fetch_m = std::min(sea->fetch_m, root * root);
+        claim.open_shore_m = sea->shore_m;
     }
 }
 
@@ -154,7 +175,9 @@ const Field::Claim* Field::nearest_of(bool rivers) const {
     const auto rank = [](const Claim& claim) {
         // Where two still bodies overlap, the higher is the one that shows.
         const bool covers = claim.shore_m > 0 && claim.body->kind != BodyKind::river;
-        return std::tuple(covers, covers ? claim.level_m : 0, claim.shore_m);
+        // At one level with the sea, a lake or a surface keeps its own water.
+        const double yielded_m = claim.body->kind == BodyKind::ocean ? same_level_m : 0;
+        return std::tuple(covers, covers ? claim.level_m - yielded_m : 0, claim.shore_m);
     };
     for (const Claim& claim : claims_) {
         if ((claim.body->kind == BodyKind::river) == rivers &&
@@ -221,6 +244,7 @@ Site Field::site_at(glm::dvec2 place) {
         const float height_m = rounded(ground_.height_at(place), 256);
         return {{.level_m = height_m, .bed_m = height_m}};
     }
+    join_at_sea_level();
     const Claim* still = nearest_of(false);
     const Claim* river = nearest_of(true);
     const bool still_owns =
@@ -236,6 +260,9 @@ Site Field::site_at(glm::dvec2 place) {
             water.mean_speed_mps *= river->plume;
             water.gorge *= glm::smoothstep(-8.0, 0.0, river->shore_m);
         }
+    }
+    if (still_owns && still->shore_m > 0) {
+        water.shore_m = std::max(water.shore_m, still->open_shore_m);
     }
     const Claim& owner = still_owns ? *still : *river;
     const double step_m = ground_.cell_m;
@@ -279,8 +306,8 @@ void Field::shape_ground(glm::dvec2 place, const Claim& owner, Texel& texel) con
     const auto sea =
         std::ranges::find(claims_, BodyKind::ocean, [](const Claim& claim) { return claim.body->kind; });
     const bool at_sea = sea != claims_.end() && sea->shore_m > 0;
-    if (at_sea && sea->offshore_depth_m) {
-        height_m = sea->level_m - *sea->offshore_depth_m;
+    if (sea != claims_.end() && sea->made_ground_m) {
+        height_m = *sea->made_ground_m;
         weight = 1;
     }
     const auto strength = [&](const Claim& claim) {

@@ -38,9 +38,11 @@ private:
     struct Claim : ShapeSample {
         std::uint16_t number = 0;
         const Body* body = nullptr;
+        double open_shore_m = 0; // the sea's, where this water is open to it
     };
 
     void gather_claims(glm::dvec2 place);
+    void join_at_sea_level();
     [[nodiscard]] const Claim* nearest_of(bool rivers) const;
     [[nodiscard]] Claim merge_rivers(const Claim& nearest) const;
     void mix_waters(const Claim* still, const Claim* river, Texel& texel) const;

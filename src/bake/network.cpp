@@ -12,64 +12,12 @@ namespace tarn {
 namespace {
 
 constexpr double longest_gap_m = 300; // mapped tributaries often stop at the edge of a valley's floor
-constexpr double sole_outlet_doubt_m = 20;
 constexpr double most_diverted = 0.9; // of a river, by branches that state their discharge
-
-double length_of(const Course& course) {
-    double length_m = 0;
-    for (std::size_t at = 0; at + 1 < course.stations.size(); ++at) {
-        length_m += course.step_m(at);
-    }
-    return length_m;
-}
-
-enum class Part : std::uint8_t { head, middle, mouth };
-
-Part part_of(const Course& course, std::size_t at) {
-    const Station& station = course.stations[at];
-    const bool early = 2 * at < course.stations.size();
-    const Station& end = early ? course.stations.front() : course.stations.back();
-    const double along_m = static_cast<double>(early ? at : course.stations.size() - 1 - at) *
-                           course.step_m(early ? 0 : course.stations.size() - 2);
-    const bool at_end =
-        glm::distance(station.place, end.place) <= station.width_m && along_m <= 3 * station.width_m;
-    return !at_end ? Part::middle : early ? Part::head : Part::mouth;
-}
 
 class LineRepair {
 public:
     LineRepair(const BakeGround& ground, const StillWaters& still, std::span<const Course> courses)
         : ground_(ground), still_(still), courses_(courses), index_(courses) {}
-
-    /// How much higher the river ends than it starts, if that shows it to be drawn backwards.
-    [[nodiscard]] std::optional<double> backward_climb_m(std::size_t river) const {
-        const Course& course = courses_[river];
-        const std::size_t last = course.stations.size() - 1;
-        const double climb_m = height_of(course, last) - height_of(course, 0);
-        double descent_m = 0;
-        for (std::size_t at = 0; at < last; ++at) {
-            descent_m += std::max(height_of(course, at) - height_of(course, at + 1), 0.0);
-        }
-        // The noisier the ground and the better the line fits its neighbours, the more it takes to doubt it.
-        double doubt_m = std::clamp(descent_m, 0.1, 2.0);
-        if (course.stills.front().touches && course.stills.back().touches) {
-            doubt_m = 0.001;
-        } else if (course.stills.back().touches) {
-            doubt_m = 2;
-        } else if (meets(river, last, Part::head) || meets(river, last, Part::middle) ||
-                   meets(river, 0, Part::mouth)) {
-            doubt_m = std::max(2.0, terrain_cell_m() / 4);
-        }
-        // Turned round, it would leave the river that feeds it no way out.
-        if (meets(river, 0, Part::mouth) && !meets(river, 0, Part::head) && !meets(river, 0, Part::middle) &&
-            !course.stills.front().touches && !meets(river, last, Part::mouth)) {
-            doubt_m = std::max(doubt_m, sole_outlet_doubt_m);
-        }
-        if (!course.river->carve) { // a pool at its start and a riffle at its end
-            doubt_m = std::max(doubt_m, 2.0);
-        }
-        return climb_m > doubt_m ? std::optional(climb_m) : std::nullopt;
-    }
 
     /// The station at which the river should have stopped, having just crossed another.
     [[nodiscard]] std::optional<std::size_t> crossing_of(std::size_t river) const {
@@ -148,12 +96,6 @@ public:
 private:
     [[nodiscard]] double terrain_cell_m() const {
         return std::max(ground_.terrain.cell_m.x, ground_.terrain.cell_m.z);
-    }
-
-    [[nodiscard]] double height_of(const Course& course, std::size_t at) const {
-        const StillContact& contact = course.stills[at];
-        return contact.touches ? still_.shapes[contact.body]->body.lowest_level_m
-                               : course.stations[at].ground_m;
     }
 
     [[nodiscard]] bool meets(std::size_t river, std::size_t at, Part part) const {
@@ -465,19 +407,7 @@ void measure_open_water(const CourseIndex& index, std::size_t river, bool joins_
 void repair_lines(const BakeGround& ground, const StillWaters& still, std::span<Course> courses,
                   const Tasks& tasks) {
     // Each step looks at all the lines before it changes any, so that their order does not matter.
-    std::vector<std::optional<double>> climbs_m(courses.size());
-    const LineRepair drawn(ground, still, courses);
-    tasks.run(courses.size(), [&](std::size_t river) { climbs_m[river] = drawn.backward_climb_m(river); });
-    tasks.run(courses.size(), [&](std::size_t river) {
-        if (Course& course = courses[river]; climbs_m[river]) {
-            std::ranges::reverse(course.stations);
-            survey_course(ground, still, course);
-            course.note(course.stations.front().place,
-                        fmt::format("was drawn backwards, climbing {:.1f} m; turned round to start here",
-                                    *climbs_m[river]));
-        }
-    });
-
+    turn_backward_lines(ground, still, courses, tasks);
     std::vector<std::optional<std::size_t>> crossings(courses.size());
     std::vector<std::optional<LineRepair::Target>> targets(courses.size());
     const LineRepair turned(ground, still, courses);

@@ -10,6 +10,7 @@
 namespace tarn {
 namespace {
 
+constexpr double least_earthwork_m = 0.005;               // past the rounding of a texel
 constexpr int overview_cells = tile_cells / sector_tiles; // of one square, along a side
 
 /// What one square of a sector adds to it.
@@ -17,7 +18,7 @@ struct Square {
     Key key{};                     // of its tile, where it has one and there is a cache
     std::vector<Texel> overview{}; // its tile's every eighth texel
     std::vector<Triangle> mesh{};
-    std::vector<BodyArea> areas{};
+    std::vector<BodyTally> tallies{};
     std::vector<Prop> props{};
     float longest_fetch_m = 0;
 };
@@ -57,27 +58,39 @@ void describe_terrain(const Terrain& terrain, const Box& box, Digest& digest) {
     }
 }
 
-/// Adds up the wet texels of a square of `side` from `first`. `corner` is the tile's, and `step` its cell, in
-/// cells.
+/// Adds up the water and the earthworks of a square of `side` from `first`. `corner` is the tile's, and
+/// `step` its cell, in cells.
 void tally(const BakeGround& ground, const Tile& tile, glm::ivec2 corner, int step, glm::ivec2 first,
            int side, Square& square) {
     const double texel_m = step * ground.cell_m;
     const glm::dvec2 size = to_glm(ground.terrain.size_m());
-    std::map<std::uint16_t, double> areas_m2;
+    std::map<std::uint16_t, BodyTally> tallies;
     for (int row = first.y; row < first.y + side; ++row) {
         for (int column = first.x; column < first.x + side; ++column) {
             const Texel& texel = tile.at(column, row);
-            if (texel.shore_m > 0 && texel.level_m > texel.bed_m) {
-                const glm::dvec2 middle = glm::dvec2(corner + glm::ivec2(column, row) * step) * ground.cell_m;
-                const glm::dvec2 on_terrain =
-                    glm::max(glm::min(middle + texel_m / 2, size) - glm::max(middle - texel_m / 2, 0.0), 0.0);
-                areas_m2[texel.body] += on_terrain.x * on_terrain.y;
-                square.longest_fetch_m = std::max(square.longest_fetch_m, texel.fetch_m);
+            const bool wet = texel.shore_m > 0 && texel.level_m > texel.bed_m;
+            if (!wet && texel.ground_weight == 0) {
+                continue;
             }
+            const glm::dvec2 middle = glm::dvec2(corner + glm::ivec2(column, row) * step) * ground.cell_m;
+            const glm::dvec2 on_terrain =
+                glm::max(glm::min(middle + texel_m / 2, size) - glm::max(middle - texel_m / 2, 0.0), 0.0);
+            const double area_m2 = on_terrain.x * on_terrain.y;
+            BodyTally here{texel.body, wet ? area_m2 : 0};
+            if (const Xz place = to_api(ground.bounds().low + middle);
+                texel.ground_weight > 0 && ground.terrain.contains(place)) {
+                const double raised_m = texel.bed_m - ground.terrain.height_at(place);
+                if (std::abs(raised_m) > least_earthwork_m) {
+                    (raised_m > 0 ? here.fill : here.cut) = {std::abs(raised_m) * area_m2, std::abs(raised_m),
+                                                             place};
+                }
+            }
+            tallies.try_emplace(texel.body, BodyTally{texel.body}).first->second.add(here);
+            square.longest_fetch_m = std::max(square.longest_fetch_m, wet ? texel.fetch_m : 0);
         }
     }
-    for (const auto& [body, area_m2] : areas_m2) {
-        square.areas.push_back({body, area_m2});
+    for (const auto& [body, sum] : tallies) {
+        square.tallies.push_back(sum);
     }
 }
 
@@ -147,7 +160,7 @@ void gather(SectorWork& sector) {
     for (const Square& square : sector.squares) {
         mesh.insert(mesh.end(), square.mesh.begin(), square.mesh.end());
         baked.props.insert(baked.props.end(), square.props.begin(), square.props.end());
-        baked.areas.insert(baked.areas.end(), square.areas.begin(), square.areas.end());
+        baked.tallies.insert(baked.tallies.end(), square.tallies.begin(), square.tallies.end());
         baked.longest_fetch_m = std::max(baked.longest_fetch_m, square.longest_fetch_m);
     }
     if (!mesh.empty() || !std::ranges::all_of(baked.tiles, &std::vector<std::byte>::empty)) {
@@ -163,7 +176,7 @@ Packer pack(const BakedSector& baked) {
     }
     packer.add_all(baked.overview)
         .add_all(baked.mesh)
-        .add_all(baked.areas)
+        .add_all(baked.tallies)
         .add_all(baked.props)
         .add(baked.longest_fetch_m);
     return packer;
@@ -175,7 +188,7 @@ void unpack(Unpacker unpacker, BakedSector& baked) {
     }
     unpacker.take_all(baked.overview);
     unpacker.take_all(baked.mesh);
-    unpacker.take_all(baked.areas);
+    unpacker.take_all(baked.tallies);
     unpacker.take_all(baked.props);
     unpacker.take(baked.longest_fetch_m);
 }
@@ -187,7 +200,7 @@ Packer pack_squares(const SectorWork& sector) {
         packer.add(square.key, square.longest_fetch_m)
             .add_all(square.overview)
             .add_all(square.mesh)
-            .add_all(square.areas)
+            .add_all(square.tallies)
             .add_all(square.props);
     }
     return packer;
@@ -211,12 +224,20 @@ void recall_squares(const Cache& cache, SectorWork& sector) {
         unpacker.take(square.key, square.longest_fetch_m);
         unpacker.take_all(square.overview);
         unpacker.take_all(square.mesh);
-        unpacker.take_all(square.areas);
+        unpacker.take_all(square.tallies);
         unpacker.take_all(square.props);
     }
 }
 
 } // namespace
+
+void BodyTally::add(const BodyTally& other) {
+    area_m2 += other.area_m2;
+    for (const auto work : {&BodyTally::cut, &BodyTally::fill}) {
+        const Earthwork& worse = (other.*work).most_m > (this->*work).most_m ? other.*work : this->*work;
+        this->*work = {(this->*work).volume_m3 + (other.*work).volume_m3, worse.most_m, worse.place};
+    }
+}
 
 Key Waterscape::key_of(const Box& box) const {
     Box flowing = box;
@@ -234,6 +255,9 @@ Key Waterscape::key_of(const Box& box) const {
         shapes[number]->describe(sources, part);
         if (!part.bytes().empty()) {
             digest.add(number, shapes[number]->body.kind, shapes[number]->body.water, part.key());
+            for (const std::size_t other : shapes[number]->other_parts) {
+                digest.add(other, shapes[other]->body.water);
+            }
         }
     }
     return digest.key();

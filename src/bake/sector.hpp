@@ -31,9 +31,13 @@ struct SectorPlan {
     }
 };
 
-struct BodyArea {
+/// What a body has of some part of the world.
+struct BodyTally {
     std::uint64_t body = 0;
     double area_m2 = 0;
+    Earthwork cut{}, fill{};
+
+    void add(const BodyTally& other);
 };
 
 /// Packed as the world file holds them.
@@ -41,7 +45,7 @@ struct BakedSector {
     std::array<std::vector<std::byte>, tiles_in_sector> tiles{}; // empty where there is none
     std::vector<std::byte> overview{};                           // empty, like the mesh, without any water
     std::vector<std::byte> mesh{};
-    std::vector<BodyArea> areas{};
+    std::vector<BodyTally> tallies{};
     std::vector<Prop> props{};
     float longest_fetch_m = 0;
     bool unsaved = false; // the cache could not take it

@@ -4,6 +4,7 @@
 #include "bake/cache.hpp"
 #include "bake/segments.hpp"
 
+#include <tarn/bake.hpp>
 #include <tarn/query.hpp>
 #include <tarn/scene.hpp>
 #include <tarn/world.hpp>
@@ -18,6 +19,7 @@ struct BakeGround {
     const Terrain& terrain;
     double cell_m = 1;
     Wind wind{};
+    double height_step_m = 0; // to which the terrain's heights were rounded, if they were
 
     [[nodiscard]] double height_at(glm::dvec2 place) const { return terrain.height_at(to_api(place)); }
     [[nodiscard]] glm::dvec2 place_of(glm::ivec2 cell) const {
@@ -33,7 +35,7 @@ struct BakeGround {
     /// How far from a shore a body is sampled: past its banks, and two cells of the overview at the least.
     [[nodiscard]] double sample_reach_m() const { return std::max(bank_reach_m(), 16 * cell_m); }
 
-    /// How far off the terrain the sea bed takes to sink to open_sea_depth_m.
+    /// How far off the terrain the sea bed takes to sink to that of the open sea.
     [[nodiscard]] double sea_margin_m() const { return std::min(1024.0, 2048 * cell_m); }
 
     /// How much of the reshaping holds this far from a shore, from 1 to 0.
@@ -44,7 +46,7 @@ struct BakeGround {
 
 inline constexpr double bank_height_m = 0.3;   // the least that a bank rises above its water
 inline constexpr double lake_edge_slope = 0.2; // of the shelf inside a dam
-inline constexpr double open_sea_depth_m = 40;
+inline constexpr double same_level_m = 0.25;   // waters this near in level are one surface
 
 /// How far above its water a cut bank may stand. It steepens away from the shore.
 inline double bank_cut_m(double inland_m, double steepness = 1) {
@@ -54,9 +56,10 @@ inline double bank_cut_m(double inland_m, double steepness = 1) {
 struct ShapeSample {
     double shore_m = 0; // positive inside
     double level_m = 0;
-    std::optional<double> carved_depth_m{};   // 0 on the bank; empty where the ground is to be left alone
-    std::optional<double> vessel_depth_m{};   // of water that something other than the ground holds
-    std::optional<double> offshore_depth_m{}; // of the sea, off the terrain
+    std::optional<double> carved_depth_m{}; // 0 on the bank; empty where the ground is to be left alone
+    std::optional<double> vessel_depth_m{}; // of water that something other than the ground holds
+    std::optional<double> made_ground_m{};  // in place of the terrain's: a bed or a dike that the sea lacks
+    std::optional<std::uint16_t> part{};    // of a lake in several parts, the body that it is here
     double fetch_m = 1;
     double edge_slope = 0; // of the carved bed where it meets the shore
 
@@ -95,6 +98,7 @@ public:
     [[nodiscard]] virtual Box sources_of(const Box& box) const { return box; }
 
     Body body;
+    std::vector<std::size_t> other_parts; // the bodies that it answers for too
 };
 
 using Shapes = std::vector<std::unique_ptr<Shape>>;
@@ -111,15 +115,32 @@ private:
     Segments boxes_;
 };
 
-std::unique_ptr<Shape> make_lake(const BakeGround& ground, const Lake& lake, const Cache& cache);
-std::unique_ptr<Shape> make_sea(const BakeGround& ground, const Ocean& ocean);
-std::unique_ptr<Shape> make_surface(const BakeGround& ground, const Surface& surface);
+/// Claims no tile. It stands for a layer, or for a part of a lake that another part answers for.
+std::unique_ptr<Shape> make_placeholder(Body body);
 
-/// Whether a surface lies over or under any of `others`. Tiles hold one water, so it must then be a layer.
-bool crosses_water(const BakeGround& ground, const Shape& surface, const Shapes& others,
-                   const ShapeIndex& index);
+/// Lakes that touch at one level are one water, which the shape of one of them, their lead, stands for.
+struct Lakes {
+    Shapes shapes{};
+    std::vector<BakeNote> notes{};
+};
 
-/// Stands for a surface that is a layer, and claims no tile.
-std::unique_ptr<Shape> make_layer(const Surface& surface, Body body);
+/// `sea` may be null.
+Lakes make_lakes(const BakeGround& ground, std::span<const Lake> lakes, const Shape* sea, const Cache& cache,
+                 const Tasks& tasks);
+
+struct SeaExtent;
+std::unique_ptr<Shape> make_sea(const BakeGround& ground, const Ocean& ocean, SeaExtent extent);
+double open_sea_depth_m(const Ocean& ocean, const SeaExtent& extent);
+
+struct Surfaces {
+    Shapes shapes{};
+    std::vector<std::optional<double>>
+        layer_depths_m{}; // of those that tiles, with one water over one ground, cannot hold
+    std::vector<BakeNote> notes{};
+};
+
+/// `others` are all the rest of the water.
+Surfaces make_surfaces(const BakeGround& ground, std::span<const Surface> surfaces, const Shapes& others,
+                       const Tasks& tasks);
 
 } // namespace tarn

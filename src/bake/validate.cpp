@@ -281,6 +281,21 @@ Result<void> check_lake(const Lake& lake, const Source& source, const Terrain& t
     return {};
 }
 
+Result<void> check_ocean(const Ocean& ocean, const Source& source, const Terrain& terrain) {
+    TARN_TRY(check_positive(source, "depth_m", ocean.depth_m.value_or(1), deepest_m));
+    TARN_ASSIGN(const Line places, distinct_points(source, "at", ocean.at, terrain));
+    for (const glm::dvec2 place : places) {
+        TARN_TRY(check_on_terrain(source, "at", std::array{place, place}, false, terrain));
+    }
+    for (const Polygon& polygon : ocean.polygons) {
+        TARN_TRY(distinct_points(source, "file", polygon.outline, terrain));
+        for (const std::vector<Xz>& hole : polygon.holes) {
+            TARN_TRY(distinct_points(source, "file", hole, terrain));
+        }
+    }
+    return {};
+}
+
 Result<void> check_river(const River& river, const Source& source, const Terrain& terrain) {
     TARN_TRY(check_profile(source, "width_m", river.width_m, widest_river_m));
     TARN_TRY(check_profile(source, "depth_m", river.depth_m, deepest_m));
@@ -517,7 +532,9 @@ Result<void> check_water_types(const Scene& scene) {
 Result<void> check_bodies(const Scene& scene) {
     WatersInUse waters(scene.waters);
     if (scene.ocean) {
-        TARN_TRY(waters.add(*scene.ocean, named(scene.ocean->source, "ocean")));
+        const Source source = named(scene.ocean->source, "ocean");
+        TARN_TRY(waters.add(*scene.ocean, source));
+        TARN_TRY(check_ocean(*scene.ocean, source, scene.terrain));
     }
     NameOwners names;
     const auto check_each = [&](const auto& bodies, std::string_view table,

@@ -221,7 +221,9 @@ Waterside Landscape::waterside(glm::dvec2 point, float height_m, const GroundSam
     const float shore_m = std::max(carved.shore_m, -1.25F * known_inland_m);
     if (sea_level_m_ && (!level_known || std::abs(carved.level_m - *sea_level_m_) < 0.05F)) {
         const float over_m = height_m - *sea_level_m_;
-        return {!level_known && over_m < 0 ? shore_reach_m : shore_m, over_m, true, 1};
+        // On the terrain, low ground that the sea does not claim lies behind a dike.
+        const bool far_out = !level_known && over_m < 0 && distance_outside_m(point, point) > 0;
+        return {far_out ? shore_reach_m : shore_m, over_m, true, 1};
     }
     if (!level_known) {
         return {shore_m, shore_reach_m};

@@ -75,11 +75,14 @@ public:
     [[nodiscard]] Snapshot snapshot() const { return world_.snapshot(); }
     [[nodiscard]] const std::vector<BakeNote>& notes() const { return notes_; }
 
-    /// Every note, one a line, as "body: message".
-    [[nodiscard]] std::string report() const {
+    /// Every note, one a line, as "body: message". Those of earthworks, which any carved body has, can be
+    /// left out.
+    [[nodiscard]] std::string report(bool earthworks = true) const {
         std::string text;
         for (const BakeNote& note : notes_) {
-            text += note.body + ": " + note.message + "\n";
+            text += earthworks || note.cut.most_m + note.fill.most_m == 0
+                        ? note.body + ": " + note.message + "\n"
+                        : "";
         }
         return text;
     }

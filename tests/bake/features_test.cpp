@@ -130,7 +130,7 @@ TEST(Props, ARuleThatReachesPastTheTilesGetsAWarning) {
     scene.dressing.rules[0].shore_m.low = -200;
     const Baked world(scene);
     ASSERT_EQ(world.notes().size(), usual + 1);
-    EXPECT_THAT(world.notes().back().message, testing::HasSubstr("shore_m = [-200, 500]"));
+    EXPECT_THAT(world.report(), testing::HasSubstr("shore_m = [-200, 500]"));
 }
 
 TEST(Props, TheBuiltInRulesDressARiverWithoutDammingIt) {

@@ -63,7 +63,7 @@ TEST(River, CarriesItsDischargeAndNeedsNoRepair) {
     scene.rivers = {main_river()};
     scene.rivers[0].width_m = {8, 20};
     const Baked world(scene);
-    EXPECT_EQ(world.report(), "");
+    EXPECT_EQ(world.report(false), "");
     expect_seamless(world, scene.rivers[0].points);
     for (double x = 20; x < 300; x += 7.3) {
         EXPECT_NEAR(world.discharge({x, 85}, {x, 115}), 8, 0.4) << x;
