@@ -19,6 +19,8 @@
 
 namespace tarn {
 
+struct WorldInfo;
+
 /// The most memory that the heights of a terrain file may take. A larger file is served in windows through
 /// `Terrain::paged`, with `heights_m` left empty. OpenEXR alone is read whole.
 struct TerrainMemory {
@@ -52,6 +54,7 @@ struct TerrainFile {
     std::vector<std::filesystem::path> more_paths{}; // of further tiles
     std::optional<HeightEncoding> encoding{};
     std::optional<std::array<int, 2>> size{}; // columns and rows of a raw file
+    bool keep_grid_north = false;             // even where that is far from true north
     std::optional<double> sea_level_m{};      // of a scene with a sea, which voids that reach the edge may be
 };
 
@@ -65,13 +68,11 @@ TARN_API Result<Terrain> load_terrain(const TerrainFile& file, std::vector<std::
 /// Turns (easting, northing) in the terrain file's own system, held in x and z, into world space.
 TARN_API Result<void> world_from_map(const MapFrame& map, std::span<Xz> points);
 
-/// As `world_from_map`, for (longitude, latitude) in WGS 84, whatever the terrain file's own system.
-TARN_API Result<void> world_from_degrees(const MapFrame& map, std::span<Xz> points);
-
 struct PointTable {
     std::vector<Xz> points{};
-    std::vector<double> heights_m{};        // empty without a column of heights
-    bool in_degrees = false;                // the header calls them longitude and latitude
+    std::vector<double> heights_m{}; // empty without a column of heights
+    bool in_degrees = false;         // the header calls them longitude and latitude
+    bool y_may_be_northing = false;  // a map's columns x, y and z, of which either y or z is the height
     std::vector<std::string> other_names{}; // of the other columns, if those were asked for
     std::vector<std::string> other_cells{}; // of those columns, point by point
 };
@@ -80,6 +81,10 @@ struct PointTable {
 /// longitude, and z the northing or the latitude.
 TARN_API Result<PointTable> load_points(const std::filesystem::path& path, bool map_columns = false,
                                         bool keep_others = false);
+
+/// Where a table that was read with `map_columns` lies in a world. Where its header leaves a doubt, the
+/// reading that fits the world is taken, and the table is changed to it.
+TARN_API Result<std::vector<Xz>> place_on_world(PointTable& table, const WorldInfo& world);
 
 /// Replaces the file whole, or leaves it as it was, even if the power fails. So do the image writers.
 TARN_API Result<void> write_file(const std::filesystem::path& path, std::span<const std::byte> bytes);

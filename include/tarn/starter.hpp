@@ -12,7 +12,7 @@ struct StarterDesc {
     std::optional<int> most_rivers{};   // by default 24, or fewer if they add up to 250 km
     int most_lakes = 12;
     bool sea = true;                     // false for land that lies below sea level
-    std::optional<double> sea_level_m{}; // by default 0, if ground below that reaches the edge
+    std::optional<double> sea_level_m{}; // by default 0, if ground at or below that reaches the edge
 };
 
 struct StarterScene {
@@ -20,6 +20,7 @@ struct StarterScene {
     int rivers = 0;
     int lakes = 0;
     bool has_sea = false;
+    std::vector<std::filesystem::path> terrain_parts{}; // every file that the terrain was read from
 };
 
 /// A scene with streams along the terrain's drainage, lakes in its flats and hollows, the sea, and cameras.

@@ -1,5 +1,6 @@
 #include "io/drainage.hpp"
 
+#include "bake/sea_extent.hpp"
 #include "core/math.hpp"
 
 #include <algorithm>
@@ -208,11 +209,13 @@ private:
 
     std::optional<FoundSea> find_sea(std::optional<double> level_m) {
         FoundSea sea{.level_m = level_m.value_or(0)};
-        std::vector<bool> seen(height_m_.size());
-        Cells flooded = region(0, seen, [&](int cell) { return !(height_m_[cell] >= sea.level_m); });
-        std::erase_if(flooded, [&](int cell) { return std::isnan(height_m_[cell]); });
+        const Result<SeaExtent> extent = find_sea_extent(terrain_, {.level_m = sea.level_m});
+        Cells flooded;
+        std::ranges::copy_if(cells_, std::back_inserter(flooded), [&](int cell) {
+            return extent && extent->is_flooded((glm::ivec2(point_of(cell)) - 1) * stride_ + stride_ / 2);
+        });
         const double share = static_cast<double>(flooded.size()) / static_cast<double>(cells_.size());
-        if (!level_m && !(share >= least_sea_share)) {
+        if (!level_m && !(share >= least_sea_share && (share < 1 || extent->without_bed.empty()))) {
             return std::nullopt;
         }
         for (const int cell : flooded) {

@@ -101,7 +101,7 @@ Result<fs::path> local_file(const fs::path& path) {
     // Being absolute, the path cannot be taken for a driver's prefix or a connection string.
     fs::path absolute = path.empty() ? fs::current_path() : fs::absolute(path);
     if (is_remote(path) || is_remote(absolute)) {
-        return Error{"is not a local file; download or unpack it, and give its path", utf8(path)};
+        return Error{"is not a local file; download it, and give its path", utf8(path)};
     }
     if (std::error_code ignored; fs::is_other(absolute, ignored)) {
         return Error{"is a pipe or a device; name a file", utf8(path)};

@@ -1,10 +1,10 @@
 #include "io/gdal.hpp"
 
-#include "core/try.hpp"
 #include "io/files.hpp"
 
 #include <cpl_conv.h>
 #include <cpl_http.h>
+#include <cpl_string.h>
 #include <fmt/core.h>
 
 #include <array>
@@ -15,17 +15,11 @@
 namespace tarn::io {
 namespace {
 
-// Left out: web services, databases, and formats that name other datasets, as VRT does.
-constexpr const char* raster_drivers[] = {
-    "GTiff",       "PNG",     "JPEG",           "BMP",  "TGA",  "PNM",      "GIF",      "WEBP",
-    "JP2OpenJPEG", "AAIGrid", "GRASSASCIIGrid", "AIG",  "XYZ",  "SRTMHGT",  "DTED",     "USGSDEM",
-    "JDEM",        "HFA",     "EHdr",           "ENVI", "BT",   "Terragen", "Leveller", "HF2",
-    "GSAG",        "GSBG",    "GS7BG",          "SAGA", "RST",  "PCRaster", "RRASTER",  "SIGDEM",
-    "ZMap",        "GXF",     "netCDF",         "BAG",  "GPKG", nullptr};
-constexpr const char* vector_drivers[] = {"ESRI Shapefile", "GeoJSON", "GPKG", "FlatGeobuf", nullptr};
-
 constexpr std::pair<const char*, const char*> options[] = {
     {"CPL_VSIL_CURL_ALLOWED_FILENAME", "none"}, // shuts /vsicurl and the cloud stores built on it
+    {"CPL_VSIL_GZIP_WRITE_PROPERTIES", "NO"},   // nothing is written beside an input
+    {"CPL_VSIL_GZIP_SAVE_INFO", "NO"},          // or a file that has changed is read by its old index
+    {"GDAL_VRT_ENABLE_PYTHON", "NO"},           // a file is data, never a program
     {"GDAL_ERROR_ON_LIBJPEG_WARNING", "TRUE"},  // or a file cut short reads as grey
     {"GDAL_NUM_THREADS", "1"},                  // other threads would be outside this scope
     {"GTIFF_REPORT_COMPD_CS", "TRUE"},          // the vertical system holds the heights' unit
@@ -47,30 +41,6 @@ CPLHTTPResult* refuse_fetch(const char* /*url*/, CSLConstList /*options*/, GDALP
     result->nStatus = 1;
     result->pszErrBuf = CPLStrdup("refused");
     return result;
-}
-
-Result<Dataset> open(GdalScope& gdal, const std::filesystem::path& path, unsigned kind,
-                     const char* const* drivers, const char* const* open_options, std::string_view way_out) {
-    TARN_ASSIGN(const auto absolute, local_file(path));
-    Dataset dataset(
-        GDALOpenEx(utf8(absolute).c_str(), kind | GDAL_OF_READONLY, drivers, open_options, nullptr));
-    const std::string failure = gdal.take_failure();
-    if (gdal.refused_fetch()) {
-        return Error{
-            "links to a URL, and only local files are read; name its coordinate system by an EPSG code",
-            utf8(path)};
-    }
-    if (dataset) {
-        return dataset;
-    }
-    if (!failure.empty()) {
-        return Error{fmt::format("cannot be read ({}); check that the file is whole", failure), utf8(path)};
-    }
-    if (lower_case(utf8(path.extension())) == ".vrt") {
-        return Error{fmt::format("is a VRT, which could name files that are not local; {}", way_out),
-                     utf8(path)};
-    }
-    return Error{fmt::format("is not in a format that Tarn reads; {}", way_out), utf8(path)};
 }
 
 } // namespace
@@ -97,7 +67,8 @@ GdalScope::~GdalScope() {
     CPLPopErrorHandler();
 }
 
-MemoryFile::MemoryFile() : name_(fmt::format("/vsimem/tarn-{}", static_cast<const void*>(this))) {}
+MemoryFile::MemoryFile(std::string_view ending)
+    : name_(fmt::format("/vsimem/tarn-{}{}", static_cast<const void*>(this), ending)) {}
 
 MemoryFile::~MemoryFile() {
     VSIUnlink(name());
@@ -110,15 +81,51 @@ std::span<const std::byte> MemoryFile::bytes() const {
     return std::as_bytes(std::span(start, static_cast<std::size_t>(size)));
 }
 
-Result<Dataset> open_raster(GdalScope& gdal, const std::filesystem::path& path) {
-    return open(gdal, path, GDAL_OF_RASTER, raster_drivers, nullptr,
-                "convert it to GeoTIFF with gdal_translate");
+Result<Dataset> open_dataset(GdalScope& gdal, const std::string& name, unsigned kind,
+                             const char* const* drivers, const char* const* open_options) {
+    gdal.take_failure();
+    Dataset dataset(GDALOpenEx(name.c_str(), kind | GDAL_OF_READONLY, drivers, open_options, nullptr));
+    const std::string failure = gdal.take_failure();
+    if (gdal.refused_fetch()) {
+        return Error{
+            "links to a URL, and only local files are read; name its coordinate system by an EPSG code"};
+    }
+    if (!dataset && !failure.empty()) {
+        return Error{fmt::format("cannot be read ({}); check that the file is whole", failure)};
+    }
+    return dataset;
 }
 
-Result<Dataset> open_vectors(GdalScope& gdal, const std::filesystem::path& path) {
-    constexpr const char* keep_json[] = {"@NATIVE_DATA=YES", nullptr}; // with @, other drivers may ignore it
-    return open(gdal, path, GDAL_OF_VECTOR, vector_drivers, keep_json,
-                "convert it to GeoPackage, GeoJSON or a shapefile with ogr2ogr");
+std::string_view driver_of(GDALDatasetH dataset) {
+    return GDALGetDriverShortName(GDALGetDatasetDriver(dataset));
+}
+
+bool exists(const std::string& name) {
+    VSIStatBufL status;
+    return VSIStatExL(name.c_str(), &status, VSI_STAT_EXISTS_FLAG) == 0;
+}
+
+std::string crs_beside(const std::string& name) {
+    constexpr std::string_view gzip = "/vsigzip/";
+    const std::string plain =
+        name.starts_with(gzip) ? name.substr(gzip.size(), name.rfind('.') - gzip.size()) : name;
+    if (exists(CPLResetExtension(plain.c_str(), "shp"))) { // it is the shapefile's, which reads it itself
+        return {};
+    }
+    for (const char* ending : {"prj", "PRJ"}) {
+        if (const std::string sidecar = CPLResetExtension(plain.c_str(), ending); exists(sidecar)) {
+            const Owned<char**, CSLDestroy> lines(CSLLoad(sidecar.c_str()));
+            const Crs crs(OSRNewSpatialReference(nullptr));
+            return lines && OSRImportFromESRI(crs.get(), lines.get()) == OGRERR_NONE ? wkt_of(crs.get()) : "";
+        }
+    }
+    return {};
+}
+
+std::string wkt_of_epsg(int code) {
+    const Crs crs(OSRNewSpatialReference(nullptr));
+    OSRImportFromEPSG(crs.get(), code);
+    return wkt_of(crs.get());
 }
 
 Dataset wrap_samples(void* samples, int columns, int rows, int bands, GDALDataType type) {

@@ -54,7 +54,7 @@ private:
 /// A file that only this process's GDAL can see, gone with this object.
 class MemoryFile {
 public:
-    MemoryFile();
+    explicit MemoryFile(std::string_view ending = "");
     MemoryFile(const MemoryFile&) = delete;
     MemoryFile& operator=(const MemoryFile&) = delete;
     ~MemoryFile();
@@ -66,9 +66,19 @@ private:
     std::string name_;
 };
 
-/// These open a local file, with only the drivers whose formats cannot point to data elsewhere.
-Result<Dataset> open_raster(GdalScope& gdal, const std::filesystem::path& path);
-Result<Dataset> open_vectors(GdalScope& gdal, const std::filesystem::path& path);
+/// Opens a local file with one of `drivers`. Null if none knows its format. The error holds only a message.
+Result<Dataset> open_dataset(GdalScope& gdal, const std::string& name, unsigned kind,
+                             const char* const* drivers, const char* const* open_options = nullptr);
+
+std::string_view driver_of(GDALDatasetH dataset);
+
+/// Whether GDAL finds a file of this name, which may be in an archive.
+bool exists(const std::string& name);
+
+/// The WKT of the .prj beside a file, which many formats have and few drivers read. Empty without one.
+std::string crs_beside(const std::string& name);
+
+std::string wkt_of_epsg(int code);
 
 /// A dataset over the caller's samples, with the bands of a pixel side by side. Null on failure.
 Dataset wrap_samples(void* samples, int columns, int rows, int bands, GDALDataType type);

@@ -22,12 +22,8 @@ namespace {
 
 // UTM is true to 0.1% and equal-area grids to about 1%. Web Mercator is 41% out at 45 degrees.
 constexpr double most_scale_error = 0.02;
+constexpr double most_north_error_deg = 5; // UTM is up to 3 out, and a polar grid up to 180
 constexpr double widest_reprojection_m = 1e6;
-
-Xz map_point(const GeoTransform& placement, double column, double row) {
-    return {placement.easting + column * placement.east_per_column + row * placement.east_per_row,
-            placement.northing + column * placement.north_per_column + row * placement.north_per_row};
-}
 
 double distance(Xz a, Xz b) {
     return std::hypot(a.x - b.x, a.z - b.z);
@@ -71,8 +67,8 @@ Crs local_projection(const Raster& raster, const Crs& crs) {
     return crs_from_wkt(wkt_of(local.get()));
 }
 
-/// An empty north-up grid of `cell` that covers the raster.
-Result<Raster> covering_grid(const Raster& raster, const Transformation& onwards, Xz cell) {
+/// Not finite if a part of the raster has no place in the system that `onwards` leads to.
+Footprint footprint_through(const Raster& raster, const Transformation& onwards) {
     constexpr int steps = 32;
     std::vector<Xz> border;
     for (int step = 0; step <= steps; ++step) {
@@ -87,9 +83,18 @@ Result<Raster> covering_grid(const Raster& raster, const Transformation& onwards
     }
     const auto [west, east] = std::ranges::minmax(border, {}, &Xz::x);
     const auto [south, north] = std::ranges::minmax(border, {}, &Xz::z);
-    const Xz size{east.x - west.x, north.z - south.z};
     const bool lost = std::ranges::any_of(border, [](Xz point) { return std::isnan(point.x); });
-    if (onwards && (lost || std::max(size.x, size.z) > widest_reprojection_m)) {
+    return {{lost ? NAN : west.x, south.z},
+            {east.x, north.z},
+            middle_cell(raster, onwards),
+            !onwards && !is_rotated(*raster.placement)};
+}
+
+/// An empty north-up grid of `cell` that covers the raster.
+Result<Raster> covering_grid(const Raster& raster, const Transformation& onwards, Xz cell) {
+    const Footprint footprint = footprint_through(raster, onwards);
+    const Xz size{footprint.high.x - footprint.low.x, footprint.high.z - footprint.low.z};
+    if (onwards && !(size.x <= widest_reprojection_m && size.z <= widest_reprojection_m)) {
         return Error{
             "spans over 1,000 km, too much of the globe to lay flat; crop it, as gdal_translate can"};
     }
@@ -100,7 +105,7 @@ Result<Raster> covering_grid(const Raster& raster, const Transformation& onwards
     }
     return Raster{.columns = static_cast<int>(columns),
                   .rows = static_cast<int>(rows),
-                  .placement = GeoTransform{west.x, cell.x, 0, north.z, 0, -cell.z}};
+                  .placement = GeoTransform{footprint.low.x, cell.x, 0, footprint.high.z, 0, -cell.z}};
 }
 
 Dataset as_dataset(const Raster& raster, Window window, std::span<float> values) {
@@ -111,7 +116,7 @@ Dataset as_dataset(const Raster& raster, Window window, std::span<float> values)
         placement.easting = corner.x;
         placement.northing = corner.z;
         GDALSetGeoTransform(dataset.get(), std::bit_cast<std::array<double, 6>>(placement).data());
-        GDALSetProjection(dataset.get(), raster.crs.c_str());
+        GDALSetSpatialRef(dataset.get(), crs_from_wkt(raster.crs).get());
         GDALSetRasterNoDataValue(GDALGetRasterBand(dataset.get(), 1), void_height);
     }
     return dataset;
@@ -224,31 +229,7 @@ Result<void> resample(GdalScope& gdal, Raster& raster, const Transformation& onw
                       Xz cell, TerrainMemory memory) {
     TARN_ASSIGN(Raster grid, covering_grid(raster, onwards, cell));
     grid.crs = crs;
-    TARN_TRY(grid.make_room(memory));
-    TARN_TRY(Resampler(raster, onwards, grid).run(gdal));
-    raster = std::move(grid);
-    return {};
-}
-
-void flip_to_north_west(Raster& raster) {
-    GeoTransform& placement = *raster.placement;
-    const auto row_start = [&](int row) {
-        return raster.values.begin() + static_cast<std::ptrdiff_t>(row) * raster.columns;
-    };
-    if (placement.north_per_row > 0) {
-        for (int row = 0; !raster.on_disk && row < raster.rows / 2; ++row) {
-            std::swap_ranges(row_start(row), row_start(row + 1), row_start(raster.rows - 1 - row));
-        }
-        placement.northing += raster.rows * placement.north_per_row;
-        placement.north_per_row = -placement.north_per_row;
-    }
-    if (placement.east_per_column < 0) {
-        for (int row = 0; !raster.on_disk && row < raster.rows; ++row) {
-            std::reverse(row_start(row), row_start(row + 1));
-        }
-        placement.easting += raster.columns * placement.east_per_column;
-        placement.east_per_column = -placement.east_per_column;
-    }
+    return resample_onto(gdal, raster, std::move(grid), memory);
 }
 
 Result<void> move_to_grid_system(const MapFrame& map, std::span<Xz> points) {
@@ -272,10 +253,6 @@ Result<void> move_to_grid_system(const MapFrame& map, std::span<Xz> points) {
     return {};
 }
 
-bool is_rotated(const GeoTransform& placement) {
-    return placement.east_per_row != 0 || placement.north_per_column != 0;
-}
-
 /// Whether lengths in the raster's own system are too far from those on the ground.
 bool is_distorted(const Raster& raster, const Crs& crs, const Transformation& to_local) {
     if (!to_local || OSRIsGeographic(crs.get()) != 0) {
@@ -288,23 +265,47 @@ bool is_distorted(const Raster& raster, const Crs& crs, const Transformation& to
                     std::abs(cell.z * metres_per_unit / true_cell_m.z - 1)) > most_scale_error;
 }
 
-Transformation way_between(const Crs& crs, const Crs& local) {
-    return Transformation(local ? OCTNewCoordinateTransformation(crs.get(), local.get()) : nullptr);
+/// How far the system's axes are turned from east and north at the raster's middle, whichever is further.
+double turn_from_north_deg(const Raster& raster, const Transformation& to_local) {
+    const Xz middle = map_point(*raster.placement, raster.columns / 2.0, raster.rows / 2.0);
+    const double step = middle_cell(raster, nullptr).x;
+    std::array points{middle, Xz{middle.x + step, middle.z}, Xz{middle.x, middle.z + step}};
+    transform(to_local, points);
+    const glm::dvec2 east = to_glm(points[1]) - to_glm(points[0]);
+    const glm::dvec2 north = to_glm(points[2]) - to_glm(points[0]);
+    return glm::degrees(
+        std::max(std::abs(std::atan2(east.y, east.x)), std::abs(std::atan2(north.x, north.y))));
+}
+
+/// Null where either system is unknown, or both are one.
+Transformation way_between(const Crs& from, const Crs& to) {
+    return Transformation(from && to && OSRIsSame(from.get(), to.get()) == 0
+                              ? OCTNewCoordinateTransformation(from.get(), to.get())
+                              : nullptr);
 }
 
 } // namespace
 
-bool needs_resampling(const Raster& raster) {
-    if (!raster.placement) {
-        return false;
+Result<Footprint> footprint_of(const Raster& raster, const std::string& crs) {
+    const Footprint footprint = footprint_through(
+        raster, raster.crs == crs ? nullptr : way_between(crs_from_wkt(raster.crs), crs_from_wkt(crs)));
+    if (!(footprint.cell.x > 0 && footprint.cell.z > 0 &&
+          std::isfinite(footprint.low.x + footprint.high.z))) {
+        return Error{"has tiles that cannot be placed in one coordinate system; join them with gdalwarp"};
     }
-    const GdalScope gdal;
-    const Crs crs = crs_from_wkt(raster.crs);
-    return is_rotated(*raster.placement) ||
-           is_distorted(raster, crs, way_between(crs, local_projection(raster, crs)));
+    return footprint;
 }
 
-Result<MapFrame> align_to_north(Raster& raster, std::optional<double> cell_m, TerrainMemory memory) {
+Result<void> resample_onto(GdalScope& gdal, Raster& raster, Raster grid, TerrainMemory memory) {
+    raster.crs = raster.crs.empty() ? grid.crs : raster.crs;
+    const Transformation onwards = way_between(crs_from_wkt(raster.crs), crs_from_wkt(grid.crs));
+    TARN_TRY(grid.make_room(memory));
+    TARN_TRY(Resampler(raster, onwards, grid).run(gdal));
+    raster = std::move(grid);
+    return {};
+}
+
+Result<MapFrame> align_to_north(Raster& raster, const TerrainFile& keys, std::vector<std::string>& doubts) {
     GdalScope gdal;
     const Xz cell = middle_cell(raster, nullptr);
     if (!(cell.x > 0 && cell.z > 0 && std::isfinite(cell.x + cell.z))) {
@@ -323,14 +324,23 @@ Result<MapFrame> align_to_north(Raster& raster, std::optional<double> cell_m, Te
     MapFrame map{.crs = raster.crs,
                  .metres_per_unit = crs && !in_degrees ? OSRGetLinearUnits(crs.get(), nullptr) : 1};
     const Xz true_cell_m = middle_cell(raster, to_local);
-    if (is_distorted(raster, crs, to_local)) {
+    const bool distorted = is_distorted(raster, crs, to_local);
+    const double turn_deg =
+        to_local && !distorted && !keys.keep_grid_north ? turn_from_north_deg(raster, to_local) : 0;
+    if (turn_deg > most_north_error_deg) {
+        doubts.push_back(fmt::format(
+            "its grid is {:.0f} degrees off true north, and is turned to it; set north = \"grid\" "
+            "for points that were drawn on the grid as it is",
+            turn_deg));
+    }
+    if (distorted || turn_deg > most_north_error_deg) {
         map = {.crs = wkt_of(local.get()), .source_crs = raster.crs};
-        TARN_TRY(
-            resample(gdal, raster, to_local, map.crs, cell_m ? Xz{*cell_m, *cell_m} : true_cell_m, memory));
+        const double mean_m = std::sqrt(true_cell_m.x * true_cell_m.z);
+        const Xz own_m = distorted ? true_cell_m : Xz{mean_m, mean_m};
+        TARN_TRY(resample(gdal, raster, to_local, map.crs,
+                          keys.cell_m ? Xz{*keys.cell_m, *keys.cell_m} : own_m, keys.memory));
     } else if (is_rotated(*raster.placement)) {
-        TARN_TRY(resample(gdal, raster, nullptr, map.crs, cell, memory));
-    } else {
-        flip_to_north_west(raster);
+        TARN_TRY(resample(gdal, raster, nullptr, map.crs, cell, keys.memory));
     }
     map.easting = raster.placement->easting;
     map.northing = raster.placement->northing;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <string>
 #include <string_view>
 
 namespace tarn::io {
@@ -16,5 +17,11 @@ struct NumberReadings {
 };
 
 NumberReadings read_number(std::string_view text);
+
+/// A map's length in metres, or its discharge in m³/s: "5", "2,5 m", "12 feet", "~3", or "2-3" for the mean.
+std::optional<double> read_measure(std::string_view text, bool is_length);
+
+/// Of a unit of length, by any of its usual names.
+std::optional<double> metres_per(const std::string& unit);
 
 } // namespace tarn::io

@@ -5,6 +5,7 @@
 #include "io/numbers.hpp"
 
 #include <tarn/io.hpp>
+#include <tarn/query.hpp>
 
 #include <cpl_csv.h>
 #include <fmt/core.h>
@@ -77,6 +78,11 @@ std::string column_name(std::string_view cell) {
     std::string name = lower_case(std::string(cell));
     std::erase_if(
         name, [](char letter) { return std::string_view(" #_()[]").find(letter) != std::string_view::npos; });
+    for (const std::string_view degrees : {"degrees", "deg", "dd", "°"}) {
+        if ((name.starts_with("lat") || name.starts_with("lon")) && name.ends_with(degrees)) {
+            name.resize(name.size() - degrees.size());
+        }
+    }
     for (const std::string_view metric : {"xm", "ym", "zm", "eastingm", "northingm"}) {
         if (name == metric) {
             name.pop_back();
@@ -89,7 +95,9 @@ struct Header {
     char separator = ',';
     Row row{};
     std::vector<std::string> names{};
-    std::vector<std::size_t> columns{}; // of x, z and, if there, y
+    std::vector<std::size_t> columns{}; // of x, z and, if there, the height
+    bool in_degrees = false;
+    bool y_may_be_northing = false;
 
     [[nodiscard]] bool has(std::string_view name) const {
         return std::ranges::find(names, name) != names.end();
@@ -97,23 +105,46 @@ struct Header {
     void use(std::string_view name) { columns.push_back(std::ranges::find(names, name) - names.begin()); }
 };
 
-using NamePair = std::pair<std::string_view, std::string_view>;
-constexpr NamePair map_names[] = {{"easting", "northing"}, {"longitude", "latitude"}, {"lon", "lat"}};
+struct NamePair {
+    std::string_view east, north;
+    bool in_degrees = false;
+};
+constexpr NamePair map_names[] = {{"easting", "northing"},
+                                  {"east", "north"},
+                                  {"e", "n"},
+                                  {"pointx", "pointy"},
+                                  {"xcoord", "ycoord"},
+                                  {"longitude", "latitude", true},
+                                  {"lon", "lat", true},
+                                  {"long", "lat", true},
+                                  {"lng", "lat", true},
+                                  {"decimallongitude", "decimallatitude", true}};
 
 bool choose_columns(Header& header, bool map_columns) {
     const auto use_pair = [&](const NamePair& pair) {
-        if (!header.has(pair.first) || !header.has(pair.second)) {
+        if (!header.has(pair.east) || !header.has(pair.north)) {
             return false;
         }
-        header.use(pair.first);
-        header.use(pair.second);
+        header.use(pair.east);
+        header.use(pair.north);
+        header.in_degrees = pair.in_degrees;
         return true;
     };
-    if (!(map_columns && std::ranges::any_of(map_names, use_pair)) && !use_pair({"x", "z"})) {
-        return false;
+    if (map_columns && std::ranges::any_of(map_names, use_pair)) {
+        // Beside x, y and z are other coordinates of the same place.
+        for (const std::string_view height : {"y", "z"}) {
+            if (header.has(height) && !header.has("x") && header.columns.size() == 2) {
+                header.use(height);
+            }
+        }
+        return true;
+    }
+    if (!use_pair({"x", "z"})) {
+        return map_columns && use_pair({"x", "y"});
     }
     if (header.has("y")) {
         header.use("y");
+        header.y_may_be_northing = map_columns;
     }
     return true;
 }
@@ -122,7 +153,7 @@ bool choose_columns(Header& header, bool map_columns) {
 Result<Header> find_header(std::string& text, const std::string& file, bool map_columns) {
     Error missing{
         fmt::format("has no header that names the columns x and z{}; start the file with the line x,z",
-                    map_columns ? ", or easting and northing" : ""),
+                    map_columns ? ", easting and northing, or lat and lon" : ""),
         file, 1};
     std::optional<Header> first;
     for (const char separator : {',', ';', '\t', '|', ' '}) {
@@ -141,13 +172,14 @@ Result<Header> find_header(std::string& text, const std::string& file, bool map_
                 }
                 break;
             }
-            if (choose_columns(header, true)) {
+            if (header.has("x") && header.has("y")) {
+                missing = {"has columns x and y but no z; y is the height, so name the southward coordinate "
+                           "z, or add "
+                           "--map if they are a map's",
+                           file, header.row.line};
+            } else if (choose_columns(header, true)) {
                 missing = {"has map coordinates and no columns x and z; add --map to use them", file,
                            header.row.line};
-            } else if (header.has("x") && header.has("y")) {
-                missing = {fmt::format("has columns x and y but no z; y is the height, so name the {} z",
-                                       map_columns ? "northing" : "southward coordinate"),
-                           file, header.row.line};
             }
         }
     }
@@ -179,7 +211,10 @@ public:
         }
         for (const std::size_t column : header_.columns) {
             const std::string_view cell = column < row.cells.size() ? row.cells[column] : std::string_view{};
-            const NumberReadings number = read_number(cell);
+            // A point without a height asks for the highest water.
+            const bool is_height = header_.columns.size() == 3 && column == header_.columns.back();
+            const NumberReadings number =
+                is_height && cell.empty() ? NumberReadings{topmost, topmost} : read_number(cell);
             const auto error = [&](const std::string& message) {
                 return Error{message, file_, row.line, header_.names[column]};
             };
@@ -243,7 +278,7 @@ Result<void> check_not_summary(const Row& row, const std::string& file) {
         file, row.line};
 }
 
-Result<PointTable> read_points(const std::filesystem::path& path, bool map_columns) {
+Result<PointTable> read_points(const std::filesystem::path& path, bool map_columns, bool keep_others) {
     const std::string file = utf8(path);
     TARN_ASSIGN(std::string text, read_text(path));
     if (std::max(std::ranges::count(text, '\n'), std::ranges::count(text, '\r')) > most_lines) {
@@ -255,6 +290,19 @@ Result<PointTable> read_points(const std::filesystem::path& path, bool map_colum
     const GdalScope gdal;
     TARN_ASSIGN(const Header header, find_header(text, file, map_columns));
 
+    PointTable table{.in_degrees = header.in_degrees, .y_may_be_northing = header.y_may_be_northing};
+    std::vector<std::size_t> others;
+    for (std::size_t column = 0; keep_others && column < header.names.size(); ++column) {
+        // A separator at the end of each line makes a last column with no name.
+        const bool is_trailing =
+            std::all_of(header.names.begin() + static_cast<std::ptrdiff_t>(column), header.names.end(),
+                        [](const std::string& name) { return name.empty(); });
+        if (column != header.columns[0] && (column != header.columns[1] || header.y_may_be_northing) &&
+            !is_trailing) {
+            others.push_back(column);
+            table.other_names.push_back(header.row.cells[column]);
+        }
+    }
     NumberColumns numbers(header, file);
     RowReader reader(text, header.separator);
     while (const std::optional<Row> row = reader.next()) {
@@ -270,11 +318,13 @@ Result<PointTable> read_points(const std::filesystem::path& path, bool map_colum
         if (!row->cells.front().starts_with("# ") && row->cells.front() != "#") {
             TARN_TRY(check_not_summary(*row, file));
             TARN_TRY(numbers.add(*row));
+            for (const std::size_t column : others) {
+                table.other_cells.push_back(column < row->cells.size() ? row->cells[column] : "");
+            }
         }
     }
 
     TARN_ASSIGN(const std::vector<double> values, numbers.finish());
-    PointTable table;
     for (std::size_t at = 0; at < values.size(); at += header.columns.size()) {
         table.points.push_back({values[at], values[at + 1]});
         if (header.columns.size() == 3) {
@@ -289,8 +339,8 @@ Result<PointTable> read_points(const std::filesystem::path& path, bool map_colum
 
 namespace tarn {
 
-Result<PointTable> load_points(const std::filesystem::path& path, bool map_columns, bool /*keep_others*/) {
-    return io::without_exceptions(path, [&] { return io::read_points(path, map_columns); });
+Result<PointTable> load_points(const std::filesystem::path& path, bool map_columns, bool keep_others) {
+    return io::without_exceptions(path, [&] { return io::read_points(path, map_columns, keep_others); });
 }
 
 } // namespace tarn

@@ -282,12 +282,14 @@ std::optional<std::size_t> read_choice(const SceneTable& table, std::string_view
 }
 
 fs::path read_path(const SceneTable& table, const fs::path& folder, std::string_view key) {
-    std::string text = table.text(key).value_or("");
+    return path_of(table, folder, key, table.text(key).value_or(""));
+}
+
+fs::path path_of(const SceneTable& table, const fs::path& folder, std::string_view key, std::string text) {
     std::ranges::replace(text, '\\', '/'); // a scene written on Windows works everywhere
     const fs::path path = path_from_utf8(text);
     if (is_remote(path)) {
-        table.fail(key,
-                   fmt::format("\"{}\" is not a local file; download or unpack it, and give its path", text));
+        table.fail(key, fmt::format("\"{}\" is not a local file; download it, and give its path", text));
     }
     return folder / path;
 }
@@ -324,14 +326,6 @@ Scene read_settings(const SceneTable& root, const fs::path& folder) {
     for (const SceneTable& table : root.tables("water")) {
         scene.waters.push_back(read_water(table));
         scene.water_sources.push_back(table.source());
-    }
-    if (const auto table = root.table("ocean")) {
-        table->allow_only({"level_m", "water"}, look_keys);
-        Ocean ocean{.source = table->source()};
-        assign(ocean.level_m, table->number("level_m"));
-        assign(ocean.water, table->text("water"));
-        ocean.look = read_look(*table, ocean.water, scene.waters);
-        scene.ocean = std::move(ocean);
     }
     for (const SceneTable& table : root.tables("surface")) {
         scene.surfaces.push_back(read_surface(table, folder, scene));

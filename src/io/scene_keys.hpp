@@ -22,6 +22,9 @@ void require_one_of(const SceneTable& table, std::string_view first, std::string
 std::optional<std::size_t> read_choice(const SceneTable& table, std::string_view key, std::string_view noun,
                                        std::span<const std::string_view> choices);
 
+/// Of a text that `key` holds.
+std::filesystem::path path_of(const SceneTable& table, const std::filesystem::path& folder,
+                              std::string_view key, std::string text);
 std::filesystem::path read_path(const SceneTable& table, const std::filesystem::path& folder,
                                 std::string_view key = "file");
 
@@ -33,7 +36,7 @@ inline constexpr std::string_view look_keys[] = {"amplitude", "scale", "speed", 
 std::optional<WaterLook> read_look(const SceneTable& table, std::string_view water,
                                    std::span<const WaterType> own_waters);
 
-/// Reads every table but [terrain], [[lake]] and [[river]], with the meshes that they name.
+/// Reads every table but [terrain], [ocean], [[lake]] and [[river]], with the meshes that they name.
 Scene read_settings(const SceneTable& root, const std::filesystem::path& folder);
 
 } // namespace tarn::io

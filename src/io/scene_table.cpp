@@ -247,6 +247,25 @@ std::optional<std::string> SceneTable::text(std::string_view key) const {
     return text;
 }
 
+std::vector<std::string> SceneTable::texts(std::string_view key) const {
+    const Field field = state_->field(source_, key);
+    if (field.list() == nullptr) {
+        const std::optional<std::string> one = text(key);
+        return one ? std::vector{*one} : std::vector<std::string>();
+    }
+    std::vector<std::string> all;
+    for (const toml::node& item : *field.list()) {
+        all.push_back(item.value_or(std::string()));
+    }
+    if (all.empty() || std::ranges::any_of(all, [](const std::string& one) {
+            return one.empty() || one.find('\0') != std::string::npos;
+        })) {
+        field.reject("text in quotes, or a list of such texts");
+        return {};
+    }
+    return all;
+}
+
 std::optional<bool> SceneTable::flag(std::string_view key) const {
     return state_->field(source_, key).exactly<bool>("true or false");
 }

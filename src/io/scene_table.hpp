@@ -38,6 +38,9 @@ public:
     [[nodiscard]] std::optional<std::int64_t> integer(std::string_view key) const;
     [[nodiscard]] std::optional<double> number(std::string_view key) const;
 
+    /// One text, or a list of at least one. Empty if the key is absent or wrong.
+    [[nodiscard]] std::vector<std::string> texts(std::string_view key) const;
+
     /// One number, or a list of at least one.
     [[nodiscard]] std::optional<std::vector<double>> numbers(std::string_view key) const;
 

@@ -4,6 +4,7 @@
 #include "io/drainage.hpp"
 #include "io/files.hpp"
 #include "io/raster.hpp"
+#include "io/scene_terrain.hpp"
 
 #include <fmt/format.h>
 
@@ -123,19 +124,19 @@ public:
 
     void add_settings(const StarterDesc& desc) {
         const TerrainFile& file = desc.terrain;
-        const fs::path path = fs::proximate(fs::absolute(file.path).parent_path(),
-                                            fs::absolute(desc.scene_path).parent_path()) /
-                              file.path.filename();
+        const auto path_text = [&](const fs::path& given) {
+            const fs::path path = fs::proximate(fs::absolute(given).parent_path(),
+                                                fs::absolute(desc.scene_path).parent_path()) /
+                                  given.filename();
+            return quoted_text(utf8(path.lexically_normal()));
+        };
+        std::vector<std::string> paths{path_text(file.path)};
+        std::ranges::transform(file.more_paths, std::back_inserter(paths), path_text);
         text +=
             "# A first guess at this terrain's water, to edit. Metres: x east, y up, z south.\nversion = 1\n";
-        text += "\n[terrain]\nfile = " + quoted_text(utf8(path.lexically_normal().generic_u8string())) + "\n";
-        text += file.cell_m ? fmt::format("cell_m = {}\n", *file.cell_m) : "";
-        text += file.height_range_m
-                    ? fmt::format("height_range_m = [{}]\n", fmt::join(*file.height_range_m, ", "))
-                    : "";
-        text += file.unit.empty() ? "" : "unit = " + quoted_text(file.unit) + "\n";
-        if (file.origin_m.x != 0 || file.origin_m.z != 0) {
-            text += fmt::format("origin_m = [{}, {}]\n", file.origin_m.x, file.origin_m.z);
+        text += "\n[terrain]\nfile = " + (paths.size() == 1 ? paths.front() : list(paths, 1, "")) + "\n";
+        for (const auto& [key, value] : terrain_keys(file)) {
+            text += fmt::format("{} = {}\n", key, value);
         }
         text += fmt::format("\n[bake]\ncell_m = {}\n", bake_cell_m_);
     }
@@ -210,19 +211,24 @@ private:
     int decimals_;
 };
 
-Result<StarterScene> write_starter(const StarterDesc& desc, std::vector<std::string>* warnings) {
-    std::vector<bool> voids;
-    TARN_ASSIGN(const Terrain terrain, load_terrain(desc.terrain, warnings, voids));
+Result<StarterScene> write_starter(StarterDesc desc, std::vector<std::string>* warnings) {
+    TerrainFindings findings{.wants_voids = true, .guesses_sea = desc.sea};
+    desc.terrain.sea_level_m = desc.sea ? desc.sea_level_m : std::nullopt;
+    TARN_ASSIGN(const Terrain terrain, load_terrain(desc.terrain, warnings, findings));
+    if (findings.voids_are_sea) {
+        desc.sea_level_m = desc.sea_level_m.value_or(0);
+    }
     Scene bare{.terrain = {1, 1, terrain.size_m(), terrain.origin_m, {0}}};
     if (desc.sea_level_m) {
         bare.ocean = Ocean{*desc.sea_level_m};
     }
     TARN_TRY(validate(bare));
-    const FoundWater water = find_water(terrain, voids, desc);
+    const FoundWater water = find_water(terrain, findings.voids, desc);
     StarterScene scene{{},
                        static_cast<int>(water.streams.size()),
                        static_cast<int>(water.lakes.size()),
-                       water.sea.has_value()};
+                       water.sea.has_value(),
+                       findings.parts};
     if (!scene.has_sea && scene.rivers + scene.lakes == 0) {
         warn(warnings, {"shows no stream, lake or sea; add a [[lake]] or [[river]] to the scene",
                         utf8(desc.terrain.path)});

@@ -3,7 +3,9 @@
 #include "io/files.hpp"
 #include "io/gdal.hpp"
 #include "io/map_frame.hpp"
+#include "io/numbers.hpp"
 #include "io/raster.hpp"
+#include "io/raster_voids.hpp"
 
 #include <tarn/io.hpp>
 
@@ -15,56 +17,46 @@
 namespace tarn::io {
 namespace {
 
-constexpr double foot_m = 0.3048;
-constexpr double us_survey_foot_m = 1200.0 / 3937.0;
 constexpr double highest_m = 25000; // Olympus Mons fits; 16-bit greys taken as metres seldom do
 constexpr double finest_cell_m = 0.01;
 constexpr double coarsest_cell_m = 10000;
 
-std::optional<double> metres_per(const std::string& unit) {
-    constexpr std::pair<std::string_view, double> units[] = {{"m", 1},
-                                                             {"metre", 1},
-                                                             {"metres", 1},
-                                                             {"meter", 1},
-                                                             {"meters", 1},
-                                                             {"dm", 0.1},
-                                                             {"cm", 0.01},
-                                                             {"mm", 0.001},
-                                                             {"ft", foot_m},
-                                                             {"foot", foot_m},
-                                                             {"feet", foot_m},
-                                                             {"international foot", foot_m},
-                                                             {"us-ft", us_survey_foot_m},
-                                                             {"ftus", us_survey_foot_m},
-                                                             {"foot_us", us_survey_foot_m},
-                                                             {"us survey foot", us_survey_foot_m},
-                                                             {"us survey feet", us_survey_foot_m}};
-    const std::string name = lower_case(unit);
-    for (const auto& [known, metres] : units) {
-        if (known == name) {
-            return metres;
-        }
-    }
-    return std::nullopt;
+/// A grid without a coordinate system may be in degrees. Few in metres lie so near the origin with such small
+/// cells, and none is many times as high as it is wide.
+bool looks_like_degrees(const Raster& raster) {
+    constexpr double small_cell = 0.1;
+    constexpr double most_relief_per_width = 3;
+    const GeoTransform& placement = *raster.placement;
+    const Xz near = map_point(placement, 0, 0);
+    const Xz far = map_point(placement, raster.columns, raster.rows);
+    const double cell = placement.east_per_column;
+    const auto on_globe = [&](Xz point) {
+        return point.x >= -180 - cell && point.x <= 360 + cell && std::abs(point.z) <= 90 + cell;
+    };
+    const bool starts_at_origin = std::min({std::abs(near.x), std::abs(near.z), std::abs(far.z)}) <= cell;
+    const bool towers =
+        raster.highest - raster.lowest > most_relief_per_width * std::max(far.x - near.x, near.z - far.z);
+    return raster.crs.empty() && !is_rotated(placement) && on_globe(near) && on_globe(far) &&
+           (cell < finest_cell_m || (cell < small_cell && !starts_at_origin) ||
+            (cell < 5 * small_cell && towers));
 }
 
 class TerrainLoader {
 public:
-    TerrainLoader(const TerrainFile& file, std::vector<std::string>* warnings, std::vector<bool>* voids)
-        : file_(file), warnings_(warnings), voids_(voids) {}
+    TerrainLoader(const TerrainFile& file, std::vector<std::string>* warnings, TerrainFindings& findings)
+        : file_(file), warnings_(warnings), findings_(findings) {}
 
     Result<Terrain> load() {
         TARN_TRY(check_keys());
-        Result<Raster> raster = read();
+        Result<Raster> raster = read_tiles(file_, findings_.parts, doubts_);
+        pass_on_doubts();
         if (!raster) {
-            return about_file(raster.error().message);
+            return file_.source.error("file", raster.error().text());
         }
+        findings_.heeds_sea_level = raster->void_count > 0 || raster->lowest == 0;
         TARN_TRY(convert_to_metres(*raster));
-        if (raster->void_count > 0) {
-            warn(warnings_,
-                 about_file(fmt::format(
-                     "{} of {} samples have no data, and are filled smoothly from their surroundings",
-                     raster->void_count, std::int64_t{raster->columns} * raster->rows)));
+        if (const Result<void> sorted = sort_out_voids(*raster); !sorted) {
+            return about_file(sorted.error().message);
         }
 
         Terrain terrain{.origin_m = file_.origin_m};
@@ -83,9 +75,37 @@ public:
     }
 
 private:
+    void pass_on_doubts() {
+        for (const std::string& doubt : std::exchange(doubts_, {})) {
+            warn(warnings_, about_file(doubt));
+        }
+    }
+
+    [[nodiscard]] float sea_level_m() const { return static_cast<float>(file_.sea_level_m.value_or(0)); }
+
+    Result<void> sort_out_voids(Raster& raster) {
+        const std::int64_t samples = std::int64_t{raster.columns} * raster.rows;
+        if (file_.sea_level_m || findings_.guesses_sea) {
+            TARN_ASSIGN(const std::size_t flooded,
+                        flood_voids(raster, sea_level_m(), file_.sea_level_m.has_value()));
+            findings_.voids_are_sea = flooded > 0;
+            if (flooded > 0) {
+                doubts_.push_back(
+                    fmt::format("{} of {} samples have no data, and are taken to be sea", flooded, samples));
+            }
+        }
+        if (raster.void_count > 0) {
+            doubts_.push_back(
+                fmt::format("{} of {} samples have no data, and are filled smoothly from their surroundings",
+                            raster.void_count, samples));
+        }
+        pass_on_doubts();
+        return {};
+    }
+
     void note_voids(std::span<const float> heights_m) const {
-        for (std::size_t index = 0; voids_ != nullptr && index < heights_m.size(); ++index) {
-            voids_->push_back(std::isnan(heights_m[index]));
+        for (std::size_t index = 0; findings_.wants_voids && index < heights_m.size(); ++index) {
+            findings_.voids.push_back(std::isnan(heights_m[index]));
         }
     }
 
@@ -98,7 +118,7 @@ private:
     Result<void> keep_on_disk(Raster& raster, Terrain& terrain) const {
         if (raster.void_count > 0) {
             std::vector<float> values(raster.columns);
-            for (int row = 0; voids_ != nullptr && row < raster.rows; ++row) {
+            for (int row = 0; findings_.wants_voids && row < raster.rows; ++row) {
                 TARN_TRY(raster.on_disk->read({0, row, raster.columns, 1}, values));
                 note_voids(values);
             }
@@ -131,18 +151,14 @@ private:
             return source.error(
                 "unit", fmt::format("unknown unit \"{}\"; choose from m, dm, cm, mm, ft, us-ft", file_.unit));
         }
+        if (file_.size && !check_raster_size(file_.size->front(), file_.size->back())) {
+            return source.error("size",
+                                check_raster_size(file_.size->front(), file_.size->back()).error().message);
+        }
         if (!std::isfinite(file_.origin_m.x + file_.origin_m.z)) {
             return source.error("origin_m", "must be two finite numbers");
         }
         return {};
-    }
-
-    [[nodiscard]] Result<Raster> read() const {
-        const std::string extension = lower_case(utf8(file_.path.extension()));
-        if (extension == ".r16") {
-            return read_r16(file_.path, file_.memory);
-        }
-        return extension == ".exr" ? read_exr(file_.path) : read_gdal_raster(file_.path, file_.memory);
     }
 
     /// The scene's word, then the file's, then the unit of the file's eastings.
@@ -166,53 +182,81 @@ private:
         return metres;
     }
 
-    Result<void> convert_to_metres(Raster& raster) const {
-        const float lowest = raster.lowest;
-        const float highest = raster.highest;
-        if (lowest > highest) {
+    /// For values that are taken as heights. `white` is that of the picture that they could be, or 0.
+    Result<void> check_heights(const Raster& raster, double white, double scale) const {
+        constexpr double highest_summit_m = 9000;
+        const std::string span = fmt::format("its values run from {} to {}", raster.lowest, raster.highest);
+        const std::string set_range = "set height_range_m = [height of black, height of white]";
+        if (std::max(-raster.lowest, raster.highest) * scale > highest_m) {
+            return about_file(span + ", too much for heights; " +
+                              (file_.encoding ? "check encoding"
+                               : white > 0
+                                   ? set_range
+                                   : "set unit, or mark its no-data value with gdal_translate -a_nodata"));
+        }
+        if (file_.height_range_m) {
+            warn(warnings_,
+                 about_file(span + " and are heights already, so the range is not used", "height_range_m"));
+        }
+        if (white == 0 || !file_.unit.empty() || !raster.unit.empty() || raster.lowest == raster.highest) {
+            return {};
+        }
+        // On a map the cells have a true size, beside which shades taken as metres are a wrong slope.
+        const bool is_shades = white == 1 ? !raster.crs.empty() && raster.highest > 0.5F : white <= 255;
+        if (raster.placement && is_shades) {
+            return about_file(
+                fmt::format("{}, which may be shades of grey and not heights; {}, or set unit if they "
+                            "are heights",
+                            span, set_range));
+        }
+        if (!raster.placement || white == 1 || raster.highest * scale > highest_summit_m) {
+            warn(warnings_, about_file(fmt::format("{} and are taken as metres; {}", span, set_range)));
+        }
+        return {};
+    }
+
+    Result<void> convert_to_metres(Raster& raster) {
+        if (raster.lowest > raster.highest) {
             return about_file("has no heights: every sample is marked as having no data");
         }
 
         // Filters in terrain editors overshoot 0 to 1 a little.
-        const bool is_fractions = lowest >= -0.25F && highest <= 1.25F;
+        const bool is_fractions = raster.lowest >= -0.25F && raster.highest <= 1.25F;
         const double white = raster.white > 0 ? raster.white : is_fractions ? 1 : 0;
-        double scale = 1;
-        double offset_m = 0;
-        if (file_.height_range_m && white > 0) {
-            offset_m = file_.height_range_m->front();
-            scale = (file_.height_range_m->back() - offset_m) / white;
-            if (!file_.unit.empty()) {
-                warn(warnings_,
-                     file_.source.error("unit", "is not used, because height_range_m is in metres"));
-            }
-        } else {
-            scale = metres_per_value(raster);
-            const std::string span = fmt::format("its values run from {} to {}", lowest, highest);
-            if (std::max(-lowest, highest) * scale > highest_m) {
-                return about_file(
-                    span +
-                    (white > 0
-                         ? ", too much for heights; set height_range_m = [height of black, height of white]"
-                         : ", too much for heights; set unit, or mark its no-data value with gdal_translate "
-                           "-a_nodata"));
-            }
-            if (file_.height_range_m) {
-                warn(warnings_, about_file(span + " and are heights already, so the range is not used",
-                                           "height_range_m"));
-            } else if (white > 0 && !raster.placement && file_.unit.empty()) {
-                warn(
-                    warnings_,
-                    about_file(
-                        span +
-                        " and are taken as metres; set height_range_m = [height of black, height of white]"));
+        const bool spans_range = file_.height_range_m && white > 0;
+        const double offset_m = spans_range ? file_.height_range_m->front() : 0;
+        const double scale =
+            spans_range ? (file_.height_range_m->back() - offset_m) / white : metres_per_value(raster);
+        if (!spans_range) {
+            TARN_TRY(check_heights(raster, white, scale));
+        } else if (!file_.unit.empty()) {
+            warn(warnings_, file_.source.error("unit", "is not used, because height_range_m is in metres"));
+        }
+        const Result<void> scaled = rescale(raster, scale, offset_m, spans_range);
+        return scaled ? scaled : about_file(scaled.error().message);
+    }
+
+    Result<void> rescale(Raster& raster, double scale, double offset_m, bool is_picture) {
+        constexpr double tide_m = 5;
+        const bool zero_is_sea = file_.sea_level_m && std::abs(*file_.sea_level_m - offset_m) < tide_m;
+        // In a painted picture, black is ground like any other.
+        if (!zero_is_sea && (raster.placement || !is_picture)) {
+            TARN_ASSIGN(const std::size_t zeros, void_zero_border(raster, scale));
+            if (zeros > 0) {
+                doubts_.push_back(
+                    fmt::format("a border of {} zeros lies far below the ground beside it, and is taken "
+                                "to mean no data",
+                                zeros));
             }
         }
-        const Rescaling to_metres{scale, offset_m};
-        to_metres.apply(raster.values);
-        if (raster.on_disk) {
-            raster.on_disk->rescaling = to_metres;
+        if (scale == 1 && offset_m == 0) {
+            return {};
         }
-        return {};
+        return raster.change_rows([&](int /*row*/, std::span<float> values) {
+            for (float& value : values) {
+                value = static_cast<float>(offset_m + scale * value);
+            }
+        });
     }
 
     Result<void> place_by_keys(Terrain& terrain) const {
@@ -225,8 +269,26 @@ private:
         return {};
     }
 
-    Result<void> place_on_map(Raster& raster, Terrain& terrain) const {
-        Result<MapFrame> aligned = align_to_north(raster, file_.cell_m, file_.memory);
+    Result<MapFrame> align(Raster& raster) {
+        if (looks_like_degrees(raster)) {
+            const GdalScope gdal;
+            raster.crs = wkt_of_epsg(4326);
+            doubts_.emplace_back(
+                "names no coordinate system, and its cells look like degrees, so longitude and "
+                "latitude in WGS 84 are assumed; put a .prj beside it to say otherwise");
+        }
+        const bool rotated = is_rotated(*raster.placement);
+        TARN_ASSIGN(MapFrame map, align_to_north(raster, file_, doubts_));
+        if (rotated || !map.source_crs.empty()) {
+            findings_.heeds_sea_level = true;
+            TARN_TRY(flood_corners(raster, sea_level_m()));
+        }
+        return map;
+    }
+
+    Result<void> place_on_map(Raster& raster, Terrain& terrain) {
+        Result<MapFrame> aligned = align(raster);
+        pass_on_doubts();
         if (!aligned) {
             return about_file(aligned.error().message);
         }
@@ -242,10 +304,10 @@ private:
         }
         terrain.cell_m = {step.x * map.metres_per_unit, step.z * map.metres_per_unit};
         if (map.crs.empty() && terrain.cell_m.x < finest_cell_m) {
-            return about_file(fmt::format(
-                "has cells of {:g}, which look like degrees, but no coordinate system; give it one "
-                "with gdal_translate -a_srs EPSG:4326, or set cell_m",
-                step.x));
+            return about_file(
+                fmt::format("has cells of {:g}, too small for metres, and no coordinate system; give it one "
+                            "with gdal_translate -a_srs, or set cell_m",
+                            step.x));
         }
         map.easting -= file_.origin_m.x / map.metres_per_unit;
         map.northing += file_.origin_m.z / map.metres_per_unit;
@@ -254,82 +316,15 @@ private:
 
     const TerrainFile& file_;
     std::vector<std::string>* warnings_;
-    std::vector<bool>* voids_;
+    TerrainFindings& findings_;
+    std::vector<std::string> doubts_; // about the file, and not yet among the warnings
 };
 
 } // namespace
 
-void survey(Raster& raster, std::span<float> values) {
-    for (float& value : values) {
-        if (std::isfinite(value)) {
-            raster.lowest = std::min(raster.lowest, value);
-            raster.highest = std::max(raster.highest, value);
-        } else {
-            value = void_height;
-            ++raster.void_count;
-        }
-    }
-}
-
-Result<void> Raster::make_room(TerrainMemory memory) {
-    const std::size_t count = static_cast<std::size_t>(columns) * rows;
-    if (count * sizeof(float) > memory.most_bytes) {
-        TARN_ASSIGN(on_disk, ScratchGrid::create(columns, rows));
-    } else {
-        values.reserve(count); // and untouched, in case the file is shorter than its header says
-    }
-    return {};
-}
-
-Result<void> Raster::read(Window window, std::span<float> part) const {
-    if (on_disk) {
-        return on_disk->read(window, part);
-    }
-    for (std::size_t row = 0; row < static_cast<std::size_t>(window.rows); ++row) {
-        std::copy_n(&values[(window.row + row) * columns + window.column], window.columns,
-                    &part[row * window.columns]);
-    }
-    return {};
-}
-
-Result<void> Raster::write(Window window, std::span<const float> part) {
-    if (!on_disk) {
-        values.resize(std::max(values.size(), Window{0, 0, columns, window.row + window.rows}.size()));
-    }
-    for (int row = 0; row < window.rows; ++row) {
-        const auto line = part.subspan(static_cast<std::size_t>(row) * window.columns, window.columns);
-        if (on_disk) {
-            TARN_TRY(on_disk->write(window.column, window.row + row, line));
-        } else {
-            std::ranges::copy(line,
-                              &values[static_cast<std::size_t>(window.row + row) * columns + window.column]);
-        }
-    }
-    return {};
-}
-
-Result<void> collect_rows(Raster& raster, TerrainMemory memory,
-                          const std::function<Result<void>(int row, std::span<float> values)>& read_row) {
-    TARN_TRY(raster.make_room(memory));
-    // A grid on disk is turned round on its way there.
-    const bool turns = raster.on_disk && raster.placement && !needs_resampling(raster);
-    const GeoTransform placement = turns ? *raster.placement : GeoTransform{};
-    std::vector<float> values(raster.columns);
-    for (int row = 0; row < raster.rows; ++row) {
-        TARN_TRY(read_row(row, values));
-        survey(raster, values);
-        if (placement.east_per_column < 0) {
-            std::ranges::reverse(values);
-        }
-        const int from_north = placement.north_per_row > 0 ? raster.rows - 1 - row : row;
-        TARN_TRY(raster.write({0, from_north, raster.columns, 1}, values));
-    }
-    return {};
-}
-
 Result<Terrain> load_terrain(const TerrainFile& file, std::vector<std::string>* warnings,
-                             std::vector<bool>& voids) {
-    return TerrainLoader(file, warnings, &voids).load();
+                             TerrainFindings& findings) {
+    return TerrainLoader(file, warnings, findings).load();
 }
 
 } // namespace tarn::io
@@ -337,8 +332,10 @@ Result<Terrain> load_terrain(const TerrainFile& file, std::vector<std::string>* 
 namespace tarn {
 
 Result<Terrain> load_terrain(const TerrainFile& file, std::vector<std::string>* warnings) {
-    return io::without_exceptions(file.path,
-                                  [&] { return io::TerrainLoader(file, warnings, nullptr).load(); });
+    return io::without_exceptions(file.path, [&] {
+        io::TerrainFindings findings;
+        return io::load_terrain(file, warnings, findings);
+    });
 }
 
 } // namespace tarn

@@ -154,7 +154,6 @@ Result<void> ScratchGrid::read(Window window, std::span<float> values) const {
         const auto part = values.subspan(static_cast<std::size_t>(row) * window.columns, window.columns);
         file_.seekg(offset_of(window.column, window.row + row));
         file_.read(reinterpret_cast<char*>(part.data()), static_cast<std::streamsize>(part.size_bytes()));
-        rescaling.apply(part);
     }
     return status();
 }

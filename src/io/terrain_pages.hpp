@@ -18,17 +18,6 @@ struct Window {
     [[nodiscard]] std::size_t size() const { return static_cast<std::size_t>(columns) * rows; }
 };
 
-struct Rescaling {
-    double scale = 1;
-    double offset = 0;
-
-    void apply(std::span<float> values) const {
-        for (float& value : values) {
-            value = static_cast<float>(offset + scale * value);
-        }
-    }
-};
-
 /// A grid of floats in the system's temporary folder, gone with this object. For one thread at a time.
 class ScratchGrid {
 public:
@@ -44,10 +33,8 @@ public:
 
     Result<void> write(int column, int row, std::span<const float> values);
 
-    /// Fills `values` by rows, rescaled.
+    /// Fills `values` by rows.
     Result<void> read(Window window, std::span<float> values) const;
-
-    Rescaling rescaling{};
 
 private:
     [[nodiscard]] std::streamoff offset_of(int column, int row) const;

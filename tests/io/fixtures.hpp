@@ -7,6 +7,7 @@
 #include <tarn/io.hpp>
 #include <tarn/query.hpp>
 
+#include <cpl_vsi.h>
 #include <gdal.h>
 #include <ogr_srs_api.h>
 
@@ -72,6 +73,40 @@ inline std::filesystem::path write_raster(const std::filesystem::path& path, Ras
     GDALClose(GDALCreateCopy(GDALGetDriverByName(raster.driver), path.string().c_str(), memory, FALSE,
                              nullptr, nullptr, nullptr));
     GDALClose(memory);
+    return path;
+}
+
+using Affine = std::array<double, 6>;
+using Range = std::array<double, 2>;
+
+class TerrainFiles : public testing::Test {
+protected:
+    Terrain load(const RasterFixture& raster, TerrainFile file = {}) {
+        file.path = write_raster(scratch / "terrain", raster);
+        return must(load_terrain(file, &warnings));
+    }
+    std::string refusal(const RasterFixture& raster, TerrainFile file = {}) {
+        file.path = write_raster(scratch / "terrain", raster);
+        return error_text(load_terrain(file));
+    }
+
+    Scratch scratch;
+    std::vector<std::string> warnings;
+};
+
+inline Xz to_world(const Terrain& terrain, Xz map_point) {
+    must(world_from_map(terrain.map, {&map_point, 1}));
+    return map_point;
+}
+
+/// Packs files, each a name and its bytes, into a zip archive.
+inline std::filesystem::path write_zip(const std::filesystem::path& path,
+                                       const std::vector<std::pair<std::string, std::string>>& files) {
+    for (const auto& [name, bytes] : files) {
+        VSILFILE* member = VSIFOpenL(("/vsizip/" + path.string() + "/" + name).c_str(), "wb");
+        VSIFWriteL(bytes.data(), 1, bytes.size(), member);
+        VSIFCloseL(member);
+    }
     return path;
 }
 

@@ -1,41 +1,14 @@
 // Water and props from map files and meshes.
-#include "io/fixtures.hpp"
+#include "io/map_files.hpp"
 
 #include <cpl_http.h>
 #include <fmt/core.h>
-#include <gdal_utils.h>
 
 #include <algorithm>
 #include <cmath>
 
 namespace tarn::test {
 namespace {
-
-class MapFiles : public SceneFiles {
-protected:
-    /// Each feature is its properties and its geometry.
-    void write_geojson(const std::vector<std::pair<std::string, std::string>>& features,
-                       const std::string& crs = "") {
-        std::string list;
-        for (const auto& [properties, geometry] : features) {
-            list += fmt::format(R"({}{{"type": "Feature", "properties": {{{}}}, "geometry": {{{}}}}})",
-                                list.empty() ? "" : ",", properties, geometry);
-        }
-        scratch.write("water.geojson",
-                      fmt::format(R"({{"type": "FeatureCollection", {} "features": [{}]}})", crs, list));
-    }
-
-    void translate(const std::string& name, std::vector<std::string> options) {
-        std::vector<char*> arguments(options.size() + 1);
-        std::ranges::transform(options, arguments.begin(), [](std::string& option) { return option.data(); });
-        GDALDatasetH from = GDALOpenEx((scratch / "water.geojson").string().c_str(), GDAL_OF_VECTOR, nullptr,
-                                       nullptr, nullptr);
-        GDALVectorTranslateOptions* parsed = GDALVectorTranslateOptionsNew(arguments.data(), nullptr);
-        GDALClose(GDALVectorTranslate((scratch / name).string().c_str(), nullptr, 1, &from, parsed, nullptr));
-        GDALVectorTranslateOptionsFree(parsed);
-        GDALClose(from);
-    }
-};
 
 double area_m2(const std::vector<Xz>& ring) {
     double twice = 0;
@@ -88,8 +61,8 @@ TEST_F(MapFiles, EachPartOnTheTerrainIsABodyWithItsOwnName) {
     EXPECT_EQ(scene.rivers.at(0).width_m, std::vector{2.5});
     EXPECT_EQ(scene.rivers.at(0).discharge_m3s, 7);
     EXPECT_EQ(scene.rivers.at(1).width_m, River{}.width_m);
-    EXPECT_TRUE(mentions(joined(warnings), "off the terrain are left out: 1 of 5"));
-    EXPECT_TRUE(mentions(joined(warnings), "not lines are left out: 1"));
+    EXPECT_TRUE(mentions(joined(warnings), "off the terrain are left out: 1 of 6"));
+    EXPECT_TRUE(mentions(joined(warnings), "not shaped like a river are left out: 1"));
     EXPECT_EQ(names(must(load("[[river]]\nname = \"b\"\nfile = \"water.geojson\""))), "b\nb 2\nb 3\nb 4\n");
 }
 
@@ -123,14 +96,12 @@ TEST_F(MapFiles, ALinkToACoordinateSystemIsNotFollowed) {
     EXPECT_GT(requests, 0) << "GDAL on its own should follow the link";
 }
 
-TEST_F(MapFiles, FaultsInOutlineFilesNameTheFeature) {
+TEST_F(MapFiles, AFileThatGivesNoWaterIsRefusedWithItsCause) {
     const std::string rivers = "[[river]]\nfile = \"water.geojson\"";
-    write_geojson({{"", line_in_degrees}, {R"("width_m": -3)", line_in_degrees}});
-    EXPECT_TRUE(
-        mentions(error_text(load(rivers)), ":4: river[0].feature[1].width_m: is -3, must be greater than 0"));
+    write_geojson({{"", line_in_degrees}});
     EXPECT_TRUE(mentions(error_text(load("[[lake]]\nfile = \"water.geojson\"")), "holds no polygons"));
-    write_geojson({{R"("width_m": "wide")", line_in_degrees}});
-    EXPECT_TRUE(mentions(error_text(load(rivers)), "feature[0].width_m: is \"wide\""));
+    write_geojson({{"", square_in_degrees}});
+    EXPECT_TRUE(mentions(error_text(load(rivers)), "holds no lines"));
     write_geojson({{"", R"("type": "LineString", "coordinates": [[4, 1], [4.1, 1]])"}});
     EXPECT_TRUE(mentions(error_text(load(rivers)), "wholly off the terrain"));
 
@@ -177,8 +148,6 @@ width_m = 5)"));
             ":5: river[0].attributes.name: the file has no attribute \"lable\"; did you mean \"label\"?"));
     }
 }
-
-const std::string in_utm = R"("crs": {"type": "name", "properties": {"name": "EPSG:32631"}},)";
 
 TEST_F(MapFiles, PartsThatContinueEachOtherAreOneRiver) {
     write_geojson({{"", R"("type": "MultiLineString", "coordinates": [[[500200, 800], [500300, 800]],
@@ -356,7 +325,8 @@ TEST(RealScenes, PiruCreekAndAndorraLoadAsTheyAre) {
     const Scene andorra =
         real_scene("andorra", "N42E001.hgt",
                    "[[river]]\nfile = \"waterways.geojson\"\n[[lake]]\nfile = \"lakes.geojson\"");
-    EXPECT_EQ(std::tuple(andorra.rivers.size(), andorra.lakes.size()), std::tuple(146U, 89U));
+    // Nine of the 146 lines are banks, round rivers that are among the others.
+    EXPECT_EQ(std::tuple(andorra.rivers.size(), andorra.lakes.size()), std::tuple(137U, 89U));
     EXPECT_NEAR(andorra.terrain.cell_m.x, 68, 1);
     EXPECT_NEAR(andorra.terrain.cell_m.z, 93, 1);
 }

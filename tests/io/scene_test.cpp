@@ -290,7 +290,7 @@ TEST(Validate, NamesTheFieldInASceneBuiltInCode) {
     EXPECT_EQ(fault([](Scene& scene) { scene.lakes[0].shore[1].z = NAN; }),
               "lake[0].shore[1]: is [9, nan], must be finite numbers");
     EXPECT_TRUE(
-        mentions(fault([](Scene& scene) { scene.rivers[0].depth_m.clear(); }), "river[0].depth_m: is empty"));
+        mentions(fault([](Scene& scene) { scene.rivers[0].depth_m = {0}; }), "river[0].depth_m: is 0"));
     EXPECT_TRUE(
         mentions(fault([](Scene& scene) { scene.cameras[0].position.y = NAN; }), "camera[0].position"));
     EXPECT_TRUE(

@@ -11,29 +11,7 @@
 namespace tarn::test {
 namespace {
 
-using Affine = std::array<double, 6>;
-using Range = std::array<double, 2>;
 constexpr double degree = std::numbers::pi / 180;
-
-class TerrainFiles : public testing::Test {
-protected:
-    Terrain load(const RasterFixture& raster, TerrainFile file = {}) {
-        file.path = write_raster(scratch / "terrain", raster);
-        return must(load_terrain(file, &warnings));
-    }
-    std::string refusal(const RasterFixture& raster, TerrainFile file = {}) {
-        file.path = write_raster(scratch / "terrain", raster);
-        return error_text(load_terrain(file));
-    }
-
-    Scratch scratch;
-    std::vector<std::string> warnings;
-};
-
-Xz to_world(const Terrain& terrain, Xz map_point) {
-    must(world_from_map(terrain.map, {&map_point, 1}));
-    return map_point;
-}
 
 TEST_F(TerrainFiles, KeepsCellsThatAreNotSquareAndTiesTheMapToTheOrigin) {
     const Terrain terrain = load({.placement = Affine{500000, 2, 0, 4000000, 0, -5}, .crs = "EPSG:32611"},
@@ -234,7 +212,8 @@ TEST_F(TerrainFiles, CellSizeIsGuessedAloudOrOverriddenAloud) {
     EXPECT_EQ(stretched.cell_m.z, 12);
     EXPECT_EQ(to_world(stretched, {8, 0}).x, 24);
     EXPECT_TRUE(mentions(joined(warnings), "stretched"));
-    EXPECT_TRUE(mentions(refusal({.placement = Affine{7, 0.0003, 0, 46, 0, -0.0003}}), "look like degrees"));
+    EXPECT_TRUE(
+        mentions(refusal({.placement = Affine{700, 0.0003, 0, 460, 0, -0.0003}}), "too small for metres"));
 }
 
 TEST_F(TerrainFiles, RefusesWhatIsTooLargeFromItsHeader) {
@@ -255,7 +234,8 @@ TEST_F(TerrainFiles, DamagedFilesAreRefusedWithoutPrinting) {
     }
     EXPECT_TRUE(mentions(error_text(load_terrain({scratch.write("empty.tif", "")})), "not in a format"));
     EXPECT_TRUE(mentions(error_text(load_terrain({scratch / "absent.tif"})), "absent.tif: no such file"));
-    EXPECT_TRUE(mentions(error_text(load_terrain({scratch / ""})), "is a folder"));
+    std::filesystem::create_directory(scratch / "bare");
+    EXPECT_TRUE(mentions(error_text(load_terrain({scratch / "bare"})), "holds no elevation model"));
     EXPECT_EQ(testing::internal::GetCapturedStderr(), "");
 }
 
@@ -267,13 +247,6 @@ TEST_F(TerrainFiles, ReadsOnlyPlainLocalFiles) {
     }
     VSIUnlink(virtual_path.c_str());
     EXPECT_TRUE(mentions(error_text(load_terrain({"GTIFF_DIR:1:" + real})), "no such file"));
-
-    const std::string vrt =
-        R"(<VRTDataset rasterXSize="4" rasterYSize="3"><VRTRasterBand dataType="Float32" band="1">)"
-        "<SimpleSource><SourceFilename>" +
-        real + "</SourceFilename></SimpleSource></VRTRasterBand></VRTDataset>";
-    EXPECT_TRUE(mentions(error_text(load_terrain({scratch.write("mosaic.vrt", vrt)})), "is a VRT"));
-    EXPECT_TRUE(mentions(error_text(load_terrain({scratch.write("renamed.tif", vrt)})), "not in a format"));
 }
 
 double hills(int column, int row, int /*band*/) {

@@ -1,6 +1,5 @@
-// Height grids from terrain editors, which have no place on a map: .r16 and OpenEXR.
+// Height grids in OpenEXR.
 #include "core/try.hpp"
-#include "io/files.hpp"
 #include "io/raster.hpp"
 
 #include <tarn/io.hpp>
@@ -10,7 +9,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <fstream>
 
 namespace tarn::io {
 namespace {
@@ -62,16 +60,15 @@ struct ExrFile {
     }
 };
 
-Result<void> decode(const std::filesystem::path& path, ExrFile& exr) {
-    TARN_ASSIGN(const std::string contents, read_bytes(path));
+Result<void> decode(const InputFile& input, ExrFile& exr) {
+    TARN_ASSIGN(const std::uint64_t length, size_of(input));
+    TARN_ASSIGN(const std::string contents, read_part(input, 0, length));
     const auto* bytes = reinterpret_cast<const unsigned char*>(contents.data());
     const auto refusal = [&](const char* fallback) {
         const std::string_view reason = exr.failure != nullptr ? exr.failure : fallback;
-        return Error{
-            fmt::format(
-                "cannot be read ({}); save it as a single OpenEXR image of floats, with ZIP compression",
-                reason.substr(0, reason.find('\n'))),
-            utf8(path)};
+        return Error{fmt::format(
+            "cannot be read ({}); save it as a single OpenEXR image of floats, with ZIP compression",
+            reason.substr(0, reason.find('\n')))};
     };
     EXRVersion version{};
     if (ParseEXRVersionFromMemory(&version, bytes, contents.size()) != TINYEXR_SUCCESS) {
@@ -88,7 +85,7 @@ Result<void> decode(const std::filesystem::path& path, ExrFile& exr) {
     if (const auto size =
             check_raster_size(1.0 + window.max_x - window.min_x, 1.0 + window.max_y - window.min_y);
         !size) {
-        return Error{size.error().message, utf8(path)};
+        return size.error();
     }
     for (int channel = 0; channel < exr.header.num_channels; ++channel) {
         if (exr.header.pixel_types[channel] == TINYEXR_PIXELTYPE_UINT) {
@@ -108,67 +105,15 @@ Result<void> decode(const std::filesystem::path& path, ExrFile& exr) {
 
 } // namespace
 
-Result<void> check_raster_size(double columns, double rows) {
-    if (!(columns >= 2 && rows >= 2)) {
-        return Error{fmt::format("has {} x {} samples, and a terrain needs at least 2 x 2", columns, rows)};
-    }
-    if (columns * rows > double{max_terrain_side} * max_terrain_side) {
-        return Error{
-            fmt::format("has {} x {} samples, more than the limit of {} x {} in all; crop it or make it "
-                        "coarser, as gdal_translate can",
-                        columns, rows, max_terrain_side, max_terrain_side)};
-    }
-    return {};
-}
-
-bool is_grey(float red, float green, float blue, double white) {
-    const double tolerance = white > 0 ? white * 3 / 255 : 1e-3 * std::max(1.0F, std::abs(green));
-    return !(std::abs(red - green) > tolerance || std::abs(blue - green) > tolerance);
-}
-
-Error colour_refusal(const std::filesystem::path& path) {
-    return {"is a colour picture, not a height map; use a grey image or an elevation model", utf8(path)};
-}
-
-Result<Raster> read_r16(const std::filesystem::path& path, TerrainMemory memory) {
-    TARN_TRY(local_file(path));
-    const auto size = static_cast<double>(std::filesystem::file_size(path));
-    const double side = std::round(std::sqrt(size / 2));
-    if (side * side * 2 != size) {
-        return Error{
-            fmt::format("has {} bytes, which is no square of 16-bit samples; check that it is whole, or "
-                        "save it as a 16-bit PNG",
-                        size),
-            utf8(path)};
-    }
-    if (const auto fits = check_raster_size(side, side); !fits) {
-        return Error{fits.error().message, utf8(path)};
-    }
-    Raster raster{.columns = static_cast<int>(side), .rows = static_cast<int>(side), .white = 65535};
-    std::ifstream file(path, std::ios::binary);
-    std::vector<unsigned char> bytes(2 * static_cast<std::size_t>(raster.columns));
-    TARN_TRY(collect_rows(raster, memory, [&](int /*row*/, std::span<float> values) -> Result<void> {
-        if (!file.read(reinterpret_cast<char*>(bytes.data()), std::ssize(bytes))) {
-            return Error{"cannot be read to its end; check that it is whole", utf8(path)};
-        }
-        for (std::size_t column = 0; column < values.size(); ++column) {
-            values[column] = static_cast<float>(bytes[2 * column] + 256 * bytes[2 * column + 1]);
-        }
-        return {};
-    }));
-    return raster;
-}
-
-Result<Raster> read_exr(const std::filesystem::path& path) {
-    TARN_TRY(local_file(path));
+Result<Raster> read_exr(const InputFile& input) {
     ExrFile exr;
-    TARN_TRY(decode(path, exr));
+    TARN_TRY(decode(input, exr));
     int heights = exr.header.num_channels == 1 ? 0 : -1;
     for (const char* name : {"Y", "R", "Z"}) {
         heights = heights < 0 ? exr.find_channel(name) : heights;
     }
     if (heights < 0) {
-        return Error{"has no channel Y, R or Z; save the heights as its only channel", utf8(path)};
+        return Error{"has no channel Y, R or Z; save the heights as its only channel"};
     }
     Raster raster{.columns = exr.image.width, .rows = exr.image.height, .values = exr.plane(heights)};
 
@@ -182,7 +127,7 @@ Result<Raster> read_exr(const std::filesystem::path& path) {
             red_only = red_only && green[index] == 0 && blue[index] == 0;
         }
         if (!grey && !red_only) {
-            return colour_refusal(path);
+            return colour_refusal();
         }
     }
     survey(raster, raster.values);
