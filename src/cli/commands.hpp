@@ -34,6 +34,8 @@ struct QueryOptions {
     std::filesystem::path pools{};
     double time_s = 0;
     bool map = false;
+    bool keep = false;
+    bool motion = false;
     bool json = false;
 };
 Result<void> run_query(const QueryOptions& options);

@@ -3,6 +3,7 @@
 #include "cli/terminal.hpp"
 #include "cli/workbench.hpp"
 #include "core/try.hpp"
+#include "io/scene_terrain.hpp"
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
@@ -20,6 +21,8 @@ std::string in_options(std::string text) {
         {R"( = \[height of black, height of white\])", " to the heights of black and white"},
         {"(^|set )cell_m", "$1--cell"},
         {"origin_m or cell_m", "--cell"},
+        {R"(set size = \[columns, rows\])", "set --size COLUMNSxROWS"},
+        {"(set |remove |correct |check )(size|encoding)", "$1--$2"},
         {"(^|set )unit(?=[:, ])", "$1--unit"}};
     for (const auto& [key, option] : wordings) {
         text = std::regex_replace(text, std::regex(key), option);
@@ -33,7 +36,7 @@ Result<void> run_init(const InitOptions& options) {
     StarterDesc desc = static_cast<const StarterDesc&>(options);
     desc.terrain.memory = paged_terrain;
     if (desc.scene_path.empty()) {
-        desc.scene_path = desc.terrain.path.filename().replace_extension(".toml");
+        desc.scene_path = io::terrain_name(desc.terrain.path) + ".toml";
     }
     const std::string name = desc.scene_path.string();
     if (std::error_code ignored; std::filesystem::equivalent(desc.scene_path, desc.terrain.path, ignored)) {
@@ -42,7 +45,8 @@ Result<void> run_init(const InitOptions& options) {
     const io::Output output{desc.scene_path, options.replace, io::OutputKind::scene};
     const Outputs outputs{{output}};
     TARN_TRY(outputs.check_places({}));
-    TARN_TRY(outputs.check_not_read_by({.terrain_file = desc.terrain.path}));
+    TARN_TRY(outputs.check_not_read_by(
+        {.terrain_file = desc.terrain.path, .terrain_parts = desc.terrain.more_paths}));
     TARN_TRY(outputs.check_replacements());
 
     std::vector<std::string> warnings;
@@ -53,6 +57,7 @@ Result<void> run_init(const InitOptions& options) {
     if (!scene) {
         return Error{in_options(scene.error().text())};
     }
+    TARN_TRY(outputs.check_not_read_by({.terrain_parts = scene->terrain_parts}));
     TARN_TRY(io::write_marked(
         output, scene->text + "\n# `tarn init` may replace this file until it is edited: ", "\n"));
     if (options.json) {

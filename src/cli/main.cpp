@@ -7,6 +7,7 @@
 #include "cli/outputs.hpp"
 #include "cli/terminal.hpp"
 #include "core/suggest.hpp"
+#include "io/scene_terrain.hpp"
 
 #include <fmt/core.h>
 
@@ -97,12 +98,15 @@ void add_world_commands(CLI::App& app, Result<void>& outcome) {
     auto [query, querying] =
         add_command(app, outcome, run_query, "query", "Print the water at each point of a CSV file",
                     "  tarn query valley.tarn --points boats.csv --time 12.5\n"
-                    "  tarn query lake.toml --points gauges.csv --map");
+                    "  tarn query lake.toml --points gauges.csv --map --keep");
     query.add_option("input", querying.input, "A scene or a world file")->required();
     query.add_option("--points", querying.points, "A CSV file with the columns x and z")->required();
     query.add_option("--pools", querying.pools, "A JSON file of water to add; a y column chooses a layer");
     add_time(query, querying.time_s);
-    query.add_flag("--map", querying.map, "The points are easting and northing in the terrain's own system");
+    query.add_flag("--map", querying.map,
+                   "The points are easting and northing in the terrain's own system, or lat and lon");
+    query.add_flag("--keep", querying.keep, "Print the file's other columns too");
+    query.add_flag("--motion", querying.motion, "Add the velocity of the surface: its current and its waves");
 }
 
 void add_picture_commands(CLI::App& app, Result<void>& outcome) {
@@ -161,12 +165,33 @@ void add_picture_commands(CLI::App& app, Result<void>& outcome) {
     add_device(bench, timing.device);
 }
 
+std::array<int, 2> size_from(const std::string& text) {
+    std::smatch parts;
+    if (!std::regex_match(text, parts, std::regex("([1-9][0-9]{0,7})(?:[xX]([1-9][0-9]{0,7}))?"))) {
+        throw CLI::ValidationError("--size", "must be like 2017 or 2048x1024");
+    }
+    return {std::stoi(parts[1]), std::stoi(parts[parts[2].matched ? 2 : 1])};
+}
+
 void add_terrain_sizes(CLI::App& command, TerrainFile& terrain) {
     command.add_option("--cell", terrain.cell_m, "The scene's cell_m: metres between samples");
     command
         .add_option("--height-range", terrain.height_range_m, "Its height_range_m: metres at black and white")
         ->type_name("LOW HIGH");
     command.add_option("--unit", terrain.unit, "Its unit of heights: m, dm, cm, mm, ft or us-ft");
+    const std::vector<std::string> encodings(std::begin(io::encoding_names), std::end(io::encoding_names));
+    const auto keep_encoding = [&terrain, encodings](const std::string& name) {
+        terrain.encoding =
+            static_cast<HeightEncoding>(std::ranges::find(encodings, name) - encodings.begin());
+    };
+    command
+        .add_option_function<std::string>("--encoding", keep_encoding,
+                                          "Its encoding of heights in a colour picture")
+        ->check(CLI::IsMember(encodings));
+    const auto keep_size = [&terrain](const std::string& text) { terrain.size = size_from(text); };
+    command
+        .add_option_function<std::string>("--size", keep_size, "Its size: the columns and rows of a raw file")
+        ->type_name("N|WxH");
 }
 
 void add_edit_command(CLI::App& app, Result<void>& outcome) {
@@ -194,7 +219,10 @@ void add_init_command(CLI::App& app, Result<void>& outcome) {
         app, outcome, run_init, "init",
         "Write a scene with the streams, lakes and sea that a terrain suggests",
         "  tarn init valley.tif\n  tarn init island.r16 --cell 2 --height-range -50 600 -o island.toml");
-    init.add_option("terrain", options.terrain.path, "An elevation model or a height map")->required();
+    init.add_option("terrain", options.terrain.path,
+                    "An elevation model or a height map, or an archive or a folder of tiles")
+        ->required();
+    init.add_option("tiles", options.terrain.more_paths, "More tiles");
     init.add_option("-o,--output", options.scene_path,
                     "The scene to write (default: the terrain's name, here)");
     add_terrain_sizes(init, options.terrain);
@@ -203,7 +231,7 @@ void add_init_command(CLI::App& app, Result<void>& outcome) {
     init.add_option("--lakes", options.most_lakes, "At most this many (default 12)")
         ->check(CLI::Range(0, 10000));
     add_number(init, "--sea-level", options.sea_level_m, 25000,
-               "In metres (default: 0, if the edges lie below it)")
+               "In metres (default: 0, if the edges lie at or below it)")
         ->excludes(init.add_flag("!--no-sea", options.sea, "For land that lies below sea level"));
 }
 
@@ -226,13 +254,7 @@ void add_export_command(CLI::App& app, Result<void>& outcome) {
                     ".tif or .exr; .png for flow, material or terrain; .r16 for terrain; .glb or .gltf for "
                     "mesh; .csv for props")
         ->required();
-    const auto keep_size = [&size = options.size](const std::string& text) {
-        std::smatch parts;
-        if (!std::regex_match(text, parts, std::regex("([1-9][0-9]{0,7})(?:[xX]([1-9][0-9]{0,7}))?"))) {
-            throw CLI::ValidationError("--size", "must be like 2017 or 2048x1024");
-        }
-        size = {std::stoi(parts[1]), std::stoi(parts[parts[2].matched ? 2 : 1])};
-    };
+    const auto keep_size = [&size = options.size](const std::string& text) { size = size_from(text); };
     command.add_option_function<std::string>("--size", keep_size, "Pixels over the area")
         ->type_name("N|WxH")
         ->excludes(

@@ -1,9 +1,10 @@
 #include "cli/commands.hpp"
+#include "cli/pools_file.hpp"
 #include "cli/terminal.hpp"
 #include "cli/workbench.hpp"
-#include "core/suggest.hpp"
 #include "core/try.hpp"
 #include "io/files.hpp"
+#include "io/numbers.hpp"
 
 #include <tarn/csv.hpp>
 #include <tarn/io.hpp>
@@ -17,22 +18,30 @@
 #include <cmath>
 #include <map>
 #include <numeric>
+#include <set>
 
 namespace tarn::cli {
 namespace {
 
 constexpr std::array measures{"level_m",  "surface_m", "depth_m",  "flow_x_mps", "flow_z_mps",
                               "normal_x", "normal_y",  "normal_z", "shore_m"};
+constexpr std::array motions{"velocity_x_mps", "velocity_y_mps", "velocity_z_mps"};
 constexpr double band_m = 2048; // of the world, whose tiles are in memory together
+
+double rounded(double value) {
+    return std::round(value * 1e5) / 1e5 + 0.0; // adding 0 turns -0 into 0
+}
 
 std::array<double, measures.size()> measures_of(const SurfaceSample& s) {
     std::array<double, measures.size()> values{s.level_m,    s.surface_m,  s.depth_m,
                                                s.flow_mps.x, s.flow_mps.z, s.normal.x,
                                                s.normal.y,   s.normal.z,   s.shore_m};
-    for (double& value : values) {
-        value = std::round(value * 1e5) / 1e5 + 0.0; // adding 0 turns -0 into 0
-    }
+    std::ranges::transform(values, values.begin(), rounded);
     return values;
+}
+
+std::array<double, motions.size()> motions_of(Vec3 velocity_mps) {
+    return {rounded(velocity_mps.x), rounded(velocity_mps.y), rounded(velocity_mps.z)};
 }
 
 /// The names of what a sample points at.
@@ -48,100 +57,22 @@ struct Names {
     }
 };
 
-std::optional<Xz> pair_of(const nlohmann::json& value) {
-    if (value.is_array() && value.size() == 2 && value[0].is_number() && value[1].is_number()) {
-        return Xz{value[0].get<double>(), value[1].get<double>()};
-    }
-    return std::nullopt;
-}
-
-Result<PoolId> add_pool(World& world, const nlohmann::json& entry) {
-    if (!entry.is_object() || !entry.contains("outline") || !entry.contains("level_m")) {
-        return Error{"must be an object with an outline and a level_m"};
-    }
-    PoolDesc desc;
-    std::vector<Xz> outline;
-    for (const auto& item : entry.items()) {
-        const std::string& key = item.key();
-        const nlohmann::json& value = item.value();
-        const auto wrong = [&](std::string message) { return Error{std::move(message), "", 0, key}; };
-        if (key == "level_m" || key == "depth_m") {
-            if (!value.is_number()) {
-                return wrong("must be a number");
-            }
-            (key == "level_m" ? desc.level_m : desc.depth_m) = value.get<double>();
-        } else if (key == "outline") {
-            if (!value.is_array() ||
-                !std::ranges::all_of(value, [](const auto& one) { return pair_of(one).has_value(); })) {
-                return wrong("must be a list of [x, z]");
-            }
-            std::ranges::transform(value, std::back_inserter(outline),
-                                   [](const auto& one) { return *pair_of(one); });
-        } else if (key == "flow_mps") {
-            const std::optional<Xz> flow = pair_of(value);
-            if (!flow) {
-                return wrong("must be [x, z]");
-            }
-            desc.flow_mps = {static_cast<float>(flow->x), static_cast<float>(flow->z)};
-        } else if (key != "name" && key != "water") {
-            const std::vector<std::string_view> keys{"name",    "outline",  "level_m",
-                                                     "depth_m", "flow_mps", "water"};
-            return wrong("unknown key; " + suggest(key, keys));
-        } else if (!value.is_string()) {
-            return wrong("must be a string");
-        } else if (key == "water") {
-            std::vector<std::string_view> waters;
-            for (const WaterType& water : world.info().waters) {
-                waters.emplace_back(water.name);
-            }
-            const auto name = value.get<std::string>();
-            const auto found = std::ranges::find(waters, name);
-            if (found == waters.end()) {
-                return wrong("is not a water of this world; " + suggest(name, waters));
-            }
-            desc.water = static_cast<std::uint16_t>(found - waters.begin());
-        }
-    }
-    desc.outline = outline;
-    return world.add_pool(desc);
-}
-
-Result<void> add_pools(World& world, const std::filesystem::path& path, Names& names) {
-    TARN_ASSIGN(const std::string text, io::read_text(path));
-    nlohmann::json entries;
-    try {
-        entries = nlohmann::json::parse(text, nullptr, true, true); // with comments, as state files have them
-    } catch (const nlohmann::json::exception& fault) {
-        const std::string_view cause = fault.what();
-        return Error{fmt::format("is not JSON: {}", cause.substr(cause.find(' ') + 1)), io::utf8(path)};
-    }
-    if (!entries.is_array()) {
-        return Error{"must hold a list of pools", io::utf8(path)};
-    }
-    for (const nlohmann::json& entry : entries) {
-        const std::string place = fmt::format("pool[{}]", names.pools.size());
-        const Result<PoolId> pool = add_pool(world, entry);
-        if (!pool) {
-            const Error& error = pool.error();
-            return Error{error.message, io::utf8(path), 0,
-                         error.field.empty() ? place : place + "." + error.field};
-        }
-        names.pools[*pool] = entry.value("name", place);
-    }
-    return {};
-}
+struct Answers {
+    std::vector<SurfaceSample> samples{};
+    std::vector<Vec3> velocities_mps{}; // if they were asked for
+};
 
 /// `heights_m` is empty to ask for the topmost water.
-Result<std::vector<SurfaceSample>> sample_all(World& world, std::span<const Xz> places,
-                                              std::span<const double> heights_m, double time_s,
-                                              const Tasks& tasks) {
+Result<Answers> sample_all(World& world, std::span<const Xz> places, std::span<const double> heights_m,
+                           const QueryOptions& options, const Tasks& tasks) {
     const auto band_of = [&](std::size_t at) {
         return std::isfinite(places[at].z) ? std::floor(places[at].z / band_m) : 0;
     };
     std::vector<std::size_t> order(places.size());
     std::iota(order.begin(), order.end(), 0);
     std::ranges::sort(order, {}, band_of);
-    std::vector<SurfaceSample> samples(places.size());
+    Answers all{std::vector<SurfaceSample>(places.size()),
+                std::vector<Vec3>(options.motion ? places.size() : 0)};
     for (auto first = order.begin(); first != order.end();) {
         const auto end = std::ranges::upper_bound(first, order.end(), band_of(*first), {}, band_of);
         std::vector<Xz> centres;
@@ -152,43 +83,93 @@ Result<std::vector<SurfaceSample>> sample_all(World& world, std::span<const Xz> 
         }
         std::vector<SurfaceSample> answers(points.size());
         TARN_TRY(world.load_around(centres, 0, tasks));
-        TARN_TRY(sample_surface(world.snapshot(), time_s, points, answers));
-        for (const SurfaceSample& answer : answers) {
-            samples[*first++] = answer;
+        TARN_TRY(sample_surface(world.snapshot(), options.time_s, points, answers));
+        std::vector<MotionSample> moving(options.motion ? points.size() : 0);
+        for (std::size_t at = 0; at < moving.size(); ++at) { // the surface's own, however deep the point
+            points[at].y = answers[at].wet() ? std::max(points[at].y, answers[at].surface_m) : points[at].y;
+        }
+        TARN_TRY(
+            sample_motion(world.snapshot(), options.time_s, std::span(points).first(moving.size()), moving));
+        for (std::size_t at = 0; at < answers.size(); ++at, ++first) {
+            all.samples[*first] = answers[at];
+            if (options.motion) {
+                all.velocities_mps[*first] = moving[at].velocity_mps;
+            }
         }
     }
-    return samples;
+    return all;
 }
 
-void print_csv(const Names& names, std::span<const Xz> given, std::span<const SurfaceSample> samples) {
+/// Those of the input's other columns, each changed if an answer or an earlier one has it.
+std::vector<std::string> kept_names(const PointTable& table) {
+    std::set<std::string> taken{"", "x", "z", "wet", "body", "water"};
+    taken.insert(measures.begin(), measures.end());
+    taken.insert(motions.begin(), motions.end());
+    std::vector<std::string> names = table.other_names;
+    for (std::string& name : names) {
+        while (!taken.insert(name).second) {
+            name.insert(0, "input_");
+        }
+    }
+    return names;
+}
+
+std::span<const std::string> kept_cells(const PointTable& table, std::size_t point) {
+    return std::span(table.other_cells).subspan(point * table.other_names.size(), table.other_names.size());
+}
+
+void print_csv(const Names& names, const PointTable& table, const Answers& answers, bool motion) {
     // A file or a pipe gets the names as they are.
     const auto cell = [escaped = results_go_to_terminal()](const std::string& text) {
         return csv_text(escaped ? printable(text) : text);
     };
-    fmt::print("x,z,wet,{},body,water\n", fmt::join(measures, ","));
-    for (std::size_t at = 0; at < given.size(); ++at) {
-        if (const SurfaceSample& sample = samples[at]; sample.wet()) {
-            fmt::print("{},{},1,{:.5f},{},{}\n", given[at].x, given[at].z,
-                       fmt::join(measures_of(sample), ","), cell(names.body(sample)),
-                       cell(names.water(sample)));
-        } else {
-            fmt::print("{},{},0{}\n", given[at].x, given[at].z, std::string(measures.size() + 2, ','));
+    const auto end_row = [&](std::span<const std::string> kept) {
+        for (const std::string& text : kept) {
+            // A number's sign starts no formula.
+            const bool is_number = text.find_first_not_of("+-.0123456789eE") == std::string::npos &&
+                                   io::read_number(text).with_point;
+            fmt::print(",{}", is_number ? text : cell(text));
         }
+        fmt::print("\n");
+    };
+    fmt::print("x,z,wet,{},body,water{}", fmt::join(measures, ","),
+               motion ? fmt::format(",{}", fmt::join(motions, ",")) : "");
+    end_row(kept_names(table));
+    for (std::size_t at = 0; const Xz given : table.points) {
+        if (const SurfaceSample& sample = answers.samples[at]; sample.wet()) {
+            fmt::print("{},{},1,{:.5f},{},{}", given.x, given.z, fmt::join(measures_of(sample), ","),
+                       cell(names.body(sample)), cell(names.water(sample)));
+            if (motion) {
+                fmt::print(",{:.5f}", fmt::join(motions_of(answers.velocities_mps[at]), ","));
+            }
+        } else {
+            fmt::print("{},{},0{}", given.x, given.z,
+                       std::string(measures.size() + 2 + (motion ? motions.size() : 0), ','));
+        }
+        end_row(kept_cells(table, at++));
     }
 }
 
 /// A row at a time, since millions of them would not fit in one tree.
-void print_rows(const Names& names, std::span<const Xz> given, std::span<const SurfaceSample> samples) {
+void print_rows(const Names& names, const PointTable& table, const Answers& answers, bool motion) {
+    const std::vector<std::string> kept = kept_names(table);
     fmt::print("{{\"rows\": [");
-    for (std::size_t at = 0; at < given.size(); ++at) {
-        const SurfaceSample& sample = samples[at];
-        nlohmann::ordered_json row{{"x", given[at].x}, {"z", given[at].z}, {"wet", sample.wet() ? 1 : 0}};
+    for (std::size_t at = 0; at < table.points.size(); ++at) {
+        const SurfaceSample& sample = answers.samples[at];
+        nlohmann::ordered_json row{
+            {"x", table.points[at].x}, {"z", table.points[at].z}, {"wet", sample.wet() ? 1 : 0}};
         if (sample.wet()) {
             for (std::size_t measure = 0; const double value : measures_of(sample)) {
                 row[measures.at(measure++)] = value;
             }
             row["body"] = names.body(sample);
             row["water"] = names.water(sample);
+            for (std::size_t axis = 0; motion && axis < motions.size(); ++axis) {
+                row[motions.at(axis)] = motions_of(answers.velocities_mps[at]).at(axis);
+            }
+        }
+        for (std::size_t column = 0; const std::string& text : kept_cells(table, at)) {
+            row[kept[column++]] = text;
         }
         fmt::print("{}\n  {}", at == 0 ? "" : ",",
                    printable_json(row.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace)));
@@ -196,22 +177,36 @@ void print_rows(const Names& names, std::span<const Xz> given, std::span<const S
     fmt::print("\n]}}\n");
 }
 
+void warn_if_all_off(const WorldInfo& info, std::span<const Xz> places, const QueryOptions& options) {
+    const Terrain extent{1, 1, info.terrain_size_m, info.terrain_origin_m};
+    if (places.empty() || std::ranges::any_of(places, [&](Xz place) { return extent.contains(place); })) {
+        return;
+    }
+    const Xz low = info.terrain_origin_m;
+    print_remark("warning: {}: every point is off the terrain, which spans x {:g} to {:g} and z {:g} to "
+                 "{:g}: the first "
+                 "is at ({:.0f}, {:.0f}); {}",
+                 io::utf8(options.points), low.x, low.x + info.terrain_size_m.x, low.z,
+                 low.z + info.terrain_size_m.z, places.front().x, places.front().z,
+                 options.map ? "check their coordinate system, and that their columns are not swapped"
+                             : "add --map if they are a map's coordinates");
+}
+
 } // namespace
 
 Result<void> run_query(const QueryOptions& options) {
     const Tasks tasks = make_tasks();
-    TARN_ASSIGN(const PointTable table, load_points(options.points, options.map));
+    TARN_ASSIGN(PointTable table, load_points(options.points, options.map, options.keep));
     TARN_ASSIGN(World world, open_scene_or_world(options.input, tasks));
-    std::vector<Xz> places = table.points;
-    if (options.map) {
-        TARN_TRY(world_from_map(world.info().map, places));
-    }
+    TARN_ASSIGN(const std::vector<Xz> places,
+                options.map ? place_on_world(table, world.info()) : Result(table.points));
     Names names{world.info()};
     if (!options.pools.empty()) {
-        TARN_TRY(add_pools(world, options.pools, names));
+        TARN_ASSIGN(names.pools, add_pools(world, options.pools));
     }
-    TARN_ASSIGN(const auto samples, sample_all(world, places, table.heights_m, options.time_s, tasks));
-    (options.json ? print_rows : print_csv)(names, table.points, samples);
+    warn_if_all_off(world.info(), places, options);
+    TARN_ASSIGN(const Answers answers, sample_all(world, places, table.heights_m, options, tasks));
+    (options.json ? print_rows : print_csv)(names, table, answers, options.motion);
     return {};
 }
 

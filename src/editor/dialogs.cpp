@@ -126,7 +126,8 @@ bool has_ending(const fs::path& path, std::initializer_list<std::string_view> en
 } // namespace
 
 bool is_map_file(const fs::path& path) {
-    return has_ending(path, {".shp", ".geojson", ".json", ".gpkg", ".fgb"});
+    return has_ending(path, {".shp", ".geojson", ".json", ".gpkg", ".fgb", ".kml", ".kmz", ".gpx", ".osm",
+                             ".pbf", ".gml", ".dxf", ".csv", ".zip"});
 }
 
 void Dialogs::begin(const Session& session) {

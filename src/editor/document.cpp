@@ -4,6 +4,7 @@
 #include "io/files.hpp"
 #include "io/outputs.hpp"
 #include "io/scene_keys.hpp"
+#include "io/scene_terrain.hpp"
 
 #include <tarn/environment_io.hpp>
 
@@ -51,7 +52,11 @@ Result<void> write_text(const fs::path& path, const std::string& bytes) {
 /// The text for a scene in `to` that names the same files as this one in `from`.
 std::string moved(std::string original, const fs::path& from, const fs::path& to) {
     SceneText text(std::move(original));
-    std::vector<std::string> keys{"terrain.file", "images.sky", "images.foam", "images.algae"};
+    std::vector<std::string> keys{"ocean.file", "images.sky", "images.foam", "images.algae"};
+    const bool is_list = text.get("terrain.file").value_or("").starts_with('[');
+    for (std::size_t index = 0; index < (is_list ? text.count("terrain.file") : 1); ++index) {
+        keys.push_back(is_list ? fmt::format("terrain.file[{}]", index) : "terrain.file");
+    }
     for (const std::string_view kind : {"lake", "river", "surface", "scatter", "prop"}) {
         for (std::size_t index = 0; index < text.count(kind); ++index) {
             keys.push_back(fmt::format("{}[{}].file", kind, index));
@@ -118,16 +123,10 @@ Result<Document> Document::create(std::string text, const fs::path& folder, cons
 Result<Document> Document::create(const TerrainFile& terrain, const fs::path& folder, const Tasks& tasks) {
     SceneText text("# Metres: x east, y up, z south.\nversion = 1\n");
     text.set("terrain.file", path_text(terrain.path, folder));
-    if (terrain.cell_m) {
-        text.set("terrain.cell_m", fmt::format("{}", *terrain.cell_m));
+    for (const auto& [key, value] : io::terrain_keys(terrain)) {
+        text.set("terrain." + key, value);
     }
-    if (const auto& range = terrain.height_range_m) {
-        text.set("terrain.height_range_m", fmt::format("[{}, {}]", range->front(), range->back()));
-    }
-    if (!terrain.unit.empty()) {
-        text.set("terrain.unit", io::quoted_text(terrain.unit));
-    }
-    auto document = create(text.text(), folder, io::utf8(terrain.path.stem()), tasks);
+    auto document = create(text.text(), folder, io::terrain_name(terrain.path), tasks);
     if (!document) {
         return Error{document.error().message}; // the scene that the error points into is not the user's
     }

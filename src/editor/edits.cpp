@@ -9,6 +9,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 
 namespace tarn::editor {
 namespace {
@@ -157,6 +158,42 @@ Keys keys_of(const River& river) {
     }
     keys.emplace_back("points", points_text(river.points));
     return keys;
+}
+
+/// Replaces a table that names a map file by one for each of its bodies.
+Edit write_out_table(std::string table) {
+    return [table = std::move(table)](SceneText& text, const Scene& scene) -> Result<void> {
+        std::vector<Item> bodies;
+        for (const Kind kind : {Kind::lake, Kind::river}) { // a lake's file may hold a river's banks
+            for (Item body{kind}; body.index < count_of(scene, kind); ++body.index) {
+                if (table_of(scene, body) == table) {
+                    bodies.push_back(body);
+                }
+            }
+        }
+        if (bodies.size() > most_written_out) {
+            return Error{fmt::format(
+                "it has {} bodies, and at most {} can be written out; import fewer with a condition",
+                bodies.size(), most_written_out)};
+        }
+        Keys shared = text.keys(table);
+        std::erase_if(shared, [](const auto& entry) {
+            const std::string& key = entry.first;
+            return key == "file" || key == "layer" || key == "where" || key == "attributes";
+        });
+        for (const Item body : bodies) {
+            Keys keys = body.kind == Kind::lake ? keys_of(scene.lakes[body.index])
+                                                : keys_of(scene.rivers[body.index]);
+            for (const auto& entry : table.starts_with(key_of(body.kind)) ? shared : Keys()) {
+                if (std::ranges::count(keys, entry.first, &Keys::value_type::first) == 0) {
+                    keys.insert(keys.begin() + 1, entry);
+                }
+            }
+            text.append(key_of(body.kind), keys);
+        }
+        text.erase(table);
+        return {};
+    };
 }
 
 } // namespace
@@ -417,36 +454,8 @@ Edit set_along(Knot knot, RiverValues values, double value_m, bool whole_river) 
 }
 
 Edit write_out(Item item) {
-    return [item](SceneText& text, const Scene& scene) -> Result<void> {
-        const std::string table = table_of(scene, item);
-        std::vector<Item> bodies;
-        for (Item body{item.kind}; body.index < count_of(scene, item.kind); ++body.index) {
-            if (table_of(scene, body) == table) {
-                bodies.push_back(body);
-            }
-        }
-        if (bodies.size() > most_written_out) {
-            return Error{fmt::format(
-                "it has {} bodies, and at most {} can be written out; import fewer with a condition",
-                bodies.size(), most_written_out)};
-        }
-        Keys shared = text.keys(table);
-        std::erase_if(shared, [](const auto& entry) {
-            const std::string& key = entry.first;
-            return key == "file" || key == "layer" || key == "where" || key == "attributes";
-        });
-        for (const Item body : bodies) {
-            Keys keys = item.kind == Kind::lake ? keys_of(scene.lakes[body.index])
-                                                : keys_of(scene.rivers[body.index]);
-            for (const auto& entry : shared) {
-                if (std::ranges::count(keys, entry.first, &Keys::value_type::first) == 0) {
-                    keys.insert(keys.begin() + 1, entry);
-                }
-            }
-            text.append(key_of(item.kind), keys);
-        }
-        text.erase(table);
-        return {};
+    return [item](SceneText& text, const Scene& scene) {
+        return write_out_table(table_of(scene, item))(text, scene);
     };
 }
 
@@ -462,12 +471,15 @@ Result<Imported> import_map(Document& document, const std::filesystem::path& fil
     }
     Imported imported;
     std::string last_cause;
+    const auto body_count = [&] { return document.scene().lakes.size() + document.scene().rivers.size(); };
+    const std::size_t known = body_count();
+    std::vector<std::string> tables;
     for (const Kind kind : {Kind::lake, Kind::river}) {
         if (!(kind == Kind::lake ? lakes : rivers)) {
             continue;
         }
-        const std::size_t known = count_of(document.scene(), kind);
         const Result<void> read = document.amend([&](SceneText& text, const Scene&) -> Result<void> {
+            tables.push_back(fmt::format("{}[{}]", key_of(kind), text.count(key_of(kind))));
             text.append(key_of(kind), keys);
             return {};
         });
@@ -477,11 +489,14 @@ Result<Imported> import_map(Document& document, const std::filesystem::path& fil
                                     ? cause
                                     : fmt::format("{}{}No {}s: {}", imported.left_out,
                                                   imported.left_out.empty() ? "" : "\n", key_of(kind), cause);
-            continue;
+            tables.pop_back();
         }
-        imported.bodies += count_of(document.scene(), kind) - known;
+    }
+    imported.bodies = body_count() - known;
+    // Rivers first, while the lakes' table still says which polygons are lakes.
+    for (const std::string& table : tables | std::views::reverse) {
         // They stay in their file if they are too many, or if rounding makes a shore touch itself.
-        static_cast<void>(document.amend(write_out({kind, known})));
+        static_cast<void>(document.amend(write_out_table(table)));
     }
     if (imported.bodies == 0) {
         return Error{lakes || rivers ? imported.left_out : "choose rivers, lakes or both"};

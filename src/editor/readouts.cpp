@@ -192,14 +192,16 @@ void draw_profile(Desk& desk) {
 }
 
 std::size_t warning_count(const Session& session) {
+    // Every carved body has a note of its earthworks, which is no cause for alarm.
+    const auto is_warning = [](const BakeNote& note) { return note.cut.most_m + note.fill.most_m == 0; };
     return session.document.version()->warnings.size() +
-           (session.bake.baked ? session.bake.baked->notes.size() : 0);
+           (session.bake.baked ? std::ranges::count_if(session.bake.baked->notes, is_warning) : 0);
 }
 
 void draw_warnings(Desk& desk) {
     Session& session = desk.session;
     if (warning_count(session) == 0) {
-        show("The bake had nothing to repair or report.", faint_color);
+        show("The bake had nothing to repair.", faint_color);
     }
     for (int id = 0;
          const BakeNote& note : session.bake.baked ? session.bake.baked->notes : std::vector<BakeNote>()) {

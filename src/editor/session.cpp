@@ -3,6 +3,7 @@
 #include "core/try.hpp"
 #include "io/export_output.hpp"
 #include "io/files.hpp"
+#include "io/scene_terrain.hpp"
 
 #include <fmt/core.h>
 
@@ -65,7 +66,7 @@ Result<Document> open_any(const TerrainFile& file, const Tasks& tasks) {
         if (ending != ".toml") {
             return Document::create(file, fs::current_path(), tasks);
         }
-        if (file.cell_m || file.height_range_m || !file.unit.empty()) {
+        if (!io::terrain_keys(file).empty()) {
             return Error{"is a scene, and gives its terrain's sizes itself; leave those options out",
                          io::utf8(file.path)};
         }

@@ -133,12 +133,10 @@ TEST_F(Program, ANetworkPathIsRefusedBeforeAnyConnection) {
                   R"({"type": "FeatureCollection", "crs": {"type": "link", "properties": {"href": ")" + url +
                       R"("}}, "features": []})");
     const std::array<std::string, 3> cases[] = {
-        {"[terrain]\nfile = \"/vsicurl/" + url + ".tif\"",
-         "bad.toml:2: terrain.file: ", "download or unpack it"},
-        {"[terrain]\nfile = \"" + url + ".tif\"", "bad.toml:2: terrain.file: ", "download or unpack it"},
-        {"[terrain]\nfile = \"mosaic.vrt\"", "bad.toml:2: terrain.file: ", "convert it to GeoTIFF"},
-        {terrain + "[[lake]]\nfile = \"" + url + ".geojson\"",
-         "bad.toml:4: lake[0].file: ", "download or unpack it"},
+        {"[terrain]\nfile = \"/vsicurl/" + url + ".tif\"", "bad.toml:2: terrain.file: ", "download it"},
+        {"[terrain]\nfile = \"" + url + ".tif\"", "bad.toml:2: terrain.file: ", "download it"},
+        {"[terrain]\nfile = \"mosaic.vrt\"", "bad.toml:2: terrain.file: ", "download it"},
+        {terrain + "[[lake]]\nfile = \"" + url + ".geojson\"", "bad.toml:4: lake[0].file: ", "download it"},
         {terrain + "[[lake]]\nfile = \"linked.geojson\"", "bad.toml:4: lake[0].file: ", "by an EPSG code"}};
     const std::vector<std::string> impatient{"GDAL_HTTP_TIMEOUT=1"}; // the server never answers
     for (const auto& [scene, place, way_out] : cases) {
