@@ -73,7 +73,7 @@ write_basic_package_version_file(package/tarn-config-version.cmake COMPATIBILITY
 install(FILES ${PROJECT_BINARY_DIR}/package/tarn-config.cmake ${PROJECT_BINARY_DIR}/package/tarn-config-version.cmake
     DESTINATION ${package_folder} COMPONENT core)
 install(DIRECTORY include/tarn TYPE INCLUDE COMPONENT core)
-install(FILES LICENSE README.md TYPE DOC COMPONENT core)
+install(FILES CHANGELOG.md LICENSE README.md TYPE DOC COMPONENT core)
 
 file(GLOB glsl CONFIGURE_DEPENDS src/environment/glsl/tarn/* src/render/glsl/tarn/*)
 install(FILES ${glsl} include/tarn/block_members.h DESTINATION ${glsl_folder}/tarn COMPONENT core)
