@@ -69,6 +69,7 @@ void pass_over_strays(const BakeGround& ground, Course& course) {
         stations[at].ground_m =
             lowest_across(ground, stations[at], [&](glm::dvec2 place) { return sound.height_at(place); });
     }
+    fill_lone_dips(terrain_cell_m, spacing_of(ground, *course.river), stations);
 }
 
 /// So that what fades along a river comes to an end, and an edit's effects with it.
@@ -100,9 +101,9 @@ void find_falls(const BakeGround& ground, Course& course) {
                         : 0;
         }
         const double drop_m = stations[lip].level_m - stations[foot].level_m;
-        // A bed that may not be cut has a fall only where it is sheer already, and not by rounding.
-        if (drop_m >= least_fall_m &&
-            (course.river->carve || (drop_m > 2 * run_m && drop_m > 1.5 * ground.height_step_m))) {
+        // A bed that may not be cut has a fall only where it is sheer already. A step of rounding is none.
+        if (drop_m >= std::max(least_fall_m, 1.5 * ground.height_step_m) &&
+            (course.river->carve || drop_m > 2 * run_m)) {
             stations[lip].fall_m = drop_m;
             for (std::size_t at = lip + 1; course.river->carve && at < foot; ++at) {
                 stations[at].level_m = stations[foot].level_m;

@@ -13,7 +13,6 @@ namespace {
 
 constexpr double usual_doubt_m = 2;
 constexpr double sole_outlet_doubt_m = 20;
-constexpr double opposed_doubt_m = 1; // where the lines themselves suggest what the ground shows
 
 /// River r's head is 2r, and its mouth 2r + 1.
 using End = std::size_t;
@@ -26,7 +25,7 @@ public:
     Directions(const BakeGround& ground, const StillWaters& still, std::span<const Course> courses,
                const Tasks& tasks)
         : still_(still), courses_(courses), met_(2 * courses.size()),
-          noise_m_(std::max({usual_doubt_m, ground.terrain.cell_m.x / 4, ground.terrain.cell_m.z / 4})) {
+          noise_m_(std::max({usual_doubt_m / 2, ground.terrain.cell_m.x / 4, ground.terrain.cell_m.z / 4})) {
         const CourseIndex index(courses);
         tasks.run(met_.size(), [&](End end) {
             met_[end] = index.others_near(end / 2, courses[end / 2].stations[station_of(end)].place, 0);
@@ -54,7 +53,8 @@ public:
             const double climb_m = height_m(strand.back() ^ 1U) - height_m(strand.front());
             const double doubt = doubt_m(strand);
             const std::optional<double> network_m = networks_m[strand.front() / 2];
-            const bool turns = climb_m > doubt || (network_m && climb_m > -usual_doubt_m);
+            const bool turns =
+                climb_m > doubt || (network_m && climb_m > -std::min(usual_doubt_m, noise_m_ / 2));
             for (const End entry : strand) {
                 if (turns == (entry % 2 == 0)) {
                     climbs_m[entry / 2] = turns && climb_m <= doubt ? *network_m : std::abs(climb_m);
@@ -120,7 +120,7 @@ private:
                 const double beyond_m =
                     std::max(low_m - height_m(strand[join]), height_m(strand[join]) - high_m);
                 const bool as_one = strand[join] % 2 == strand[join - 1] % 2;
-                worst = std::max(worst, {beyond_m - (as_one ? sole_outlet_doubt_m : opposed_doubt_m), join});
+                worst = std::max(worst, {beyond_m - (as_one ? sole_outlet_doubt_m : noise_m_), join});
             }
             if (worst.first > 0) {
                 open.emplace_back(strand.begin() + static_cast<std::ptrdiff_t>(worst.second), strand.end());
@@ -164,7 +164,7 @@ private:
         } else if (in_still_water(mouth)) {
             doubt = usual_doubt_m;
         } else if (meets(mouth, Part::head) || meets(mouth, Part::middle) || meets(head, Part::mouth)) {
-            doubt = noise_m_;
+            doubt = std::max(usual_doubt_m, noise_m_);
         }
         // Turned round, it would leave the river that feeds it no way out.
         if (meets(head, Part::mouth) && !meets(head, Part::head) && !meets(head, Part::middle) &&
@@ -186,19 +186,21 @@ private:
         struct Tips {
             std::array<double, 2> count{}; // of heads, and of mouths
             std::array<double, 2> sum_m{};
+            double climb_m = 0; // of all its lines together
         };
         std::map<std::size_t, Tips> tips;
         for (End end = 0; end < met_.size(); ++end) {
             Tips& own = tips[networks.of(end / 2)];
+            own.climb_m += end % 2 == 0 ? -height_m(end) : height_m(end);
             own.count[end % 2] += met_[end].empty() ? 1 : 0;
             own.sum_m[end % 2] += met_[end].empty() ? height_m(end) : 0;
         }
         std::vector<std::optional<double>> climbs_m(courses_.size());
         for (std::size_t river = 0; river < courses_.size(); ++river) {
-            const auto& [count, sum_m] = tips[networks.of(river)];
-            if (count[0] > 0 && count[1] > count[0]) {
+            const auto& [count, sum_m, all_m] = tips[networks.of(river)];
+            if (count[0] > 0 && count[1] > count[0] && all_m > noise_m_) {
                 const double climb_m = sum_m[1] / count[1] - sum_m[0] / count[0];
-                climbs_m[river] = climb_m > opposed_doubt_m ? std::optional(climb_m) : std::nullopt;
+                climbs_m[river] = climb_m > noise_m_ ? std::optional(climb_m) : std::nullopt;
             }
         }
         return climbs_m;
@@ -207,7 +209,7 @@ private:
     const StillWaters& still_;
     std::span<const Course> courses_;
     std::vector<std::vector<StationPlace>> met_; // the other rivers at each end
-    double noise_m_;
+    double noise_m_;                             // of the terrain
 };
 
 } // namespace

@@ -84,7 +84,8 @@ class SeaShape final : public Shape {
 public:
     SeaShape(const BakeGround& ground, const Ocean& ocean, SeaExtent extent)
         : ground_(ground), terrain_(ground.terrain), level_m_(ocean.level_m), extent_(std::move(extent)),
-          made_depth_m_(ocean.depth_m.value_or(usual_made_depth_m)) {
+          made_depth_m_(ocean.depth_m.value_or(usual_made_depth_m)),
+          beach_m_(level_m_ - made_depth_at(std::min(terrain_.cell_m.x, terrain_.cell_m.z) / 2)) {
         body = {.name = "ocean",
                 .kind = BodyKind::ocean,
                 .lowest_level_m = level_m_,
@@ -171,10 +172,7 @@ private:
     /// A sample of the sea's surface lies half a cell out on the made beach, so that the shore passes beside
     /// it.
     [[nodiscard]] double sample_m(glm::ivec2 at) const {
-        const double height_m = terrain_.at(at.x, at.y);
-        return extent_.lacks_bed(at)
-                   ? level_m_ - made_depth_at(std::min(terrain_.cell_m.x, terrain_.cell_m.z) / 2)
-                   : height_m;
+        return extent_.lacks_bed(at) ? beach_m_ : terrain_.at(at.x, at.y);
     }
 
     [[nodiscard]] Spot spot_at(glm::dvec2 place) const {
@@ -210,7 +208,7 @@ private:
 
     [[nodiscard]] double bed_m(const Spot& spot, double shore_m) const {
         const double made_m = level_m_ - made_depth_at(shore_m);
-        return spot.wet ? glm::mix(spot.height_m, std::min(spot.height_m, made_m), spot.made) : spot.height_m;
+        return spot.height_m + (spot.wet ? spot.made * std::min(made_m - beach_m_, 0.0) : 0);
     }
 
     /// Keeps the sea that is off the terrain out of low land along its edge.
@@ -267,6 +265,7 @@ private:
     double level_m_;
     SeaExtent extent_;
     double made_depth_m_;
+    double beach_m_; // the height of a sample that lacks a bed
     Shelf shelf_;
     Segments coast_;
     std::vector<Segment> coast_lines_; // by number

@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <queue>
+#include <unordered_set>
 
 namespace tarn {
 namespace {
@@ -123,7 +124,36 @@ private:
         return depth_m >= -flat_above_m && depth_m <= (height == 0 ? highest_tide_m : flat_below_m);
     }
 
+    /// How many samples below `top_m` are joined to those of `front`, up to `most`.
+    [[nodiscard]] std::size_t lower_ground(std::vector<glm::ivec2> front, float top_m,
+                                           std::size_t most) const {
+        constexpr std::size_t most_counted = 4'000'000;
+        std::unordered_set<std::size_t> counted;
+        while (!front.empty() && counted.size() < most) {
+            const glm::ivec2 at = front.back();
+            front.pop_back();
+            if (extent_.on_grid(at) && height_m(at) < top_m && counted.insert(extent_.index_of(at)).second) {
+                front.insert(front.end(), {at + glm::ivec2(1, 0), at + glm::ivec2(0, 1),
+                                           at - glm::ivec2(1, 0), at - glm::ivec2(0, 1)});
+            }
+            if (counted.size() == most_counted) {
+                return most;
+            }
+        }
+        return counted.size();
+    }
+
     void find_flats() {
+        std::unordered_set<std::size_t> named;
+        for (const Xz place : ocean_.at) {
+            const glm::ivec2 at((to_glm(place) - to_glm(terrain_.origin_m)) / to_glm(terrain_.cell_m));
+            named.insert(extent_.index_of(glm::clamp(at, glm::ivec2(0), extent_.size - 1)));
+        }
+        for_each_sample([&](glm::ivec2 at, std::size_t /*index*/) {
+            const float height = height_m(at);
+            has_land_ = has_land_ || height > ocean_.level_m + flat_above_m;
+            lowest_m_ = std::min(lowest_m_, height);
+        });
         std::vector<bool> seen(low_.size());
         for_each_sample([&](glm::ivec2 seed, std::size_t index) {
             const float flat_m = height_m(seed);
@@ -136,17 +166,28 @@ private:
             double rim = 0;
             double low_rim = 0;
             double drop_m = 0;
+            bool is_named = false;
+            std::vector<glm::ivec2> shore; // the lower samples beside it
             spread(seed, seen, belongs, [&](glm::ivec2 at) {
                 ++samples;
+                is_named = is_named || named.contains(extent_.index_of(at));
                 for (const glm::ivec2 side : {glm::ivec2(1, 0), {0, 1}, {-1, 0}, {0, -1}}) {
                     const double step_m = height_m(at + side) - flat_m;
                     rim += step_m != 0 ? 1 : 0;
                     low_rim += step_m < 0 ? 1 : 0;
                     drop_m += std::max(-step_m, 0.0);
+                    if (step_m < 0) {
+                        shore.push_back(at + side);
+                    }
                 }
             });
+            // Noise along a coast, or resampling, leaves a fringe below the sea, but a small one.
+            const auto has_only_a_fringe = [&] {
+                return has_land_ && lower_ground(shore, flat_m, samples) < samples;
+            };
             if (samples >= least_samples &&
-                (low_rim <= most_low_rim_share * rim || drop_m > sheer_rim_m * low_rim)) {
+                (low_rim <= most_low_rim_share * rim || drop_m > sheer_rim_m * low_rim || is_named ||
+                 has_only_a_fringe())) {
                 spread(seed, flat_, belongs, [&](glm::ivec2 at) { low_[extent_.index_of(at)] = true; });
             }
         });
@@ -270,6 +311,14 @@ private:
     }
 
     void report() {
+        if (std::ranges::none_of(hollows_, &Hollow::is_sea)) {
+            extent_.notes.push_back(
+                {.message =
+                     fmt::format("the sea, at {:g} m, covers none of the terrain, whose lowest ground is at "
+                                 "{:.2f} m; check level_m{}",
+                                 ocean_.level_m, lowest_m_,
+                                 lowest_m_ < ocean_.level_m ? ", or name an inland sea with at" : "")});
+        }
         std::erase_if(hollows_, [](const Hollow& hollow) {
             return hollow.samples < least_samples || !(hollow.is_sea || hollow.reaches_edge);
         });
@@ -308,6 +357,8 @@ private:
     std::vector<bool> low_;  // what the sea could cover
     std::vector<bool> flat_; // what shows its surface
     std::vector<Hollow> hollows_;
+    bool has_land_ = false;
+    float lowest_m_ = HUGE_VALF;
 };
 
 } // namespace

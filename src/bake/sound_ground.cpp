@@ -5,18 +5,27 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <ranges>
 
 namespace tarn {
 namespace {
 
+constexpr double widest_dip_cells = 8;
+constexpr double dip_surround_cells = 24;
+constexpr double least_dip_m = 2;
+
 constexpr int patches = 256; // of the terrain, in which its heights are counted
 constexpr int patch_side = 12;
-constexpr int least_repeats = 8; // of a height that is a step, and not one that resampling made
+constexpr int least_repeats = 4; // of a height that is a step, and not one that resampling made
+constexpr int ample_repeats = 40;
 constexpr double step_tolerance = 0.02;
 constexpr double finest_step_m = 0.05;
 constexpr double coarsest_step_m = 35; // 8 bits for the height of Everest
 // Fewer equal steps are cliffs that someone meant. Whole metres or feet are no cliffs, and two show them.
 constexpr std::ptrdiff_t least_steps = 5;
+constexpr std::ptrdiff_t least_blurred_steps = 12; // where there is other ground too, as resampling makes
+constexpr double least_share_on_steps = 0.9;
+constexpr double same_height_m = 0.01;
 constexpr double least_share_in_step = 0.7;
 
 /// A valley's floor always has ground as low downstream, and a ridge as high. What has none on a whole ring
@@ -66,9 +75,40 @@ double SoundGround::height_at(glm::dvec2 place) {
     return std::lerp(along_row(0), along_row(1), share.y);
 }
 
+void fill_lone_dips(double terrain_cell_m, double spacing_m, std::span<Station> stations) {
+    const auto stations_in = [&](double cells) {
+        return 1 + static_cast<std::ptrdiff_t>((cells * terrain_cell_m + stations.front().width_m / 2) /
+                                               spacing_m);
+    };
+    const std::ptrdiff_t half = stations_in(widest_dip_cells / 2);
+    const std::ptrdiff_t around = stations_in(dip_surround_cells);
+    const double deep_m = std::max(least_dip_m, terrain_cell_m / 4);
+    const auto lowest_m = [&](std::ptrdiff_t first, std::ptrdiff_t end) {
+        first = std::max<std::ptrdiff_t>(first, 0);
+        return std::ranges::min(stations.subspan(first, std::min(end, std::ssize(stations)) - first), {},
+                                &Station::ground_m)
+            .ground_m;
+    };
+    for (std::ptrdiff_t at = half; at + half < std::ssize(stations); ++at) {
+        const double rim_m = stations[at].ground_m + deep_m;
+        if (stations[at - half].ground_m < rim_m || stations[at + half].ground_m < rim_m) {
+            continue;
+        }
+        // `at` is anywhere on the dip's floor, so the dip ends within twice its reach.
+        const std::ptrdiff_t first = std::max<std::ptrdiff_t>(at - 2 * half, 0);
+        const std::ptrdiff_t last = std::min(at + 2 * half, std::ssize(stations) - 1);
+        const double before_m = lowest_m(first - around, first + 1);
+        const double after_m = lowest_m(last, last + around);
+        for (std::ptrdiff_t in = first; std::min(before_m, after_m) >= rim_m && in <= last; ++in) {
+            const double share = static_cast<double>(in - first) / static_cast<double>(last - first);
+            stations[in].ground_m = std::max(stations[in].ground_m, glm::mix(before_m, after_m, share));
+        }
+    }
+}
+
 double find_height_step_m(const Terrain& terrain) {
-    std::map<float, int> counts;
-    int flats = 0;
+    std::map<float, int> counts; // of flats
+    std::vector<float> all_m;
     const glm::ivec2 size(terrain.columns, terrain.rows);
     const glm::ivec2 side = glm::min(size, patch_side);
     const int patch_count = std::min(patches, 4 * (size.x / side.x) * (size.y / side.y));
@@ -79,21 +119,24 @@ double find_height_step_m(const Terrain& terrain) {
         for (int index = 0; index < side.x * side.y; ++index) {
             const float height_m = heights_m.at(index) =
                 terrain.at(corner.x + index % side.x, corner.y + index / side.x);
+            all_m.push_back(height_m);
             // Only a flat makes a terrace, and only there does a step come through resampling.
             const bool as_west = index % side.x > 0 && height_m == heights_m.at(index - 1);
             const bool as_north = index >= side.x && height_m == heights_m.at(index - side.x);
-            if (as_west || as_north) {
+            if (as_west && as_north) {
                 ++counts[height_m];
             }
-            flats += as_west && as_north ? 1 : 0;
         }
     }
-    std::erase_if(counts, [](const auto& entry) { return entry.second < least_repeats; });
+    const int commonest = counts.empty() ? 0 : std::ranges::max(counts | std::views::values);
+    std::erase_if(counts, [&](const auto& entry) {
+        return entry.second < std::max(least_repeats, std::min(commonest / 10, ample_repeats));
+    });
     std::vector<double> gaps_m;
-    for (auto level = counts.begin(); flats > 0 && level != counts.end() && std::next(level) != counts.end();
-         ++level) {
+    for (auto level = counts.begin(); level != counts.end() && std::next(level) != counts.end(); ++level) {
         gaps_m.push_back(std::next(level)->first - level->first);
     }
+    std::erase_if(gaps_m, [](double gap_m) { return gap_m < same_height_m; });
     std::ranges::sort(gaps_m);
     for (auto gap = std::ranges::lower_bound(gaps_m, finest_step_m);
          gap != gaps_m.end() && *gap <= coarsest_step_m;) {
@@ -102,7 +145,15 @@ double find_height_step_m(const Terrain& terrain) {
         const auto in_step = std::ranges::count_if(gaps_m, [&](double gap_m) {
             return gap_m >= step_m && std::abs(std::remainder(gap_m, step_m)) <= step_tolerance * gap_m;
         });
-        if (next - gap >= (step_m < 1 + step_tolerance ? 2 : least_steps) &&
+        const auto on_steps = std::ranges::count_if(all_m, [&](float height_m) {
+            const double rise_m = height_m - counts.begin()->first;
+            return std::abs(std::remainder(rise_m, step_m)) <= same_height_m + 1e-3 * std::abs(rise_m);
+        });
+        const bool is_pure =
+            static_cast<double>(on_steps) >= least_share_on_steps * static_cast<double>(all_m.size());
+        if (next - gap >= (step_m < 1 + step_tolerance ? 2
+                           : is_pure                   ? least_steps
+                                                       : least_blurred_steps) &&
             static_cast<double>(in_step) >= least_share_in_step * static_cast<double>(gaps_m.size())) {
             return *(next - 1);
         }
@@ -129,7 +180,7 @@ void slope_terraces(double step_m, Course& course) {
     };
     for (std::size_t top = 0; top + 2 < stations.size(); ++top) {
         const double top_m = stations[top].level_m;
-        if (is_open(top + 1) || (top > 0 && std::abs(stations[top + 1].level_m - top_m) > 1e-6)) {
+        if (is_open(top + 1) || (top > 0 && std::abs(stations[top + 1].level_m - top_m) > 1e-4)) {
             continue;
         }
         const std::size_t foot = foot_of(top);

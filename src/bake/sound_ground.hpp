@@ -28,6 +28,10 @@ private:
     std::array<Sample, std::size_t{kept_side} * kept_side> kept_{}; // those last asked for
 };
 
+/// Fills each short dip in a line's ground that lies far below all the ground before and after it, as a bad
+/// row of samples or a wider pit does.
+void fill_lone_dips(double terrain_cell_m, double spacing_m, std::span<Station> stations);
+
 /// The step to which the heights were rounded, or 0.
 double find_height_step_m(const Terrain& terrain);
 

@@ -6,6 +6,7 @@
 #include <cpl_conv.h>
 
 #include <algorithm>
+#include <regex>
 
 namespace tarn::io {
 namespace {
@@ -48,27 +49,21 @@ attributes=name,waterway,natural,water,landuse,width,depth,ele,tunnel,intermitte
 [other_relations]
 )";
 
-/// From the line above the first shape, which is the header, with no empty rows.
+/// From the header on, which is the first line with a cell that is named for shapes, and with no empty rows.
 std::string table_of_shapes(const std::string& text) {
+    static const std::regex shapes_name(
+        R"((^|[,;|\t])[ "]*(wkt\w*|\w*wkt|geom|geometry|the_geom|shape|geo)[ "]*($|[,;|\t]))",
+        std::regex::icase);
+    constexpr std::size_t longest_header = 10'000;
     std::string table;
-    std::string header;
     for (std::size_t start = 0; start < text.size();) {
         const std::size_t end = std::min(text.find_first_of("\r\n", start), text.size());
         const std::string line = text.substr(start, end - start);
         start = end + 1;
-        if (line.find_first_not_of(" \t,;|\"") == std::string::npos) {
-            continue;
-        }
-        if (!table.empty()) {
+        if (table.empty() ? line.size() < longest_header && std::regex_search(line, shapes_name)
+                          : line.find_first_not_of(" \t,;|") != std::string::npos) {
             table.append(line).push_back('\n');
-            continue;
         }
-        const std::string words = lower_case(line);
-        const std::size_t shape = std::min(words.find("linestring"), words.find("polygon"));
-        if (shape != std::string::npos && words.find('(', shape) != std::string::npos && !header.empty()) {
-            table.append(header).append("\n").append(line).push_back('\n');
-        }
-        header = line;
     }
     return table;
 }

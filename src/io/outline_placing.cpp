@@ -68,6 +68,15 @@ Result<Transformation> way_to_grid(const Outlines& outlines, const Terrain& terr
     return transformation;
 }
 
+/// That of the vertical system, or else that of the eastings.
+double metres_per_height(const std::string& wkt) {
+    const Crs crs(wkt.empty() ? nullptr : OSRNewSpatialReference(wkt.c_str()));
+    if (crs && OSRIsVertical(crs.get()) != 0) {
+        return OSRGetTargetLinearUnits(crs.get(), "VERT_CS", nullptr);
+    }
+    return crs && OSRIsProjected(crs.get()) != 0 ? OSRGetLinearUnits(crs.get(), nullptr) : 1;
+}
+
 Geometry geometry_of(const Outline& outline) {
     return outline.is_area ? as_polygon(outline.points, outline.islands) : as_line(outline.points);
 }
@@ -196,10 +205,14 @@ Result<void> place_outlines(Outlines& outlines, const Terrain& terrain, std::vec
         warn(warnings, outlines.file.about(
                            fmt::format("outlines off the terrain are left out: {} of {}", missed, count)));
     }
+    const std::string& terrains_crs =
+        terrain.map.source_crs.empty() ? terrain.map.crs : terrain.map.source_crs;
+    const double scale = metres_per_height(outlines.crs.empty() ? terrains_crs : outlines.crs);
     for (Outline& outline : outlines.parts) {
-        outline.height =
-            outline.height ? std::optional(*outline.height * outlines.metres_per_height) : std::nullopt;
-        trace_channels(outline, outlines.file.kind, terrain);
+        outline.height = outline.height ? std::optional(*outline.height * scale) : std::nullopt;
+    }
+    if (outlines.file.kind != OutlineKind::sea) {
+        find_river_banks(outlines.parts, outlines.file.kind, terrain);
     }
     return {};
 }

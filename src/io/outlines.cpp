@@ -33,6 +33,14 @@ std::vector<std::string_view> field_names(OGRLayerH layer) {
     return names;
 }
 
+std::string bare_name(std::string_view name) {
+    std::string bare = lower_case(std::string(name));
+    std::erase_if(bare, [](char letter) {
+        return std::string_view(" _-/()[]").find(letter) != std::string_view::npos;
+    });
+    return bare;
+}
+
 using FieldIndices = std::map<std::string, int>; // by scene key
 
 /// OpenStreetMap's widths and depths have no unit in their names.
@@ -47,6 +55,10 @@ Result<FieldIndices> find_fields(OGRLayerH layer, const OutlineFile& file, bool 
         if (field < 0) {
             field = OGR_FD_GetFieldIndex(OGR_L_GetLayerDefn(layer),
                                          name.substr(0, shapefile_name_length).c_str());
+        }
+        if (const auto names = field_names(layer); field < 0) { // "Width (m)" is width_m
+            const auto alike = std::ranges::find(names, bare_name(name), bare_name);
+            field = alike != names.end() ? static_cast<int>(alike - names.begin()) : -1;
         }
         if (field >= 0) {
             indices.emplace(key, field);
@@ -148,10 +160,11 @@ WaterTag tag_of(OGRFeatureH feature) {
     return tag;
 }
 
-/// KML may measure heights from the ground.
+/// KML may measure heights from the ground, or say that they do not count.
 bool has_true_heights(OGRFeatureH feature) {
     const int field = OGR_F_GetFieldIndex(feature, "altitudeMode");
-    return field < 0 || !std::string_view(OGR_F_GetFieldAsString(feature, field)).starts_with("relative");
+    const std::string_view mode = field < 0 ? "" : OGR_F_GetFieldAsString(feature, field);
+    return !mode.starts_with("relative") && !mode.starts_with("clamp");
 }
 
 struct LayerContents {
@@ -298,15 +311,6 @@ Result<void> choose_layers(std::vector<LayerContents>& layers, const OutlineFile
     return faulty == layers.end() ? Result<void>{} : *faulty->fault;
 }
 
-/// That of the vertical system, or else that of the eastings.
-double metres_per_height(const std::string& wkt) {
-    const Crs crs(wkt.empty() ? nullptr : OSRNewSpatialReference(wkt.c_str()));
-    if (crs && OSRIsVertical(crs.get()) != 0) {
-        return OSRGetTargetLinearUnits(crs.get(), "VERT_CS", nullptr);
-    }
-    return crs && OSRIsProjected(crs.get()) != 0 ? OSRGetLinearUnits(crs.get(), nullptr) : 1;
-}
-
 } // namespace
 
 Error OutlineFile::about(const std::string& message) const {
@@ -337,7 +341,7 @@ Result<Outlines> read_outlines(const OutlineFile& file, std::vector<std::string>
                  "polygons that cross or touch themselves are split there: {}, the first being feature {}",
                  chosen.repaired_features.size(), chosen.repaired_features.front())));
     }
-    return Outlines{file, chosen.layer->crs, std::move(chosen.parts), metres_per_height(chosen.layer->crs)};
+    return Outlines{file, chosen.layer->crs, std::move(chosen.parts)};
 }
 
 } // namespace tarn::io

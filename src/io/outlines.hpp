@@ -55,7 +55,6 @@ struct Outlines {
     OutlineFile file{};
     std::string crs{}; // WKT, or empty
     std::vector<Outline> parts{};
-    double metres_per_height = 1;
 };
 
 /// In the file's own coordinates.

@@ -83,12 +83,30 @@ std::string column_name(std::string_view cell) {
             name.resize(name.size() - degrees.size());
         }
     }
+    if (name == "longitude" || name == "long" || name == "lng" || name == "decimallongitude") {
+        return "lon";
+    }
+    if (name == "latitude" || name == "decimallatitude") {
+        return "lat";
+    }
     for (const std::string_view metric : {"xm", "ym", "zm", "eastingm", "northingm"}) {
         if (name == metric) {
             name.pop_back();
         }
     }
     return name;
+}
+
+/// "113.26° W" is "-113.26".
+std::string signed_degrees(std::string_view cell) {
+    const bool has_side = cell.size() > 1 &&
+                          std::string_view("NSEW").find(cell.back()) != std::string_view::npos &&
+                          cell != "NAN" && cell != "NaN";
+    const bool negative = has_side && (cell.back() == 'S' || cell.back() == 'W');
+    std::string_view number = trimmed(cell.substr(0, cell.size() - (has_side ? 1 : 0)));
+    constexpr std::string_view degree = "°";
+    number.remove_suffix(number.ends_with(degree) ? degree.size() : 0);
+    return (negative ? "-" : "") + std::string(number);
 }
 
 struct Header {
@@ -109,16 +127,8 @@ struct NamePair {
     std::string_view east, north;
     bool in_degrees = false;
 };
-constexpr NamePair map_names[] = {{"easting", "northing"},
-                                  {"east", "north"},
-                                  {"e", "n"},
-                                  {"pointx", "pointy"},
-                                  {"xcoord", "ycoord"},
-                                  {"longitude", "latitude", true},
-                                  {"lon", "lat", true},
-                                  {"long", "lat", true},
-                                  {"lng", "lat", true},
-                                  {"decimallongitude", "decimallatitude", true}};
+constexpr NamePair map_names[] = {{"easting", "northing"}, {"east", "north"},    {"e", "n"},
+                                  {"pointx", "pointy"},    {"xcoord", "ycoord"}, {"lon", "lat", true}};
 
 bool choose_columns(Header& header, bool map_columns) {
     const auto use_pair = [&](const NamePair& pair) {
@@ -213,8 +223,10 @@ public:
             const std::string_view cell = column < row.cells.size() ? row.cells[column] : std::string_view{};
             // A point without a height asks for the highest water.
             const bool is_height = header_.columns.size() == 3 && column == header_.columns.back();
-            const NumberReadings number =
-                is_height && cell.empty() ? NumberReadings{topmost, topmost} : read_number(cell);
+            const NumberReadings number = is_height && cell.empty() ? NumberReadings{topmost, topmost}
+                                          : header_.in_degrees && !is_height
+                                              ? read_number(signed_degrees(cell))
+                                              : read_number(cell);
             const auto error = [&](const std::string& message) {
                 return Error{message, file_, row.line, header_.names[column]};
             };

@@ -49,7 +49,8 @@ bool fits_ending(SampleType type, const std::string& ending) {
 /// Some of the file, read as one type.
 class Trial {
 public:
-    Trial(std::string_view bytes, SampleType type) {
+    /// `offset` is that of the bytes in the file.
+    Trial(std::string_view bytes, std::uint64_t offset, SampleType type) : first_(offset / type.bytes) {
         constexpr float largest = 1e6F;
         constexpr float smallest = 1e-20F;
         std::size_t absurd = 0;
@@ -73,6 +74,23 @@ public:
         return is_absurd_ ? HUGE_VAL : spread_ > 0 ? bend / spread_ : 0;
     }
 
+    [[nodiscard]] double spread() const { return spread_; }
+
+    /// Whether the heights jump every `columns` samples inside rows of `side`, as where two rows are read as
+    /// one.
+    [[nodiscard]] bool has_seams(std::uint64_t columns, std::uint64_t side) const {
+        const auto jump = [&](std::size_t at) { return std::abs(values_[at + 1] - values_[at]); };
+        double sum = 0;
+        double count = 0;
+        for (std::size_t at = columns - first_ % columns; at < values_.size(); at += columns) {
+            if ((first_ + at) % side != 0 && !std::isnan(jump(at - 1))) {
+                sum += jump(at - 1);
+                ++count;
+            }
+        }
+        return sum > count * clearly_smoother * mean_of(1, jump);
+    }
+
 private:
     template <class Term>
     [[nodiscard]] double mean_of(std::size_t reach, const Term& term) const {
@@ -91,6 +109,7 @@ private:
         return count > 0 ? sum / count : 0;
     }
 
+    std::uint64_t first_; // its first sample, among the file's
     std::vector<float> values_;
     double spread_ = 0;
     bool is_absurd_ = false;
@@ -102,6 +121,7 @@ struct Layout {
     std::uint64_t rows = 0;
     double along_rows = 0; // roughness
     double across_rows = 0;
+    double spread = 0;
 };
 
 /// A square unless another shape is clearly smoother. Without a square, one shape has to stand out.
@@ -113,7 +133,8 @@ std::optional<Layout> find_shape(const Trial& trial, SampleType type, std::uint6
          ++columns) {
         if (count % columns == 0 &&
             (columns == side || (count >= least_trial_samples && count / columns > 2))) {
-            shapes.push_back({type, columns, count / columns, trial.roughness(1), trial.roughness(columns)});
+            shapes.push_back({type, columns, count / columns, trial.roughness(1), trial.roughness(columns),
+                              trial.spread()});
         }
     }
     if (shapes.empty()) {
@@ -122,6 +143,9 @@ std::optional<Layout> find_shape(const Trial& trial, SampleType type, std::uint6
     const Layout best = std::ranges::min(shapes, {}, &Layout::across_rows);
     const auto square =
         std::ranges::find_if(shapes, [](const Layout& one) { return one.columns == one.rows; });
+    if (square != shapes.end() && best.columns < side && trial.has_seams(best.columns, side)) {
+        return best;
+    }
     if (square != shapes.end() && square->across_rows <= clearly_smoother * best.across_rows) {
         return *square;
     }
@@ -142,6 +166,11 @@ bool beats(const Layout& unlikely, const Layout& likely) {
     if (is_sound_square(unlikely) != is_sound_square(likely) && unlikely.type.bytes != likely.type.bytes) {
         return is_sound_square(unlikely);
     }
+    // Read without its sign, a height that crosses 0 leaps, which swells the spread as well.
+    if (unlikely.type.is_signed && !likely.type.is_signed &&
+        unlikely.type.big_endian == likely.type.big_endian) {
+        return clearly_smoother * unlikely.along_rows * unlikely.spread < likely.along_rows * likely.spread;
+    }
     return clearly_smoother * (unlikely.along_rows + unlikely.across_rows) <
            likely.along_rows + likely.across_rows;
 }
@@ -158,10 +187,13 @@ Result<Layout> find_layout(const InputFile& input, const std::optional<std::arra
             (size && count != static_cast<std::uint64_t>(size->front()) * size->back())) {
             continue;
         }
-        const Trial trial(bytes, type);
-        const std::optional<Layout> layout = size ? Layout{type, static_cast<std::uint64_t>(size->front()),
+        const Trial trial(bytes, offset, type);
+        const std::optional<Layout> layout = size ? Layout{type,
+                                                           static_cast<std::uint64_t>(size->front()),
                                                            static_cast<std::uint64_t>(size->back()),
-                                                           trial.roughness(1), trial.roughness(size->front())}
+                                                           trial.roughness(1),
+                                                           trial.roughness(size->front()),
+                                                           trial.spread()}
                                                   : find_shape(trial, type, count);
         if (layout && (!chosen || (count >= least_trial_samples && beats(*layout, *chosen)))) {
             chosen = layout;

@@ -170,7 +170,7 @@ private:
         if (raster.white > 0 && keys_.height_range_m) { // a picture uses its whole range
             return raster;
         }
-        TARN_ASSIGN(const std::vector<float> markers, void_markers(raster));
+        TARN_ASSIGN(const std::vector<float> markers, void_markers(raster, keys_.sea_level_m.has_value()));
         for (const float marker : markers) {
             if (markers_.insert(marker).second) {
                 doubts_.push_back(

@@ -7,19 +7,25 @@
 #include <cmath>
 #include <map>
 #include <set>
+#include <utility>
 
 namespace tarn::io {
 namespace {
 
-constexpr float lowest_land_m = -450;  // the Dead Sea's shore is at -430
-constexpr float highest_land_m = 9000; // Everest is 8,849
+constexpr float deepest_made_bed_m = -990; // under a sea, a higher flat is a bed that someone made
+constexpr float highest_land_m = 9000;     // Everest is 8,849
 constexpr float marker_gap_m = 100;
 constexpr std::size_t most_markers = 3; // at each end of the range
 
 // Even a steep coast has samples that are this near the sea, somewhere and along a tenth of it.
 constexpr float beach_m = 3;
 constexpr float low_coast_m = 10;
-constexpr float sheer_wall_m = 50; // all along one side of a model, this is no cliff
+// Along nine tenths of a flat at 0, a wall this high is no cliff: round a survey, round any model, or
+// anywhere.
+constexpr float surveyed_wall_m = 15;
+constexpr float made_up_wall_m = 50;
+constexpr float sheer_wall_m = 100;
+constexpr int blended_samples = 2;
 constexpr double least_sea_share = 0.02;
 
 /// Samples side by side in a row.
@@ -129,15 +135,25 @@ Result<std::size_t> set_regions(Raster& raster, std::span<const Region> regions,
     return count;
 }
 
+void widen(Region& region, int samples, const Raster& raster) {
+    for (const Run& run : std::exchange(region.runs, {})) {
+        for (int row = std::max(run.row - samples, 0); row <= std::min(run.row + samples, raster.rows - 1);
+             ++row) {
+            region.runs.push_back(
+                {row, std::max(run.first - samples, 0), std::min(run.end + samples, raster.columns)});
+        }
+    }
+}
+
 bool is_ninety_nine(float value) {
     return value <= -99 && value > -100;
 }
 
 } // namespace
 
-Result<std::vector<float>> void_markers(Raster& raster) {
+Result<std::vector<float>> void_markers(Raster& raster, bool has_sea) {
     std::vector<float> markers;
-    if (raster.lowest > -99 && raster.highest < highest_land_m) {
+    if (raster.lowest >= 0 && raster.highest < highest_land_m) {
         return markers;
     }
     std::array<std::set<float>, 2> ends; // the lowest values, and the highest negated
@@ -159,7 +175,8 @@ Result<std::vector<float>> void_markers(Raster& raster) {
             const float last = least[count - 1];
             const float gap = least[count] - last;
             const bool far = gap > std::max(marker_gap_m, end == 0 ? 0 : -last / 2);
-            if (end == 0 ? (last < lowest_land_m && far) || (is_ninety_nine(last) && gap > marker_gap_m / 2)
+            if (end == 0 ? (last < (has_sea ? deepest_made_bed_m : 0) && far) ||
+                               (is_ninety_nine(last) && gap > marker_gap_m / 2)
                          : -last > highest_land_m && far) {
                 for (std::size_t at = 0; at < count; ++at) {
                     markers.push_back(end == 0 ? least[at] : -least[at]);
@@ -182,15 +199,22 @@ Result<std::size_t> void_zero_border(Raster& raster, double metres_per_value) {
         return 0;
     }
     TARN_ASSIGN(std::vector<Region> regions, find_regions(raster, [](float value) { return value == 0; }));
-    const auto wall_m = [&](const Region& region) { return region.rim.front() * metres_per_value; };
-    std::erase_if(regions,
-                  [&](const Region& region) { return region.edges == 0 || wall_m(region) <= beach_m; });
+    const auto wall_m = [&](const Region& region) { return region.rim_at(0.1) * metres_per_value; };
+    const double least_m = raster.crs.empty() ? made_up_wall_m : surveyed_wall_m;
+    std::erase_if(regions, [&](const Region& region) { return wall_m(region) <= least_m; });
     unsigned edges = 0;
     for (const Region& region : regions) {
         edges |= region.edges;
     }
-    std::erase_if(regions,
-                  [&](const Region& region) { return edges != all_edges && wall_m(region) <= sheer_wall_m; });
+    std::erase_if(regions, [&](const Region& region) {
+        return wall_m(region) <= sheer_wall_m && (region.edges == 0 || edges != all_edges);
+    });
+    for (Region& region : regions) {
+        // Resampled since it was clipped, the model has samples along its rim that are part zero.
+        if (region.rim.front() < region.rim_at(0.5) / 4) {
+            widen(region, blended_samples, raster);
+        }
+    }
     return set_regions(raster, regions, void_height);
 }
 
@@ -200,7 +224,12 @@ Result<std::size_t> flood_voids(Raster& raster, float level_m, bool certain) {
     }
     TARN_ASSIGN(std::vector<Region> regions,
                 find_regions(raster, [](float value) { return std::isnan(value); }));
-    const bool has_no_other_sea = raster.lowest > level_m;
+    double sea_samples = 0;
+    TARN_TRY(raster.visit_rows([&](int /*row*/, std::span<float> values) {
+        sea_samples +=
+            static_cast<double>(std::ranges::count_if(values, [&](float value) { return value <= level_m; }));
+    }));
+    const bool has_no_other_sea = sea_samples < least_sea_share * raster.columns * raster.rows;
     const auto is_sea = [&](const Region& region) {
         const float usual_m = region.rim_at(0.5);
         const bool is_large =
@@ -210,6 +239,10 @@ Result<std::size_t> flood_voids(Raster& raster, float level_m, bool certain) {
         }
         if (usual_m == level_m || region.edges == 0) { // a tile that is all sea, or an inland sea
             return usual_m == level_m || (certain && is_large && usual_m <= level_m + beach_m);
+        }
+        if (!has_no_other_sea &&
+            usual_m > level_m + low_coast_m) { // land that was clipped away beside a coast
+            return false;
         }
         const bool has_beach = region.rim.front() <= level_m + beach_m;
         return certain ? has_beach ||

@@ -6,7 +6,7 @@
 namespace tarn::io {
 
 /// Makes voids of a few extreme values that lie far from all others, such as -999. Gives those values.
-Result<std::vector<float>> void_markers(Raster& raster);
+Result<std::vector<float>> void_markers(Raster& raster, bool has_sea);
 
 /// Makes voids of the zeros round a model that was clipped, where the ground ends in a wall above them. Gives
 /// their number. `metres_per_value` is the scale of its heights.

@@ -1,259 +1,34 @@
-// A polygon's middle is its medial axis: the centres of the circles through three points of its edge that
-// hold no other, which are those of its Delaunay triangles (Brandt and Algazi 1992).
 #include "io/river_banks.hpp"
 
 #include "bake/segments.hpp"
+#include "core/groups.hpp"
+#include "io/medial_axis.hpp"
 #include "io/outline_geometry.hpp"
 
 #include <algorithm>
 #include <cmath>
-#include <queue>
 
 namespace tarn::io {
 namespace {
 
-constexpr double least_river_widths = 4;  // long, for a polygon to be taken as banks
-constexpr double least_doubt_widths = 8;  // long, for one that was given as a lake
-constexpr double least_branch_widths = 2; // a shorter one is a bay
-constexpr double points_per_width = 4;    // along the edge
+constexpr double least_river_widths = 4; // long, for a polygon to be taken as banks
+constexpr double least_doubt_widths = 8; // long, for one that was given as a lake
+constexpr double points_per_width = 4;   // along the edge
 constexpr double most_edge_points = 200'000;
-constexpr double corner_taper =
-    0.35; // the axis narrows by 0.71 into a right angle, and by little along a river
-constexpr std::size_t none = SIZE_MAX;
+constexpr double seam_m = 0.05; // between pieces, which reprojection opens
 
-struct Node {
-    glm::dvec2 place{};
-    double radius_m = 0;
-    std::vector<std::size_t> next{};
-};
-
-using Path = std::vector<std::size_t>;
-
-Segments edges_of(const Outline& outline) {
-    std::vector<Segment> edges;
-    const auto add = [&](const std::vector<Xz>& ring) {
-        for (std::size_t at = 0; at < ring.size(); ++at) {
-            const Segment edge{to_glm(ring[at]), to_glm(ring[(at + 1) % ring.size()])};
-            if (edge.from != edge.to) {
-                edges.push_back(edge);
-            }
-        }
-    };
-    add(outline.points);
-    std::ranges::for_each(outline.islands, add);
-    return Segments(std::move(edges));
-}
-
-class MedialAxis {
-public:
-    MedialAxis(const Outline& outline, OGRGeometryH polygon, double spacing_m) : edges_(edges_of(outline)) {
-        OGR_G_Segmentize(polygon, spacing_m);
-        const Geometry triangles(OGR_G_DelaunayTriangulation(polygon, 0, FALSE));
-        std::map<std::array<double, 4>, std::size_t> sides;
-        for (int index = 0; triangles && index < OGR_G_GetGeometryCount(triangles.get()); ++index) {
-            const std::vector<Xz> corners =
-                points_of(OGR_G_GetGeometryRef(OGR_G_GetGeometryRef(triangles.get(), index), 0));
-            if (!add_node(to_glm(corners[0]), to_glm(corners[1]), to_glm(corners[2]))) {
-                continue;
-            }
-            const std::size_t node = nodes_.size() - 1;
-            for (std::size_t side = 0; side < 3; ++side) {
-                const Xz a = corners[side];
-                const Xz b = corners[side + 1];
-                const auto key = std::min(std::array{a.x, a.z, b.x, b.z}, std::array{b.x, b.z, a.x, a.z});
-                if (const auto [other, is_new] = sides.emplace(key, node); !is_new) {
-                    nodes_[node].next.push_back(other->second);
-                    nodes_[other->second].next.push_back(node);
-                }
-            }
-        }
-        parents_.assign(nodes_.size(), none);
-        distances_m_.assign(nodes_.size(), HUGE_VAL);
-    }
-
-    /// The longest first. A neck that is narrower than the edge's spacing parts the axis.
-    std::vector<Channel> channels() {
-        std::vector<bool> traced(nodes_.size());
-        std::vector<Channel> found;
-        for (std::size_t start = 0; start < nodes_.size(); ++start) {
-            if (distances_m_[start] < HUGE_VAL) {
-                continue;
-            }
-            const std::size_t end = spread_from({start}, {}).back();
-            Path reached = spread_from({end}, spread_);
-            const Path main = path_from(reached.back(), traced);
-            add_channel(main, false, found);
-            reached = spread_from(main, spread_);
-            for (auto tip = reached.rbegin(); tip != reached.rend(); ++tip) {
-                if (!traced[*tip]) {
-                    add_channel(path_from(*tip, traced), true, found);
-                }
-            }
-        }
-        std::ranges::stable_sort(found, std::greater(), length_of);
-        return found;
-    }
-
-    static double length_of(const Channel& channel) {
-        double length_m = 0;
-        for (std::size_t at = 1; at < channel.points.size(); ++at) {
-            length_m += glm::distance(to_glm(channel.points[at - 1]), to_glm(channel.points[at]));
-        }
-        return length_m;
-    }
-
-private:
-    bool add_node(glm::dvec2 a, glm::dvec2 b, glm::dvec2 c) {
-        const glm::dvec2 u = b - a;
-        const glm::dvec2 v = c - a;
-        const glm::dvec2 centre =
-            a + (glm::dot(u, u) * glm::dvec2(v.y, -v.x) + glm::dot(v, v) * glm::dvec2(-u.y, u.x)) /
-                    (2 * turn(a, b, c));
-        if (!std::isfinite(centre.x + centre.y) || !edges_.encloses(centre) ||
-            !edges_.encloses((a + b + c) / 3.0)) {
-            return false;
-        }
-        const auto nearest = edges_.nearest(centre, 2 * glm::distance(centre, a));
-        nodes_.push_back({centre, nearest ? nearest->distance : 0});
-        return true;
-    }
-
-    [[nodiscard]] double gap_m(std::size_t a, std::size_t b) const {
-        return glm::distance(nodes_[a].place, nodes_[b].place);
-    }
-
-    /// Dijkstra's algorithm over one part of the axis. Gives its nodes, the nearest first.
-    Path spread_from(const Path& sources, const Path& reached_before) {
-        for (const std::size_t node : reached_before) {
-            distances_m_[node] = HUGE_VAL;
-            parents_[node] = none;
-        }
-        using Entry = std::pair<double, std::size_t>;
-        std::priority_queue<Entry, std::vector<Entry>, std::greater<>> front;
-        for (const std::size_t source : sources) {
-            front.emplace(distances_m_[source] = 0, source);
-        }
-        Path reached;
-        while (!front.empty()) {
-            const auto [distance_m, node] = front.top();
-            front.pop();
-            if (distance_m > distances_m_[node]) {
-                continue;
-            }
-            reached.push_back(node);
-            for (const std::size_t next : nodes_[node].next) {
-                if (const double onwards_m = distance_m + gap_m(node, next); onwards_m < distances_m_[next]) {
-                    front.emplace(distances_m_[next] = onwards_m, next);
-                    parents_[next] = node;
-                }
-            }
-        }
-        return spread_ = reached;
-    }
-
-    /// Back to a source, or to the first node that another path has.
-    Path path_from(std::size_t tip, std::vector<bool>& traced) const {
-        Path path{tip};
-        while (!traced[path.back()]) {
-            traced[path.back()] = true;
-            if (parents_[path.back()] != none) {
-                path.push_back(parents_[path.back()]);
-            }
-        }
-        return path;
-    }
-
-    /// At a blunt end the axis turns off into a corner. Takes that off the path's start.
-    void trim_start(Path& path) const {
-        const auto tapers = [&](std::size_t from) {
-            for (std::size_t to = from + 1; to < path.size(); ++to) {
-                const double gap = gap_m(path[from], path[to]);
-                if (gap > nodes_[path[to]].radius_m / 8) {
-                    return nodes_[path[to]].radius_m - nodes_[path[from]].radius_m > corner_taper * gap;
-                }
-            }
-            return false;
-        };
-        // The corner lies within a width of the first place that is as wide as those after it.
-        std::size_t first = 0;
-        for (std::size_t at = 0; at + 1 < path.size(); ++at) {
-            if (gap_m(path[0], path[at]) > 3 * nodes_[path[at]].radius_m + gap_m(path[0], path[1])) {
-                break;
-            }
-            first = tapers(at) ? at + 1 : first;
-        }
-        path.erase(path.begin(), path.begin() + static_cast<std::ptrdiff_t>(first));
-    }
-
-    /// Carries the channel's start straight on to the polygon's end, if that is near.
-    void reach_edge(Channel& channel) const {
-        const glm::dvec2 tip = to_glm(channel.points[0]);
-        const glm::dvec2 ahead = glm::normalize(tip - to_glm(channel.points[1]));
-        if (const double gap = edges_.first_crossing(tip, ahead); gap < 2 * channel.widths_m[0]) {
-            channel.points.insert(channel.points.begin(), to_api(tip + gap * ahead));
-            channel.widths_m.insert(channel.widths_m.begin(), double{channel.widths_m[0]});
-        }
-    }
-
-    /// A branch's path ends on another.
-    void add_channel(Path path, bool is_branch, std::vector<Channel>& found) const {
-        trim_start(path);
-        if (!is_branch) {
-            std::ranges::reverse(path);
-            trim_start(path);
-        }
-        Channel channel;
-        for (const std::size_t number : path) {
-            const Node& node = nodes_[number];
-            const double gap =
-                channel.points.empty() ? HUGE_VAL : glm::distance(to_glm(channel.points.back()), node.place);
-            if (node.radius_m > 0 && gap > node.radius_m * (number == path.back() ? 0.25 : 1)) {
-                channel.points.push_back(to_api(node.place));
-                channel.widths_m.push_back(2 * node.radius_m);
-            }
-        }
-        if (channel.points.size() < 2) {
-            return;
-        }
-        if (is_branch) {
-            const double own_m = channel.widths_m[channel.widths_m.size() / 2];
-            if (length_of(channel) < nodes_[path.back()].radius_m + least_branch_widths * own_m) {
-                return;
-            }
-            // Towards the junction the circles are the other channel's.
-            for (std::size_t at = channel.widths_m.size() / 2; at < channel.widths_m.size(); ++at) {
-                const bool in_other = glm::distance(to_glm(channel.points[at]), nodes_[path.back()].place) <
-                                      2 * nodes_[path.back()].radius_m;
-                channel.widths_m[at] = in_other ? std::min(channel.widths_m[at], channel.widths_m[at - 1])
-                                                : channel.widths_m[at];
-            }
-        }
-        reach_edge(channel);
-        if (!is_branch) {
-            std::ranges::reverse(channel.points);
-            std::ranges::reverse(channel.widths_m);
-            reach_edge(channel);
-        }
-        found.push_back(std::move(channel));
-    }
-
-    Segments edges_;
-    std::vector<Node> nodes_;
-    Path parents_;
-    std::vector<double> distances_m_;
-    Path spread_; // the nodes that were reached last
-};
-
-/// The median height of the lower bank in each quarter of the channel's part on the terrain.
-std::optional<std::array<double, 4>> bank_heights_m(const Channel& channel, const Terrain& terrain) {
+/// The median height of the lower or the higher bank in each quarter of the channel's part on the terrain.
+std::optional<std::array<double, 4>> bank_heights_m(const Channel& channel, bool higher,
+                                                    const Terrain& terrain) {
     std::vector<double> heights_m;
     for (std::size_t at = 0; at + 1 < channel.points.size(); ++at) {
         const glm::dvec2 place = to_glm(channel.points[at]);
         const glm::dvec2 heading = glm::normalize(to_glm(channel.points[at + 1]) - place);
         const glm::dvec2 aside = glm::dvec2(-heading.y, heading.x) * (channel.widths_m[at] / 2);
         if (terrain.contains(channel.points[at])) {
-            heights_m.push_back(
-                std::min(terrain.height_at(to_api(place + aside)), terrain.height_at(to_api(place - aside))));
+            const auto [low_m, high_m] = std::minmax(
+                {terrain.height_at(to_api(place + aside)), terrain.height_at(to_api(place - aside))});
+            heights_m.push_back(higher ? high_m : low_m);
         }
     }
     std::array<double, 4> quarters{};
@@ -269,13 +44,31 @@ std::optional<std::array<double, 4>> bank_heights_m(const Channel& channel, cons
     return quarters;
 }
 
-} // namespace
+/// Whether much of a ring lies at one height, as a lake's shore does.
+bool is_contour(std::span<const Xz> ring, double noise_m, const Terrain& terrain) {
+    constexpr int samples = 200;
+    const Geometry line = as_line(ring);
+    const double length_m = OGR_G_Length(line.get());
+    std::vector<double> heights_m;
+    for (int sample = 0; sample < samples; ++sample) {
+        const Geometry point(OGR_G_Value(line.get(), length_m * (sample + 0.5) / samples));
+        heights_m.push_back(terrain.height_at({OGR_G_GetX(point.get(), 0), OGR_G_GetY(point.get(), 0)}));
+    }
+    std::ranges::sort(heights_m);
+    constexpr int level_samples = samples * 2 / 5;
+    for (int first = 0; first + level_samples < samples; ++first) {
+        if (heights_m[first + level_samples] - heights_m[first] < noise_m / 4) {
+            return true;
+        }
+    }
+    return false;
+}
 
 void trace_channels(Outline& outline, OutlineKind kind, const Terrain& terrain) {
     const bool is_closed =
         outline.is_area ||
         (outline.points.size() > 3 && to_glm(outline.points.front()) == to_glm(outline.points.back()));
-    if (kind == OutlineKind::sea || !is_closed) {
+    if (!is_closed) {
         return;
     }
     const Geometry polygon = as_polygon(outline.points, outline.islands);
@@ -289,31 +82,104 @@ void trace_channels(Outline& outline, OutlineKind kind, const Terrain& terrain) 
         return;
     }
     const double mean_width_m = 2 * area_m2 / round_m;
-    std::vector<Channel> channels =
-        MedialAxis(outline, polygon.get(),
-                   std::max(mean_width_m / points_per_width, round_m / most_edge_points))
-            .channels();
+    std::vector<Channel> channels = medial_channels(
+        outline, std::max(mean_width_m / points_per_width, round_m / most_edge_points), terrain);
     double length_m = 0;
     for (const Channel& channel : channels) {
-        length_m += MedialAxis::length_of(channel);
+        length_m += length_of(channel);
     }
     if (channels.empty() || length_m * length_m < least_widths * area_m2) {
         return;
     }
     const double noise_m = std::max(0.5, std::max(terrain.cell_m.x, terrain.cell_m.z) / 4);
     for (Channel& channel : channels) {
-        auto banks_m = bank_heights_m(channel, terrain);
-        if (banks_m && banks_m->front() < banks_m->back()) {
+        if (const auto banks_m = bank_heights_m(channel, false, terrain);
+            banks_m && banks_m->front() < banks_m->back()) {
             std::ranges::reverse(channel.points);
             std::ranges::reverse(channel.widths_m);
-            std::ranges::reverse(*banks_m);
-        }
-        if (&channel == &channels.front()) {
-            outline.slopes = banks_m && std::ranges::is_sorted(*banks_m, std::greater()) &&
-                             banks_m->front() - banks_m->back() > noise_m;
         }
     }
+    const auto falls = [&](bool higher) {
+        const auto banks_m = bank_heights_m(channels.front(), higher, terrain);
+        return banks_m && std::ranges::is_sorted(*banks_m, std::greater()) &&
+               banks_m->front() - banks_m->back() > noise_m;
+    };
+    outline.slopes = falls(false) && falls(true) && !is_contour(outline.points, noise_m, terrain);
     outline.channels = std::move(channels);
+}
+
+/// Groups the polygons that touch and could be pieces of one river: alike in their tags, and about as wide.
+std::map<std::size_t, std::vector<std::size_t>> touching_pieces(std::span<const Outline> outlines,
+                                                                std::span<const Geometry> polygons) {
+    constexpr double most_width_ratio = 2.5;
+    std::vector<Segment> boxes;
+    std::vector<double> widths_m(outlines.size());
+    for (std::uint32_t number = 0; number < outlines.size(); ++number) {
+        if (polygons[number]) {
+            OGREnvelope box;
+            OGR_G_GetEnvelope(polygons[number].get(), &box);
+            boxes.push_back({{box.MinX, box.MinY}, {box.MaxX, box.MaxY}, number});
+            widths_m[number] =
+                2 * OGR_G_Area(polygons[number].get()) / OGR_G_Length(as_line(outlines[number].points).get());
+        }
+    }
+    const Segments index(boxes);
+    Groups groups(outlines.size());
+    for (const Segment& box : boxes) {
+        for (const std::uint32_t other : index.meeting(Box{box.from, box.to}.grown(seam_m))) {
+            const auto [narrow_m, wide_m] = std::minmax(widths_m[other], widths_m[box.number]);
+            if (other < box.number && outlines[other].tag == outlines[box.number].tag &&
+                wide_m < most_width_ratio * narrow_m &&
+                OGR_G_Distance(polygons[other].get(), polygons[box.number].get()) <= seam_m) {
+                groups.join(other, box.number);
+            }
+        }
+    }
+    std::map<std::size_t, std::vector<std::size_t>> pieces;
+    for (const Segment& box : boxes) {
+        pieces[groups.of(box.number)].push_back(box.number);
+    }
+    std::erase_if(pieces, [](const auto& group) { return group.second.size() < 2; });
+    return pieces;
+}
+
+} // namespace
+
+void find_river_banks(std::vector<Outline>& outlines, OutlineKind kind, const Terrain& terrain) {
+    std::vector<Geometry> polygons;
+    for (const Outline& outline : outlines) {
+        const bool could_flow =
+            outline.is_area && outline.tag != WaterTag::still && !outline.attributes.contains("level_m");
+        polygons.push_back(could_flow ? as_polygon(outline.points, outline.islands) : nullptr);
+    }
+    for (const auto& [first, pieces] : touching_pieces(outlines, polygons)) {
+        const Geometry all(OGR_G_CreateGeometry(wkbMultiPolygon));
+        for (const std::size_t piece : pieces) {
+            OGR_G_AddGeometry(all.get(), polygons[piece].get());
+        }
+        bool repaired = false;
+        std::vector<Outline> joined = shores_of(Geometry(OGR_G_Buffer(all.get(), seam_m, 1)).get(), repaired);
+        if (joined.size() != 1) {
+            continue;
+        }
+        Outline whole = outlines[first];
+        whole.points = std::move(joined.front().points);
+        whole.islands = std::move(joined.front().islands);
+        trace_channels(whole, kind, terrain);
+        if (!whole.channels.empty() && (whole.slopes || whole.tag == WaterTag::flowing)) {
+            for (const std::size_t piece : pieces) {
+                outlines[piece].points.clear();
+            }
+            whole.height.reset();
+            outlines[first] = std::move(whole);
+        }
+    }
+    std::erase_if(outlines, [](const Outline& outline) { return outline.points.empty(); });
+    for (Outline& outline : outlines) {
+        if (outline.channels.empty()) {
+            trace_channels(outline, kind, terrain);
+        }
+    }
 }
 
 std::vector<bool> widen_to_banks(std::span<River> rivers, std::span<const Outline* const> banks) {

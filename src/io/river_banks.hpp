@@ -5,8 +5,9 @@
 
 namespace tarn::io {
 
-/// Sets the `channels` and `slopes` of a placed outline that is shaped like a river. Call it in a GdalScope.
-void trace_channels(Outline& outline, OutlineKind kind, const Terrain& terrain);
+/// Sets the `channels` and `slopes` of the placed outlines that are shaped like a river. Pieces of one river
+/// that touch become one outline. Call it in a GdalScope.
+void find_river_banks(std::vector<Outline>& outlines, OutlineKind kind, const Terrain& terrain);
 
 /// Where a map has both a river's line and its banks, the line is the river and the banks are its width.
 /// Gives that to the rivers that state none, and says of each polygon whether a line runs along it.

@@ -144,6 +144,9 @@ bool is_possible(std::string_view key, double value) {
     if (key == "level_m") {
         return value > lowest_lake_m && value < largest_length_m;
     }
+    if (value == 999 || value == 8888) {
+        return false;
+    }
     return key == "discharge_m3s" ? value >= 0 && value < most_discharge_m3s
                                   : value > 0 && value < largest_length_m;
 }
@@ -166,13 +169,20 @@ public:
             lake.shore = outline.points;
             lake.islands = outline.islands;
             adopt(lake.level_m, "level_m", outline, *plan.file, lake.source);
-            const bool level_is_given = lake.level_m || is_level(outline.height, outline);
+            const bool has_height = is_level(outline.height, outline);
+            const bool level_is_given =
+                lake.level_m || (has_height && is_near_shore(*outline.height, outline));
+            if (has_height && !level_is_given) {
+                complain(*plan.file, "heights far from the ground are not taken as levels", outline,
+                         fmt::format(", at {:.1f} m", *outline.height));
+            }
             if (!outline.channels.empty() && !plan.body.level_m &&
                 (outline.tag == WaterTag::flowing || (outline.slopes && !level_is_given))) {
                 River pattern{.name = plan.body.name, .source = plan.body.source};
                 pattern.source.key_lines = {{"file", plan.body.source.key_lines.at("file")}};
                 banks_.push_back({&outline, &*plan.file, std::move(pattern)});
-                complain(*plan.file, "polygons that are a river's banks become rivers", outline);
+                complain(*plan.file, "polygons that are a river's banks become rivers", outline,
+                         "; a level_m keeps them lakes");
                 continue;
             }
             lake.level_m = lake.level_m || !level_is_given ? lake.level_m : outline.height;
@@ -286,6 +296,14 @@ private:
         constexpr double coastal_m = 5;
         return level_m && is_possible("level_m", *level_m) &&
                (*level_m != 0 || std::abs(scene_.terrain.height_at(outline.points.front())) < coastal_m);
+    }
+
+    /// A third coordinate may be in another unit, or no height at all.
+    [[nodiscard]] bool is_near_shore(double height_m, const Outline& outline) const {
+        constexpr double near_m = 50;
+        return std::ranges::any_of(outline.points, [&](Xz point) {
+            return std::abs(scene_.terrain.height_at(point) - height_m) < near_m;
+        });
     }
 
     /// Sets `target` from the outline's attribute, if it has a usable one for that key.

@@ -21,11 +21,11 @@ constexpr double highest_m = 25000; // Olympus Mons fits; 16-bit greys taken as 
 constexpr double finest_cell_m = 0.01;
 constexpr double coarsest_cell_m = 10000;
 
-/// A grid without a coordinate system may be in degrees. Few in metres lie so near the origin with such small
-/// cells, and none is many times as high as it is wide.
+/// A grid without a coordinate system may be in degrees. None in metres is higher than it is wide, unless it
+/// is a model.
 bool looks_like_degrees(const Raster& raster) {
-    constexpr double small_cell = 0.1;
-    constexpr double most_relief_per_width = 3;
+    constexpr double coarsest_degrees = 0.5;
+    constexpr double least_relief_m = 2;
     const GeoTransform& placement = *raster.placement;
     const Xz near = map_point(placement, 0, 0);
     const Xz far = map_point(placement, raster.columns, raster.rows);
@@ -33,12 +33,10 @@ bool looks_like_degrees(const Raster& raster) {
     const auto on_globe = [&](Xz point) {
         return point.x >= -180 - cell && point.x <= 360 + cell && std::abs(point.z) <= 90 + cell;
     };
-    const bool starts_at_origin = std::min({std::abs(near.x), std::abs(near.z), std::abs(far.z)}) <= cell;
     const bool towers =
-        raster.highest - raster.lowest > most_relief_per_width * std::max(far.x - near.x, near.z - far.z);
+        raster.highest - raster.lowest > std::max({least_relief_m, far.x - near.x, near.z - far.z});
     return raster.crs.empty() && !is_rotated(placement) && on_globe(near) && on_globe(far) &&
-           (cell < finest_cell_m || (cell < small_cell && !starts_at_origin) ||
-            (cell < 5 * small_cell && towers));
+           (cell < finest_cell_m || (cell < coarsest_degrees && towers));
 }
 
 class TerrainLoader {
@@ -245,7 +243,7 @@ private:
             if (zeros > 0) {
                 doubts_.push_back(
                     fmt::format("a border of {} zeros lies far below the ground beside it, and is taken "
-                                "to mean no data",
+                                "to mean no data; if it is the sea, give the scene an [ocean]",
                                 zeros));
             }
         }

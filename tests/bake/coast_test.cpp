@@ -43,6 +43,15 @@ TEST(Coast, ASeaThatIsAFlatGetsABedThatShelvesToItsDepth) {
     }
 }
 
+TEST(Coast, AFringeOfNoiseBelowAFlatSeaDoesNotHideIt) {
+    Scene scene = island(0, 0);
+    std::ranges::replace_if(
+        scene.terrain.heights_m, [](float height_m) { return height_m > 0 && height_m < 1.2F; }, -1.0F);
+    EXPECT_NEAR(Baked(scene).at({1000, 200}).depth_m, 30, 0.01);
+    scene.ocean->level_m = -20;
+    EXPECT_THAT(Baked(scene).report(), HasSubstr("covers none of the terrain"));
+}
+
 TEST(Coast, ARealBedInWholeMetresIsLeftAsItIs) {
     Scene scene = scene_on({600, 160}, [](double x, double) { return std::round(3 - x / 50); }, 8);
     scene.bake_cell_m = 8;

@@ -35,6 +35,13 @@ TEST(StraySamples, NeitherAPitNorASpikeShapesARiver) {
     }
 }
 
+TEST(StraySamples, ABadRowDoesNotSinkARiver) {
+    Scene scene = scene_on({320, 80},
+                           [](double x, double z) { return valley_m(x, z) - (x > 100 && x < 110 ? 15 : 0); });
+    scene.rivers = {{"main", {{15, 40}, {310, 40}}}};
+    EXPECT_NEAR(Baked(scene).at({200, 40}).level_m, valley_m(200, 40) - 0.3, 0.05);
+}
+
 TEST(RoundedHeights, GiveASlopeAndNoStaircase) {
     // 8 bits for 600 m, and whole metres on a plain.
     for (const auto& [step_m, slope] : {std::pair{600.0 / 255, 0.03}, {600.0 / 255, 0.1}, {1.0, 0.005}}) {
@@ -62,6 +69,11 @@ TEST(RoundedHeights, KeepATrueCliffAndTerracesThatWereMeant) {
     scene.terrain =
         scene_on({640, 80}, [](double x, double) { return 100 - 5 * std::floor(x / 160); }).terrain;
     EXPECT_EQ(Baked(scene).info().falls.size(), 3U);
+    // More of them, between slopes that nobody rounded.
+    scene.terrain = scene_on({640, 80}, [](double x, double z) {
+                        return 100 - 5 * std::floor(x / 80) + 0.37 * std::max(std::abs(z - 40) - 20, 0.0);
+                    }).terrain;
+    EXPECT_EQ(Baked(scene).info().falls.size(), 7U);
 }
 
 TEST(Reaches, RunDownhillTogetherHoweverEachWasDrawn) {
@@ -91,6 +103,16 @@ TEST(Reaches, ATreeDrawnFromItsMouthIsTurnedWhole) {
     const Baked world(scene);
     EXPECT_GT(world.at({340, 40}).flow_mps.x, 0);
     EXPECT_NEAR(world.discharge({340, 15}, {340, 65}), 3 * River::usual_discharge_m3s, 0.75);
+}
+
+TEST(Reaches, OneThatIsBackwardsTurnsNoOtherInItsNetwork) {
+    Scene scene =
+        scene_on({400, 80}, [](double x, double z) { return 100 - 0.05 * x + 0.01 * std::abs(z - 40); });
+    scene.rivers = {
+        {"head", {{300, 40}, {10, 40}}}, {"trunk", {{300, 40}, {340, 40}}}, {"side", {{290, 5}, {300, 40}}}};
+    const std::string report = Baked(scene).report();
+    EXPECT_THAT(report, HasSubstr("head: was drawn backwards"));
+    EXPECT_THAT(report, testing::Not(HasSubstr("side: was drawn")));
 }
 
 TEST(Reaches, TwoRiversFromOnePassStayTwo) {

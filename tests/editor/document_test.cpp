@@ -312,16 +312,27 @@ TEST_F(Editing, ImportedLinesBecomePointsThatCanBeMoved) {
     EXPECT_FALSE(document.previewing());
 }
 
+TEST_F(Editing, AnImportWritesOutARiversBanksAsOneRiver) {
+    const fs::path map = scratch.write("land/water.geojson", R"({"type": "FeatureCollection", "features": [
+        {"type": "Feature", "properties": {"water": "river"}, "geometry": {"type": "Polygon",
+         "coordinates": [[[1010, 5200], [1130, 5200], [1130, 5190], [1010, 5190], [1010, 5200]]]}}]})");
+    for (const bool rivers : {false, true}) {
+        Document document = open();
+        const std::size_t known = document.scene().rivers.size();
+        EXPECT_EQ(must(import_map(document, map, rivers, true, "")).bodies, 1U);
+        ASSERT_EQ(document.scene().rivers.size(), known + 1);
+        EXPECT_FALSE(from_map_file(document.scene(), {Kind::river, known}));
+    }
+}
+
 TEST_F(Editing, AnImportSaysWhyItLeftTheLakesOut) {
     const fs::path map = scratch.write("land/water.geojson", R"({"type": "FeatureCollection", "features": [
         {"type": "Feature", "properties": {"name": "Aa"}, "geometry": {"type": "LineString", "coordinates": [[1010, 5200], [1100, 5130]]}},
-        {"type": "Feature", "properties": {"name": "See", "depth_m": -3}, "geometry": {"type": "Polygon",
+        {"type": "Feature", "properties": {"name": "See"}, "geometry": {"type": "Polygon",
          "coordinates": [[[1150, 5230], [1200, 5230], [1200, 5190], [1150, 5230]]]}}]})");
     Session session(open(), {});
-    for (const char* where : {"name = 'See'", ""}) {
-        session.import(map, true, true, where);
-        EXPECT_TRUE(has(session.notice.text, "No lakes: feature[1].depth_m: is -3")) << session.notice.text;
-    }
+    session.import(map, true, true, "name = 'Aa'");
+    EXPECT_TRUE(has(session.notice.text, "No lakes: where: leaves no polygons")) << session.notice.text;
     EXPECT_TRUE(session.notice.text.starts_with("Imported 1 body"));
 }
 

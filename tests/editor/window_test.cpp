@@ -251,9 +251,8 @@ TEST_F(Window, KilledInASaveItKeepsTheOldFileAndOffersTheAutosave) {
     send("key ctrl+s");
     ASSERT_EQ(editor->finish(), -SIGXFSZ);
     EXPECT_EQ(editor->said.find("Validation"), std::string::npos) << editor->said;
-    EXPECT_TRUE(std::ranges::any_of(std::filesystem::directory_iterator(folder), [](const auto& entry) {
-        return entry.path().extension() == ".part" && entry.file_size() == 3000;
-    }));
+    EXPECT_TRUE(std::ranges::none_of(std::filesystem::directory_iterator(folder),
+                                     [](const auto& entry) { return entry.path().extension() == ".part"; }));
     EXPECT_EQ(read_file(scratch / "scene.toml"), original);
 
     start(line);

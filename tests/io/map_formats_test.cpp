@@ -91,6 +91,15 @@ TEST_F(MapFiles, EveryFormatGivesTheSameLineAndShore) {
     }
 }
 
+TEST_F(MapFiles, ATableOfShapesIsReadAsASpreadsheetSavesIt) {
+    scratch.write("ways.csv", "Brooks\nName;Geometry;Width (m)\n-;-;m\n\"Upper\nAar\";LINESTRING (500100 "
+                              "800, 500300 750);6,5\n;;\n");
+    const Scene scene = must(load("[[river]]\nfile = 'ways.csv'"));
+    ASSERT_EQ(scene.rivers.size(), 1U);
+    EXPECT_EQ(std::pair(scene.rivers[0].points.at(1).x, scene.rivers[0].width_m),
+              std::pair(300.0, std::vector{6.5}));
+}
+
 TEST_F(MapFiles, OpenStreetMapGivesItsWaterAndNotItsRoads) {
     scratch.write("map.osm", R"(<?xml version="1.0"?><osm version="0.6">
         <node id="1" lat="0.001" lon="3.001"/><node id="2" lat="0.001" lon="3.002"/><node id="3" lat="0.002" lon="3.002"/>
@@ -160,6 +169,8 @@ TEST_F(MapFiles, APolygonsHeightIsItsLevelUnlessItIsABlank) {
     };
     EXPECT_EQ(level_of("", ", 48.25"), 48.25);
     EXPECT_EQ(level_of("", ", 0"), std::nullopt);
+    EXPECT_EQ(level_of("", ", 158.3"), std::nullopt) << "feet";
+    EXPECT_EQ(level_of(R"("altitudeMode": "clampToGround")", ", 48.25"), std::nullopt);
     EXPECT_EQ(level_of(R"("level_m": -9999)", ", 48.25"), 48.25);
     EXPECT_EQ(level_of(R"("level_m": 47)", ", 48.25"), 47);
     EXPECT_EQ(level_of("", ", 48.25", "level_m = 46"), 46);
@@ -211,6 +222,19 @@ TEST_F(Banks, APolygonOfBanksIsOneSlopingRiverWhicheverTableReadsIt) {
     EXPECT_EQ(must(load(lakes + "level_m = 52")).lakes.size(), 2U) << "a stated level is obeyed";
 }
 
+TEST_F(Banks, PiecesOfABranchingRiverRunToItsMouth) {
+    write_geojson({{"", polygon({{100, 485}, {400, 485}, {400, 515}, {100, 515}})},
+                   {"", polygon({{400, 485}, {500, 485}, {500, 515}, {400, 515}})},
+                   {"", polygon({{100, 900}, {370, 515}, {400, 515}, {125, 917}})}},
+                  in_utm);
+    const Scene scene = must(load("[[lake]]\nfile = 'water.geojson'"));
+    ASSERT_EQ(std::pair(scene.rivers.size(), scene.lakes.size()), std::pair(std::size_t{2}, std::size_t{0}));
+    const World world = baked(scene);
+    for (const Xz place : {Xz{200, 500}, {250, 710}, {470, 500}}) {
+        EXPECT_GT(water_at(world.snapshot(), place).flow_mps.x, 0.05) << place.x << ", " << place.z;
+    }
+}
+
 TEST_F(Banks, BanksRoundAMappedLineOnlyGiveItsWidth) {
     std::vector<Xz> middle;
     for (double x = 100; x <= 700; x += 50) {
@@ -254,8 +278,9 @@ TEST_F(MapFiles, PointsOnAMapAreReadAsTheyAreMeant) {
     const Xz expected{111.275, 1000 - 221.060};
     for (const char* text :
          {"lat,lon\n0.002,3.001", "Longitude (deg);Latitude (deg)\n3,001;0,002", "id,LAT,LNG\n7,0.002,3.001",
-          "X,Y\n3.001,0.002", "X,Y,Z\n500111.275,221.06,49.5", "x,y,z\n500111.275,49.5,221.06",
-          "X,Y\n500111.275,221.06", "Point,N,E,Z\n1,221.06,500111.275,49.5"}) {
+          "Latitude,Long\n0.002° N,3.001E", "X,Y\n3.001,0.002", "X,Y,Z\n500111.275,221.06,49.5",
+          "x,y,z\n500111.275,49.5,221.06", "X,Y\n500111.275,221.06",
+          "Point,N,E,Z\n1,221.06,500111.275,49.5"}) {
         PointTable table = must(load_points(scratch.write("points.csv", text), true));
         const Xz place = must(place_on_world(table, world.info())).at(0);
         EXPECT_NEAR(std::hypot(place.x - expected.x, place.z - expected.z), 0, 0.002) << text;

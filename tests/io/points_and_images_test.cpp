@@ -147,6 +147,7 @@ struct ReadBack {
 };
 
 ReadBack read_back(const std::filesystem::path& path) {
+    GDALAllRegister();
     GDALDatasetH dataset = GDALOpen(path.string().c_str(), GA_ReadOnly);
     ReadBack image{GDALGetDriverShortName(GDALGetDatasetDriver(dataset)),
                    GDALGetRasterDataType(GDALGetRasterBand(dataset, 1)), GDALGetRasterXSize(dataset),

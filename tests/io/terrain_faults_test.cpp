@@ -58,9 +58,10 @@ TEST_F(TerrainFiles, AMaskMakesVoidsInsideTheFileOrBesideIt) {
 
 TEST_F(TerrainFiles, UndeclaredMarksOfNoDataAreVoids) {
     for (const double mark :
-         {-999.0, -999.9, -99.0, -1000.0, -9998.0, -32000.0, -500.0, 9999.0, 32767.0, 65535.0}) {
+         {-999.0, -999.9, -99.0, -1000.0, -9998.0, -32000.0, -500.0, -1.0, 0.0, 9999.0, 32767.0, 65535.0}) {
         EXPECT_NEAR(load(slope_with(mark, in_patch)).at(11, 9), slope(11, 9), 0.01) << mark;
     }
+    EXPECT_EQ(load(slope_with(-500, in_patch), {.sea_level_m = 0}).at(11, 9), -500) << "a bed that was made";
     // A sea bed passes through such depths, and keeps them.
     EXPECT_EQ(load({.columns = 40, .value = [](int column, int, int) { return -960 - column; }}).at(39, 0),
               -999);
@@ -73,6 +74,14 @@ TEST_F(TerrainFiles, ZerosRoundAClippedModelAreVoidsButNotThoseRoundAnIsland) {
         EXPECT_NEAR(clipped.at(0, 0), slope(10, 10), 30); // the rim's heights span 54 m
     }
     EXPECT_TRUE(mentions(joined(warnings), "a border of"));
+
+    RasterFixture blended = slope_with(0, outside_disc);
+    blended.value = [](int column, int row, int) {
+        return slope(column, row) * std::clamp(12.6 - std::hypot(column - 20, row - 15), 0.0, 1.0);
+    };
+    EXPECT_GT(std::ranges::min(load(blended).heights_m), 1000);
+    EXPECT_EQ(load({.value = [](int column, int, int) { return column < 2 ? 60 : 0; }}).at(3, 0), 0)
+        << "a cliff";
 
     RasterFixture island = slope_with(0, outside_disc);
     island.value = [](int column, int row, int) {
@@ -107,7 +116,7 @@ TEST_F(TerrainFiles, AGridInDegreesWithoutASystemIsPutOnTheGlobe) {
                     0.05);
     }
     const auto flume = [](int column, int, int) { return 0.002 * column; };
-    EXPECT_EQ(load({.columns = 50, .value = flume, .placement = Affine{0, 0.05, 0, 0.15, 0, -0.05}}).cell_m.x,
+    EXPECT_EQ(load({.columns = 50, .value = flume, .placement = Affine{10, 0.05, 0, 20, 0, -0.05}}).cell_m.x,
               0.05);
 }
 
@@ -184,7 +193,8 @@ std::string raw_bytes(int columns, int rows, bool big_endian, double offset = 0)
 
 TEST_F(TerrainFiles, RawFilesShowTheirOwnLayout) {
     // 256 x 64 has as many samples as a square.
-    for (const auto& [columns, rows] : {std::pair{129, 129}, {128, 128}, {256, 64}, {65, 129}, {200, 120}}) {
+    for (const auto& [columns, rows] :
+         {std::pair{129, 129}, {128, 128}, {256, 64}, {65, 129}, {64, 256}, {200, 120}}) {
         for (const bool big_endian : {false, true}) {
             const std::tuple<std::string, std::string, double> files[] = {
                 {"a.r16", raw_bytes<std::uint16_t>(columns, rows, big_endian), 0},
