@@ -164,27 +164,30 @@ double find_height_step_m(const Terrain& terrain) {
 
 void slope_terraces(double step_m, Course& course) {
     std::vector<Station>& stations = course.stations;
+    std::vector<double> levels_m; // as they were
+    std::ranges::transform(stations, std::back_inserter(levels_m), &Station::level_m);
     std::vector<double> along_m{0};
     for (std::size_t at = 0; at + 1 < stations.size(); ++at) {
         along_m.push_back(along_m.back() + course.step_m(at));
     }
+    const auto is_flat = [&](std::size_t at) { return std::abs(levels_m[at + 1] - levels_m[at]) < 1e-4; };
     const auto is_open = [&](std::size_t at) { return course.stills[at].touches; };
     // Where the level has come down by a step from that of `top`, or else meets still water or ends.
     const auto foot_of = [&](std::size_t top) {
         std::size_t foot = top + 1;
         while (foot + 1 < stations.size() && !is_open(foot) &&
-               stations[foot].level_m > stations[top].level_m - (1 - step_tolerance) * step_m) {
+               levels_m[foot] > levels_m[top] - (1 - step_tolerance) * step_m) {
             ++foot;
         }
         return foot;
     };
     for (std::size_t top = 0; top + 2 < stations.size(); ++top) {
-        const double top_m = stations[top].level_m;
-        if (is_open(top + 1) || (top > 0 && std::abs(stations[top + 1].level_m - top_m) > 1e-4)) {
+        const double top_m = levels_m[top];
+        if (is_open(top + 1) || (top > 0 && (!is_flat(top) || (is_flat(top - 1) && !is_open(top))))) {
             continue;
         }
         const std::size_t foot = foot_of(top);
-        const double foot_m = std::max(stations[foot].level_m, top_m - step_m);
+        const double foot_m = std::max(levels_m[foot], top_m - step_m);
         double length_m = along_m[foot] - along_m[top];
         // A river starts anywhere on its first terrace, which is then as long as the next.
         if (top == 0 && !is_open(0) && foot + 1 < stations.size()) {
@@ -194,7 +197,6 @@ void slope_terraces(double step_m, Course& course) {
             const double sloped_m = glm::mix(foot_m, top_m, (along_m[foot] - along_m[at]) / length_m);
             stations[at].level_m = std::min(stations[at].level_m, sloped_m);
         }
-        top = foot - 1;
     }
 }
 

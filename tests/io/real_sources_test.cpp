@@ -41,6 +41,7 @@ TEST(RealSources, ZippedTilesAndKmlGiveTheWaterOfTheSingleFiles) {
     GDALDatasetH lines = open_real("andorra/waterways.geojson");
     GDALClose(
         GDALVectorTranslate((scratch / "ways.kml").string().c_str(), nullptr, 1, &lines, nullptr, nullptr));
+    CPLPopErrorHandler();
     GDALClose(lines);
 
     const fs::path plain = data_folder() / "terrain/andorra";
