@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
-#include <ranges>
 
 namespace tarn {
 namespace {
@@ -17,7 +16,6 @@ constexpr double least_dip_m = 2;
 constexpr int patches = 256; // of the terrain, in which its heights are counted
 constexpr int patch_side = 12;
 constexpr int least_repeats = 4; // of a height that is a step, and not one that resampling made
-constexpr int ample_repeats = 40;
 constexpr double step_tolerance = 0.02;
 constexpr double finest_step_m = 0.05;
 constexpr double coarsest_step_m = 35; // 8 bits for the height of Everest
@@ -128,10 +126,7 @@ double find_height_step_m(const Terrain& terrain) {
             }
         }
     }
-    const int commonest = counts.empty() ? 0 : std::ranges::max(counts | std::views::values);
-    std::erase_if(counts, [&](const auto& entry) {
-        return entry.second < std::max(least_repeats, std::min(commonest / 10, ample_repeats));
-    });
+    std::erase_if(counts, [](const auto& entry) { return entry.second < least_repeats; });
     std::vector<double> gaps_m;
     for (auto level = counts.begin(); level != counts.end() && std::next(level) != counts.end(); ++level) {
         gaps_m.push_back(std::next(level)->first - level->first);

@@ -39,6 +39,7 @@ TEST(RealSources, ZippedTilesAndKmlGiveTheWaterOfTheSingleFiles) {
     }
     GDALClose(whole);
     GDALDatasetH lines = open_real("andorra/waterways.geojson");
+    CPLPushErrorHandler(CPLQuietErrorHandler); // two drivers write KML
     GDALClose(
         GDALVectorTranslate((scratch / "ways.kml").string().c_str(), nullptr, 1, &lines, nullptr, nullptr));
     CPLPopErrorHandler();
@@ -54,6 +55,7 @@ TEST(RealSources, ZippedTilesAndKmlGiveTheWaterOfTheSingleFiles) {
     };
     const World packed = world_of(scratch / "", "tiles", "ways.kml");
     const World single = world_of(plain, "N42E001.hgt", "waterways.geojson");
+    CPLPushErrorHandler(CPLQuietErrorHandler); // two drivers write KML
     ASSERT_EQ(packed.info().bodies.size(), single.info().bodies.size());
     for (std::size_t number = 0; const Body& body : single.info().bodies) {
         const Body& other = packed.info().bodies[number++];
