@@ -78,11 +78,20 @@ struct LakePart {
     }
 };
 
+/// Numbered by their places in the list.
+Segments boxes_of(std::span<const LakePart> parts) {
+    std::vector<Segment> boxes(parts.size());
+    for (std::uint32_t number = 0; number < parts.size(); ++number) {
+        boxes[number] = {parts[number].outline.bounds().low, parts[number].outline.bounds().high, number};
+    }
+    return Segments(std::move(boxes));
+}
+
 /// The water of one or more parts, the lead first.
 class LakeShape final : public Shape {
 public:
     LakeShape(const BakeGround& ground, std::vector<LakePart> parts, const Shape* sea, const Cache& cache)
-        : ground_(ground), parts_(std::move(parts)) {
+        : ground_(ground), parts_(std::move(parts)), boxes_(boxes_of(parts_)) {
         const Lake& lead = *parts_.front().lake;
         Digest digest;
         for (const LakePart& part : parts_) {
@@ -163,9 +172,9 @@ private:
         for (std::uint32_t number = 0; const LakePart& part : parts_) {
             std::vector<const LakePart*> near;
             Box near_box;
-            for (const LakePart& other : parts_) {
-                if (&other != &part && other.outline.bounds().grown(gap_m).meets(part.outline.bounds())) {
-                    near_box.add(near.emplace_back(&other)->outline.bounds().grown(gap_m));
+            for (const std::uint32_t other : boxes_.meeting(part.outline.bounds().grown(gap_m))) {
+                if (other != number) {
+                    near_box.add(near.emplace_back(&parts_[other])->outline.bounds().grown(gap_m));
                 }
             }
             for_each_piece(part.outline, near_box, ground_.cell_m, [&](Segment piece) {
@@ -192,12 +201,15 @@ private:
     }
 
     [[nodiscard]] const LakePart* part_holding(glm::dvec2 place) const {
-        for (const LakePart& part : parts_) {
-            if (part.outline.bounds().distance_squared(place) == 0 && part.outline.encloses(place)) {
-                return &part;
+        if (parts_.size() == 1) {
+            return parts_.front().outline.encloses(place) ? &parts_.front() : nullptr;
+        }
+        for (const std::uint32_t number : boxes_.meeting({place, place})) {
+            if (parts_[number].outline.encloses(place)) {
+                return &parts_[number];
             }
         }
-        const auto seam = parts_.size() > 1 ? seams_.nearest(place, LakePart::gap_m(ground_)) : std::nullopt;
+        const auto seam = seams_.nearest(place, LakePart::gap_m(ground_));
         return seam ? &parts_[seam->number] : nullptr;
     }
 
@@ -268,6 +280,7 @@ private:
 
     const BakeGround& ground_;
     std::vector<LakePart> parts_;
+    Segments boxes_;
     Segments outline_; // numbered by their parts, as are the next
     Segments seams_;
     double depth_m_ = 0; // the greatest
@@ -279,11 +292,7 @@ private:
 /// For each part, the one that leads its water: the first that states a level, or else the first.
 std::vector<std::size_t> find_leads(const BakeGround& ground, std::span<const LakePart> parts,
                                     std::vector<BakeNote>& notes) {
-    std::vector<Segment> boxes;
-    for (const LakePart& part : parts) {
-        boxes.push_back({part.outline.bounds().low, part.outline.bounds().high, part.number});
-    }
-    const Segments index(std::move(boxes));
+    const Segments index = boxes_of(parts);
     Groups groups(parts.size());
     std::vector<std::optional<std::size_t>> stating(parts.size()); // by group
     for (const LakePart& part : parts) {

@@ -325,7 +325,9 @@ private:
         if (hollows_.size() == 1 && hollows_.front().is_sea) {
             return;
         }
-        std::ranges::stable_sort(hollows_, std::greater(), &Hollow::samples);
+        std::ranges::sort(hollows_, std::greater(), [](const Hollow& hollow) {
+            return std::tuple(hollow.samples, hollow.seed.y, hollow.seed.x);
+        });
         const double sample_ha = terrain_.cell_m.x * terrain_.cell_m.z / 1e4;
         const bool scene_says = !ocean_.at.empty() || !ocean_.polygons.empty();
         double rest_ha = 0;

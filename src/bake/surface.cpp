@@ -284,6 +284,7 @@ Surfaces make_surfaces(const BakeGround& ground, std::span<const Surface> surfac
     tasks.run(shapes.size(),
               [&](std::size_t at) { shapes[at] = std::make_unique<SurfaceShape>(ground, surfaces[at]); });
     std::vector<Segment> boxes;
+    boxes.reserve(shapes.size());
     for (const auto& shape : shapes) {
         boxes.push_back({shape->bounds.low, shape->bounds.high, static_cast<std::uint32_t>(boxes.size())});
     }

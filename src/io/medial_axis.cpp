@@ -83,7 +83,9 @@ public:
             };
             trace_from(std::ranges::min(tips, {}, height_m), found);
         }
-        std::ranges::stable_sort(found, std::greater(), length_of);
+        std::ranges::sort(found, std::greater(), [](const Channel& channel) {
+            return std::tuple(length_of(channel), channel.points.front().x, channel.points.front().z);
+        });
         return found;
     }
 

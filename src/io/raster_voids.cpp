@@ -273,7 +273,7 @@ Result<void> flood_corners(Raster& raster, float level_m) {
         }
     }));
     return raster.change_rows([&](int row, std::span<float> values) {
-        const auto flood_to_first_height = [&](auto from, auto end) {
+        const auto flood_to_first_height = [&](const auto& from, const auto& end) {
             const auto known = std::find_if(from, end, [](float value) { return !std::isnan(value); });
             if (known != end && *known == level_m) {
                 std::fill(from, known, level_m);

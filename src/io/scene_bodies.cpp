@@ -6,6 +6,7 @@
 #include "io/river_banks.hpp"
 #include "io/scene_keys.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <utility>
 
@@ -317,7 +318,8 @@ private:
         const std::optional<double> value = read_measure(found->second, key.ends_with("_m"));
         if (value && (key == "level_m" ? is_level(value, outline) : is_possible(key, *value))) {
             source.key_lines.erase(std::string(key)); // a fault in this value is the map file's
-            target = Target{*value};
+            const double number = *value;
+            target = Target{number};
         } else {
             complain(file, fmt::format("values of {} that cannot be used are taken as not given", key),
                      outline, fmt::format(", with \"{:.40}\"", found->second));
@@ -370,6 +372,21 @@ private:
 };
 
 } // namespace
+
+std::vector<std::pair<const OutlineFile*, Outlines*>> BodyPlans::map_files() {
+    std::vector<std::pair<const OutlineFile*, Outlines*>> files;
+    const auto add = [&](auto& plan) {
+        if (plan.file) {
+            files.emplace_back(&*plan.file, &plan.outlines);
+        }
+    };
+    if (ocean) {
+        add(*ocean);
+    }
+    std::ranges::for_each(lakes, add);
+    std::ranges::for_each(rivers, add);
+    return files;
+}
 
 BodyPlans read_bodies(const SceneTable& root, const fs::path& folder, std::span<const WaterType> waters) {
     BodyPlans plans;

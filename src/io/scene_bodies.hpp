@@ -6,7 +6,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <set>
 
 namespace tarn::io {
@@ -24,20 +23,8 @@ struct BodyPlans {
     std::vector<BodyPlan<Lake>> lakes{};
     std::vector<BodyPlan<River>> rivers{};
 
-    /// Calls visit(file, outlines) for each plan that has a map file.
-    template <class Visit>
-    void for_each_file(const Visit& visit) {
-        const auto visit_one = [&](auto& plan) {
-            if (plan.file) {
-                visit(*plan.file, plan.outlines);
-            }
-        };
-        if (ocean) {
-            visit_one(*ocean);
-        }
-        std::ranges::for_each(lakes, visit_one);
-        std::ranges::for_each(rivers, visit_one);
-    }
+    /// Of each plan that has a map file: that, and where its outlines go.
+    std::vector<std::pair<const OutlineFile*, Outlines*>> map_files();
 };
 
 BodyPlans read_bodies(const SceneTable& root, const std::filesystem::path& folder,

@@ -72,8 +72,9 @@ Result<ScenePlan> read_plan(std::string_view text, const fs::path& path) {
     }
     plan.settings = read_settings(root, folder);
     plan.bodies = read_bodies(root, folder, plan.settings.waters);
-    plan.bodies.for_each_file(
-        [&](const OutlineFile& file, Outlines&) { plan.settings.shape_files.push_back(file.path); });
+    for (const auto& [file, outlines] : plan.bodies.map_files()) {
+        plan.settings.shape_files.push_back(file->path);
+    }
     if (plan.bodies.ocean) {
         plan.settings.ocean = plan.bodies.ocean->body;
         plan.terrain.file.sea_level_m = plan.settings.ocean->level_m;
@@ -136,11 +137,6 @@ void warn_if_too_narrow(const Surface& surface, double cell_m, std::vector<std::
     }
 }
 
-Result<void> keep_in(Outlines& kept, Result<Outlines> read) {
-    TARN_ASSIGN(kept, std::move(read));
-    return {};
-}
-
 Result<Scene> build_scene(std::string_view text, const fs::path& path, const Tasks& tasks,
                           std::vector<std::string>* warnings, TerrainMemory memory,
                           SceneMemo* memo = nullptr) {
@@ -154,22 +150,20 @@ Result<Scene> build_scene(std::string_view text, const fs::path& path, const Tas
         warn_if_too_narrow(surface, plan.settings.bake_cell_m, warnings);
     }
     // Map files are read before the terrain, which may take long, so that a fault in one shows at once.
-    Result<void> mapped;
-    plan.bodies.for_each_file([&](const OutlineFile& file, Outlines& outlines) {
-        if (mapped && memo == nullptr) {
-            mapped = keep_in(outlines, read_outlines(file, warnings));
+    for (const auto& [file, outlines] : plan.bodies.map_files()) {
+        if (memo == nullptr) {
+            TARN_ASSIGN(*outlines, read_outlines(*file, warnings));
         }
-    });
-    TARN_TRY(mapped);
+    }
     Scene scene = std::move(plan.settings);
     TARN_TRY(add_terrain(plan.terrain, memo, tasks, warnings, scene));
-    plan.bodies.for_each_file([&](const OutlineFile& file, Outlines& outlines) {
-        if (mapped) {
-            mapped = memo != nullptr ? keep_in(outlines, recall_outlines(file, *memo, *warnings))
-                                     : place_outlines(outlines, scene.terrain, warnings);
+    for (const auto& [file, outlines] : plan.bodies.map_files()) {
+        if (memo != nullptr) {
+            TARN_ASSIGN(*outlines, recall_outlines(*file, *memo, *warnings));
+        } else {
+            TARN_TRY(place_outlines(*outlines, scene.terrain, warnings));
         }
-    });
-    TARN_TRY(mapped);
+    }
 
     Names names;
     const auto reserve_name = [&](const auto& one) { names.reserve(one.body.name); };

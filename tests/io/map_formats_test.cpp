@@ -56,7 +56,8 @@ TEST_F(MapFiles, EveryFormatGivesTheSameLineAndShore) {
         CPLPopErrorHandler();
         std::vector<std::pair<std::string, std::string>> parts;
         for (const std::string ending : {".shp", ".shx", ".dbf", ".prj"}) {
-            parts.emplace_back("download/" + stem + ending, read_file(scratch / (stem + ending)));
+            parts.emplace_back(fmt::format("download/{}{}", stem, ending),
+                               read_file(scratch / (stem + ending)));
         }
         write_zip(scratch / (stem + ".zip"), parts);
         write_zip(scratch / (stem + ".kmz"), {{"doc.kml", read_file(scratch / (stem + ".kml"))}});
