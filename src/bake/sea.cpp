@@ -176,21 +176,19 @@ private:
     }
 
     [[nodiscard]] Spot spot_at(glm::dvec2 place) const {
-        const glm::dvec2 cells = (place - to_glm(terrain_.origin_m)) / to_glm(terrain_.cell_m) - 0.5;
-        const glm::ivec2 first(glm::floor(cells));
-        const glm::dvec2 share = cells - glm::dvec2(first);
+        const AmongSamples among(terrain_, place);
         Spot spot;
         bool reached = false;
         for (int corner = 0; corner < 4; ++corner) {
             const glm::ivec2 step(corner % 2, corner / 2);
-            const glm::ivec2 at = glm::clamp(first + step, glm::ivec2(0), extent_.size - 1);
-            const glm::dvec2 weights = glm::mix(1.0 - share, share, glm::dvec2(step));
+            const glm::ivec2 at = glm::clamp(among.first + step, glm::ivec2(0), extent_.size - 1);
+            const glm::dvec2 weights = glm::mix(1.0 - among.share, among.share, glm::dvec2(step));
             spot.height_m += weights.x * weights.y * sample_m(at);
             spot.made += extent_.lacks_bed(at) ? weights.x * weights.y : 0;
             reached = reached || is_flooded(at);
         }
         spot.wet = reached && spot.height_m < level_m_;
-        spot.in_dry_hollow = !reached && spot.height_m < level_m_ + bank_height_m;
+        spot.in_dry_hollow = !reached && spot.height_m < level_m_;
         return spot;
     }
 
@@ -218,8 +216,7 @@ private:
         const double inland_m = std::min(to_edges.x, to_edges.y);
         const double crest_m =
             level_m_ + bank_height_m - dike_slope * std::max(inland_m - 2 * ground_.cell_m, 0.0);
-        if (!spot.in_dry_hollow || crest_m <= spot.height_m ||
-            terrain_.height_at(to_api(glm::clamp(place, bounds.low, bounds.high))) >= level_m_) {
+        if (!spot.in_dry_hollow || crest_m <= spot.height_m) {
             return std::nullopt;
         }
         return glm::mix(spot.height_m, crest_m, ground_.bank_strength(inland_m));

@@ -38,15 +38,7 @@ public:
     explicit PolygonIndex(std::span<const Polygon> polygons) {
         std::vector<Segment> boxes;
         for (const Polygon& polygon : polygons) {
-            std::vector<Segment> edges;
-            const auto add = [&](const std::vector<Xz>& ring) {
-                for (std::size_t at = 0; at < ring.size(); ++at) {
-                    edges.push_back({to_glm(ring[at]), to_glm(ring[(at + 1) % ring.size()])});
-                }
-            };
-            add(polygon.outline);
-            std::ranges::for_each(polygon.holes, add);
-            const Box box = edges_.emplace_back(std::move(edges)).bounds();
+            const Box box = edges_.emplace_back(Segments::around(polygon.outline, polygon.holes)).bounds();
             boxes.push_back({box.low, box.high, static_cast<std::uint32_t>(boxes.size())});
         }
         boxes_ = Segments(std::move(boxes));
@@ -197,8 +189,7 @@ private:
     [[nodiscard]] Result<std::vector<std::size_t>> named_samples() const {
         std::vector<std::size_t> samples;
         for (const Xz place : ocean_.at) {
-            const glm::ivec2 first(
-                glm::floor((to_glm(place) - to_glm(terrain_.origin_m)) / to_glm(terrain_.cell_m) - 0.5));
+            const glm::ivec2 first = AmongSamples(terrain_, to_glm(place)).first;
             const std::size_t before = samples.size();
             for (int corner = 0; corner < 4 && samples.size() == before; ++corner) {
                 const glm::ivec2 at = first + glm::ivec2(corner % 2, corner / 2);

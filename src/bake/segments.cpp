@@ -109,6 +109,21 @@ Segments::Segments(std::vector<Segment> segments) : segments_(std::move(segments
     }
 }
 
+Segments Segments::around(std::span<const Xz> outline, std::span<const std::vector<Xz>> holes) {
+    std::vector<Segment> edges;
+    const auto add = [&](std::span<const Xz> ring) {
+        for (std::size_t at = 0; at < ring.size(); ++at) {
+            const Segment edge{to_glm(ring[at]), to_glm(ring[(at + 1) % ring.size()])};
+            if (edge.from != edge.to) {
+                edges.push_back(edge);
+            }
+        }
+    };
+    add(outline);
+    std::ranges::for_each(holes, add);
+    return Segments(std::move(edges));
+}
+
 Segments Segments::along(std::span<const glm::dvec2> points) {
     std::vector<Segment> segments;
     for (std::uint32_t at = 0; at + 1 < points.size(); ++at) {

@@ -3,6 +3,8 @@
 
 #include "core/math.hpp"
 
+#include <tarn/terrain.hpp>
+
 #include <cstdint>
 #include <limits>
 #include <optional>
@@ -38,6 +40,22 @@ struct Box {
     }
 };
 
+inline Box extent_of(const Terrain& terrain) {
+    return {to_glm(terrain.origin_m), to_glm(terrain.origin_m) + to_glm(terrain.size_m())};
+}
+
+/// A place among the four samples of a terrain that are around it.
+struct AmongSamples {
+    AmongSamples(const Terrain& terrain, glm::dvec2 place) {
+        const glm::dvec2 cells = (place - to_glm(terrain.origin_m)) / to_glm(terrain.cell_m) - 0.5;
+        first = glm::floor(cells);
+        share = cells - glm::dvec2(first);
+    }
+
+    glm::ivec2 first{}; // the north-western one, which may be off the grid
+    glm::dvec2 share{}; // of the way to the south-eastern
+};
+
 /// Twice the signed area of the triangle.
 inline double turn(glm::dvec2 a, glm::dvec2 b, glm::dvec2 c) {
     return (b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x);
@@ -70,6 +88,9 @@ public:
 
     /// Joins each point to the next. Repeat the first point to close the line.
     static Segments along(std::span<const glm::dvec2> points);
+
+    /// The edges of a polygon, whose rings may repeat their first points or not.
+    static Segments around(std::span<const Xz> outline, std::span<const std::vector<Xz>> holes);
 
     [[nodiscard]] std::optional<Nearest> nearest(glm::dvec2 point, double reach) const;
 

@@ -25,9 +25,7 @@ struct BakeGround {
     [[nodiscard]] glm::dvec2 place_of(glm::ivec2 cell) const {
         return to_glm(terrain.origin_m) + glm::dvec2(cell) * cell_m;
     }
-    [[nodiscard]] Box bounds() const {
-        return {to_glm(terrain.origin_m), to_glm(terrain.origin_m) + to_glm(terrain.size_m())};
-    }
+    [[nodiscard]] Box bounds() const { return extent_of(terrain); }
 
     /// How far from a shore the ground may be reshaped.
     [[nodiscard]] double bank_reach_m() const { return std::max(24.0, 4 * cell_m); }

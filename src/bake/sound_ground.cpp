@@ -56,11 +56,9 @@ double sound_sample(const Terrain& terrain, glm::ivec2 at) {
 } // namespace
 
 double SoundGround::height_at(glm::dvec2 place) {
-    const glm::dvec2 cells = (place - to_glm(terrain_.origin_m)) / to_glm(terrain_.cell_m) - 0.5;
-    const glm::ivec2 first(glm::floor(cells));
-    const glm::dvec2 share = cells - glm::dvec2(first);
+    const AmongSamples among(terrain_, place);
     const auto sample_m = [&](glm::ivec2 step) {
-        const glm::ivec2 at = first + step;
+        const glm::ivec2 at = among.first + step;
         Sample& kept = kept_[(at.y & (kept_side - 1)) * kept_side + (at.x & (kept_side - 1))];
         if (kept.at != at) {
             kept = {at, sound_sample(terrain_, at)};
@@ -68,9 +66,9 @@ double SoundGround::height_at(glm::dvec2 place) {
         return kept.height_m;
     };
     const auto along_row = [&](int row) {
-        return std::lerp(sample_m({0, row}), sample_m({1, row}), share.x);
+        return std::lerp(sample_m({0, row}), sample_m({1, row}), among.share.x);
     };
-    return std::lerp(along_row(0), along_row(1), share.y);
+    return std::lerp(along_row(0), along_row(1), among.share.y);
 }
 
 void fill_lone_dips(double terrain_cell_m, double spacing_m, std::span<Station> stations) {

@@ -161,10 +161,6 @@ private:
 
 using Line = std::vector<glm::dvec2>;
 
-Box extent_of(const Terrain& terrain) {
-    return {to_glm(terrain.origin_m), to_glm(terrain.origin_m) + to_glm(terrain.size_m())};
-}
-
 bool in_world(glm::dvec2 point) {
     return std::abs(point.x) <= world_reach_m && std::abs(point.y) <= world_reach_m;
 }

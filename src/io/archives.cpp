@@ -114,4 +114,9 @@ Result<std::uint64_t> size_of(const InputFile& file) {
     return static_cast<std::uint64_t>(status.st_size);
 }
 
+Result<std::string> read_whole(const InputFile& file) {
+    TARN_ASSIGN(const std::uint64_t length, size_of(file));
+    return read_part(file, 0, length);
+}
+
 } // namespace tarn::io

@@ -23,8 +23,9 @@ struct InputFile {
 /// Hidden files are left out. The error holds only a message.
 Result<std::vector<InputFile>> files_within(const GdalScope& gdal, const std::filesystem::path& path);
 
-/// Up to `count` bytes from `offset`. The error holds only a message, as does the next one's.
+/// Up to `count` bytes from `offset`. The error holds only a message, as do those of the next two.
 Result<std::string> read_part(const InputFile& file, std::uint64_t offset, std::size_t count);
 Result<std::uint64_t> size_of(const InputFile& file);
+Result<std::string> read_whole(const InputFile& file);
 
 } // namespace tarn::io

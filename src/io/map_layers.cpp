@@ -81,8 +81,7 @@ Result<Dataset> MapLayers::open_one(GdalScope& gdal, const InputFile& input) {
     std::string name = input.name;
     const std::string ending = input.ending();
     if (ending == ".csv" || ending == ".tsv" || ending == ".txt") {
-        TARN_ASSIGN(const std::uint64_t length, size_of(input));
-        TARN_ASSIGN(const std::string bytes, read_part(input, 0, length));
+        TARN_ASSIGN(const std::string bytes, read_whole(input));
         const Result<std::string> text = decode_text(bytes, {}, "save it as UTF-8 text");
         if (!text) {
             return text.error();

@@ -25,24 +25,10 @@ struct Node {
 
 using Path = std::vector<std::size_t>;
 
-Segments edges_of(const Outline& outline) {
-    std::vector<Segment> edges;
-    const auto add = [&](const std::vector<Xz>& ring) {
-        for (std::size_t at = 0; at < ring.size(); ++at) {
-            const Segment edge{to_glm(ring[at]), to_glm(ring[(at + 1) % ring.size()])};
-            if (edge.from != edge.to) {
-                edges.push_back(edge);
-            }
-        }
-    };
-    add(outline.points);
-    std::ranges::for_each(outline.islands, add);
-    return Segments(std::move(edges));
-}
-
 class MedialAxis {
 public:
-    MedialAxis(const Outline& outline, OGRGeometryH polygon, double spacing_m) : edges_(edges_of(outline)) {
+    MedialAxis(const Outline& outline, OGRGeometryH polygon, double spacing_m)
+        : edges_(Segments::around(outline.points, outline.islands)) {
         OGR_G_Segmentize(polygon, spacing_m);
         const Geometry triangles(OGR_G_DelaunayTriangulation(polygon, 0, FALSE));
         std::map<std::array<double, 4>, std::size_t> sides;

@@ -154,7 +154,7 @@ std::vector<Outline> cropped(Outline outline, const Box& box) {
 
 Result<void> place_outlines(Outlines& outlines, const Terrain& terrain, std::vector<std::string>* warnings) {
     const GdalScope gdal;
-    const Box extent{to_glm(terrain.origin_m), to_glm(terrain.origin_m) + to_glm(terrain.size_m())};
+    const Box extent = extent_of(terrain);
     const Box near = extent.grown(kept_margin_m);
     TARN_ASSIGN(const Transformation to_grid, way_to_grid(outlines, terrain, warnings));
     Xz zero{};

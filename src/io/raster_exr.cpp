@@ -61,8 +61,7 @@ struct ExrFile {
 };
 
 Result<void> decode(const InputFile& input, ExrFile& exr) {
-    TARN_ASSIGN(const std::uint64_t length, size_of(input));
-    TARN_ASSIGN(const std::string contents, read_part(input, 0, length));
+    TARN_ASSIGN(const std::string contents, read_whole(input));
     const auto* bytes = reinterpret_cast<const unsigned char*>(contents.data());
     const auto refusal = [&](const char* fallback) {
         const std::string_view reason = exr.failure != nullptr ? exr.failure : fallback;

@@ -6,7 +6,6 @@
 #include <cpl_string.h>
 #include <glm/glm.hpp>
 #include <tiny_gltf.h>
-#include <tinyexr.h>
 
 #include <algorithm>
 #include <cmath>
@@ -153,12 +152,7 @@ TEST_F(Export, ExrHoldsTheSameFloatsAsGeoTiff) {
                               Layer::terrain, Layer::material}) {
         const Image tiff = image_of(layer, "a.tif");
         write(layer, "a.exr");
-        float* rgba = nullptr;
-        int columns = 0;
-        int rows = 0;
-        ASSERT_EQ(LoadEXR(&rgba, &columns, &rows, (scratch / "a.exr").string().c_str(), nullptr),
-                  TINYEXR_SUCCESS);
-        const std::unique_ptr<float, decltype(&std::free)> owner(rgba, std::free);
+        const auto [columns, rows, rgba] = ExrPixels(scratch / "a.exr");
         ASSERT_EQ(std::pair(columns, rows), std::pair(tiff.columns, tiff.rows));
         for (int index = 0; index < columns * rows * tiff.bands; ++index) {
             ASSERT_TRUE(

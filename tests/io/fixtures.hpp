@@ -10,6 +10,7 @@
 #include <cpl_vsi.h>
 #include <gdal.h>
 #include <ogr_srs_api.h>
+#include <tinyexr.h>
 
 #include <functional>
 
@@ -98,6 +99,20 @@ inline Xz to_world(const Terrain& terrain, Xz map_point) {
     must(world_from_map(terrain.map, {&map_point, 1}));
     return map_point;
 }
+
+/// As tinyexr reads it.
+struct ExrPixels {
+    explicit ExrPixels(const std::filesystem::path& path) {
+        float* pixels = nullptr;
+        EXPECT_EQ(LoadEXR(&pixels, &columns, &rows, path.string().c_str(), nullptr), TINYEXR_SUCCESS);
+        rgba.assign(pixels, pixels + (pixels != nullptr ? std::ptrdiff_t{4} * columns * rows : 0));
+        std::free(pixels);
+    }
+
+    int columns = 0;
+    int rows = 0;
+    std::vector<float> rgba;
+};
 
 /// Packs files, each a name and its bytes, into a zip archive.
 inline std::filesystem::path write_zip(const std::filesystem::path& path,

@@ -4,8 +4,6 @@
 
 #include <tarn/export.hpp>
 
-#include <tinyexr.h>
-
 namespace tarn::test {
 namespace {
 
@@ -47,12 +45,7 @@ TEST(Strips, JoinUpInEveryFormat) {
     EXPECT_TRUE(read_with_gdal(scratch / "map.tif", 3) == image.channels);
 
     must(write_exr(scratch / "a.exr", image));
-    float* rgba = nullptr;
-    int columns = 0;
-    int rows = 0;
-    ASSERT_EQ(LoadEXR(&rgba, &columns, &rows, (scratch / "a.exr").string().c_str(), nullptr),
-              TINYEXR_SUCCESS);
-    const std::unique_ptr<float, decltype(&std::free)> owner(rgba, std::free);
+    const auto [columns, rows, rgba] = ExrPixels(scratch / "a.exr");
     ASSERT_EQ(std::pair(columns, rows), std::pair(image.width, image.height));
     RgbImage<std::uint8_t> bytes{columns, rows};
     for (std::size_t index = 0; index < image.channels.size(); ++index) {
