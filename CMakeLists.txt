@@ -34,11 +34,11 @@ foreach(component ${tarn_chosen})
     if(component STREQUAL cli)
         add_subdirectory(examples ${on_demand})
     endif()
-    add_subdirectory(src/${component} ${on_demand})
+    add_subdirectory(${tarn_${component}_FOLDER} ${on_demand})
 endforeach()
 add_subdirectory(src/capi ${on_demand})
 
-set(tarn_GLSL_DIRS ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src/environment/glsl
+set(tarn_GLSL_DIRS ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src/minecraft/environment/glsl
     ${PROJECT_SOURCE_DIR}/src/render/glsl CACHE INTERNAL "Where tarn/*.glsl is included from")
 
 if(TARN_INSTALL)

@@ -1,28 +1,35 @@
-# What each folder of src/ depends on, and which of them this build makes: `tarn_chosen`, in the order below.
+# What each component depends on, and which of them this build makes: `tarn_chosen`, in the order below.
 
+# FOLDER: where its CMakeLists.txt is, if not in src/NAME.
 # NEEDS: other components. PACKAGES, and pkg-config MODULES as PREFIX=NAME: what its static library links.
 # PC: those packages as pkg-config names them, or as linker flags. HEADERS, PROGRAMS: needed only to build it.
 macro(tarn_component name)
     list(APPEND tarn_known ${name})
-    cmake_parse_arguments(tarn_${name} "INSTALLED" "" "NEEDS;PACKAGES;MODULES;PC;HEADERS;PROGRAMS" ${ARGN})
+    cmake_parse_arguments(tarn_${name} "INSTALLED" "FOLDER" "NEEDS;PACKAGES;MODULES;PC;HEADERS;PROGRAMS" ${ARGN})
+    if(NOT tarn_${name}_FOLDER)
+        set(tarn_${name}_FOLDER src/${name})
+    endif()
 endmacro()
 
 set(tarn_known "")
 tarn_component(core INSTALLED PACKAGES fmt PC fmt -lstdc++ -lm HEADERS glm)
 tarn_component(world INSTALLED NEEDS core
     PACKAGES hwy Threads MODULES zstd=libzstd xxhash=libxxhash PC libhwy -pthread)
-tarn_component(environment INSTALLED NEEDS core)
-tarn_component(environment_io INSTALLED NEEDS environment HEADERS nlohmann_json)
+tarn_component(environment INSTALLED FOLDER src/minecraft/environment NEEDS core)
+tarn_component(environment_io INSTALLED FOLDER src/minecraft/environment_io NEEDS environment
+    HEADERS nlohmann_json)
 tarn_component(bake INSTALLED NEEDS world PACKAGES meshoptimizer PC -lmeshoptimizer)
 tarn_component(io INSTALLED NEEDS bake
     PACKAGES GDAL PNG tinyexr MODULES tomlplusplus=tomlplusplus stb=stb tinygltf=tinygltf draco=draco webp=libwebp
     PC gdal libpng -ltinyexr HEADERS nlohmann_json)
-tarn_component(gpu INSTALLED NEEDS core PACKAGES Vulkan PROGRAMS glslangValidator|glslang spirv-val)
+tarn_component(gpu INSTALLED FOLDER src/executors/vulkan/gpu NEEDS core
+    PACKAGES Vulkan PROGRAMS glslangValidator|glslang spirv-val)
 tarn_component(render INSTALLED NEEDS world gpu)
-tarn_component(stage NEEDS render io environment_io)
-tarn_component(packs NEEDS stage)
-tarn_component(editor NEEDS stage)
-tarn_component(cli NEEDS editor packs)
+tarn_component(host FOLDER apps/host NEEDS render)
+tarn_component(stage FOLDER apps/stage NEEDS host io environment_io)
+tarn_component(packs FOLDER src/minecraft/packs NEEDS stage)
+tarn_component(editor FOLDER apps/editor NEEDS stage)
+tarn_component(cli FOLDER apps/cli NEEDS editor packs)
 
 # Sets `out` to the components named and all that they need, each after its needs.
 function(tarn_with_needs out)

@@ -1,3 +1,6 @@
+# Where `#include "room/file.hpp"` is found.
+set(tarn_source_roots ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/apps)
+
 # Gives a target Tarn's warnings. Contraction is off so that a bake's bytes do not depend on the compiler.
 function(tarn_strict target)
     if(MSVC)
@@ -59,7 +62,7 @@ function(tarn_library name)
     list(TRANSFORM ARG_PUBLIC REPLACE "^tarn::" tarn_)
     add_library(tarn_${name} STATIC ${ARG_SOURCES})
     tarn_public_headers(tarn_${name})
-    target_include_directories(tarn_${name} PRIVATE ${PROJECT_SOURCE_DIR}/src)
+    target_include_directories(tarn_${name} PRIVATE ${tarn_source_roots})
     target_link_libraries(tarn_${name} PUBLIC ${ARG_PUBLIC} PRIVATE ${ARG_PRIVATE})
     set_target_properties(tarn_${name} PROPERTIES EXPORT_NAME ${name} POSITION_INDEPENDENT_CODE ON
         CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)

@@ -6,8 +6,9 @@ find_program(TARN_SPIRV_VAL spirv-val REQUIRED)
 function(tarn_shaders target)
     set(folder ${CMAKE_CURRENT_BINARY_DIR}/generated/spirv)
     file(MAKE_DIRECTORY ${folder})
-    set(flags --quiet --target-env vulkan1.2 -I${PROJECT_SOURCE_DIR}/src -I${PROJECT_SOURCE_DIR}/include
-        -I${PROJECT_SOURCE_DIR}/src/environment/glsl)
+    set(flags --quiet --target-env vulkan1.2 -I${PROJECT_SOURCE_DIR}/src -I${PROJECT_SOURCE_DIR}/apps
+        -I${PROJECT_SOURCE_DIR}/include
+        -I${PROJECT_SOURCE_DIR}/src/minecraft/environment/glsl)
     foreach(shader ${ARGN})
         get_filename_component(name ${shader} NAME)
         string(MAKE_C_IDENTIFIER ${name} symbol)

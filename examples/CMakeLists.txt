@@ -10,7 +10,7 @@ target_link_libraries(boat_server PRIVATE drift)
 
 # `tarn demo boat` runs it.
 add_library(boat_film STATIC boat_film.cpp)
-target_include_directories(boat_film PUBLIC ${PROJECT_SOURCE_DIR}/src)
+target_include_directories(boat_film PUBLIC ${tarn_source_roots})
 target_link_libraries(boat_film PUBLIC drift tarn::stage glm::glm)
 
 # Each of these also builds on its own, against an installed Tarn.

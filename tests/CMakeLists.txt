@@ -3,7 +3,7 @@ include(GoogleTest)
 
 # tarn_test_program(TARGET LIBRARY...) gives a program what tests need.
 function(tarn_test_program target)
-    target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/tests)
+    target_include_directories(${target} PRIVATE ${tarn_source_roots} ${PROJECT_SOURCE_DIR}/tests)
     target_compile_definitions(${target} PRIVATE TARN_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
     target_compile_options(${target} PRIVATE $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O1>)
     target_link_libraries(${target} PRIVATE ${ARGN} GTest::gtest_main GTest::gmock fmt::fmt glm::glm)
@@ -17,7 +17,8 @@ function(tarn_tests name)
     gtest_discover_tests(${name}_tests DISCOVERY_MODE PRE_TEST)
 endfunction()
 
-file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt)
+file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt */*/CMakeLists.txt)
+list(FILTER suites EXCLUDE REGEX "/package/[a-z]+/CMakeLists.txt$") # projects of their own
 foreach(suite ${suites})
     get_filename_component(folder ${suite} DIRECTORY)
     add_subdirectory(${folder})

@@ -273,7 +273,7 @@ public:
 
     /// The newest that has come back, or null. It never waits: `update` collects what the frame
     /// `frames_in_flight` calls ago asked for. Any thread may keep and read the result.
-    [[nodiscard]] TARN_API std::shared_ptr<const Readback> readback() const;
+    [[nodiscard]] TARN_API std::shared_ptr<const RippleSquare> readback() const;
 
     /// Records one view, outside any render pass. Call it after `update`, once a frame for each view.
     TARN_API Result<void> draw(VkCommandBuffer commands, View& view, const ViewFrame& frame);

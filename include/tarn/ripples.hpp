@@ -49,26 +49,26 @@ struct Stirring {
     ReadBack read_back = ReadBack::nothing;
 };
 
-struct ReadbackTexel {
+struct RippleTexel {
     float ripple_m = 0; // splashes included
     float foam = 0;     // that they left, from 0 to 1
     Vec2 flow_mps{};
     Vec3 displacement_m{}; // by the waves, of the water that rests here; only with ripples_and_waves
-    float level_m = 0;     // still, over Readback::corner
+    float level_m = 0;     // still, over RippleSquare::corner
 };
 
 /// The simulated square at one moment. Texel (i, j) is texels[j * side + i], at corner + (i, 0, j) * cell_m.
-struct Readback {
+struct RippleSquare {
     double time_s = 0;
     DVec3 corner{};
     double cell_m = 1;
     std::uint32_t side = 0;
-    std::vector<ReadbackTexel> texels{};
+    std::vector<RippleTexel> texels{};
 };
 
 /// Adds ripples and splashes to the height and normal that `sample_surface` gave for the same points, and
 /// returns their age at `time_s`. It never allocates.
-TARN_API Result<double> add_ripples(const Readback& readback, double time_s, std::span<const DVec3> points,
-                                    std::span<SurfaceSample> samples);
+TARN_API Result<double> add_ripples(const RippleSquare& readback, double time_s,
+                                    std::span<const DVec3> points, std::span<SurfaceSample> samples);
 
 } // namespace tarn

@@ -1,16 +1,17 @@
 find_package(hwy REQUIRED)
 find_package(meshoptimizer REQUIRED)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp ../scene/*.cpp ../shallow/*.cpp ../terrain/generate/*.cpp)
 tarn_library(bake
     SOURCES ${sources}
     PUBLIC tarn::world
     PRIVATE hwy::hwy meshoptimizer::meshoptimizer PkgConfig::xxhash)
 
 # Cache entries are named after the code that made them too.
-file(GLOB_RECURSE code CONFIGURE_DEPENDS *.cpp *.hpp ../core/*.?pp ../world/format.cpp ../world/tile.hpp)
+file(GLOB_RECURSE code CONFIGURE_DEPENDS *.?pp ../core/*.?pp ../scene/*.?pp ../shallow/*.?pp ../terrain/terrain.cpp
+    ../world/file/format.cpp ../world/tile.hpp)
 add_custom_command(OUTPUT code_digest.inc
-    COMMAND ${CMAKE_COMMAND} "-DFILES=${code}" -DOUTPUT=code_digest.inc -P ${CMAKE_CURRENT_SOURCE_DIR}/code_digest.cmake
-    DEPENDS ${code} code_digest.cmake VERBATIM)
+    COMMAND ${CMAKE_COMMAND} "-DFILES=${code}" -DOUTPUT=code_digest.inc -P ${CMAKE_CURRENT_SOURCE_DIR}/jobs/code_digest.cmake
+    DEPENDS ${code} jobs/code_digest.cmake VERBATIM)
 target_sources(tarn_bake PRIVATE code_digest.inc)
 target_include_directories(tarn_bake PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

@@ -20,7 +20,7 @@ struct TarnSnapshot {
 };
 
 struct TarnReadback {
-    std::shared_ptr<const tarn::Readback> value;
+    std::shared_ptr<const tarn::RippleSquare> value;
 };
 
 // TARN_EACH(MACRO, a, b) is MACRO(a) MACRO(b), for up to 32 names.

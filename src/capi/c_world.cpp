@@ -39,7 +39,7 @@ TARN_TWINS(WaveSite, level_m, depth_m, slope, flow_mps, offshore, shore_m, fetch
            lead_s, river_share, speed_gap);
 TARN_TWINS(Pose, position, rotation);
 TARN_TWINS(BodyMotion, pose, velocity_mps, spin_radps);
-TARN_TWINS(ReadbackTexel, ripple_m, foam, flow_mps, displacement_m, level_m);
+TARN_TWINS(RippleTexel, ripple_m, foam, flow_mps, displacement_m, level_m);
 
 TARN_COPIED(WorldReader, 3);
 TARN_COPIED(WorldInfo, 15);
@@ -56,7 +56,7 @@ TARN_COPIED(PatchReport, 2);
 TARN_COPIED(Hull, 2);
 TARN_COPIED(FloaterDesc, 6);
 TARN_COPIED(WaterForces, 5);
-TARN_COPIED(Readback, 5);
+TARN_COPIED(RippleSquare, 5);
 
 TARN_SAME_VALUES(BodyKind, (lake, TARN_BODY_LAKE), (river, TARN_BODY_RIVER), (ocean, TARN_BODY_OCEAN),
                  (surface, TARN_BODY_SURFACE));
@@ -552,7 +552,7 @@ TarnStatus tarn_readback_info(const TarnReadback* readback, TarnReadbackInfo* in
     return guarded(error, [&] {
         TarnReadbackInfo to{};
         if (required(readback, "readback").value) {
-            const Readback& from = *readback->value;
+            const RippleSquare& from = *readback->value;
             TARN_COPY(side, time_s, corner, cell_m);
             to.texels = array_of<TarnReadbackTexel>(from.texels);
         }

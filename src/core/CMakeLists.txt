@@ -1,1 +1,2 @@
-tarn_library(core SOURCES draft.cpp result.cpp suggest.cpp tasks.cpp terrain.cpp water_types.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp ../terrain/*.cpp)
+tarn_library(core SOURCES ${sources})

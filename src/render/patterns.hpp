@@ -1,7 +1,7 @@
 // The repeating textures that Tarn makes for itself.
 #pragma once
 
-#include "gpu/resources.hpp"
+#include "executors/vulkan/gpu/resources.hpp"
 
 namespace tarn::render {
 

@@ -4,7 +4,7 @@
 #include "render/host_checks.hpp"
 #include "render/program.hpp"
 #include "render/ripples.hpp"
-#include "world/query_checks.hpp"
+#include "world/queries/query_checks.hpp"
 
 #include <fmt/core.h>
 
@@ -315,7 +315,7 @@ Result<void> Renderer::stir(VkCommandBuffer commands, const Stirring& stirring) 
     });
 }
 
-std::shared_ptr<const Readback> Renderer::readback() const {
+std::shared_ptr<const RippleSquare> Renderer::readback() const {
     return state_->ripples ? state_->ripples->readback() : nullptr;
 }
 

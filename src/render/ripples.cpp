@@ -24,7 +24,7 @@ using gpu::Use;
 constexpr std::int64_t most_steps_a_frame = 256; // a longer jump of the clock starts from calm water
 constexpr double longest_unstirred_s = 1;        // views leave out ripples that are older
 
-static_assert(sizeof(ReadbackTexel) == 2 * sizeof(vec4));
+static_assert(sizeof(RippleTexel) == 2 * sizeof(vec4));
 
 Result<gpu::Layout> create_ripple_layout(const gpu::Device& device) {
     std::array<VkDescriptorType, bind_ripple_target + 1> types{};
@@ -93,7 +93,7 @@ Result<Ripples> Ripples::create(const gpu::Device& device, const RendererDesc& d
                                             0, gpu::Queues::both}));
     made.slots_.resize(desc.frames_in_flight);
     for (Slot& slot : made.slots_) {
-        TARN_ASSIGN(slot.buffer, storage(sizeof(ReadbackTexel) * side * side, gpu::Memory::host));
+        TARN_ASSIGN(slot.buffer, storage(sizeof(RippleTexel) * side * side, gpu::Memory::host));
     }
     return made;
 }
@@ -189,21 +189,21 @@ void Ripples::record(VkCommandBuffer commands, const WorldCache& world, const Sa
         gpu::use(device, commands, slot.buffer, Use::storage_write);
         run(commands, read, desc_.side / 8, desc_.side / 8);
         gpu::use(device, commands, slot.buffer, Use::host_read);
-        slot.awaited = Readback{time_s, {corner.x, origin.y, corner.y}, desc_.cell_m, desc_.side};
+        slot.awaited = RippleSquare{time_s, {corner.x, origin.y, corner.y}, desc_.cell_m, desc_.side};
     }
     gpu::use(device, commands, image_, Use::sampled);
 }
 
 void Ripples::collect(std::uint64_t frame) {
     Slot& slot = slots_[frame % slots_.size()];
-    if (std::optional<Readback> arrived = std::exchange(slot.awaited, std::nullopt)) {
+    if (std::optional<RippleSquare> arrived = std::exchange(slot.awaited, std::nullopt)) {
         auto spare = std::ranges::find_if(recycled_, [](const auto& kept) { return kept.use_count() <= 1; });
         if (spare == recycled_.end()) { // the host holds them all, and keeps this one
             spare = recycled_.begin() + frame % recycled_.size();
             spare->reset();
         }
         if (!*spare) {
-            *spare = std::make_shared<Readback>();
+            *spare = std::make_shared<RippleSquare>();
         }
         std::atomic_thread_fence(std::memory_order_acquire); // after the last reader's release of it
         arrived->texels = std::move((*spare)->texels);

@@ -20,7 +20,7 @@ public:
     /// Takes over what the frame that used this one's slot read back. That frame has finished.
     void collect(std::uint64_t frame);
 
-    [[nodiscard]] const std::shared_ptr<const Readback>& readback() const { return readback_; }
+    [[nodiscard]] const std::shared_ptr<const RippleSquare>& readback() const { return readback_; }
     [[nodiscard]] VkImageView image() const { return image_.view; }
 
     /// Tells a view where the ripples are, and which splashes it can see.
@@ -30,7 +30,7 @@ private:
     enum Kernel : std::uint8_t { sources, travel, banks, publish, materials, read, kernel_count };
     struct Slot {
         gpu::Buffer buffer;
-        std::optional<Readback> awaited{}; // without its texels
+        std::optional<RippleSquare> awaited{}; // without its texels
     };
 
     void bind(VkCommandBuffer commands, const WorldResources& world, const Samplers& samplers,
@@ -50,8 +50,8 @@ private:
     Splashes splashes_;
     std::optional<std::int64_t> last_step_; // step n ends at n × step_s
     glm::dvec2 first_cell_{};               // of the square, counted from the world's origin
-    std::shared_ptr<const Readback> readback_;
-    std::array<std::shared_ptr<Readback>, 4> recycled_; // each is filled again once nobody else holds it
+    std::shared_ptr<const RippleSquare> readback_;
+    std::array<std::shared_ptr<RippleSquare>, 4> recycled_; // each is filled again once nobody else holds it
 };
 
 } // namespace tarn::render

@@ -1,7 +1,7 @@
 #include "render/splashes.hpp"
 
 #include "core/try.hpp"
-#include "world/query_checks.hpp"
+#include "world/queries/query_checks.hpp"
 
 #include <algorithm>
 #include <vector>

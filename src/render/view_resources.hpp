@@ -1,8 +1,8 @@
 // The images and buffers that one view's passes hand to each other.
 #pragma once
 
-#include "gpu/pipelines.hpp"
-#include "gpu/resources.hpp"
+#include "executors/vulkan/gpu/pipelines.hpp"
+#include "executors/vulkan/gpu/resources.hpp"
 #include "render/frame_constants.hpp"
 #include "render/patterns.hpp"
 

@@ -1,8 +1,8 @@
 #include "world/drawing.hpp"
 
 #include "core/noise.hpp"
-#include "world/cursor.hpp"
-#include "world/pools.hpp"
+#include "world/changes/pools.hpp"
+#include "world/queries/cursor.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
 #include "world/state.hpp"
 
-#include "world/cursor.hpp"
+#include "world/queries/cursor.hpp"
 
 #include <cmath>
 

@@ -2,9 +2,9 @@
 #pragma once
 
 #include "core/math.hpp"
-#include "world/format.hpp"
-#include "world/overview.hpp"
-#include "world/wave_bank.hpp"
+#include "world/file/format.hpp"
+#include "world/streaming/overview.hpp"
+#include "world/waves/wave_bank.hpp"
 
 #include <limits>
 #include <memory>

@@ -1,8 +1,8 @@
 #include <tarn/world.hpp>
 
 #include "core/try.hpp"
+#include "world/changes/pools.hpp"
 #include "world/parts.hpp"
-#include "world/pools.hpp"
 
 #include <algorithm>
 #include <cmath>

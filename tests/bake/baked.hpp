@@ -1,7 +1,7 @@
 // Scenes built from formulas, and measurements of a baked world that use only its queries.
 #pragma once
 
-#include "bake/spline.hpp"
+#include "bake/bodies/spline.hpp"
 #include "support/support.hpp"
 
 #include <tarn/bake.hpp>

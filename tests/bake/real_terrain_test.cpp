@@ -1,6 +1,6 @@
 // Real elevation models and mapped water, baked as they are.
 #include "bake/baked.hpp"
-#include "bake/segments.hpp"
+#include "bake/bodies/segments.hpp"
 
 #include <tarn/io.hpp>
 

@@ -1,6 +1,6 @@
 #include "bake/baked.hpp"
-#include "bake/valley_layout.hpp"
 #include "core/math.hpp"
+#include "terrain/generate/valley_layout.hpp"
 
 #include <tarn/terrain.hpp>
 

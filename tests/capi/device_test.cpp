@@ -1,8 +1,8 @@
 // The HLSL and the renderer's C API, on a device.
 #include "core/noise.hpp"
-#include "gpu/pipelines.hpp"
-#include "gpu/resources.hpp"
-#include "stage/context.hpp"
+#include "executors/vulkan/gpu/pipelines.hpp"
+#include "executors/vulkan/gpu/resources.hpp"
+#include "host/context.hpp"
 #include "support/support.hpp"
 #include "world/worlds.hpp"
 

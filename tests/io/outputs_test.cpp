@@ -1,6 +1,6 @@
 // Marks, drafts, and images that are written a strip at a time.
 #include "io/fixtures.hpp"
-#include "io/image_writers.hpp"
+#include "io/images/image_writers.hpp"
 
 #include <tarn/export.hpp>
 

@@ -8,7 +8,7 @@ add_custom_command(OUTPUT samples.cpp samples.c
     DEPENDS ${pages} ${quoted} ${contexts} ${tarn_HLSL_DIRS}/tarn/waves.hlsl
     COMMENT "Checking the docs' samples" VERBATIM)
 add_library(doc_samples OBJECT samples.cpp samples.c)
-target_include_directories(doc_samples PRIVATE samples ${PROJECT_SOURCE_DIR}/src)
+target_include_directories(doc_samples PRIVATE samples ${tarn_source_roots})
 target_link_libraries(doc_samples PRIVATE tarn::stage)
 if(NOT MSVC)
     target_compile_options(doc_samples PRIVATE -O0 -Wno-unused-result

@@ -1,7 +1,7 @@
 #include "render/host.hpp"
 
 #include "core/try.hpp"
-#include "gpu/pipelines.hpp"
+#include "executors/vulkan/gpu/pipelines.hpp"
 
 #include <tarn/bake.hpp>
 

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "core/math.hpp"
-#include "gpu/resources.hpp"
-#include "stage/context.hpp"
+#include "executors/vulkan/gpu/resources.hpp"
+#include "host/context.hpp"
 #include "support/support.hpp"
 
 #include <tarn/query.hpp>
@@ -83,7 +83,7 @@ public:
 
     /// One frame without a view.
     Result<void> stir(const Snapshot& world, double time_s, const Stirring& stirring);
-    [[nodiscard]] std::shared_ptr<const Readback> readback() const { return renderer_.readback(); }
+    [[nodiscard]] std::shared_ptr<const RippleSquare> readback() const { return renderer_.readback(); }
 
     [[nodiscard]] bool can_compute() const { return context_->host().enabled.int64_atomics; }
 

@@ -17,7 +17,8 @@ protected:
 };
 
 /// Stirs, and lets the frames in flight go by.
-Readback read(const Snapshot& world, double time_s, Stirring stirring, ReadBack what = ReadBack::ripples) {
+RippleSquare read(const Snapshot& world, double time_s, Stirring stirring,
+                  ReadBack what = ReadBack::ripples) {
     stirring.read_back = what;
     must(host().stir(world, time_s, stirring));
     must(host().draw_all(world, {}, time_s));
@@ -26,24 +27,24 @@ Readback read(const Snapshot& world, double time_s, Stirring stirring, ReadBack 
 }
 
 template <class Visit>
-void for_each_texel(const Readback& readback, const Visit& visit) {
-    for (std::uint32_t at = 0; const ReadbackTexel& texel : readback.texels) {
+void for_each_texel(const RippleSquare& readback, const Visit& visit) {
+    for (std::uint32_t at = 0; const RippleTexel& texel : readback.texels) {
         const glm::dvec2 cell(glm::uvec2(at % readback.side, at / readback.side));
         visit(glm::dvec2(readback.corner.x, readback.corner.z) + cell * readback.cell_m, texel);
         ++at;
     }
 }
 
-double peak_m(const Readback& readback) {
-    return std::abs(std::ranges::max(readback.texels, {}, [](const ReadbackTexel& texel) {
+double peak_m(const RippleSquare& readback) {
+    return std::abs(std::ranges::max(readback.texels, {}, [](const RippleTexel& texel) {
                         return std::abs(texel.ripple_m);
                     }).ripple_m);
 }
 
 /// The sum of the squared heights, and where their middle is.
-std::pair<double, glm::dvec2> energy_of(const Readback& readback) {
+std::pair<double, glm::dvec2> energy_of(const RippleSquare& readback) {
     glm::dvec3 sum{};
-    for_each_texel(readback, [&](glm::dvec2 place, const ReadbackTexel& texel) {
+    for_each_texel(readback, [&](glm::dvec2 place, const RippleTexel& texel) {
         sum += glm::dvec3(place, 1) * std::pow(texel.ripple_m, 2);
     });
     return {sum.z, glm::dvec2(sum) / sum.z};
@@ -68,7 +69,7 @@ TEST_F(Ripples, AWakeHasKelvinsAngle) {
         boat.position.x = 1000 + speed_mps * end_s;
         // A wake is highest just inside its edge, and there its energy has fallen to half again.
         std::array<double, 60> by_half_degree{};
-        for_each_texel(read(world, end_s, stirring), [&](glm::dvec2 place, const ReadbackTexel& texel) {
+        for_each_texel(read(world, end_s, stirring), [&](glm::dvec2 place, const RippleTexel& texel) {
             const double behind_m = boat.position.x - place.x;
             const auto bin =
                 static_cast<std::size_t>(2 * glm::degrees(std::atan2(std::abs(place.y), behind_m)));
@@ -143,11 +144,11 @@ TEST_F(Ripples, DriftWithTheCurrentAndLeaveFoamThatDoesToo) {
     const SurfaceSample river = water_at(world, 340, 128);
     const Splash splash{{340, river.level_m, 128}, 0, 0.3F};
     must(host().stir(world, 0, {.centre = splash.position, .splashes = {&splash, 1}}));
-    const Readback later = read(world, 2, {.centre = {338.5, river.level_m, 129}});
+    const RippleSquare later = read(world, 2, {.centre = {338.5, river.level_m, 129}});
     EXPECT_GT(std::abs(river.flow_mps.x), 0.5);
     EXPECT_NEAR((energy_of(later).second.x - 340) / (2 * river.flow_mps.x), 1, 0.1);
     glm::dvec2 foam{};
-    for_each_texel(later, [&](glm::dvec2 place, const ReadbackTexel& texel) {
+    for_each_texel(later, [&](glm::dvec2 place, const RippleTexel& texel) {
         foam += glm::dvec2(place.x - 340, 1) * double{texel.foam};
     });
     EXPECT_NEAR(foam.x / foam.y / (2 * river.flow_mps.x), 1, 0.1);
@@ -167,7 +168,7 @@ TEST_F(Ripples, ComeBackFromABankAndDoNotCrossIt) {
         must(host().stir(world, 0, {.centre = splash.position, .splashes = {&splash, 1}}));
         double energy = 0;
         for_each_texel(read(world, 5, {.centre = splash.position}),
-                       [&](glm::dvec2 place, const ReadbackTexel& texel) {
+                       [&](glm::dvec2 place, const RippleTexel& texel) {
                            energy += place.x < x + 1.5 ? std::pow(texel.ripple_m, 2) : 0;
                            EXPECT_TRUE(place.x < 100.5 || texel.ripple_m == 0);
                        });
@@ -184,9 +185,9 @@ TEST_F(Ripples, TheGpusFlowAndWavesAreTheQueries) {
     for (const auto& [scene, centre] :
          {std::pair{lake_and_river_scene(), DVec3{300, 102, 128}}, {sea_scene(), {1e5, 0, -1e5}}}) {
         const Snapshot world = baked(scene);
-        const Readback readback = read(world, 86'400.3, {.centre = centre}, ReadBack::ripples_and_waves);
+        const RippleSquare readback = read(world, 86'400.3, {.centre = centre}, ReadBack::ripples_and_waves);
         double highest_m = 0;
-        for_each_texel(readback, [&](glm::dvec2 place, const ReadbackTexel& texel) {
+        for_each_texel(readback, [&](glm::dvec2 place, const RippleTexel& texel) {
             if (const SurfaceSample rest = water_at(world, place.x, place.y);
                 rest.wet() && rest.shore_m > 2) {
                 ASSERT_NEAR(texel.flow_mps.x, rest.flow_mps.x, 0.01); // the GPU holds flow in half floats
@@ -209,7 +210,7 @@ TEST_F(Ripples, AQueryThatTakesThemInAgreesWithThePictureAndKnowsItsAge) {
     must(host().stir(world, 0,
                      {.centre = {256, 0, 256}, .splashes = splashes, .read_back = ReadBack::ripples}));
     EXPECT_EQ(host().readback(), nullptr);
-    const Readback readback = read(world, 1, {.centre = {256, 0, 256}});
+    const RippleSquare readback = read(world, 1, {.centre = {256, 0, 256}});
     const Take take{.eye = {256, 8, 256}, .target = {256, 0, 256}};
     std::vector<DVec3> points;
     for (const glm::vec4 drawn : host().draw(world, take, 1).surface) {

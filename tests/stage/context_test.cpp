@@ -1,5 +1,5 @@
-#include "gpu/resources.hpp"
-#include "stage/context.hpp"
+#include "executors/vulkan/gpu/resources.hpp"
+#include "host/context.hpp"
 #include "support/support.hpp"
 
 #include <gmock/gmock.h>

@@ -1,5 +1,5 @@
 #include "world/asking.hpp"
-#include "world/overview.hpp"
+#include "world/streaming/overview.hpp"
 
 #include <cstring>
 

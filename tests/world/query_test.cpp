@@ -1,5 +1,5 @@
 #include "world/asking.hpp"
-#include "world/wave_kernel.hpp"
+#include "world/waves/wave_kernel.hpp"
 
 #include <tarn/bake.hpp>
 #include <tarn/floating.hpp>
@@ -41,7 +41,7 @@ struct ExactWaves {
     static bool any_above_zero(real a) { return a > 0; }
     static real share_resolved(const Wave& /*wave*/) { return 1; }
 
-#include "world/waves.glsl"
+#include "world/waves/waves.glsl"
 
     ExactWaves(const World& world, double time_s)
         : table(waves_at(world.snapshot().state(), 0, {0, 0}, wave_count)) {

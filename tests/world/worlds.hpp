@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/math.hpp"
-#include "world/format.hpp"
+#include "world/file/format.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -1,7 +1,7 @@
 // Joins the loose cuts that a level plane makes through a mesh into outlines.
 #pragma once
 
-#include "bake/segments.hpp"
+#include "bake/bodies/segments.hpp"
 
 namespace tarn {
 

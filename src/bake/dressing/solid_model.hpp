@@ -1,8 +1,8 @@
 // An artist's mesh as water meets it: in level slices, which need no watertight mesh.
 #pragma once
 
-#include "bake/cache.hpp"
 #include "bake/dressing/slice.hpp"
+#include "bake/jobs/cache.hpp"
 
 #include <tarn/props.hpp>
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "bake/flow/flow.hpp"
-#include "bake/flow/shallow_water.hpp"
+#include "shallow/shallow_water.hpp"
 
 namespace tarn {
 

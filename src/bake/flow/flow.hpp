@@ -2,7 +2,7 @@
 // equations, which gives its level and its shore too.
 #pragma once
 
-#include "bake/shape.hpp"
+#include "bake/bodies/shape.hpp"
 
 #include <cmath>
 #include <cstdint>

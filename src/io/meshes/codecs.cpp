@@ -1,6 +1,6 @@
 #include "io/meshes/codecs.hpp"
 
-#include "io/image_files.hpp"
+#include "io/images/image_files.hpp"
 
 #include <draco/compression/decode.h>
 #include <webp/decode.h>

@@ -1,5 +1,5 @@
 // The clusters of the mesh, and the boxes that hold their moving water.
-#include "world/wave_table.glsl"
+#include "world/waves/wave_table.glsl"
 
 layout(std140, binding = bind_waves) uniform WaveBlock {
     WaveTable table;

@@ -1,6 +1,6 @@
 // The shared wave function, leaving out the waves that are too short for the spacing of the samples.
 #include "render/shaders/material.glsl"
-#include "world/wave_table.glsl"
+#include "world/waves/wave_table.glsl"
 
 layout(std140, binding = bind_waves) uniform WaveBlock {
     WaveTable table;
@@ -28,7 +28,7 @@ float share_resolved(Wave wave) {
     return clamp(2.0 - 2.0 * cycles_a_sample / finest_cycles, 0.0, 1.0);
 }
 
-#include "world/waves.glsl"
+#include "world/waves/waves.glsl"
 
 // As `sum_waves`. Waves grow shorter along the table, and those at its end that no heading would resolve add
 // only their variance.

@@ -2,7 +2,7 @@
 #extension GL_GOOGLE_include_directive : require
 // Turns each water type and this frame's light into what the lighting pass needs.
 #include "render/shaders/frame.glsl"
-#include "world/wave_table.glsl"
+#include "world/waves/wave_table.glsl"
 
 layout(local_size_x = 64) in;
 layout(std430, binding = bind_water_types) readonly buffer WaterTypes {

@@ -1,6 +1,6 @@
 #version 460
 #extension GL_GOOGLE_include_directive : require
-// The ripples' square for the CPU, laid out as ReadbackTexel.
+// The ripples' square for the CPU, laid out as RippleTexel.
 #include "render/shaders/frame.glsl"
 
 #include "render/shaders/field.glsl"
@@ -9,7 +9,7 @@
 #include "render/shaders/stir.glsl"
 
 layout(local_size_x = 8, local_size_y = 8) in;
-layout(std430, binding = bind_readback) writeonly buffer Readback {
+layout(std430, binding = bind_readback) writeonly buffer RippleSquare {
     vec4 readback[];
 };
 

@@ -4,7 +4,7 @@
 // it.
 #include "core/try.hpp"
 #include "world/floating/load.hpp"
-#include "world/query_checks.hpp"
+#include "world/queries/query_checks.hpp"
 
 #include <optional>
 #include <utility>

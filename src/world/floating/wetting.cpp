@@ -1,6 +1,6 @@
 #include "world/floating/wetting.hpp"
 
-#include "world/motion.hpp"
+#include "world/queries/motion.hpp"
 
 #include <tuple>
 

@@ -1,0 +1,2 @@
+find_package(Vulkan REQUIRED)
+tarn_library(host SOURCES context.cpp PUBLIC Vulkan::Vulkan tarn::gpu tarn::render)

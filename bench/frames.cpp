@@ -1,0 +1,221 @@
+// The rows about the water's time and memory on the device. The stage draws the scene behind it only once.
+#include "bench/bench.hpp"
+#include "cli/workbench.hpp"
+#include "core/try.hpp"
+#include "stage/stage.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <list>
+#include <map>
+
+namespace tarn::cli {
+namespace {
+
+constexpr int rounds = 8;
+
+struct Place {
+    Scene scene;
+    Snapshot world;
+    std::shared_ptr<const stage::Setting> setting;
+};
+
+/// With the tiles within `radius_m` of the full view's camera.
+Result<Place> place_of(Scene scene, double radius_m = 1e5) {
+    auto setting = std::make_shared<stage::Setting>();
+    setting->environment.state.day_time = 9300;
+    TARN_ASSIGN(World world, bake_world(scene, make_tasks()));
+    TARN_TRY(world.load_around(std::array{Xz{770, 650}}, radius_m));
+    return Place{std::move(scene), world.snapshot(), std::move(setting)};
+}
+
+/// As in `tarn demo coast`.
+Result<Place> coast_of(double radius_m = 1e5) {
+    Scene scene{.wind = {9, 215, 40'000}, .ocean = Ocean{}};
+    TARN_ASSIGN(scene.terrain, generate_terrain("coast", 7, make_tasks()));
+    return place_of(std::move(scene), radius_m);
+}
+
+/// One view, and what it has cost.
+struct Take {
+    const Place* place = nullptr;
+    stage::Stage* stage = nullptr;
+    stage::Shot shot{};
+    std::map<std::string, Rounds> ms{}; // by pass, and "all"
+    stage::Picture picture{};
+
+    Result<void> draw() {
+        TARN_ASSIGN(picture, stage->render(place->scene.terrain, place->world, shot, make_tasks()));
+        if (picture.water_passes.empty()) {
+            return Error{"this device has no timestamps; choose another with --device"};
+        }
+        double all = 0;
+        for (const PassTime& time : picture.water_passes) {
+            ms[std::string(time.pass)].push_back(time.milliseconds);
+            all += time.milliseconds;
+        }
+        ms["all"].push_back(all);
+        return {};
+    }
+
+    /// In percent. It draws a frame of its own.
+    Result<double> water_share() {
+        stage::Shot asking = shot;
+        asking.surface_positions = true;
+        TARN_ASSIGN(const stage::Picture shown, stage->render(place->scene.terrain, place->world, asking));
+        const std::vector<double>& places = shown.surface_positions.channels;
+        return 100.0 *
+               static_cast<double>(std::ranges::count_if(places, [](double x) { return !std::isnan(x); })) /
+               static_cast<double>(places.size());
+    }
+};
+
+/// Between the tone-mapped pictures.
+double decibels(const Take& a, const Take& b) {
+    double squares = 0;
+    const auto& others = b.picture.display.channels;
+    for (std::size_t at = 0; const int value : a.picture.display.channels) {
+        squares += std::pow(value - others[at++], 2);
+    }
+    return 10 * std::log10(255.0 * 255.0 * static_cast<double>(others.size()) / squares);
+}
+
+void add_row(Bench& bench, std::string name, const Take& take, const Take& baseline, std::string compares,
+             const std::string& pass = "all") {
+    bench.add(std::move(name), "ms", take.ms.at(pass), baseline.ms.at(pass), std::move(compares));
+}
+
+/// Each take has a stage of its own, which keeps its images from round to round.
+class Run {
+public:
+    explicit Run(std::string& device) : device_(device) {}
+
+    Result<Take*> add(const Place& place, stage::Shot shot) {
+        TARN_ASSIGN(stage::Stage made, stage::Stage::create({.device = device_, .split = false}));
+        device_ = made.device_name();
+        shot.setting = place.setting;
+        return &takes_.emplace_back(Take{&place, &stages_.emplace_back(std::move(made)), std::move(shot)});
+    }
+
+    Result<void> draw_each() {
+        for (Take& take : takes_) {
+            TARN_TRY(take.draw());
+        }
+        return {};
+    }
+
+    Result<void> time() {
+        for (int round = 0; round < rounds; ++round) {
+            TARN_TRY(draw_each());
+        }
+        return {};
+    }
+
+private:
+    std::string& device_;
+    std::list<stage::Stage> stages_;
+    std::list<Take> takes_;
+};
+
+stage::Shot full_view(Quality quality = Quality::medium, int height = 720) {
+    return {.camera = {"", {770, 9, 650}, {755, 0, 665}, 45},
+            .width = height * 16 / 9,
+            .height = height,
+            .quality = quality};
+}
+
+} // namespace
+
+Result<void> bench_arrangements(Bench& bench) {
+    TARN_ASSIGN(const Place coast, coast_of());
+    Run run(bench.device);
+    TARN_ASSIGN(Take * medium, run.add(coast, full_view()));
+    TARN_ASSIGN(Take * reference, run.add(coast, full_view(Quality::reference)));
+    TARN_TRY(run.time());
+    const double agreement = decibels(*medium, *reference);
+    TARN_ASSIGN(const double share, medium->water_share());
+    add_row(bench, "frame", *medium, *reference,
+            fmt::format("medium against reference, {:.1f} dB apart, {:.0f}% water", agreement, share));
+    add_row(bench, "tessellation", *medium, *reference, "compute against raster", "tessellation");
+    for (const PassTime& time : medium->picture.water_passes) {
+        add_row(bench, fmt::format("pass_{}", time.pass), *medium, *reference, "medium against reference",
+                std::string(time.pass));
+    }
+    add_row(bench, "pass_all", *medium, *reference, "medium against reference");
+    return {};
+}
+
+Result<void> bench_floor(Bench& bench) {
+    TARN_ASSIGN(const Place coast, coast_of());
+    Run run(bench.device);
+    TARN_ASSIGN(Take * low, run.add(coast, full_view(Quality::low)));
+    TARN_ASSIGN(Take * medium, run.add(coast, full_view()));
+    TARN_ASSIGN(Take * high, run.add(coast, full_view(Quality::high)));
+    Take sampling;
+    TARN_ASSIGN(sampling.ms["all"],
+                time_sampling(bench.device, 1280, 720, rounds, [&] { return run.draw_each(); }));
+    add_row(bench, "frame_floor", *low, sampling,
+            fmt::format("low against 16 samples a pixel; {:.1f} dB from high", decibels(*low, *high)));
+    add_row(bench, "frame_floor_medium", *medium, sampling,
+            fmt::format("medium against the same; {:.1f} dB from high", decibels(*medium, *high)));
+    add_row(bench, "frame_floor_high", *high, sampling, "high against the same");
+    return {};
+}
+
+Result<void> bench_shares(Bench& bench) {
+    TARN_ASSIGN(const Place coast, coast_of());
+    Run run(bench.device);
+    TARN_ASSIGN(Take * full, run.add(coast, full_view()));
+    TARN_ASSIGN(Take * sparse, run.add(coast, {.camera = {"", {770, 9, 600}, {790, 0, 603}, 45}}));
+    TARN_ASSIGN(Take * dry, run.add(coast, {.camera = {"", {770, 9, 590}, {780, 6, 540}, 45}}));
+    TARN_TRY(run.time());
+    for (const auto& [name, take] : {std::pair{"frame_sparse", sparse}, {"frame_dry", dry}}) {
+        TARN_ASSIGN(const double share, take->water_share());
+        add_row(bench, name, *take, *full, fmt::format("{:.0f}% water against the full view", share));
+    }
+    return {};
+}
+
+Result<void> bench_sizes(Bench& bench) {
+    TARN_ASSIGN(const Place coast, coast_of());
+    Run run(bench.device);
+    TARN_ASSIGN(Take * small, run.add(coast, full_view(Quality::medium, 1080)));
+    TARN_ASSIGN(Take * large, run.add(coast, full_view(Quality::medium, 2160)));
+    TARN_TRY(run.time());
+    add_row(bench, "frame_pixels", *large, *small, "3840x2160 against 1920x1080");
+    return {};
+}
+
+Result<void> bench_memory(Bench& bench) {
+    TARN_ASSIGN(const Place coast, coast_of());
+    TARN_ASSIGN(const Place around, place_of(coast.scene, Interest{}.radius_m));
+    std::vector<double> mebibytes;
+    for (const Place* place : {&around, &coast}) {
+        Run run(bench.device);
+        TARN_ASSIGN(Take * take, run.add(*place, full_view(Quality::medium, 1080)));
+        for (int frame = 0; frame < 2; ++frame) { // the second frees what the first uploaded from
+            TARN_TRY(take->draw());
+        }
+        mebibytes.push_back(static_cast<double>(take->picture.water_bytes) / (1 << 20));
+    }
+    bench.rows.push_back({"memory", "MiB", mebibytes[0], mebibytes[1],
+                          fmt::format("at 1920x1080, with {} tiles against the whole coast's {}",
+                                      around.world.loaded_tile_count(), coast.world.loaded_tile_count())});
+    return {};
+}
+
+Result<void> bench_worlds(Bench& bench) {
+    TARN_ASSIGN(const Place many, place_of(lakes_scene(900)));
+    TARN_ASSIGN(const Place few, place_of(lakes_scene(9)));
+    Run run(bench.device);
+    const stage::Shot shot{.camera = {"", {50, 20, 75}, {50, 0, 50}}};
+    TARN_ASSIGN(Take * large, run.add(many, shot));
+    TARN_ASSIGN(Take * small, run.add(few, shot));
+    TARN_TRY(run.time());
+    add_row(bench, "frame_world", *large, *small, "one lake of 900 against one of 9");
+    return {};
+}
+
+} // namespace tarn::cli

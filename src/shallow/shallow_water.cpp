@@ -1,0 +1,225 @@
+// Only correctly rounded operations are used, and none is fused, so every CPU gives the same bits.
+#include "shallow/shallow_water.hpp"
+
+#include <algorithm>
+
+// A struct cannot hold the vectors of SVE or RISC-V, whose size is not known when compiling.
+#define HWY_DISABLED_TARGETS (HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_RVV)
+#define HWY_COMPILE_ALL_ATTAINABLE
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "shallow/shallow_water.cpp"
+#include <hwy/foreach_target.h>
+
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace tarn::HWY_NAMESPACE {
+namespace {
+
+namespace hn = hwy::HWY_NAMESPACE;
+using Floats = hn::CappedTag<float, run_cells>;
+using Real = hn::Vec<Floats>;
+
+constexpr float gravity = 9.81F;
+constexpr float film_m = 1e-3F; // thinner water does not move
+
+HWY_INLINE Real all(float value) {
+    return hn::Set(Floats(), value);
+}
+HWY_INLINE Real load(const float* values) {
+    return hn::LoadU(Floats(), values);
+}
+HWY_INLINE void store(Real value, float* values) {
+    hn::StoreU(value, Floats(), values);
+}
+HWY_INLINE Real positive(Real value) {
+    return hn::IfThenElseZero(value > all(0), value);
+}
+
+/// Within 2e-5: a guess from the exponent's bits, then two of Newton's steps.
+HWY_INLINE Real inverse_cube_root(Real value) {
+    const hn::RebindToSigned<Floats> integers;
+    const Real bits = hn::ConvertTo(Floats(), hn::BitCast(integers, value));
+    Real root = hn::BitCast(Floats(), hn::ConvertTo(integers, all(0x54a23280P0F) - bits * all(1.0F / 3)));
+    const Real third = value * all(1.0F / 3);
+    for (int round = 0; round < 2; ++round) {
+        root = root * (all(4.0F / 3) - third * root * (root * root));
+    }
+    return root;
+}
+
+/// Cells around a face, named as if the face's own axis were the way forward.
+struct Stencil {
+    std::size_t here, behind, ahead, left, right, ahead_left;
+};
+
+struct Axis {
+    const float* rise;
+    const float* speed;
+    const float* flux;
+    const float* cross_speed;
+    const float* cross_flux;
+    float* next_speed;
+    float* next_flux;
+};
+
+Axis axis_of(WaterGrid& grid, int axis) {
+    return {grid.rise_m[axis].data(),        grid.speed_mps[axis].data(),    grid.flux_m2s[axis].data(),
+            grid.speed_mps[1 - axis].data(), grid.flux_m2s[1 - axis].data(), grid.next_speed_mps[axis].data(),
+            grid.next_flux_m2s[axis].data()};
+}
+
+HWY_INLINE void push_face(const Axis& axis, const float* depths, const Stencil& at, StepSize step) {
+    const Real depth = load(depths + at.here);
+    const Real depth_ahead = load(depths + at.ahead);
+    const Real rise = load(axis.rise + at.here);
+    const Real speed = load(axis.speed + at.here);
+    const Real flux = load(axis.flux + at.here);
+    const Real root = inverse_cube_root(hn::Max((depth + depth_ahead) * all(0.5F), all(film_m)));
+    const Real per_depth = root * root * root;
+
+    // Water that enters brings its speed, which conserves momentum. A closed face brings none, or the steps
+    // of a slanting bank would act as friction.
+    Real inflow = all(0);
+    Real brought = all(0);
+    const auto enter = [&](Real twice_flux, std::size_t from) HWY_ATTR {
+        const Real its_speed = load(axis.speed + from);
+        const Real entering = hn::IfThenZeroElse(its_speed == all(0), positive(twice_flux));
+        inflow = inflow + entering;
+        brought = brought + entering * its_speed;
+    };
+    enter(load(axis.flux + at.behind) + flux, at.behind);
+    enter(hn::Neg(load(axis.flux + at.ahead) + flux), at.ahead);
+    enter(load(axis.cross_flux + at.left) + load(axis.cross_flux + at.ahead_left), at.left);
+    enter(hn::Neg(load(axis.cross_flux + at.here) + load(axis.cross_flux + at.ahead)), at.right);
+
+    const Real cross = (load(axis.cross_speed + at.here) + load(axis.cross_speed + at.ahead) +
+                        load(axis.cross_speed + at.left) + load(axis.cross_speed + at.ahead_left)) *
+                       all(0.25F);
+    const Real friction = all(step.seconds * gravity * step.manning_n * step.manning_n) *
+                          hn::Sqrt(speed * speed + cross * cross) * per_depth * root;
+
+    // Friction and the water replaced are implicit, so thin water is stable and the steady state does not
+    // depend on the step.
+    const float per_cell = step.seconds / step.cell_m;
+    const Real mixing = per_depth * all(0.5F * per_cell);
+    const Real pushed = speed + mixing * brought - all(gravity * per_cell) * (depth_ahead - depth + rise);
+    const Real free_speed = pushed / (all(1) + mixing * inflow + friction);
+    const Real next = hn::Min(hn::Max(free_speed, all(-0.9F / per_cell)), all(0.9F / per_cell));
+    const Real over_sill =
+        hn::IfThenElse(next > all(0), depth - positive(rise), depth_ahead - positive(hn::Neg(rise)));
+    const auto open = hn::And(over_sill > all(film_m), hn::Abs(rise) < all(wall_m));
+    store(hn::IfThenElseZero(open, next), axis.next_speed + at.here);
+    store(hn::IfThenElseZero(open, next * over_sill), axis.next_flux + at.here);
+}
+
+} // namespace
+
+void push_runs(WaterGrid& grid, Runs runs, StepSize step) {
+    const Axis east = axis_of(grid, 0);
+    const Axis south = axis_of(grid, 1);
+    const float* depths = grid.depth_m.data();
+    for (const std::size_t run : runs) {
+        const RunLinks links = grid.links[run];
+        for (std::size_t lane = 0; lane < run_cells; lane += hn::Lanes(Floats())) {
+            const std::size_t cell = run * run_cells + lane;
+            const std::size_t above = links.north * run_cells + lane;
+            const std::size_t below = links.south * run_cells + lane;
+            push_face(east, depths, {cell, cell - 1, cell + 1, above, below, above + 1}, step);
+            push_face(south, depths, {cell, above, below, cell - 1, cell + 1, below - 1}, step);
+        }
+    }
+}
+
+void move_runs(WaterGrid& grid, Runs runs, StepSize step) {
+    const float* east = grid.flux_m2s[0].data();
+    const float* south = grid.flux_m2s[1].data();
+    float* depths = grid.depth_m.data();
+    float* errors = grid.depth_error_m.data();
+    for (const std::size_t run : runs) {
+        for (std::size_t lane = 0; lane < run_cells; lane += hn::Lanes(Floats())) {
+            const std::size_t cell = run * run_cells + lane;
+            const Real gained = (load(east + cell - 1) - load(east + cell)) +
+                                (load(south + grid.links[run].north * run_cells + lane) - load(south + cell));
+            const Real change = gained * all(step.seconds / step.cell_m) + load(errors + cell);
+            const Real depth = load(depths + cell);
+            const Real next = depth + change;
+            store(positive(next), depths + cell);
+            store(change - (next - depth), errors + cell); // Kahan's summation
+        }
+    }
+}
+
+void survey_runs(WaterGrid& grid, Runs runs, StepSize /*step*/) {
+    for (const std::size_t run : runs) {
+        Real fastest = all(0);
+        for (std::size_t lane = 0; lane < run_cells; lane += hn::Lanes(Floats())) {
+            const std::size_t cell = run * run_cells + lane;
+            const Real depth = load(&grid.depth_m[cell]);
+            Real signal = hn::Sqrt(all(2 * gravity) * depth); // along a diagonal
+            store(load(&grid.depth_sum_m[cell]) + depth, &grid.depth_sum_m[cell]);
+            for (int axis = 0; axis < 2; ++axis) {
+                float* sum = &grid.flux_sum_m2s[axis][cell];
+                store(load(sum) + load(&grid.flux_m2s[axis][cell]), sum);
+                signal = signal + hn::Abs(load(&grid.speed_mps[axis][cell]));
+            }
+            fastest = hn::Max(fastest, signal);
+        }
+        grid.fastest_mps[run] = hn::GetLane(hn::MaxOfLanes(Floats(), fastest));
+    }
+}
+
+} // namespace tarn::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace tarn {
+
+HWY_EXPORT(push_runs);
+HWY_EXPORT(move_runs);
+HWY_EXPORT(survey_runs);
+
+namespace {
+
+constexpr std::size_t runs_a_job = 1024; // fewer take less time than handing them to a thread
+
+template <class Kernel>
+void share_out(Kernel kernel, WaterGrid& grid, Runs runs, StepSize step, const Tasks& tasks) {
+    const std::size_t jobs = runs.size() / runs_a_job;
+    if (jobs < 2) {
+        kernel(grid, runs, step);
+        return;
+    }
+    tasks.run(jobs, [&](std::size_t job) {
+        const std::size_t first = runs.size() * job / jobs;
+        kernel(grid, runs.subspan(first, runs.size() * (job + 1) / jobs - first), step);
+    });
+}
+
+} // namespace
+
+WaterGrid::WaterGrid(std::vector<RunLinks> run_links)
+    : links(std::move(run_links)), depth_m(links.size() * run_cells), depth_error_m(depth_m),
+      depth_sum_m(depth_m), fastest_mps(links.size()) {
+    for (Faces* faces : {&speed_mps, &next_speed_mps, &flux_m2s, &next_flux_m2s, &flux_sum_m2s}) {
+        faces->fill(depth_m);
+    }
+    rise_m.fill(std::vector(depth_m.size(), wall_m));
+}
+
+void push_water(WaterGrid& grid, Runs runs, StepSize step, const Tasks& tasks) {
+    share_out(HWY_DYNAMIC_DISPATCH(push_runs), grid, runs, step, tasks);
+    std::swap(grid.speed_mps, grid.next_speed_mps);
+    std::swap(grid.flux_m2s, grid.next_flux_m2s);
+}
+
+void move_water(WaterGrid& grid, Runs runs, StepSize step, const Tasks& tasks) {
+    share_out(HWY_DYNAMIC_DISPATCH(move_runs), grid, runs, step, tasks);
+}
+
+void survey_water(WaterGrid& grid, Runs runs, const Tasks& tasks) {
+    share_out(HWY_DYNAMIC_DISPATCH(survey_runs), grid, runs, {}, tasks);
+}
+
+} // namespace tarn
+#endif

@@ -1,0 +1,303 @@
+// What a game does to its water while it runs.
+#include <tarn/floating.hpp>
+
+#include "core/try.hpp"
+#include "world/changes/pools.hpp"
+#include "world/parts.hpp"
+#include "world/queries/query_checks.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace tarn {
+namespace {
+
+constexpr std::size_t most_wave_changes = 8; // under way at once; every query pays for each
+constexpr double most_rise_m = 1000;
+constexpr double most_wind_mps = 60;
+
+Result<void> check_range(const char* field, double value, double low, double high) {
+    if (!(value >= low && value <= high)) {
+        return Error{fmt::format("is {}, must be from {} to {}", value, low, high), "", 0, field};
+    }
+    return {};
+}
+
+Result<void> check_duration(double over_s) {
+    return check_range("over_s", over_s, 0, most_time_s);
+}
+
+Result<void> check_water(const WaterType& type) {
+    if (!makes_sense(type)) {
+        return Error{"must be finite and not negative, with a scale above 0 and a backscatter_share up to 1",
+                     "", 0, "type"};
+    }
+    return {};
+}
+
+WaterType mix(const WaterType& from, WaterType to, float share) {
+    const auto move = [&](float start, float& end) { end = std::lerp(start, end, share); };
+    for (const auto member : {&WaterType::absorption_per_m, &WaterType::scattering_per_m}) {
+        for (const auto channel : {&Vec3::x, &Vec3::y, &Vec3::z}) {
+            move(from.*member.*channel, to.*member.*channel);
+        }
+    }
+    move(from.backscatter_share, to.backscatter_share);
+    for (const auto member : {&WaterLook::amplitude, &WaterLook::scale, &WaterLook::roughness,
+                              &WaterLook::foam, &WaterLook::algae}) {
+        move(from.look.*member, to.look.*member);
+    }
+    // A new speed moves every crest, so it comes while the water is flat.
+    if (from.look.speed != to.look.speed) {
+        to.look.amplitude *= glm::smoothstep(0.0F, 0.5F, std::abs(share - 0.5F));
+        to.look.speed = share < 0.5F ? from.look.speed : to.look.speed;
+    }
+    return to;
+}
+
+void update_levels(Changes& changes, WorldState& state) {
+    if (changes.rises_m.empty()) {
+        return;
+    }
+    const Resident& resident = *state.resident;
+    const std::vector<Body>& bodies = resident.index.info.bodies;
+    LevelChanges levels{state.levels ? state.levels->bodies : std::vector<LevelChange>(bodies.size())};
+    for (const auto& [body, rise] : changes.rises_m) {
+        levels.bodies[body].rise_m =
+            static_cast<float>(std::lerp(rise.from, rise.to, rise.when.share(changes.time_s)));
+    }
+    for (std::size_t body = 0; body < bodies.size(); ++body) {
+        const float rise_m = levels.bodies[body].rise_m;
+        levels.rises_m = {std::min<double>(levels.rises_m.low, rise_m),
+                          std::max<double>(levels.rises_m.high, rise_m)};
+        if (const std::uint16_t mouth = resident.mouths[body]; mouth != no_body) {
+            const float mouth_rise_m = levels.bodies[mouth].rise_m;
+            levels.bodies[body].backed_up_to_m =
+                mouth_rise_m > 0 ? static_cast<float>(bodies[mouth].lowest_level_m) + mouth_rise_m
+                                 : LevelChange{}.backed_up_to_m;
+        }
+    }
+    state.open_sea = resident.open_sea;
+    if (state.open_sea) {
+        state.open_sea->level_m += levels.bodies[state.open_sea->body].rise_m;
+    }
+    const bool as_baked = levels.rises_m.low == 0 && levels.rises_m.high == 0;
+    state.levels = as_baked ? nullptr : std::make_shared<const LevelChanges>(std::move(levels));
+}
+
+/// Sets the state to the changes' time, and forgets those that have ended.
+void update(Changes& changes, WorldState& state) {
+    update_levels(changes, state);
+    if (!changes.waters.empty()) {
+        std::vector<WaterType> waters = *state.waters;
+        for (const auto& [water, change] : changes.waters) {
+            waters[water] =
+                mix(change.from, change.to, static_cast<float>(change.when.share(changes.time_s)));
+        }
+        state.waters = std::make_shared<const std::vector<WaterType>>(std::move(waters));
+    }
+    const auto ended = [&](const auto& entry) { return entry.second.when.share(changes.time_s) == 1; };
+    std::erase_if(changes.rises_m, ended);
+    std::erase_if(changes.waters, ended);
+    for (auto at = std::ssize(state.waves) - 1; at > 0; --at) {
+        state.waves[at].share = static_cast<float>(changes.waves[at].share(changes.time_s));
+        if (state.waves[at].share == 1) {
+            state.waves.erase(state.waves.begin(), state.waves.begin() + at);
+            changes.waves.erase(changes.waves.begin(), changes.waves.begin() + at);
+            break;
+        }
+    }
+}
+
+auto bits_of(const WaveBank& bank) {
+    return std::bit_cast<std::array<std::byte, sizeof(WaveTable)>>(bank.at(0, {0, 0}, 0));
+}
+
+/// Starts the change to the waves that a wind and some waters make.
+Result<void> change_waves(Changes& changes, WorldState& state, const Wind& wind,
+                          std::span<const WaterType> waters, Transition when) {
+    auto bank = std::make_shared<const WaveBank>(wind, state.resident->index.longest_fetch_m, waters);
+    if (bits_of(*bank) == bits_of(*state.waves.back().bank)) {
+        return {};
+    }
+    if (state.waves.size() > 1 && changes.waves.back() == when) {
+        state.waves.pop_back();
+        changes.waves.pop_back();
+    } else if (state.waves.size() > most_wave_changes && when.over_s > 0) {
+        return Error{
+            fmt::format("{} changes of the waves are under way; wait for one to end", most_wave_changes)};
+    }
+    state.waves.push_back({std::move(bank)});
+    changes.waves.push_back(when);
+    changes.wind = wind;
+    return {};
+}
+
+/// The waters as they will be when their changes have ended.
+std::vector<WaterType> final_waters(const Changes& changes, const WorldState& state) {
+    std::vector<WaterType> waters = *state.waters;
+    for (const auto& [water, change] : changes.waters) {
+        waters[water] = change.to;
+    }
+    return waters;
+}
+
+/// Lets `replace` alter the pool of that name, or remove it by leaving nothing.
+template <class Replace>
+Result<void> replace_pool(World::Parts& parts, PoolId id, const Replace& replace) {
+    return parts.edit([&](WorldState& state) -> Result<void> {
+        PoolTree::Pools pools = state.pools ? state.pools->pools() : PoolTree::Pools{};
+        const auto found = std::ranges::find(pools, id, &Pool::id);
+        if (id == PoolId::none || found == pools.end()) {
+            return Error{"names no pool of this world; it may have been removed", "", 0, "pool"};
+        }
+        std::optional<Pool> pool = **found;
+        TARN_TRY(replace(pool));
+        if (pool) {
+            pool->id = id;
+            pool->revision = ++parts.changes.last_revision;
+            *found = std::make_shared<const Pool>(*std::move(pool));
+        } else {
+            pools.erase(found);
+        }
+        state.pools = pools.empty() ? nullptr : std::make_shared<const PoolTree>(std::move(pools));
+        return {};
+    });
+}
+
+} // namespace
+
+Result<PoolId> World::add_pool(const PoolDesc& desc) {
+    TARN_ASSIGN(Pool pool, Pool::create(desc, snapshot().waters().size()));
+    PoolId id{};
+    TARN_TRY(parts_->edit([&](WorldState& state) -> Result<void> {
+        PoolTree::Pools pools = state.pools ? state.pools->pools() : PoolTree::Pools{};
+        if (pools.size() == most_pools) {
+            return Error{fmt::format("the world has {} pools, which is the most; remove one", most_pools)};
+        }
+        id = pool.id = PoolId{++parts_->changes.last_pool};
+        pool.revision = ++parts_->changes.last_revision;
+        pools.push_back(std::make_shared<const Pool>(std::move(pool)));
+        state.pools = std::make_shared<const PoolTree>(std::move(pools));
+        return {};
+    }));
+    return id;
+}
+
+Result<void> World::change_pool(PoolId pool, const PoolDesc& desc) {
+    return replace_pool(*parts_, pool, [&](std::optional<Pool>& found) -> Result<void> {
+        TARN_ASSIGN(found, Pool::create(desc, snapshot().waters().size()));
+        return {};
+    });
+}
+
+Result<void> World::move_pool(PoolId pool, DVec3 by_m) {
+    return replace_pool(*parts_, pool, [&](std::optional<Pool>& found) { return found->move(to_glm(by_m)); });
+}
+
+Result<void> World::remove_pool(PoolId pool) {
+    return replace_pool(*parts_, pool, [](std::optional<Pool>& found) -> Result<void> {
+        found.reset();
+        return {};
+    });
+}
+
+Result<std::uint16_t> World::add_water(const WaterType& type) {
+    TARN_TRY(check_water(type));
+    std::size_t index = 0;
+    TARN_TRY(parts_->edit([&](WorldState& state) -> Result<void> {
+        Changes& changes = parts_->changes;
+        index = state.waters->size();
+        if (index == most_waters) {
+            return Error{fmt::format("the world has {} waters, which is the most; change one", most_waters)};
+        }
+        std::vector<WaterType> waters = *state.waters;
+        waters.push_back(type);
+        state.waters = std::make_shared<const std::vector<WaterType>>(std::move(waters));
+        Result<void> changed =
+            change_waves(changes, state, changes.wind, final_waters(changes, state), {changes.time_s});
+        update(changes, state);
+        return changed;
+    }));
+    return static_cast<std::uint16_t>(index);
+}
+
+Result<void> World::change_level(std::size_t body, double level_m, double over_s) {
+    const std::vector<Body>& bodies = info().bodies;
+    if (body >= bodies.size() ||
+        (bodies[body].kind != BodyKind::lake && bodies[body].kind != BodyKind::ocean)) {
+        return Error{fmt::format("is {}, which is not a lake or the sea", body), "", 0, "body"};
+    }
+    const double baked_m = bodies[body].lowest_level_m;
+    TARN_TRY(check_range("level_m", level_m, baked_m - most_rise_m, baked_m + most_rise_m));
+    TARN_TRY(check_duration(over_s));
+    return parts_->edit([&](WorldState& state) -> Result<void> {
+        Changes& changes = parts_->changes;
+        changes.rises_m[body] = {state.levels ? state.levels->bodies[body].rise_m : 0,
+                                 level_m - baked_m,
+                                 {changes.time_s, over_s}};
+        update(changes, state);
+        return {};
+    });
+}
+
+Result<void> World::change_water(std::size_t water, const WaterType& type, double over_s) {
+    if (const std::size_t count = snapshot().waters().size(); water >= count) {
+        return Error{fmt::format("is {}, and the world has {} waters", water, count), "", 0, "water"};
+    }
+    TARN_TRY(check_water(type));
+    TARN_TRY(check_duration(over_s));
+    return parts_->edit([&](WorldState& state) -> Result<void> {
+        Changes& changes = parts_->changes;
+        const Transition when{changes.time_s, over_s};
+        std::vector<WaterType> waters = final_waters(changes, state);
+        waters[water] = type;
+        TARN_TRY(change_waves(changes, state, changes.wind, waters, when));
+        changes.waters[water] = {(*state.waters)[water], type, when};
+        update(changes, state);
+        return {};
+    });
+}
+
+Result<void> World::change_wind(double speed_mps, double from_deg, double over_s) {
+    TARN_TRY(check_range("speed_mps", speed_mps, 0, most_wind_mps));
+    TARN_TRY(check_range("from_deg", from_deg, -720, 720));
+    TARN_TRY(check_duration(over_s));
+    return parts_->edit([&](WorldState& state) -> Result<void> {
+        Changes& changes = parts_->changes;
+        TARN_TRY(change_waves(changes, state, {speed_mps, from_deg, changes.wind.fetch_m},
+                              final_waters(changes, state), {changes.time_s, over_s}));
+        update(changes, state);
+        return {};
+    });
+}
+
+Result<void> World::advance(double time_s) {
+    TARN_TRY(check_query(0, 0, time_s));
+    Changes& changes = parts_->changes;
+    {
+        const std::scoped_lock lock(parts_->editing);
+        if (changes.rises_m.empty() && changes.waters.empty() && changes.waves.size() == 1) {
+            changes.time_s = time_s;
+            return {};
+        }
+    }
+    return parts_->edit([&](WorldState& state) -> Result<void> {
+        changes.time_s = time_s;
+        update(changes, state);
+        return {};
+    });
+}
+
+Result<void> World::set_hulls(std::span<const Hull> hulls) {
+    for (const Hull& hull : hulls) {
+        TARN_TRY(check_pose(hull.pose));
+    }
+    return parts_->edit([&](WorldState& state) -> Result<void> {
+        state.hulls =
+            hulls.empty() ? nullptr : std::make_shared<const std::vector<Hull>>(hulls.begin(), hulls.end());
+        return {};
+    });
+}
+
+} // namespace tarn

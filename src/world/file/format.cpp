@@ -1,0 +1,332 @@
+#include "world/file/format.hpp"
+
+#include "core/try.hpp"
+
+#include <fmt/core.h>
+#include <xxhash.h>
+#include <zstd.h>
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <cstring>
+#include <limits>
+#include <optional>
+
+namespace tarn {
+namespace {
+
+static_assert(std::endian::native == std::endian::little,
+              "the file's numbers are copied as they lie in memory");
+
+constexpr std::size_t most_mesh_bytes = sizeof(Triangle) * 2 * sector_cells * sector_cells;
+constexpr int compression_level = 3;
+constexpr double most_height_m = 1e6;
+constexpr int most_margin_sectors = 64; // of sea, around the terrain
+
+// These are copied whole, so a new member or padding would change the format.
+static_assert(sizeof(Wind) == 24 && sizeof(WaterLook) == 24 && sizeof(Fall) == 48 &&
+              sizeof(ModelVertex) == 44 && sizeof(TileEntry) == 32 && sizeof(SectorEntry) == 56 &&
+              sizeof(Triangle) == 36);
+
+struct Header {
+    std::array<char, 8> magic{};
+    std::uint64_t version = 0;
+    Extent index{}; // ends the file
+};
+
+std::vector<std::byte> compress(std::span<const std::byte> bytes) {
+    std::vector<std::byte> packed(ZSTD_compressBound(bytes.size()));
+    const std::size_t size =
+        ZSTD_compress(packed.data(), packed.size(), bytes.data(), bytes.size(), compression_level);
+    return {packed.begin(), packed.begin() + static_cast<std::ptrdiff_t>(size)};
+}
+
+std::optional<std::vector<std::byte>> decompress(std::span<const std::byte> packed, std::size_t most_bytes) {
+    const auto size = ZSTD_getFrameContentSize(packed.data(), packed.size());
+    if (size > most_bytes) { // zstd's two error values are the largest there are
+        return std::nullopt;
+    }
+    std::vector<std::byte> bytes(size);
+    if (ZSTD_decompress(bytes.data(), bytes.size(), packed.data(), packed.size()) != size) {
+        return std::nullopt;
+    }
+    return bytes;
+}
+
+struct Encoder {
+    std::vector<std::byte> bytes;
+
+    void copy(const void* value, std::size_t size) {
+        const auto* first = static_cast<const std::byte*>(value);
+        bytes.insert(bytes.end(), first, first + size);
+    }
+};
+
+struct Decoder {
+    std::span<const std::byte> bytes;
+    bool intact = true;
+
+    void copy(void* value, std::size_t size) {
+        intact = intact && size <= bytes.size();
+        if (intact) {
+            std::memcpy(value, bytes.data(), size);
+            bytes = bytes.subspan(size);
+        }
+    }
+};
+
+/// Writes or reads, so that the layout is stated once. A list is its 32-bit length and then its items.
+template <class Coder, class T>
+void code(Coder& coder, T& value) {
+    const auto each = [&](auto&... members) { (code(coder, members), ...); };
+    if constexpr (std::is_same_v<T, FileIndex>) {
+        WorldInfo& info = value.info;
+        each(info.cell_m, info.terrain_origin_m, info.terrain_size_m, info.map, info.wind, info.bodies,
+             info.waters, value.open_sea_depth_m, value.longest_fetch_m, value.sectors, value.tiles,
+             info.falls, info.props, info.models, value.layers);
+    } else if constexpr (std::is_same_v<T, LayerEntry>) {
+        each(value.body, value.depth_m, value.triangles);
+    } else if constexpr (std::is_same_v<T, MapFrame>) {
+        each(value.crs, value.source_crs, value.easting, value.northing, value.metres_per_unit);
+    } else if constexpr (std::is_same_v<T, Body>) {
+        each(value.name, value.kind, value.water, value.lowest_level_m, value.highest_level_m, value.area_m2);
+    } else if constexpr (std::is_same_v<T, WaterType>) {
+        each(value.name, value.absorption_per_m, value.scattering_per_m, value.backscatter_share, value.look);
+    } else if constexpr (std::is_same_v<T, Prop>) {
+        each(value.position, value.size_m, value.yaw_deg, value.model, value.kind, value.variant);
+    } else if constexpr (std::is_same_v<T, Model>) {
+        each(value.name, value.vertices, value.texture_width, value.texture);
+    } else if constexpr (std::is_trivially_copyable_v<T>) {
+        coder.copy(&value, sizeof value);
+    } else {
+        auto count = static_cast<std::uint32_t>(value.size());
+        code(coder, count);
+        for (std::uint32_t at = 0; at < count; ++at) {
+            if constexpr (std::is_same_v<Coder, Decoder>) {
+                if (!coder.intact) { // the list grows by what is there, whatever its length says
+                    break;
+                }
+                value.push_back({});
+            }
+            code(coder, value[at]);
+        }
+    }
+}
+
+/// False for a NaN.
+bool within(double low, double high, std::initializer_list<double> values) {
+    return std::ranges::all_of(values, [&](double value) { return value >= low && value <= high; });
+}
+
+bool modest(std::initializer_list<double> values) {
+    return within(-world_reach_m, world_reach_m, values);
+}
+
+bool dressing_makes_sense(const WorldInfo& info) {
+    const auto good_fall = [&](const Fall& fall) {
+        return fall.body < info.bodies.size() &&
+               modest({fall.lip.x, fall.lip.y, fall.lip.z, fall.heading.x, fall.heading.y, fall.width_m,
+                       fall.drop_m, fall.speed_mps});
+    };
+    const auto good_prop = [&](const Prop& prop) {
+        return (prop.kind < PropKind::model ||
+                (prop.kind == PropKind::model && prop.model < info.models.size())) &&
+               modest({prop.position.x, prop.position.y, prop.position.z, prop.size_m, prop.yaw_deg});
+    };
+    const auto good_model = [](const Model& model) {
+        return model.vertices.size() % 3 == 0 &&
+               (model.texture.empty() ||
+                (model.texture_width > 0 && model.texture.size() % model.texture_width == 0));
+    };
+    return std::ranges::all_of(info.falls, good_fall) && std::ranges::all_of(info.props, good_prop) &&
+           std::ranges::all_of(info.models, good_model);
+}
+
+bool makes_sense(const FileIndex& index) {
+    const WorldInfo& info = index.info;
+    const auto good_body = [&](const Body& body) {
+        return body.water < info.waters.size() && body.kind <= BodyKind::surface &&
+               within(-most_height_m, most_height_m, {body.lowest_level_m, body.highest_level_m});
+    };
+    const auto good_sector = [](const SectorEntry& sector) {
+        const auto [low, high] = std::minmax(sector.place.column, sector.place.row);
+        return low >= -most_margin_sectors && high <= most_sectors_a_side + most_margin_sectors;
+    };
+    const auto good_layer = [&](const LayerEntry& layer) { return layer.body < info.bodies.size(); };
+    const auto good_water = [](const WaterType& water) { return makes_sense(water); };
+    return within(1e-3, 1e6, {info.cell_m}) &&
+           within(0, most_sectors_a_side * (sector_cells * info.cell_m),
+                  {info.terrain_size_m.x, info.terrain_size_m.z}) &&
+           modest({info.terrain_origin_m.x, info.terrain_origin_m.z, info.wind.from_deg}) &&
+           within(0, 1000, {info.wind.speed_mps}) && within(0, most_height_m, {index.open_sea_depth_m}) &&
+           within(1e-3, world_reach_m, {info.wind.fetch_m, index.longest_fetch_m}) &&
+           info.waters.size() <= most_waters && info.bodies.size() < no_body &&
+           index.tiles.size() <= most_tiles && index.sectors.size() <= most_tiles &&
+           index.layers.size() <= most_pools && std::ranges::all_of(info.bodies, good_body) &&
+           std::ranges::all_of(info.waters, good_water) && std::ranges::all_of(index.sectors, good_sector) &&
+           std::ranges::all_of(index.layers, good_layer) && dressing_makes_sense(info);
+}
+
+bool makes_sense(const Texel& texel, const WorldInfo& info) {
+    const float lengths_m = std::abs(texel.level_m) + std::abs(texel.bed_m) + std::abs(texel.shore_m);
+    return lengths_m <= 3 * most_height_m &&
+           std::abs(texel.flow_x_mps) + std::abs(texel.flow_z_mps) <= 1e4F && texel.fetch_m > 0 &&
+           texel.fetch_m <= world_reach_m && texel.bed <= BedMaterial::silt &&
+           std::max(texel.water, texel.river_water) < info.waters.size() &&
+           (texel.body == no_body || texel.body < info.bodies.size());
+}
+
+/// The host's callback may throw, and nothing may be thrown back at it.
+bool read_bytes(const WorldReader& reader, std::uint64_t offset, std::span<std::byte> bytes) {
+    try {
+        return reader.read(offset, bytes);
+    } catch (...) {
+        return false;
+    }
+}
+
+Error unreadable(const WorldReader& reader, std::uint64_t offset) {
+    return {fmt::format("cannot be read at byte {}", offset), reader.name};
+}
+
+} // namespace
+
+bool makes_sense(const WaterType& water) {
+    const Vec3 absorbed = water.absorption_per_m;
+    const Vec3 scattered = water.scattering_per_m;
+    const WaterLook& look = water.look;
+    return within(0, 1e6, {absorbed.x, absorbed.y, absorbed.z, scattered.x, scattered.y, scattered.z}) &&
+           within(0, 1, {water.backscatter_share}) && look.scale > 0 &&
+           within(0, 1000, {look.amplitude, look.scale, look.speed, look.roughness, look.foam, look.algae});
+}
+
+Error damaged(const WorldReader& reader, std::string_view how) {
+    return {fmt::format("is damaged: {}; bake it again", how), reader.name};
+}
+
+// Byte n of every texel lies together, as its difference from the texel before. Smooth fields then compress
+// well.
+std::vector<std::byte> pack_tile(const Tile& tile) {
+    const auto plain = std::as_bytes(std::span(tile.texels));
+    std::vector<std::byte> planes(plain.size());
+    auto next = planes.begin();
+    for (std::size_t plane = 0; plane < sizeof(Texel); ++plane) {
+        std::byte before{};
+        for (std::size_t at = plane; at < plain.size(); at += sizeof(Texel)) {
+            *next++ = plain[at] ^ std::exchange(before, plain[at]);
+        }
+    }
+    return compress(planes);
+}
+
+bool unpack_tile(std::span<const std::byte> packed, const WorldInfo& info, Tile& tile) {
+    const auto plain = std::as_writable_bytes(std::span(tile.texels));
+    const auto planes = decompress(packed, plain.size());
+    if (!planes || planes->size() != plain.size()) {
+        return false;
+    }
+    auto next = planes->begin();
+    for (std::size_t plane = 0; plane < sizeof(Texel); ++plane) {
+        std::byte value{};
+        for (std::size_t at = plane; at < plain.size(); at += sizeof(Texel)) {
+            plain[at] = value ^= *next++;
+        }
+    }
+    tile.lowest_level_m = std::numeric_limits<float>::max();
+    tile.highest_level_m = std::numeric_limits<float>::lowest();
+    for (const Texel& texel : tile.texels) {
+        if (!makes_sense(texel, info)) {
+            return false;
+        }
+        if (texel.body == no_body) {
+            continue;
+        }
+        tile.lowest_level_m = std::min(tile.lowest_level_m, texel.level_m);
+        tile.highest_level_m = std::max(tile.highest_level_m, texel.level_m);
+    }
+    return true;
+}
+
+std::vector<std::byte> pack_mesh(std::span<const Triangle> mesh) {
+    return compress(std::as_bytes(mesh));
+}
+
+bool unpack_mesh(std::span<const std::byte> packed, std::vector<Triangle>& mesh) {
+    const auto bytes = decompress(packed, most_mesh_bytes);
+    if (!bytes || bytes->size() % sizeof(Triangle) != 0) {
+        return false;
+    }
+    mesh.resize(bytes->size() / sizeof(Triangle));
+    std::ranges::copy(*bytes, std::as_writable_bytes(std::span(mesh)).begin());
+    return std::ranges::all_of(mesh, [](const Triangle& triangle) {
+        return within(-most_height_m, most_height_m,
+                      {triangle[0].level_m, triangle[1].level_m, triangle[2].level_m});
+    });
+}
+
+FileWriter::FileWriter() : bytes_(sizeof(Header)) {}
+
+Extent FileWriter::append(std::span<const std::byte> packed) {
+    const Extent extent{bytes_.size(), packed.size(), XXH3_64bits(packed.data(), packed.size())};
+    bytes_.insert(bytes_.end(), packed.begin(), packed.end());
+    return extent;
+}
+
+std::vector<std::byte> FileWriter::finish(FileIndex index) && {
+    Encoder encoder;
+    code(encoder, index);
+    const Header header{world_file_magic, format_version, append(compress(encoder.bytes))};
+    std::memcpy(bytes_.data(), &header, sizeof header);
+    return std::move(bytes_);
+}
+
+Result<std::vector<std::byte>> read_part(const WorldReader& reader, const Extent& extent) {
+    if (extent.offset > reader.size || extent.size > reader.size - extent.offset) {
+        return damaged(reader, "it ends early");
+    }
+    std::vector<std::byte> bytes(extent.size);
+    if (!read_bytes(reader, extent.offset, bytes)) {
+        return unreadable(reader, extent.offset);
+    }
+    if (XXH3_64bits(bytes.data(), bytes.size()) != extent.checksum) {
+        return damaged(reader, fmt::format("the checksum of the part at byte {} is wrong", extent.offset));
+    }
+    return bytes;
+}
+
+Result<FileIndex> read_index(const WorldReader& reader) {
+    Header header;
+    if (reader.size >= sizeof header &&
+        !read_bytes(reader, 0, std::as_writable_bytes(std::span(&header, 1)))) {
+        return unreadable(reader, 0);
+    }
+    if (header.magic != world_file_magic) {
+        return Error{"is not a Tarn world; make one with `tarn bake SCENE -o WORLD`", reader.name};
+    }
+    if (header.version != format_version) {
+        return Error{
+            fmt::format(
+                "has format version {}, and this Tarn reads version {}; use a newer Tarn or bake it again",
+                header.version, format_version),
+            reader.name};
+    }
+    if (header.index.offset <= reader.size && header.index.size < reader.size - header.index.offset) {
+        return damaged(reader, "it goes on past its index");
+    }
+    TARN_ASSIGN(const auto packed, read_part(reader, header.index));
+    const auto bytes = decompress(packed, memory_allowance(reader.size)).value_or(std::vector<std::byte>{});
+    Decoder decoder{bytes};
+    FileIndex index;
+    code(decoder, index);
+    if (!decoder.intact || !makes_sense(index)) {
+        return damaged(reader, "its index makes no sense");
+    }
+    index.info.format_version = format_version;
+    index.info.file_bytes = reader.size;
+    index.info.tile_count = index.tiles.size();
+    index.info.sector_count = index.sectors.size();
+    return index;
+}
+
+} // namespace tarn

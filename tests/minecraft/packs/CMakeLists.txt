@@ -1,0 +1,19 @@
+if(NOT TARGET tarn_packs)
+    return()
+endif()
+find_package(nlohmann_json REQUIRED)
+
+# One process for each suite, so that the compiler and the device start once.
+add_executable(packs_tests check_test.cpp fuzz_target.cpp render_test.cpp)
+tarn_test_program(packs_tests tarn::packs tarn::io nlohmann_json::nlohmann_json)
+target_compile_definitions(packs_tests PRIVATE TARN_PROGRAM="$<TARGET_FILE:tarn>")
+add_dependencies(packs_tests tarn)
+foreach(suite PackFiles PackImports PackCheck PackRender PackCommand)
+    add_test(NAME ${suite} COMMAND packs_tests --gtest_filter=${suite}.*)
+endforeach()
+
+if(CMAKE_CXX_FLAGS MATCHES "fuzzer-no-link")
+    add_executable(fuzz_imports EXCLUDE_FROM_ALL fuzz_target.cpp)
+    target_include_directories(fuzz_imports PRIVATE ${tarn_source_roots})
+    target_link_libraries(fuzz_imports PRIVATE tarn::pack_check -fsanitize=fuzzer)
+endif()
