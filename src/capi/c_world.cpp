@@ -39,6 +39,7 @@ TARN_TWINS(WaveSite, level_m, depth_m, slope, flow_mps, offshore, shore_m, fetch
            lead_s, river_share, speed_gap);
 TARN_TWINS(Pose, position, rotation);
 TARN_TWINS(BodyMotion, pose, velocity_mps, spin_radps);
+using TarnRippleTexel = TarnReadbackTexel;
 TARN_TWINS(RippleTexel, ripple_m, foam, flow_mps, displacement_m, level_m);
 
 TARN_COPIED(WorldReader, 3);
