@@ -76,7 +76,8 @@ install(DIRECTORY include/tarn TYPE INCLUDE COMPONENT core)
 install(FILES CHANGELOG.md LICENSE README.md TYPE DOC COMPONENT core)
 
 file(GLOB glsl CONFIGURE_DEPENDS src/minecraft/environment/glsl/tarn/* src/render/glsl/tarn/*)
-install(FILES ${glsl} include/tarn/block_members.h DESTINATION ${glsl_folder}/tarn COMPONENT core)
+install(FILES ${glsl} include/tarn/block_members.h include/tarn/look_members.h
+    DESTINATION ${glsl_folder}/tarn COMPONENT core)
 install(FILES src/minecraft/environment/glsl/lightmap.frag DESTINATION ${glsl_folder} COMPONENT core)
 if("world" IN_LIST tarn_chosen)
     install(DIRECTORY ${tarn_HLSL_DIRS}/ DESTINATION ${hlsl_folder} COMPONENT world)

@@ -207,6 +207,9 @@ typedef struct TarnPoolDesc {
 } TarnPoolDesc;
 TARN_API void tarn_init_pool_desc(TarnPoolDesc* desc, size_t size);
 
+/// The first six parameters of a look. All that look_members.h lists are reached by name, below. Those that this
+/// struct lacks stay as they are in a water that is changed, and in one that is added they are those of the
+/// world's water, or else the built-in type, of the same name.
 typedef struct TarnWaterLook {
     float amplitude, scale, speed, roughness, foam, algae;
 } TarnWaterLook;
@@ -223,6 +226,13 @@ TARN_API void tarn_init_water_type(TarnWaterType* type, size_t size);
 TARN_API TarnStatus tarn_find_water_type(const char* name, TarnWaterType* type, TarnError* error);
 TARN_API TarnStatus tarn_snapshot_water(const TarnSnapshot* snapshot, size_t index, TarnWaterType* type,
                                         TarnError* error);
+
+/// The name of a look's parameter, or null past the last.
+TARN_API const char* tarn_look_name(size_t index);
+TARN_API TarnStatus tarn_snapshot_look(const TarnSnapshot* snapshot, size_t water, const char* name,
+                                       float* value, TarnError* error);
+TARN_API TarnStatus tarn_world_change_look(TarnWorld* world, size_t water, const char* name, float value,
+                                           double over_s, TarnError* error);
 
 TARN_API TarnStatus tarn_world_add_pool(TarnWorld* world, const TarnPoolDesc* desc, uint32_t* pool,
                                         TarnError* error);

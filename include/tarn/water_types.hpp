@@ -2,6 +2,7 @@
 #pragma once
 
 #include <tarn/api.h>
+#include <tarn/look_members.h>
 #include <tarn/vectors.hpp>
 
 #include <span>
@@ -10,17 +11,32 @@
 
 namespace tarn {
 
-/// How a water's surface looks, each as a multiple of what wind and current would make.
+/// How a water's surface looks. look_members.h lists the members, with their defaults and meanings.
 struct WaterLook {
-    float amplitude = 1; // of waves; 0 is flat
-    float scale = 1;     // of their length
-    float speed = 1;
-    float roughness = 1; // of the ripples that only tilt the surface
-    float foam = 1;
-    float algae = 0; // the share of still water's margins that it covers
+#define TARN_LOOK_MEMBER(name, initial, lowest, highest, meaning) float name = (initial);
+    TARN_LOOK_MEMBERS(TARN_LOOK_MEMBER)
+#undef TARN_LOOK_MEMBER
 
     bool operator==(const WaterLook&) const = default;
 };
+
+struct LookParameter {
+    const char* name = "";
+    float WaterLook::* member = nullptr;
+    float lowest = 0; // that a scene may give
+    float highest = 0;
+    const char* meaning = "";
+};
+
+inline constexpr LookParameter look_parameters[] = {
+#define TARN_LOOK_MEMBER(name, initial, lowest, highest, meaning)                                            \
+    {#name, &WaterLook::name, lowest, highest, meaning},
+    TARN_LOOK_MEMBERS(TARN_LOOK_MEMBER)
+#undef TARN_LOOK_MEMBER
+};
+
+/// The parameter of that name, or null.
+TARN_API const LookParameter* find_look_parameter(std::string_view name);
 
 inline constexpr std::size_t most_waters = 2048; // in one world
 

@@ -185,6 +185,11 @@ public:
     TARN_API Result<void> change_water(std::size_t water, const WaterType& type, double over_s = 0);
     TARN_API Result<void> change_wind(double speed_mps, double from_deg, double over_s = 0);
 
+    /// As `change_water`, for a part of a water. `alter` is given what the water is on its way to, so the
+    /// other parts keep their goals. It must not call the world.
+    TARN_API Result<void> alter_water(std::size_t water, const std::function<void(WaterType&)>& alter,
+                                      double over_s = 0);
+
     /// Brings the changes under way to where they are at `time_s`.
     TARN_API Result<void> advance(double time_s);
 

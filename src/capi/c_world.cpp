@@ -1,6 +1,7 @@
 // tarn.h: the world, its queries and floating.
 #include "capi/boundary.hpp"
 #include "core/suggest.hpp"
+#include "world/file/format.hpp"
 
 #include <tarn/floating.hpp>
 #include <tarn/ground.hpp>
@@ -27,7 +28,6 @@ TARN_TWINS(Fall, lip, heading, width_m, drop_m, speed_mps, body);
 TARN_TWINS(Prop, position, size_m, yaw_deg, model, kind, variant);
 TARN_TWINS(ModelVertex, position, normal, uv, color);
 TARN_TWINS(Interest, centre, radius_m);
-TARN_TWINS(WaterLook, amplitude, scale, speed, roughness, foam, algae);
 TARN_TWINS(SurfaceSample, status, water, body, level_m, surface_m, depth_m, shore_m, flow_mps, normal, pool);
 TARN_TWINS(MotionSample, surface, velocity_mps, submerged);
 TARN_TWINS(Ray, origin, direction, reach_m);
@@ -106,8 +106,14 @@ void copy_pool(auto& to, const auto& from) {
     TARN_COPY(level_m, depth_m, flow_mps, water);
 }
 
+/// TarnWaterLook keeps its layout, so this list never grows.
+void copy_first_of_look(auto& to, const auto& from) {
+    TARN_COPY(amplitude, scale, speed, roughness, foam, algae);
+}
+
 void copy_water(auto& to, const auto& from) {
-    TARN_COPY(absorption_per_m, scattering_per_m, backscatter_share, look);
+    TARN_COPY(absorption_per_m, scattering_per_m, backscatter_share);
+    copy_first_of_look(to.look, from.look);
 }
 
 void copy_floater(auto& to, const auto& from) {
@@ -122,11 +128,30 @@ PoolDesc pool_of(const TarnPoolDesc* given) {
     return to;
 }
 
-WaterType water_of(const TarnWaterType* given) {
-    const TarnWaterType from = read_sized(given, tarn_init_water_type, "type");
-    WaterType to{.name = from.name != nullptr ? from.name : ""};
+void take_water(WaterType& to, const TarnWaterType& from) {
+    to.name = from.name != nullptr ? from.name : "";
     copy_water(to, from);
-    return to;
+}
+
+/// Where a new water takes the parameters from that C's struct lacks.
+WaterType namesake_of(const TarnWaterType& type, const Snapshot& snapshot) {
+    for (const std::span<const WaterType> waters : {snapshot.waters(), water_types()}) {
+        const auto found = std::ranges::find(waters, type.name != nullptr ? type.name : "", &WaterType::name);
+        if (found != waters.end()) {
+            return *found;
+        }
+    }
+    return {};
+}
+
+const LookParameter& parameter_of(const char* name) {
+    const LookParameter* found = find_look_parameter(&required(name, "name"));
+    if (found == nullptr) {
+        std::array<std::string_view, std::size(look_parameters)> names;
+        std::ranges::transform(look_parameters, names.begin(), &LookParameter::name);
+        refuse("name", fmt::format("a look has no \"{}\"; {}", name, suggest(name, names)));
+    }
+    return *found;
 }
 
 void write_water(TarnWaterType* type, const WaterType& from) {
@@ -346,6 +371,31 @@ TarnStatus tarn_snapshot_water(const TarnSnapshot* snapshot, size_t index, TarnW
                    [&] { write_water(type, element(snapshot_of(snapshot).waters(), index, "waters")); });
 }
 
+const char* tarn_look_name(size_t index) {
+    return index < std::size(look_parameters) ? look_parameters[index].name : nullptr;
+}
+
+TarnStatus tarn_snapshot_look(const TarnSnapshot* snapshot, size_t water, const char* name, float* value,
+                              TarnError* error) {
+    return guarded(error, [&] {
+        const WaterLook& look = element(snapshot_of(snapshot).waters(), water, "waters").look;
+        required(value, "value") = look.*parameter_of(name).member;
+    });
+}
+
+TarnStatus tarn_world_change_look(TarnWorld* world, size_t water, const char* name, float value,
+                                  double over_s, TarnError* error) {
+    return guarded(error, [&] {
+        const LookParameter& parameter = parameter_of(name);
+        if (!makes_sense(parameter, value)) {
+            refuse("value", fmt::format("is {}, which {} cannot be; it is usually from {} to {}", value, name,
+                                        parameter.lowest, parameter.highest));
+        }
+        const auto alter = [&](WaterType& goal) { goal.look.*parameter.member = value; };
+        value_of(world_of(world).alter_water(water, alter, over_s));
+    });
+}
+
 TarnStatus tarn_world_add_pool(TarnWorld* world, const TarnPoolDesc* desc, uint32_t* pool, TarnError* error) {
     return guarded(error, [&] {
         std::uint32_t& made = required(pool, "pool") = 0;
@@ -370,7 +420,10 @@ TarnStatus tarn_world_add_water(TarnWorld* world, const TarnWaterType* type, uin
                                 TarnError* error) {
     return guarded(error, [&] {
         std::uint16_t& made = required(water, "water");
-        made = value_of(world_of(world).add_water(water_of(type)));
+        const TarnWaterType given = read_sized(type, tarn_init_water_type, "type");
+        WaterType added = namesake_of(given, world_of(world).snapshot());
+        take_water(added, given);
+        made = value_of(world_of(world).add_water(added));
     });
 }
 
@@ -381,7 +434,11 @@ TarnStatus tarn_world_change_level(TarnWorld* world, size_t body, double level_m
 
 TarnStatus tarn_world_change_water(TarnWorld* world, size_t water, const TarnWaterType* type, double over_s,
                                    TarnError* error) {
-    return guarded(error, [&] { value_of(world_of(world).change_water(water, water_of(type), over_s)); });
+    return guarded(error, [&] {
+        const TarnWaterType given = read_sized(type, tarn_init_water_type, "type");
+        value_of(
+            world_of(world).alter_water(water, [&](WaterType& goal) { take_water(goal, given); }, over_s));
+    });
 }
 
 TarnStatus tarn_world_change_wind(TarnWorld* world, double speed_mps, double from_deg, double over_s,

@@ -63,4 +63,9 @@ const WaterType* find_water_type(std::string_view name) {
     return found == types.end() ? nullptr : &*found;
 }
 
+const LookParameter* find_look_parameter(std::string_view name) {
+    const auto* found = std::ranges::find(look_parameters, name, &LookParameter::name);
+    return found == std::end(look_parameters) ? nullptr : found;
+}
+
 } // namespace tarn

@@ -43,14 +43,15 @@ WaterType mix(const WaterType& from, WaterType to, float share) {
         }
     }
     move(from.backscatter_share, to.backscatter_share);
-    for (const auto member : {&WaterLook::amplitude, &WaterLook::scale, &WaterLook::roughness,
-                              &WaterLook::foam, &WaterLook::algae}) {
-        move(from.look.*member, to.look.*member);
+    const float speed = share < 0.5F ? from.look.speed : to.look.speed;
+    const bool changes_speed = from.look.speed != to.look.speed;
+    for (const LookParameter& parameter : look_parameters) {
+        move(from.look.*parameter.member, to.look.*parameter.member);
     }
     // A new speed moves every crest, so it comes while the water is flat.
-    if (from.look.speed != to.look.speed) {
+    to.look.speed = speed;
+    if (changes_speed) {
         to.look.amplitude *= glm::smoothstep(0.0F, 0.5F, std::abs(share - 0.5F));
-        to.look.speed = share < 0.5F ? from.look.speed : to.look.speed;
     }
     return to;
 }
@@ -242,18 +243,23 @@ Result<void> World::change_level(std::size_t body, double level_m, double over_s
 }
 
 Result<void> World::change_water(std::size_t water, const WaterType& type, double over_s) {
+    return alter_water(water, [&](WaterType& goal) { goal = type; }, over_s);
+}
+
+Result<void> World::alter_water(std::size_t water, const std::function<void(WaterType&)>& alter,
+                                double over_s) {
     if (const std::size_t count = snapshot().waters().size(); water >= count) {
         return Error{fmt::format("is {}, and the world has {} waters", water, count), "", 0, "water"};
     }
-    TARN_TRY(check_water(type));
     TARN_TRY(check_duration(over_s));
     return parts_->edit([&](WorldState& state) -> Result<void> {
         Changes& changes = parts_->changes;
         const Transition when{changes.time_s, over_s};
         std::vector<WaterType> waters = final_waters(changes, state);
-        waters[water] = type;
+        alter(waters[water]);
+        TARN_TRY(check_water(waters[water]));
         TARN_TRY(change_waves(changes, state, changes.wind, waters, when));
-        changes.waters[water] = {(*state.waters)[water], type, when};
+        changes.waters[water] = {(*state.waters)[water], waters[water], when};
         update(changes, state);
         return {};
     });

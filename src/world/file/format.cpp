@@ -22,6 +22,7 @@ static_assert(std::endian::native == std::endian::little,
 constexpr std::size_t most_mesh_bytes = sizeof(Triangle) * 2 * sector_cells * sector_cells;
 constexpr int compression_level = 3;
 constexpr double most_height_m = 1e6;
+constexpr double most_of_a_look = 1000;
 constexpr int most_margin_sectors = 64; // of sea, around the terrain
 
 // These are copied whole, so a new member or padding would change the format.
@@ -192,13 +193,20 @@ Error unreadable(const WorldReader& reader, std::uint64_t offset) {
 
 } // namespace
 
+bool makes_sense(const LookParameter& parameter, float value) {
+    // A game may go far past a scene's range, but not to the other side of 0.
+    const double most = std::max({most_of_a_look, double{parameter.highest}, -double{parameter.lowest}});
+    return within(parameter.lowest < 0 ? -most : 0, most, {value}) && (value > 0 || parameter.lowest <= 0);
+}
+
 bool makes_sense(const WaterType& water) {
     const Vec3 absorbed = water.absorption_per_m;
     const Vec3 scattered = water.scattering_per_m;
-    const WaterLook& look = water.look;
     return within(0, 1e6, {absorbed.x, absorbed.y, absorbed.z, scattered.x, scattered.y, scattered.z}) &&
-           within(0, 1, {water.backscatter_share}) && look.scale > 0 &&
-           within(0, 1000, {look.amplitude, look.scale, look.speed, look.roughness, look.foam, look.algae});
+           within(0, 1, {water.backscatter_share}) &&
+           std::ranges::all_of(look_parameters, [&](const LookParameter& parameter) {
+               return makes_sense(parameter, water.look.*parameter.member);
+           });
 }
 
 Error damaged(const WorldReader& reader, std::string_view how) {

@@ -70,6 +70,7 @@ constexpr std::uint64_t memory_allowance(std::uint64_t file_bytes) {
 
 /// Whether a water's numbers are finite and in range.
 [[nodiscard]] bool makes_sense(const WaterType& water);
+[[nodiscard]] bool makes_sense(const LookParameter& parameter, float value);
 
 Result<FileIndex> read_index(const WorldReader& reader);
 
