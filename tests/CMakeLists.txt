@@ -17,6 +17,21 @@ function(tarn_tests name)
     gtest_discover_tests(${name}_tests DISCOVERY_MODE PRE_TEST)
 endfunction()
 
+# tarn_test_on_drivers(NAME TARGET) makes the tests NAME.llvmpipe and NAME.SwiftShader. Each is one process, so
+# that the shaders are compiled once.
+find_file(TARN_SWIFTSHADER vk_swiftshader_icd.json PATHS /usr/lib/chromium)
+function(tarn_test_on_drivers name target)
+    foreach(driver llvmpipe SwiftShader)
+        add_test(NAME ${name}.${driver} COMMAND ${target})
+        set_tests_properties(${name}.${driver} PROPERTIES ENVIRONMENT TARN_TEST_DEVICE=${driver} COST 1000)
+    endforeach()
+    if(TARN_SWIFTSHADER)
+        set_property(TEST ${name}.SwiftShader APPEND PROPERTY ENVIRONMENT VK_ICD_FILENAMES=${TARN_SWIFTSHADER})
+    else()
+        set_tests_properties(${name}.SwiftShader PROPERTIES DISABLED ON)
+    endif()
+endfunction()
+
 file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt */*/CMakeLists.txt)
 list(FILTER suites EXCLUDE REGEX "/package/[a-z]+/CMakeLists.txt$") # projects of their own
 foreach(suite ${suites})

@@ -20,6 +20,8 @@ namespace {
 using gpu::Use;
 
 constexpr VkFormat half_floats = VK_FORMAT_R16G16B16A16_SFLOAT;
+constexpr std::uint32_t sky_levels = 5;
+constexpr std::uint32_t sky_side = 1U << (sky_levels - 1);
 
 glm::dmat4 projection_of(const Take& take) {
     const double aspect = static_cast<double>(take.width) / take.height;
@@ -46,7 +48,35 @@ struct Target {
     gpu::Buffer colors{}, depths{}, positions{};
     gpu::Image motion{}, reactive{};
     gpu::Buffer motions{}, reactives{}, glass{};
+    gpu::Image shadow{};
+    gpu::Buffer skies{}, shadows{};
 };
+
+/// Every level of the cube map, one after the other. The faces lie as Vulkan's specification has them.
+std::vector<std::uint64_t> sky_texels(const Take& take) {
+    std::vector<std::uint64_t> texels;
+    for (std::uint32_t side = sky_side; side > 0; side /= 2) {
+        for (std::uint32_t at = 0; at < 6 * side * side; ++at) {
+            const glm::dvec2 texel(glm::uvec2(at % side, at / side % side));
+            const double s = (2 * texel.x + 1) / side - 1;
+            const double t = (2 * texel.y + 1) / side - 1;
+            const std::array<glm::dvec3, 6> by_face{
+                {{1, -t, -s}, {-1, -t, s}, {s, 1, t}, {s, -1, -t}, {s, -t, 1}, {-s, -t, -1}}};
+            const glm::dvec3 direction = glm::normalize(by_face[at / (side * side)]);
+            texels.push_back(
+                glm::packHalf4x16({take.surroundings ? take.surroundings(direction) : take.sky, 1}));
+        }
+    }
+    return texels;
+}
+
+template <class Value>
+gpu::Buffer buffer_of(const gpu::Device& device, const std::vector<Value>& values) {
+    const auto bytes = std::as_bytes(std::span(values));
+    auto buffer = must(gpu::Buffer::create(device, bytes.size(), 0, gpu::Memory::host));
+    std::memcpy(buffer.bytes(), bytes.data(), bytes.size());
+    return buffer;
+}
 
 void paint_scene(const Take& take, Target& target) {
     const glm::dmat4 projection = projection_of(take);
@@ -88,17 +118,25 @@ Target make_target(const gpu::Device& device, const RendererDesc& desc, const Ta
         return must(gpu::Buffer::create(device, pixel_bytes * width * height,
                                         VK_BUFFER_USAGE_STORAGE_BUFFER_BIT, gpu::Memory::host));
     };
-    Target target{image(half_floats, VK_IMAGE_USAGE_SAMPLED_BIT),
-                  image(VK_FORMAT_D32_SFLOAT, VK_IMAGE_USAGE_SAMPLED_BIT),
-                  must(gpu::Image::create(
-                      device, {half_floats, 4, 4,
-                               VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT, 1, true})),
-                  image(half_floats, VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT),
-                  image(VK_FORMAT_D32_SFLOAT, VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT),
-                  buffer(8),
-                  buffer(4),
-                  buffer(16)};
+    Target target{
+        image(half_floats, VK_IMAGE_USAGE_SAMPLED_BIT),
+        image(VK_FORMAT_D32_SFLOAT, VK_IMAGE_USAGE_SAMPLED_BIT),
+        must(gpu::Image::create(device, {half_floats, sky_side, sky_side,
+                                         VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT,
+                                         sky_levels, true})),
+        image(half_floats, VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT),
+        image(VK_FORMAT_D32_SFLOAT, VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT),
+        buffer(8),
+        buffer(4),
+        buffer(16)};
     paint_scene(take, target);
+    target.skies = buffer_of(device, sky_texels(take));
+    if (!take.shadow_depths.empty()) {
+        target.shadow =
+            must(gpu::Image::create(device, {VK_FORMAT_D32_SFLOAT, shadow_side, shadow_side,
+                                             VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT}));
+        target.shadows = buffer_of(device, take.shadow_depths);
+    }
     if (desc.motion_format != VK_FORMAT_UNDEFINED) {
         target.motion = image(desc.motion_format, VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT);
         target.reactive = image(desc.reactive_format, VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT);
@@ -130,6 +168,7 @@ ViewFrame frame_of(const Take& take, const Target& target) {
     frame.clip_depth = take.depth == Depth::opengl ? ClipDepth::minus_one_to_one : ClipDepth::zero_to_one;
     frame.sky_irradiance = to_api(take.sky * static_cast<float>(pi));
     frame.surroundings = target.sky.view;
+    frame.sun.shadow_depth = target.shadow.view;
     frame.scene_color = target.scene_color.view;
     frame.scene_depth = {target.scene_depth.view};
     frame.target_color = target.color.view;
@@ -168,11 +207,20 @@ Result<void> record_view(const gpu::Device& device, const SplitCommands& parts, 
     fill(target.color, target.colors, Use::color_target);
     fill(target.scene_depth, target.depths, Use::sampled);
     fill(target.depth, target.depths, Use::depth_target);
-    const VkClearColorValue sky{{take.sky.r, take.sky.g, take.sky.b, 1}};
-    const VkImageSubresourceRange faces{VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 6};
+    if (!take.shadow_depths.empty()) {
+        fill(target.shadow, target.shadows, Use::sampled);
+    }
     gpu::use(device, commands, target.sky, Use::transfer_write);
-    device.vkCmdClearColorImage(commands, target.sky.handle, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, &sky, 1,
-                                &faces);
+    VkDeviceSize offset = 0;
+    for (std::uint32_t level = 0; level < sky_levels; ++level) {
+        const std::uint32_t side = sky_side >> level;
+        const VkBufferImageCopy faces{.bufferOffset = offset,
+                                      .imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, level, 0, 6},
+                                      .imageExtent = {side, side, 1}};
+        device.vkCmdCopyBufferToImage(commands, target.skies.handle, target.sky.handle,
+                                      VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, 1, &faces);
+        offset += sizeof(std::uint64_t) * 6 * side * side;
+    }
     gpu::use(device, commands, target.sky, Use::sampled);
     gpu::use(device, commands, target.positions, Use::transfer_write);
 
@@ -431,6 +479,9 @@ std::vector<Frame> Host::film(const std::vector<Moment>& moments, bool split) {
     }
     succeed(vkDeviceWaitIdle(device.handle));
     must(context_->submit([](VkCommandBuffer) { return Result<void>(); })); // collects validation's messages
+    if (moments.back().take.glass) {
+        draw_glass(*context_, view, moments.back().take, targets.back());
+    }
     std::vector<Frame> frames;
     frames.reserve(moments.size());
     for (std::size_t at = 0; at < moments.size(); ++at) {

@@ -15,6 +15,7 @@
 namespace tarn::test {
 
 inline constexpr double near_m = 0.05;
+inline constexpr int shadow_side = 128;
 
 enum class Depth : std::uint8_t { reversed_infinite, standard, opengl };
 
@@ -42,6 +43,8 @@ struct Take {
     ViewFrame frame{};                         // its camera and images are filled in
     Quality quality = Quality::medium;
     std::function<Opaque(const Ray&)> glass{}; // what the host draws after the water, through the veil
+    std::function<glm::vec3(glm::dvec3 direction)> surroundings{}; // by default `sky` all round
+    std::vector<float> shadow_depths{}; // shadow_side squared, for frame.sun.shadow_from_camera
 
     [[nodiscard]] glm::dmat3 world_from_view() const;
     [[nodiscard]] Ray ray(int column, int row) const;
@@ -96,7 +99,8 @@ public:
         return must(draw_all(world, {take}, time_s))[0];
     }
 
-    /// Draws one view again and again, with as many frames in flight as the renderer allows.
+    /// Draws one view again and again, with as many frames in flight as the renderer allows. Only the last
+    /// frame has its glass drawn.
     std::vector<Frame> film(const std::vector<Moment>& moments, bool split);
 
 private:

@@ -1,0 +1,371 @@
+#include "golden/subjects.hpp"
+
+#include "golden/scenery.hpp"
+
+#include <tarn/bake.hpp>
+#include <tarn/floating.hpp>
+
+#include <algorithm>
+
+namespace tarn::test {
+namespace {
+
+const glm::vec3 red{0.8F, 0.08F, 0.05F};
+const glm::vec3 white{0.9F};
+const glm::vec3 rock{0.04F, 0.035F, 0.03F};
+
+struct Place {
+    Snapshot world;
+    Terrain ground;
+};
+
+Place place_of(const Scene& scene) {
+    const Snapshot world = baked(scene);
+    return {world, carved_ground(scene.terrain, world)};
+}
+
+Scene sea_of(const char* water, double wind_mps, double depth_m, double fetch_m = 30'000) {
+    Scene scene = sea_scene({wind_mps, 250, fetch_m}, depth_m);
+    scene.ocean->water = water;
+    return scene;
+}
+
+World loaded(const Scene& scene) {
+    World world = must(World::open_bytes(must(bake(scene))));
+    must(world.load_all());
+    return world;
+}
+
+/// Three rivers run east, over a cliff of 9 m at x = 50 and one of 4 m at x = 105.
+Scene cliffs_scene() {
+    return {.terrain = terrain_of(128, 1,
+                                  [](double x, double) {
+                                      return 14 - 0.004 * x - 3 * std::clamp(x - 49, 0.0, 3.0) -
+                                             2 * std::clamp(x - 104, 0.0, 2.0);
+                                  }),
+            .wind = {2},
+            .rivers = {{"north", {{4, 48}, {64, 48}, {124, 48}}, {4}, {}, 2},
+                       {"middle", {{4, 64}, {64, 64}, {124, 64}}, {9}, {}, 10},
+                       {"south", {{4, 82}, {64, 82}, {124, 82}}, {6}, {}, 5, true, "peat"}}};
+}
+
+/// A muddy river runs west down rapids, into a clear lake at 10 m. A pond lies south of it.
+Scene valley_scene() {
+    return {
+        .terrain = terrain_of(64, 2, [](double x, double) { return 10.4 + 0.04 * std::max(x - 75, 0.0); }),
+        .wind = {3},
+        .lakes =
+            {{.name = "lake", .shore = {{10, 50}, {40, 24}, {70, 50}, {40, 76}}, .level_m = 10, .depth_m = 3},
+             {.name = "pond",
+              .shore = {{25, 105}, {40, 93}, {55, 105}, {40, 117}},
+              .level_m = 10,
+              .depth_m = 1.5,
+              .water = "pond"}},
+        .rivers = {{.name = "river",
+                    .points = {{126, 44}, {100, 52}, {62, 50}},
+                    .width_m = {8},
+                    .discharge_m3s = 6,
+                    .water = "muddy",
+                    .blend_m = 20}}};
+}
+
+const Place& cliffs() {
+    static const Place place = place_of(cliffs_scene());
+    return place;
+}
+
+const Place& valley() {
+    static const Place place = place_of(valley_scene());
+    return place;
+}
+
+const Place& beach() {
+    static const Place place{baked(beach_scene()), beach_scene().terrain};
+    return place;
+}
+
+Moment at_cliffs(glm::dvec3 eye, glm::dvec3 target) {
+    return {cliffs().world,
+            set_in({.ground = cliffs().ground, .albedo = rock, .to_sun = {0.6, 0.7, 0.3}}, {eye, target}), 3};
+}
+
+Moment in_valley(const Take& take) {
+    return {valley().world, set_in({.ground = valley().ground}, take), 3};
+}
+
+/// Red and white in turn, across the view of a camera at the origin that looks along x.
+std::vector<Box> posts(double x, double width_m, double bottom_m, double top_m) {
+    std::vector<Box> boxes;
+    for (int post = -3; post <= 3; ++post) {
+        const double z = 2.5 * width_m * post;
+        boxes.push_back({{x, bottom_m, z}, {x + width_m, top_m, z + width_m}, post % 2 == 0 ? red : white});
+    }
+    return boxes;
+}
+
+// Light on and in the water.
+
+Moment caustics() {
+    return {baked(sea_of("pool", 3, 1.5, 500)), set_in({level_ground(-1.5)}, {{0, 2, 0}, {1, 0, 0}}), 3};
+}
+
+Moment refraction() {
+    return {baked(sea_of("pool", 3, 1.5, 500)),
+            set_in({.ground = level_ground(-1.5),
+                    .chequer = 0.8F,
+                    .boxes = posts(4, 0.3, -2, 0.6),
+                    .sun = 0,
+                    .sky = 3},
+                   {{0, 2.5, 0}, {3.5, 0, 0.5}}),
+            3};
+}
+
+Moment glitter() {
+    return {baked(sea_of("ocean", 4, 30)),
+            set_in({.to_sun = {1, 0.4, 0}, .sun = 2}, {{0, 4, 0}, {12, 0, 0}, 0, 40}), 3};
+}
+
+Moment shadows() {
+    return {baked(sea_of("glacial", 3, 30, 2000)),
+            set_in({.boxes = posts(12, 1.2, -2, 9),
+                    .to_sun = {1, 0.9, 0.4},
+                    .sun = 8,
+                    .sky = 0.5F,
+                    .shadow_map = true},
+                   {{0, 7, 0}, {7, 0, 0}}),
+            3};
+}
+
+Moment fog() {
+    return {baked(sea_of("ocean", 5, 30)),
+            set_in({.boxes = posts(25, 2, -2, 6), .fog_end_m = 60}, {{0, 4, 0}, {16, 0, 0}}), 3};
+}
+
+Moment whitecaps() {
+    return {baked(sea_of("ocean", 16, 30)), set_in({}, {{34, 7, -21}, {41, 1, -20.5}}), 3};
+}
+
+Moment crests() {
+    Scene scene = sea_of("tropical", 12, 30);
+    scene.ocean->look = WaterLook{.foam = 0};
+    return {baked(scene),
+            set_in({.to_sun = {1, 0.15, 0.8}, .sun = 20, .sky = 0.5F}, {{0, 2.5, 0}, {24, 0, 0}, 0, 10}), 3};
+}
+
+Moment mirrored(double wind_mps, float roughness) {
+    Scene scene = sea_of("peat", wind_mps, 30, 300);
+    scene.ocean->look = WaterLook{.roughness = roughness, .foam = 0};
+    std::vector<Box> bars;
+    bars.reserve(6);
+    for (int bar = 0; bar < 6; ++bar) {
+        bars.push_back(
+            {{40, 1.0 * bar, -9.0 + bar}, {41, 1.0 + bar, 9.0 - bar}, bar % 2 == 0 ? white : 0.1F * red});
+    }
+    return {baked(scene),
+            set_in({.boxes = bars, .to_sun = {-1, 0.4, 0}, .sun = 12}, {{0, 2, 0}, {40, -1.5, 0}, 0, 22}), 3};
+}
+
+Moment lamps() {
+    static const std::array<LocalLight, 3> lights{{{{14, 2, -5}, {8, 4, 1}},
+                                                   {{20, 3, 1}, {2, 6, 12}},
+                                                   {{6, 3, 3}, {60, 60, 60}, 40, {0, -1, 0}, 0.85F}}};
+    Moment moment{baked(sea_of("glacial", 3, 30, 2000)),
+                  set_in({.sun = 0, .sky = 0.03F}, {{0, 3, 0}, {9, 0, 0}}), 3};
+    moment.take.frame.lights = lights;
+    return moment;
+}
+
+Moment rain() {
+    Moment moment{baked(sea_of("peat", 0, 30)),
+                  set_in({.sun = 0, .sky = 8}, {{0, 0.7, 0}, {1.2, 0, 0}, 0, 35}), 3};
+    moment.take.frame.rain = 0.8F;
+    return moment;
+}
+
+// Under water.
+
+Moment shafts() {
+    return {baked(sea_of("tropical", 4, 30)),
+            set_in({.to_sun = {0.5, 1, 0.2}, .sun = 12}, {{0, -4, 0}, {10, -3, 0}}), 3};
+}
+
+Moment in_shallows(const Take& take) {
+    return {baked(sea_of("spring", 4, 3, 2000)),
+            set_in({.ground = level_ground(-3), .chequer = 0.4F, .boxes = posts(6, 0.5, -3, 1.5)}, take), 3};
+}
+
+// Rivers, lakes and shores.
+
+Moment surf(Quality quality = Quality::medium, Tessellation tessellation = Tessellation::automatic) {
+    const std::vector<Box> pier{{{172, -2, 136}, {173, 3, 137}, red}, {{182, -2, 136}, {183, 3, 137}, white}};
+    return {beach().world,
+            set_in({.ground = beach().ground, .boxes = pier}, {.eye = {196, 6, 120},
+                                                               .target = {180, 0, 130},
+                                                               .tessellation = tessellation,
+                                                               .quality = quality}),
+            3};
+}
+
+Moment wet_banks() {
+    return {beach().world, set_in({.ground = beach().ground, .sun = 2}, {{201.5, 3, 123}, {201.5, 0, 126}}),
+            3};
+}
+
+Moment pools() {
+    World world = loaded(valley_scene());
+    const auto add = [&](const char* water, double x, double level_m, Vec2 flow_mps) {
+        const std::array<Xz, 4> outline{{{x, 46}, {x + 5, 46}, {x + 6, 54}, {x, 53}}};
+        must(world.add_pool({.outline = outline,
+                             .level_m = level_m,
+                             .flow_mps = flow_mps,
+                             .water = must(world.add_water(*find_water_type(water)))}));
+    };
+    add("glacial", 33, 11, {});
+    add("peat", 41, 12, {0, 1.5F});
+    return {world.snapshot(), in_valley({{40, 19, 60}, {40, 11, 51}}).take, 3};
+}
+
+Moment hull() {
+    World world = loaded(sea_of("tropical", 7, 30));
+    const Hull boat{must(Solid::box({4, 2, 2})), {{0, 0, 0}}};
+    must(world.set_hulls({&boat, 1}));
+    const std::vector<Box> planks{{{-2, -1, -1}, {2, -0.9, 1}, red},
+                                  {{-2.05, -1, -1}, {-1.9, 1, 1}, white},
+                                  {{1.9, -1, -1}, {2.05, 1, 1}, white},
+                                  {{-2, -1, -1.05}, {2, 1, -0.9}, white},
+                                  {{-2, -1, 0.9}, {2, 1, 1.05}, white}};
+    return {world.snapshot(), set_in({.boxes = planks}, {{1, 4.5, 1.8}, {0, 0, 0}}), 3};
+}
+
+Moment veil() {
+    Moment moment = in_shallows({{0, 2, 0}, {4, -0.5, 0}});
+    moment.world = baked(sea_of("coastal", 4, 3, 2000));
+    moment.take.glass = [](const Ray& ray) { return Opaque{white, 4 / ray.direction.x}; };
+    return moment;
+}
+
+// Stirred water.
+
+Moment calm(glm::dvec3 eye, double time_s) {
+    return {baked(sea_of("tropical", 1, 30, 500)),
+            set_in({.to_sun = {1, 1.2, 1}, .sky = 2}, {eye, {0, 0.3, 0}}), time_s};
+}
+
+auto splashing(std::vector<Splash> splashes) {
+    return [splashes = std::move(splashes)](Host& host, const Moment& moment) {
+        must(host.stir(moment.world, 0, {.splashes = splashes}));
+        must(host.stir(moment.world, moment.time_s, {}));
+    };
+}
+
+void run_a_boat(Host& host, const Moment& moment) {
+    constexpr int steps = 60;
+    Wake boat{.velocity_mps = {0, 3}, .heading = {0, 1}, .length_m = 3, .beam_m = 1.2F, .draught_m = 0.3F};
+    for (int step = 0; step <= steps; ++step) {
+        const double time_s = moment.time_s * step / steps;
+        boat.position.z = 4 + boat.velocity_mps.y * (time_s - moment.time_s);
+        must(host.stir(moment.world, time_s, {.wakes = {&boat, 1}}));
+    }
+}
+
+Moment showing(Moment moment, std::string_view debug_view) {
+    moment.take.frame.debug_view = debug_view;
+    return moment;
+}
+
+Moment from_the_air() {
+    return in_valley({.eye = {66, 200, 62}, .target = {66, 0, 62}, .orthographic_height_m = 76});
+}
+
+Scene dressed(Scene scene, const char* environment_json) {
+    scene.dressing.built_in_rules = true;
+    scene.environment_json = environment_json;
+    return scene;
+}
+
+} // namespace
+
+Host& host_for(const Subject& subject) {
+    static bool started = false;
+    static bool stirred = false;
+    if (!started || (stirred && !subject.stir)) {
+        host().restart({128, 0.15, 1.0 / 30});
+    }
+    started = true;
+    stirred = static_cast<bool>(subject.stir);
+    if (subject.stir) {
+        constexpr double long_after_s = 1000; // the splashes end, and the ripples when the clock goes back
+        must(host().stir(subject.moment().world, long_after_s, {}));
+    }
+    return host();
+}
+
+const std::vector<Subject>& subjects() {
+    static const std::vector<Subject> all{
+        {"caustics", caustics},
+        {"refraction", refraction},
+        {"glitter", glitter},
+        {"shadows", shadows},
+        {"fog", fog},
+        {"whitecaps", whitecaps},
+        {"crests", crests},
+        {"reflections_sharp", [] { return mirrored(0, 1); }},
+        {"reflections_blurred", [] { return mirrored(3, 1); }},
+        {"lamps", lamps},
+        {"rain", rain},
+        {"shafts", shafts},
+        {"snells_window", [] { return in_shallows({{0, -2, 0}, {0.4, 0, 0}, 0, 110}); }},
+        {"under_water", [] { return in_shallows({{0, -1.2, 0}, {6, -1.4, 0}}); }},
+        {"waterline", [] { return in_shallows({{0, 0, 0}, {6, 0, 0}, 10}); }},
+        {"fall_sheet", [] { return at_cliffs({63, 10, 66}, {51, 9.5, 64}); }},
+        {"fall_mist", [] { return at_cliffs({62, 7, 59}, {53, 6.5, 59}); }},
+        {"falls_several", [] { return at_cliffs({78, 12, 65}, {51, 9, 65}); }},
+        {"fall_off_screen", [] { return at_cliffs({54, 7, 60}, {62, 5.5, 66}); }},
+        {"river_foam", [] { return in_valley({{94, 16, 57}, {98, 11, 52}}); }},
+        {"two_waters", [] { return in_valley({{62, 28, 62}, {62, 10, 50}}); }},
+        {"algae", [] { return in_valley({{40, 16, 119}, {40, 10, 111}}); }},
+        {"wet_banks", wet_banks},
+        {"surf", [] { return surf(); }},
+        {"pools", pools},
+        {"hull", hull},
+        {"distant", [] { return in_valley({{66, 500, 1200}, {66, 10, 66}, 0, 3}); }},
+        {"orthographic", from_the_air},
+        {"debug_flow", [] { return showing(from_the_air(), "flow"); }},
+        {"debug_normals", [] { return showing(surf(), "normals"); }},
+        {"debug_foam", [] { return showing(surf(), "foam"); }},
+        {"quality_low", [] { return surf(Quality::low); }},
+        {"quality_high", [] { return surf(Quality::high); }},
+        {"quality_reference", [] { return surf(Quality::reference); }},
+        {"raster", [] { return surf(Quality::medium, Tessellation::raster); }},
+        {"veil", veil, Output::glass},
+        {"motion", whitecaps, Output::motion},
+        {"reactive", [] { return at_cliffs({70, 12, 68}, {51, 8, 64}); }, Output::reactive},
+        {"splash_crown", [] { return calm({-2.6, 1.8, 0}, 0.25); }, Output::color,
+         splashing({{{}, 0, 0.8F, 5}})},
+        {"splashes_overlapping", [] { return calm({-3, 3, 0}, 0.7); }, Output::color,
+         splashing({{{0, 0, -1.4}, 0, 0.7F}, {{0, 0, 1.2}, 0.3, 0.8F}, {{0.9, 0, 0}, 0.5, 0.5F}})},
+        {"spray", [] { return calm({-3, 3.2, 0}, 0.45); }, Output::color, splashing({{{}, 0, 0.6F, 10}})},
+        {"wake", [] { return calm({-5, 5, 0}, 4); }, Output::color, run_a_boat},
+    };
+    return all;
+}
+
+const std::vector<StagedSubject>& staged_subjects() {
+    static const std::vector<StagedSubject> all{
+        {"stage_falls",
+         [] { return dressed(cliffs_scene(), R"({"day_time": 3000})"); },
+         {"", {72, 10, 66}, {51, 9, 64}}},
+        {"stage_lake",
+         [] { return dressed(valley_scene(), R"({"day_time": 8000})"); },
+         {"", {30, 13, 52}, {70, 8, 50}}},
+        {"stage_beach",
+         [] { return dressed(beach_scene(), R"({"day_time": 10000})"); },
+         {"", {200, 4, 120}, {180, 0, 134}}},
+        {"stage_under_water",
+         [] { return dressed(valley_scene(), R"({"day_time": 6000})"); },
+         {"", {45, 8.8, 50}, {60, 9.5, 40}}},
+    };
+    return all;
+}
+
+} // namespace tarn::test
