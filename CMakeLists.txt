@@ -20,7 +20,7 @@ endif()
 
 include(cmake/components.cmake)
 include(cmake/libraries.cmake)
-if("gpu" IN_LIST tarn_chosen)
+if("plan" IN_LIST tarn_chosen)
     include(cmake/shaders.cmake)
 endif()
 

@@ -22,9 +22,9 @@ tarn_component(bake INSTALLED NEEDS world PACKAGES meshoptimizer PC -lmeshoptimi
 tarn_component(io INSTALLED NEEDS bake
     PACKAGES GDAL PNG tinyexr MODULES tomlplusplus=tomlplusplus stb=stb tinygltf=tinygltf draco=draco webp=libwebp
     PC gdal libpng -ltinyexr HEADERS nlohmann_json)
-tarn_component(gpu INSTALLED FOLDER src/executors/vulkan/gpu NEEDS core
-    PACKAGES Vulkan PROGRAMS glslangValidator|glslang spirv-val)
-tarn_component(render INSTALLED NEEDS world gpu)
+tarn_component(plan INSTALLED FOLDER src/render NEEDS world PROGRAMS glslangValidator|glslang spirv-val spirv-opt)
+tarn_component(gpu INSTALLED FOLDER src/executors/vulkan/gpu NEEDS core PACKAGES Vulkan)
+tarn_component(render INSTALLED FOLDER src/executors/vulkan NEEDS plan gpu)
 tarn_component(host FOLDER apps/host NEEDS render)
 tarn_component(stage FOLDER apps/stage NEEDS host io environment_io)
 tarn_component(packs FOLDER src/minecraft/packs NEEDS stage)
@@ -92,7 +92,7 @@ if(NOT tarn_asked AND PROJECT_IS_TOP_LEVEL)
     set(tarn_asked cli)
 elseif(NOT tarn_asked)
     set(tarn_asked world environment)
-    foreach(component environment_io bake io render stage)
+    foreach(component environment_io bake io plan render stage)
         tarn_lacking(lacking ${component})
         if(lacking)
             message(STATUS "tarn::${component} is left out, for lack of ${lacking}")

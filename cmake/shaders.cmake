@@ -1,14 +1,14 @@
-find_package(Vulkan REQUIRED)
 find_program(TARN_GLSLANG NAMES glslangValidator glslang REQUIRED)
 find_program(TARN_SPIRV_VAL spirv-val REQUIRED)
+set(tarn_shader_includes ${tarn_source_roots} ${PROJECT_SOURCE_DIR}/include
+    ${PROJECT_SOURCE_DIR}/src/minecraft/environment/glsl)
+list(TRANSFORM tarn_shader_includes PREPEND -I)
 
 # Compiles and validates shaders. "a/b.frag" becomes the array `b_frag` in the header "spirv/b.frag.h".
 function(tarn_shaders target)
     set(folder ${CMAKE_CURRENT_BINARY_DIR}/generated/spirv)
     file(MAKE_DIRECTORY ${folder})
-    set(flags --quiet --target-env vulkan1.2 -I${PROJECT_SOURCE_DIR}/src -I${PROJECT_SOURCE_DIR}/apps
-        -I${PROJECT_SOURCE_DIR}/include
-        -I${PROJECT_SOURCE_DIR}/src/minecraft/environment/glsl)
+    set(flags --quiet --target-env vulkan1.2 ${tarn_shader_includes})
     foreach(shader ${ARGN})
         get_filename_component(name ${shader} NAME)
         string(MAKE_C_IDENTIFIER ${name} symbol)

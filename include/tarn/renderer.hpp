@@ -2,10 +2,9 @@
 #pragma once
 
 #include <tarn/api.h>
-#include <tarn/blocks.hpp>
 #include <tarn/result.hpp>
 #include <tarn/ripples.hpp>
-#include <tarn/vectors.hpp>
+#include <tarn/view.hpp>
 #include <tarn/world.hpp>
 
 #include <vulkan/vulkan_core.h>
@@ -32,13 +31,7 @@ struct DeviceAllocator {
     std::function<void(const DeviceMemory&)> release{};
 };
 
-/// Tarn needs Vulkan 1.3 with `dynamicRendering` and `synchronization2`. These it can do without.
-struct OptionalFeatures {
-    bool int64_atomics = false;         // shaderInt64 and shaderBufferInt64Atomics, for compute tessellation
-    bool conditional_rendering = false; // VK_EXT_conditional_rendering and its feature, to skip hidden draws
-    bool float16 = false;               // shaderFloat16, for half precision in the lighting
-};
-
+/// Vulkan 1.3, or 1.2 with their KHR extensions, with `dynamicRendering` and `synchronization2` enabled.
 struct HostDevice {
     PFN_vkGetInstanceProcAddr get_instance_proc_addr = nullptr; // the source of every Vulkan call
     VkInstance instance = VK_NULL_HANDLE;
@@ -59,20 +52,6 @@ TARN_API Result<OptionalFeatures> device_requirements(PFN_vkGetInstanceProcAddr 
                                                       VkInstance instance, VkPhysicalDevice physical_device,
                                                       const OptionalFeatures& known = {true, true, false});
 
-inline constexpr std::uint32_t water_texture_side = 256;
-
-enum class TextureLoad : std::uint8_t { done, none, later };
-
-/// Foam and algae of each water type's own, streamed with the tiles. They replace ViewFrame's two textures.
-struct WaterTextures {
-    /// Called in `update` for a water type that a loaded tile has. `foam` and `algae` are RGBA8, hold Tarn's
-    /// own, and mean what ViewFrame's do. `later` is asked again in the next frame, and `none` never.
-    std::function<TextureLoad(std::size_t water, const WaterType& type, std::span<std::uint8_t> foam,
-                              std::span<std::uint8_t> algae)>
-        load{};
-    std::uint32_t slots = 15; // types that have theirs at one time, up to 127; each takes 0.7 MiB
-};
-
 struct RendererDesc {
     HostDevice host{};
     std::uint32_t frames_in_flight = 2;
@@ -83,126 +62,25 @@ struct RendererDesc {
     VkFormat reactive_format = VK_FORMAT_UNDEFINED; // of ViewFrame::target_reactive, such as R8_UNORM
     WaterTextures water_textures{};
     std::function<void(std::string_view message)> warn{}; // told when Tarn does less than it was asked to
+    SplashShape splash_shape{};
+    std::span<const HostShader> host_shaders{};
+    VkDescriptorSetLayout host_bindings_layout = VK_NULL_HANDLE; // of ViewFrame::host_bindings
 };
 
-enum class Tessellation : std::uint8_t { automatic, raster, compute };
-
-/// docs/performance.md says what each leaves out. `reference` skips no work, and is there to measure against.
-enum class Quality : std::uint8_t { low, medium, high, reference };
-
-struct ViewDesc {
-    std::uint32_t width = 0;
-    std::uint32_t height = 0;
-    Tessellation tessellation = Tessellation::automatic;
-    bool timestamps = false;
-    Quality quality = Quality::medium;
-    bool veil = false; // see View::veil
+struct VulkanHandles {
+    using Image = VkImageView;
+    using Buffer = VkBuffer;
+    using Bindings = VkDescriptorSet;
+    using Format = VkFormat;
 };
 
-/// How clip z from ProjMat becomes the value in the host's depth buffers.
-enum class ClipDepth : std::uint8_t {
-    zero_to_one,      // Vulkan's; ProjMat may be standard or reversed, with or without a far plane
-    minus_one_to_one, // OpenGL's and Minecraft's; the buffer holds (z / w + 1) / 2
-};
-
-/// The host's depth before water is drawn. Sampled, in SHADER_READ_ONLY_OPTIMAL.
-struct DepthWithoutWater {
-    VkImageView view = VK_NULL_HANDLE;
-};
-
-/// Another image than DepthWithoutWater. An attachment in DEPTH_STENCIL_ATTACHMENT_OPTIMAL.
-struct DepthWithWater {
-    VkImageView view = VK_NULL_HANDLE;
-};
-
-struct Sun {
-    Vec3 direction{0, 1, 0}; // towards it
-    Vec3 irradiance{};       // on a surface that faces it, in the units of the scene's colour
-    /// Optional, sampled, in SHADER_READ_ONLY_OPTIMAL. A point is lit where its z is at most the stored
-    /// depth.
-    VkImageView shadow_depth = VK_NULL_HANDLE;
-    Mat4 shadow_from_camera{}; // from world position minus the camera's, to (u, v, z)
-};
-
-/// A point light, or a spot light where cone_cosine is above -1.
-struct LocalLight {
-    DVec3 position{};
-    Vec3 intensity{};   // irradiance at 1 m, in the units of the scene's colour
-    float range_m = 40; // it has faded to nothing here
-    Vec3 direction{0, -1, 0};
-    float cone_cosine = -1; // of the angle from its axis to its edge
-};
-
-inline constexpr std::size_t most_local_lights = 256; // in one view
-
-/// The names that ViewFrame::debug_view accepts.
-TARN_API std::span<const std::string_view> debug_views();
-
-/// A view of an image does not say what it is. Whatever a host states here is checked.
-struct ImageFacts {
-    VkFormat format = VK_FORMAT_UNDEFINED;
-    std::uint32_t width = 0;
-    std::uint32_t height = 0;
-    VkImageUsageFlags usage = 0;
-};
-
-struct FrameImageFacts {
-    ImageFacts scene_color{}, scene_depth{}, target_color{}, target_depth{}, target_motion{},
-        target_reactive{};
-};
-
-/// One view's frame. Every image leaves in the layout it came in, and the host's barriers surround the call:
-/// Tarn samples in fragment and compute shaders, and writes the targets as attachments.
-struct ViewFrame {
-    Globals globals{};
-    Projection projection{}; // perspective or orthographic, looking down -z; any jitter included
-    DynamicTransforms transforms{};
-    Fog fog{}; // its colour is linear, in the units of the scene's colour
-    ClipDepth clip_depth = ClipDepth::zero_to_one;
-    bool clip_y_up = true; // clip y = +1 is the images' first row, as with a flipped viewport
-
-    Sun sun{};
-    Vec3 sky_irradiance{}; // on level ground, without the sun
-    /// A cube map of what surrounds the water, without the sun's disc. Mip levels serve rough water.
-    VkImageView surroundings = VK_NULL_HANDLE; // sampled, in SHADER_READ_ONLY_OPTIMAL
-    float pre_exposure = 1; // the factor in scene_color and target_color, and not in the light or fog above
-
-    VkImageView scene_color =
-        VK_NULL_HANDLE; // the opaque frame, linear; sampled, in SHADER_READ_ONLY_OPTIMAL
-    DepthWithoutWater scene_depth{};
-    /// Another image than scene_color, in COLOR_ATTACHMENT_OPTIMAL. It holds the same
-    /// picture on entry; pixels that water does not change are left alone.
-    VkImageView target_color = VK_NULL_HANDLE;
-    DepthWithWater target_depth{}; // likewise; null when RendererDesc::depth_format is UNDEFINED
-
-    /// Optional, TRANSFER_DST: receives four floats a pixel, the surface's position minus the camera's and
-    /// then the still depth in metres, which is 0 or less where no water shows.
-    VkBuffer surface_positions = VK_NULL_HANDLE;
-
-    std::span<const LocalLight> lights{};
-    /// Optional, sampled, in SHADER_READ_ONLY_OPTIMAL, with mip levels. Each repeats, in place of Tarn's own:
-    /// foam's red channel says where it gathers first, and algae has a colour and that in its alpha.
-    VkImageView foam_texture = VK_NULL_HANDLE;
-    VkImageView algae_texture = VK_NULL_HANDLE;
-
-    float rain = 0; // from 0 to 1: how many rings it makes
-    bool screen_reflections = true;
-    bool reflection_filter = true;
-    bool culling = true;
-    bool water_volume = true; // false leaves what is seen under water to the Fog block
-    bool wet_banks = true;    // darkens the host's ground where water has just been
-    std::string_view
-        debug_view{}; // one of debug_views(), written over the whole target in values from 0 to 1
-
-    /// Given exactly when RendererDesc has their formats, in COLOR_ATTACHMENT_OPTIMAL. Where water shows,
-    /// motion becomes the pixels from here to where that water was in the view's frame before: right and
-    /// down, without jitter. The share that foam, falls and spray cover is blended over the reactive mask.
-    VkImageView target_motion = VK_NULL_HANDLE;
-    VkImageView target_reactive = VK_NULL_HANDLE;
-    Vec2 jitter_pixels{};       // how far the jitter in ProjMat moves the picture, right and down
-    bool reset_history = false; // after a cut: this frame has no motion
-    FrameImageFacts facts{};
-};
+// view.hpp has their members.
+using DepthWithoutWater = BasicDepthWithoutWater<VulkanHandles>;
+using DepthWithWater = BasicDepthWithWater<VulkanHandles>;
+using Sun = BasicSun<VulkanHandles>;
+using ImageFacts = BasicImageFacts<VulkanHandles>;
+using FrameImageFacts = BasicFrameImageFacts<VulkanHandles>;
+using ViewFrame = BasicViewFrame<VulkanHandles>;
 
 /// A frame in three command buffers, all open and outside any render pass. Submit them in this order, each
 /// waiting for a semaphore of the one before at ALL_COMMANDS. The host's own work overlaps `compute`.
@@ -227,8 +105,8 @@ public:
 
     [[nodiscard]] TARN_API Tessellation tessellation() const;
 
-    /// Each pass's time in the frame drawn last. Empty without ViewDesc::timestamps or while the GPU is at
-    /// it.
+    /// Each pass's time in the view's newest frame that the GPU has finished. Empty until there is one, and
+    /// without ViewDesc::timestamps.
     [[nodiscard]] TARN_API std::span<const PassTime> pass_times();
 
     /// How many clusters of the still surface the frame drawn last did not cull. Ask once the GPU is done

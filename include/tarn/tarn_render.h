@@ -57,6 +57,12 @@ typedef struct TarnRippleDesc {
 enum { TARN_WATER_TEXTURE_SIDE = 256 };
 enum { TARN_TEXTURE_DONE, TARN_TEXTURE_NONE, TARN_TEXTURE_LATER };
 
+typedef struct TarnHostShader {
+    const char* name;
+    const uint32_t* spirv;
+    size_t word_count;
+} TarnHostShader;
+
 typedef struct TarnRendererDesc {
     uint32_t struct_size;
     const TarnHostDevice* host;
@@ -68,6 +74,12 @@ typedef struct TarnRendererDesc {
     uint32_t water_texture_slots;
     void (*warn)(void* user, const char* message); // may be null
     void* user;
+    uint32_t splash_shape_side;
+    const TarnVec2* splash_shape_texels;
+    size_t splash_shape_texel_count;
+    const TarnHostShader* host_shaders;
+    size_t host_shader_count;
+    VkDescriptorSetLayout host_bindings_layout;
 } TarnRendererDesc;
 TARN_API void tarn_init_renderer_desc(TarnRendererDesc* desc, size_t size);
 
@@ -202,6 +214,12 @@ typedef struct TarnViewFrame {
     float rain;
     bool screen_reflections, reflection_filter, culling, water_volume, wet_banks;
     const char* debug_view; // null, or a name from tarn_debug_view
+
+    uint32_t render_width, render_height;
+    bool orthographic_looks_down_plus_z;
+    const TarnVec3* ambient_harmonics; // null, or 9
+    VkImageView ambient_image;
+    VkDescriptorSet host_bindings;
 } TarnViewFrame;
 TARN_API void tarn_init_view_frame(TarnViewFrame* frame, size_t size);
 

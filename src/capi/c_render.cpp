@@ -34,9 +34,9 @@ TARN_COPIED(OptionalFeatures, 3);
 TARN_COPIED(DeviceAllocator, 2);
 TARN_COPIED(HostDevice, 11);
 TARN_COPIED(WaterTextures, 2);
-TARN_COPIED(RendererDesc, 9);
+TARN_COPIED(RendererDesc, 12);
 TARN_COPIED(ViewDesc, 6);
-TARN_COPIED(ViewFrame, 30);
+TARN_COPIED(ViewFrame, 36);
 TARN_COPIED(Stirring, 4);
 TARN_COPIED(PassTime, 2);
 
@@ -95,7 +95,8 @@ void copy_host(auto& to, const auto& from) {
 }
 
 void copy_renderer(auto& to, const auto& from) {
-    TARN_COPY(frames_in_flight, color_format, depth_format, motion_format, reactive_format, ripples);
+    TARN_COPY(frames_in_flight, color_format, depth_format, motion_format, reactive_format, ripples,
+              host_bindings_layout);
 }
 
 void copy_view(auto& to, const auto& from) {
@@ -107,6 +108,7 @@ void copy_frame(auto& to, const auto& from) {
     TARN_COPY(sun, sky_irradiance, pre_exposure, surroundings, scene_color, target_color, target_motion,
               target_reactive, surface_positions, foam_texture, algae_texture, facts);
     TARN_COPY(rain, screen_reflections, reflection_filter, culling, water_volume, wet_banks);
+    TARN_COPY(render_width, render_height, orthographic_looks_down_plus_z, ambient_image, host_bindings);
 }
 
 HostDevice host_of(const TarnHostDevice* given) {
@@ -128,10 +130,18 @@ HostDevice host_of(const TarnHostDevice* given) {
     return to;
 }
 
-RendererDesc renderer_desc_of(const TarnRendererDesc* given) {
+/// The result points into `shaders`.
+RendererDesc renderer_desc_of(const TarnRendererDesc* given, std::vector<HostShader>& shaders) {
     const TarnRendererDesc from = read_sized(given, tarn_init_renderer_desc, "desc");
     RendererDesc to{.host = host_of(from.host), .water_textures = {.slots = from.water_texture_slots}};
     copy_renderer(to, from);
+    to.splash_shape = {from.splash_shape_side, span_of(from.splash_shape_texels,
+                                                       from.splash_shape_texel_count, "splash_shape_texels")};
+    for (const TarnHostShader& shader : span_of(from.host_shaders, from.host_shader_count, "host_shaders")) {
+        shaders.push_back({&required(shader.name, "host_shaders.name"),
+                           span_of(shader.spirv, shader.word_count, "host_shaders.spirv")});
+    }
+    to.host_shaders = shaders;
     if (from.load_water_textures != nullptr) {
         to.water_textures.load = [from](std::size_t water, const WaterType& type, auto foam, auto algae) {
             const auto answer =
@@ -157,7 +167,9 @@ ViewFrame frame_of(const TarnViewFrame* given) {
     ViewFrame to{.scene_depth = {from.scene_depth},
                  .target_depth = {from.target_depth},
                  .lights = span_of(from.lights, from.light_count, "lights"),
-                 .debug_view = from.debug_view != nullptr ? from.debug_view : ""};
+                 .debug_view = from.debug_view != nullptr ? from.debug_view : "",
+                 .ambient_harmonics = span_of(
+                     from.ambient_harmonics, from.ambient_harmonics != nullptr ? 9 : 0, "ambient_harmonics")};
     copy_frame(to, from);
     return to;
 }
@@ -208,7 +220,8 @@ void tarn_init_renderer_desc(TarnRendererDesc* desc, size_t size) {
 TarnStatus tarn_renderer_create(const TarnRendererDesc* desc, TarnRenderer** renderer, TarnError* error) {
     return guarded(error, [&] {
         TarnRenderer*& made = cleared(renderer, "renderer");
-        made = new TarnRenderer{rendered(Renderer::create(renderer_desc_of(desc)))};
+        std::vector<HostShader> shaders;
+        made = new TarnRenderer{rendered(Renderer::create(renderer_desc_of(desc, shaders)))};
     });
 }
 

@@ -28,6 +28,7 @@ struct Ledger {
     long alive = 0;
     long without_callbacks = 0;
     bool has_int64 = true;
+    std::uint32_t storage_buffers = 8; // in one shader
     bool keeps_commands = false;
     std::vector<Barrier> barriers{};
     std::map<VkCommandBuffer, int> draws{}, dispatches{};
@@ -80,6 +81,10 @@ inline PFN_vkVoidFunction describing(std::string_view name) {
             *out = {.apiVersion = VK_API_VERSION_1_3,
                     .limits = {.maxImageDimension2D = 4096,
                                .maxStorageBufferRange = 1U << 27,
+                               .maxPerStageDescriptorUniformBuffers = 12,
+                               .maxPerStageDescriptorStorageBuffers = ledger.storage_buffers,
+                               .maxPerStageDescriptorSampledImages = 16,
+                               .maxPerStageDescriptorStorageImages = 4,
                                .timestampComputeAndGraphics = VK_TRUE}};
         });
     }
@@ -157,6 +162,9 @@ inline PFN_vkVoidFunction address_of(void* /*owner*/, const char* text) {
         return erased([](VkCommandBuffer commands) {
             return ledger.keeps_commands ? ++ledger.dispatches[commands] : 0;
         });
+    }
+    if (name == "vkGetEventStatus") {
+        return erased([] { return VK_EVENT_SET; });
     }
     if (name.starts_with("vkBind") || name == "vkAllocateDescriptorSets" || name == "vkGetQueryPoolResults") {
         return erased(attempt);

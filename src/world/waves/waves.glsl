@@ -162,10 +162,6 @@ WaveSum add_wave(WaveSum sum, Wave wave, SeaState sea, real x, real z, real weig
     if (any_above_zero(height)) {
         WavePhase phase = wave_phase(wave, sea.place.lead_s, x, z);
         Planar angle = turned(phase.turns);
-#ifdef TARN_NEARBY_SLOPES
-        Planar gradient = phase_gradient(wave, phase.bending);
-        add_nearby_slopes(height, wave.length_m, phase.turns, angle.z, gradient.x, gradient.z);
-#endif
         sum = add_orbit(sum, wave, height, phase.bending, angle);
     }
     return sum;

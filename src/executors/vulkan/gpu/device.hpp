@@ -25,7 +25,8 @@
     X(vkDestroyBuffer) X(vkDestroyDescriptorPool) X(vkDestroyDescriptorSetLayout) X(vkDestroyImage) \
     X(vkDestroyImageView) X(vkDestroyPipeline) X(vkDestroyPipelineLayout) X(vkDestroyQueryPool) \
     X(vkDestroySampler) X(vkDestroyShaderModule) X(vkFreeMemory) X(vkGetBufferMemoryRequirements) \
-    X(vkGetImageMemoryRequirements) X(vkGetQueryPoolResults) X(vkMapMemory) X(vkUpdateDescriptorSets)
+    X(vkGetImageMemoryRequirements) X(vkGetQueryPoolResults) X(vkMapMemory) X(vkUpdateDescriptorSets) \
+    X(vkCreateEvent) X(vkDestroyEvent) X(vkCmdSetEvent) X(vkResetEvent) X(vkGetEventStatus)
 // clang-format on
 
 #define TARN_VULKAN_LOAD(get_address, owner, name) reinterpret_cast<PFN_##name>(get_address(owner, #name))

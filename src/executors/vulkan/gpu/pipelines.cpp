@@ -187,10 +187,11 @@ Result<Pipeline> create_graphics(const Device& device, const Layout& layout, con
         .depthTestEnable = has_depth,
         .depthWriteEnable = has_depth,
         .depthCompareOp = desc.depth_test};
+    const VkBlendOp operation = desc.keeps_highest ? VK_BLEND_OP_MAX : VK_BLEND_OP_ADD;
     const std::vector<VkPipelineColorBlendAttachmentState> targets(
-        desc.colors.size(),
-        {desc.blends ? VK_TRUE : VK_FALSE, VK_BLEND_FACTOR_ONE, VK_BLEND_FACTOR_ONE_MINUS_SRC_ALPHA,
-         VK_BLEND_OP_ADD, VK_BLEND_FACTOR_ZERO, VK_BLEND_FACTOR_ONE, VK_BLEND_OP_ADD, 0xF});
+        desc.colors.size(), {desc.blends || desc.keeps_highest ? VK_TRUE : VK_FALSE, VK_BLEND_FACTOR_ONE,
+                             VK_BLEND_FACTOR_ONE_MINUS_SRC_ALPHA, operation, VK_BLEND_FACTOR_ZERO,
+                             VK_BLEND_FACTOR_ONE, operation, 0xF});
     const VkPipelineColorBlendStateCreateInfo blend{
         .sType = VK_STRUCTURE_TYPE_PIPELINE_COLOR_BLEND_STATE_CREATE_INFO,
         .attachmentCount = count_of(targets),

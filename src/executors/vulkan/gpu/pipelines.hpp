@@ -52,6 +52,7 @@ struct GraphicsDesc {
     std::uint32_t vertex_bytes = 0; // the stride of binding 0
     std::vector<VkVertexInputAttributeDescription> attributes{};
     bool blends = false; // colour premultiplied by its alpha, over the target
+    bool keeps_highest = false;
 };
 
 Result<Pipeline> create_graphics(const Device& device, const Layout& layout, const GraphicsDesc& desc,

@@ -17,11 +17,10 @@ struct Access {
     bool writes = false;
 };
 
-Access access_of(const Device& device, Use use) {
+Access access_of(Use use) {
     constexpr VkPipelineStageFlags2 shaders = VK_PIPELINE_STAGE_2_VERTEX_SHADER_BIT |
                                               VK_PIPELINE_STAGE_2_FRAGMENT_SHADER_BIT |
                                               VK_PIPELINE_STAGE_2_COMPUTE_SHADER_BIT;
-    const bool conditional = device.host.enabled.conditional_rendering;
     switch (use) {
     case Use::none:
         break;
@@ -38,17 +37,10 @@ Access access_of(const Device& device, Use use) {
     case Use::storage_write:
         return {VK_PIPELINE_STAGE_2_COMPUTE_SHADER_BIT,
                 VK_ACCESS_2_SHADER_READ_BIT | VK_ACCESS_2_SHADER_WRITE_BIT, VK_IMAGE_LAYOUT_GENERAL, true};
-    case Use::arguments_write:
-        return {VK_PIPELINE_STAGE_2_COMPUTE_SHADER_BIT | VK_PIPELINE_STAGE_2_DRAW_INDIRECT_BIT,
-                VK_ACCESS_2_SHADER_READ_BIT | VK_ACCESS_2_SHADER_WRITE_BIT |
-                    VK_ACCESS_2_INDIRECT_COMMAND_READ_BIT,
-                VK_IMAGE_LAYOUT_GENERAL, true};
     case Use::geometry:
-        return {shaders | VK_PIPELINE_STAGE_2_VERTEX_INPUT_BIT | VK_PIPELINE_STAGE_2_DRAW_INDIRECT_BIT |
-                    (conditional ? VK_PIPELINE_STAGE_2_CONDITIONAL_RENDERING_BIT_EXT : 0),
+        return {shaders | VK_PIPELINE_STAGE_2_VERTEX_INPUT_BIT | VK_PIPELINE_STAGE_2_DRAW_INDIRECT_BIT,
                 VK_ACCESS_2_SHADER_READ_BIT | VK_ACCESS_2_VERTEX_ATTRIBUTE_READ_BIT |
-                    VK_ACCESS_2_INDEX_READ_BIT | VK_ACCESS_2_INDIRECT_COMMAND_READ_BIT |
-                    (conditional ? VK_ACCESS_2_CONDITIONAL_RENDERING_READ_BIT_EXT : 0)};
+                    VK_ACCESS_2_INDEX_READ_BIT | VK_ACCESS_2_INDIRECT_COMMAND_READ_BIT};
     case Use::color_target:
         return {VK_PIPELINE_STAGE_2_COLOR_ATTACHMENT_OUTPUT_BIT,
                 VK_ACCESS_2_COLOR_ATTACHMENT_READ_BIT | VK_ACCESS_2_COLOR_ATTACHMENT_WRITE_BIT,
@@ -78,23 +70,8 @@ std::uint32_t layers_of(const ImageDesc& desc) {
     return desc.cube ? 6 : std::max(desc.layers, 1U);
 }
 
-VkImageSubresourceRange whole(const Image& image) {
-    return {image.aspect(), 0, image.desc.levels, 0, layers_of(image.desc)};
-}
-
-Access access_on(Queue queue, const Device& device, Use use) {
-    Access access = access_of(device, use);
-    if (queue == Queue::compute) {
-        access.stages &= VK_PIPELINE_STAGE_2_COMPUTE_SHADER_BIT | VK_PIPELINE_STAGE_2_DRAW_INDIRECT_BIT |
-                         VK_PIPELINE_STAGE_2_TRANSFER_BIT;
-    }
-    return access;
-}
-
 struct Barrier {
     Access before, after;
-    std::uint32_t from_family = VK_QUEUE_FAMILY_IGNORED;
-    std::uint32_t to_family = VK_QUEUE_FAMILY_IGNORED;
 };
 
 void record(const Device& device, VkCommandBuffer commands, const Buffer& buffer, const Barrier& between) {
@@ -103,8 +80,8 @@ void record(const Device& device, VkCommandBuffer commands, const Buffer& buffer
                                          .srcAccessMask = between.before.access,
                                          .dstStageMask = between.after.stages,
                                          .dstAccessMask = between.after.access,
-                                         .srcQueueFamilyIndex = between.from_family,
-                                         .dstQueueFamilyIndex = between.to_family,
+                                         .srcQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
+                                         .dstQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
                                          .buffer = buffer.handle,
                                          .size = VK_WHOLE_SIZE};
     const VkDependencyInfo info{.sType = VK_STRUCTURE_TYPE_DEPENDENCY_INFO,
@@ -121,34 +98,14 @@ void record(const Device& device, VkCommandBuffer commands, const Image& image, 
                                         .dstAccessMask = between.after.access,
                                         .oldLayout = between.before.layout,
                                         .newLayout = between.after.layout,
-                                        .srcQueueFamilyIndex = between.from_family,
-                                        .dstQueueFamilyIndex = between.to_family,
+                                        .srcQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
+                                        .dstQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
                                         .image = image.handle,
-                                        .subresourceRange = whole(image)};
+                                        .subresourceRange = image.whole()};
     const VkDependencyInfo info{.sType = VK_STRUCTURE_TYPE_DEPENDENCY_INFO,
                                 .imageMemoryBarrierCount = 1,
                                 .pImageMemoryBarriers = &barrier};
     device.vkCmdPipelineBarrier2(commands, &info);
-}
-
-/// Between families this is a release and an acquire with the same layouts. Within one the semaphore is
-/// enough, once the layout has changed.
-template <class Resource>
-void cross(const Device& device, const Crossing& crossing, Resource& resource, Use next) {
-    const bool outward = crossing.destination == Queue::compute;
-    const Queue source = outward ? Queue::graphics : Queue::compute;
-    if (!device.has_two_families()) {
-        use(device, crossing.from, resource, next, source);
-        return;
-    }
-    const Access before = access_on(source, device, std::exchange(resource.last_use, next));
-    const Access after = access_on(crossing.destination, device, next);
-    const std::uint32_t from = outward ? device.host.graphics_family : device.host.compute_family;
-    const std::uint32_t to = outward ? device.host.compute_family : device.host.graphics_family;
-    constexpr VkPipelineStageFlags2 semaphore = VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT;
-    record(device, crossing.from, resource,
-           {before, {.stages = semaphore, .layout = after.layout}, from, to});
-    record(device, crossing.to, resource, {{.stages = semaphore, .layout = before.layout}, after, from, to});
 }
 
 VkMemoryPropertyFlags properties_of(const Device& device, const VkMemoryRequirements& needs, Memory where) {
@@ -200,8 +157,8 @@ Allocation::~Allocation() {
     }
 }
 
-Result<Buffer> Buffer::create(const Device& device, VkDeviceSize size, VkBufferUsageFlags usage, Memory where,
-                              Queues queues) {
+Result<Buffer> Buffer::create_unbound(const Device& device, VkDeviceSize size, VkBufferUsageFlags usage,
+                                      Queues queues) {
     Buffer buffer;
     buffer.size = std::max<VkDeviceSize>(size, 16);
     VkBufferCreateInfo info{.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
@@ -211,16 +168,30 @@ Result<Buffer> Buffer::create(const Device& device, VkDeviceSize size, VkBufferU
     std::array<std::uint32_t, 2> families{};
     share(device, queues, families, info);
     TARN_ASSIGN(buffer.handle, make(device, device.vkCreateBuffer, device.vkDestroyBuffer, info, "a buffer"));
-    VkMemoryRequirements needs{};
-    device.vkGetBufferMemoryRequirements(device.handle, buffer.handle, &needs);
-    TARN_ASSIGN(const DeviceMemory memory, device.allocate(needs, properties_of(device, needs, where)));
-    buffer.memory = Allocation(device, memory, needs.size);
-    TARN_TRY(check(device.vkBindBufferMemory(device.handle, buffer.handle, memory.memory, memory.offset),
-                   "a buffer's memory"));
     return buffer;
 }
 
-Result<Image> Image::create(const Device& device, const ImageDesc& desc) {
+VkMemoryRequirements Buffer::needs(const Device& device) const {
+    VkMemoryRequirements found{};
+    device.vkGetBufferMemoryRequirements(device.handle, handle, &found);
+    return found;
+}
+
+Result<void> Buffer::bind(const Device& device, VkDeviceMemory to, VkDeviceSize offset) const {
+    return check(device.vkBindBufferMemory(device.handle, handle, to, offset), "a buffer's memory");
+}
+
+Result<Buffer> Buffer::create(const Device& device, VkDeviceSize size, VkBufferUsageFlags usage, Memory where,
+                              Queues queues) {
+    TARN_ASSIGN(Buffer buffer, create_unbound(device, size, usage, queues));
+    const VkMemoryRequirements needs = buffer.needs(device);
+    TARN_ASSIGN(const DeviceMemory memory, device.allocate(needs, properties_of(device, needs, where)));
+    buffer.memory = Allocation(device, memory, needs.size);
+    TARN_TRY(buffer.bind(device, memory.memory, memory.offset));
+    return buffer;
+}
+
+Result<Image> Image::create_unbound(const Device& device, const ImageDesc& desc) {
     const std::uint32_t most = device.properties.limits.maxImageDimension2D;
     if (desc.width > most || desc.height > most) {
         return Error{fmt::format("an image of {}x{} is past this device's limit of {} a side", desc.width,
@@ -240,18 +211,35 @@ Result<Image> Image::create(const Device& device, const ImageDesc& desc) {
     std::array<std::uint32_t, 2> families{};
     share(device, desc.queues, families, info);
     TARN_ASSIGN(image.handle, make(device, device.vkCreateImage, device.vkDestroyImage, info, "an image"));
-    VkMemoryRequirements needs{};
-    device.vkGetImageMemoryRequirements(device.handle, image.handle, &needs);
+    return image;
+}
+
+VkMemoryRequirements Image::needs(const Device& device) const {
+    VkMemoryRequirements found{};
+    device.vkGetImageMemoryRequirements(device.handle, handle, &found);
+    return found;
+}
+
+Result<void> Image::bind(const Device& device, VkDeviceMemory to, VkDeviceSize offset) {
+    TARN_TRY(check(device.vkBindImageMemory(device.handle, handle, to, offset), "an image's memory"));
+    const VkImageViewType type = desc.cube         ? VK_IMAGE_VIEW_TYPE_CUBE
+                                 : desc.layers > 0 ? VK_IMAGE_VIEW_TYPE_2D_ARRAY
+                                                   : VK_IMAGE_VIEW_TYPE_2D;
+    TARN_ASSIGN(view, create_view(device, *this, type, whole()));
+    return {};
+}
+
+Result<Image> Image::create(const Device& device, const ImageDesc& desc) {
+    TARN_ASSIGN(Image image, create_unbound(device, desc));
+    const VkMemoryRequirements needs = image.needs(device);
     TARN_ASSIGN(const DeviceMemory memory, device.allocate(needs, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT));
     image.memory = Allocation(device, memory, needs.size);
-    TARN_TRY(check(device.vkBindImageMemory(device.handle, image.handle, memory.memory, memory.offset),
-                   "an image's memory"));
-    TARN_ASSIGN(image.view, create_view(device, image,
-                                        desc.cube         ? VK_IMAGE_VIEW_TYPE_CUBE
-                                        : desc.layers > 0 ? VK_IMAGE_VIEW_TYPE_2D_ARRAY
-                                                          : VK_IMAGE_VIEW_TYPE_2D,
-                                        whole(image)));
+    TARN_TRY(image.bind(device, memory.memory, memory.offset));
     return image;
+}
+
+VkImageSubresourceRange Image::whole() const {
+    return {aspect(), 0, desc.levels, 0, layers_of(desc)};
 }
 
 VkImageAspectFlags Image::aspect() const {
@@ -264,28 +252,20 @@ Result<Owned<VkImageView>> Image::face_view(const Device& device, std::uint32_t 
     return create_view(device, *this, VK_IMAGE_VIEW_TYPE_2D, {aspect(), level, 1, face, 1});
 }
 
-void use(const Device& device, VkCommandBuffer commands, Buffer& buffer, Use next, Queue queue) {
+void use(const Device& device, VkCommandBuffer commands, Buffer& buffer, Use next) {
     const Use last = std::exchange(buffer.last_use, next);
-    const Access after = access_on(queue, device, next);
+    const Access after = access_of(next);
     if (last != Use::none && (last != next || after.writes)) {
-        record(device, commands, buffer, {access_on(queue, device, last), after});
+        record(device, commands, buffer, {access_of(last), after});
     }
 }
 
-void use(const Device& device, VkCommandBuffer commands, Image& image, Use next, Queue queue) {
+void use(const Device& device, VkCommandBuffer commands, Image& image, Use next) {
     const Use last = std::exchange(image.last_use, next);
-    const Access after = access_on(queue, device, next);
+    const Access after = access_of(next);
     if (last != next || after.writes) {
-        record(device, commands, image, {access_on(queue, device, last), after});
+        record(device, commands, image, {access_of(last), after});
     }
-}
-
-void hand_over(const Device& device, const Crossing& crossing, Buffer& buffer, Use next) {
-    cross(device, crossing, buffer, next);
-}
-
-void hand_over(const Device& device, const Crossing& crossing, Image& image, Use next) {
-    cross(device, crossing, image, next);
 }
 
 Result<Owned<VkSampler>> create_sampler(const Device& device, VkFilter filter, VkSamplerAddressMode edges) {

@@ -11,11 +11,10 @@ enum class Use : std::uint8_t {
     none,
     transfer_read,
     transfer_write,
-    sampled,         // in any shader
-    storage_read,    // in any shader; also a uniform buffer
-    storage_write,   // read and written in a compute shader
-    arguments_write, // as storage_write, and read as that dispatch's indirect arguments
-    geometry,        // vertices, indices or indirect arguments, and read in any shader
+    sampled,       // in any shader
+    storage_read,  // in any shader; also a uniform buffer
+    storage_write, // read and written in a compute shader
+    geometry,      // vertices, indices or indirect arguments, and read in any shader
     color_target,
     depth_target,
     host_read,
@@ -48,6 +47,12 @@ struct Buffer {
     static Result<Buffer> create(const Device& device, VkDeviceSize size, VkBufferUsageFlags usage,
                                  Memory where, Queues queues = Queues::one);
 
+    /// In two steps, for memory that it shares.
+    static Result<Buffer> create_unbound(const Device& device, VkDeviceSize size, VkBufferUsageFlags usage,
+                                         Queues queues);
+    [[nodiscard]] VkMemoryRequirements needs(const Device& device) const;
+    Result<void> bind(const Device& device, VkDeviceMemory to, VkDeviceSize offset) const;
+
     [[nodiscard]] std::byte* bytes() const { return static_cast<std::byte*>(memory->mapped); }
 
     Allocation memory;
@@ -70,6 +75,12 @@ struct ImageDesc {
 struct Image {
     static Result<Image> create(const Device& device, const ImageDesc& desc);
 
+    /// In two steps, for memory that it shares.
+    static Result<Image> create_unbound(const Device& device, const ImageDesc& desc);
+    [[nodiscard]] VkMemoryRequirements needs(const Device& device) const;
+    Result<void> bind(const Device& device, VkDeviceMemory to, VkDeviceSize offset);
+
+    [[nodiscard]] VkImageSubresourceRange whole() const;
     [[nodiscard]] VkImageAspectFlags aspect() const;
 
     /// A 2D view of one level of one face, to draw into.
@@ -83,24 +94,9 @@ struct Image {
     Use last_use = Use::none;
 };
 
-enum class Queue : std::uint8_t { graphics, compute };
-
 /// Records the barrier between a resource's last use and `next`, if it needs one.
-void use(const Device& device, VkCommandBuffer commands, Buffer& buffer, Use next,
-         Queue queue = Queue::graphics);
-void use(const Device& device, VkCommandBuffer commands, Image& image, Use next,
-         Queue queue = Queue::graphics);
-
-/// The end of one queue's commands and the start of the other's, with a semaphore between them.
-struct Crossing {
-    VkCommandBuffer from = VK_NULL_HANDLE;
-    VkCommandBuffer to = VK_NULL_HANDLE;
-    Queue destination = Queue::compute;
-};
-
-/// As `use`, for a resource whose next use is on the other queue.
-void hand_over(const Device& device, const Crossing& crossing, Buffer& buffer, Use next);
-void hand_over(const Device& device, const Crossing& crossing, Image& image, Use next);
+void use(const Device& device, VkCommandBuffer commands, Buffer& buffer, Use next);
+void use(const Device& device, VkCommandBuffer commands, Image& image, Use next);
 
 /// It reaches every mip level.
 Result<Owned<VkSampler>> create_sampler(const Device& device, VkFilter filter,

@@ -1,0 +1,67 @@
+// The passes of a view, in order.
+#include "render/view/frame.hpp"
+
+#include "render/passes/banks/banks.hpp"
+#include "render/passes/classify/classify.hpp"
+#include "render/passes/composite/composite.hpp"
+#include "render/passes/displacement/displacement.hpp"
+#include "render/passes/falls/falls.hpp"
+#include "render/passes/hulls/hulls.hpp"
+#include "render/passes/lighting/lighting.hpp"
+#include "render/passes/lights/lights.hpp"
+#include "render/passes/materials/materials.hpp"
+#include "render/passes/motion/motion.hpp"
+#include "render/passes/normals/normals.hpp"
+#include "render/passes/occlusion/occlusion.hpp"
+#include "render/passes/readback/readback.hpp"
+#include "render/passes/reflections/reflections.hpp"
+#include "render/passes/splashes/splashes.hpp"
+#include "render/passes/spray/spray.hpp"
+#include "render/passes/still/still.hpp"
+#include "render/passes/tessellation/tessellation.hpp"
+#include "render/passes/tiles/tiles.hpp"
+#include "render/passes/veil/veil.hpp"
+#include "render/passes/visibility/visibility.hpp"
+
+namespace tarn {
+
+std::span<const std::string_view> debug_views() {
+    static constexpr auto names = std::to_array<std::string_view>(
+        {"pyramid", "position", "lights", "medium", "displacement", "tiles", "sectors", "flow", "depth",
+         "shore", "material", "normals", "smoothness", "foam", "reflections"});
+    return names;
+}
+
+void render::add_passes(const Frame& frame) {
+    share_uniforms(frame.steps, frame.buffer("uniforms", sizeof(Uniforms)), frame.uniforms);
+
+    // From the world to the nearest water at each pixel.
+    const Ref materials = add_materials(frame);
+    const Visibility visibility = add_visibility(frame);
+    const Ref samples_passed = add_occlusion(frame, visibility);
+    const Planes planes = add_position(frame, visibility, samples_passed);
+    const Hits hits = add_distant(frame, visibility, samples_passed);
+    const Splashes splashes = add_splashes(frame, materials, planes, hits);
+    const Grid grid = add_displacement(frame, materials, planes, splashes);
+    add_tessellation(frame, add_tiles(frame, grid), hits);
+    const Ref hull_counts = add_hulls(frame, hits);
+
+    // From there to the host's colour.
+    const ScreenTiles tiles = add_classify(frame, hits, visibility.depth);
+    const Surface surface =
+        add_normals(frame, materials, hits, visibility.depth, hull_counts, splashes, tiles);
+    const Lights lights = add_lights(frame);
+    frame.steps.end_compute_part();
+    const Ref mirror = add_reflections(frame, surface);
+    add_veil(frame, surface, lights, mirror);
+    add_composite(frame, surface, add_lighting(frame, surface, lights, mirror));
+    add_banks(frame, surface, hull_counts);
+    const Falls falls = add_falls(frame, surface);
+    add_spray(frame, surface, splashes);
+
+    // What else the host has asked for.
+    add_motion(frame, surface, falls, splashes);
+    add_readback(frame, surface, visibility, samples_passed);
+}
+
+} // namespace tarn

@@ -1,0 +1,64 @@
+#version 460
+#extension GL_GOOGLE_include_directive : require
+// Lays each vertex of the grid on its plane, and moves it by the waves.
+#define GRID_ACCESS
+#include "render/passes/displacement/grid.glsl"
+#include "render/passes/ripples/stirred.glsl"
+#include "render/shaderlib/waves.glsl"
+
+layout(local_size_x = group_side, local_size_y = group_side) in;
+uniform texture2D planes;
+
+const float finest_cycles = 0.55; // of a wave, from one vertex to the next
+
+// A vertex just off the water borrows a neighbour's plane, so that the grid reaches past every edge.
+vec4 plane_near(ivec2 vertex) {
+    vec4 plane = load(planes, vertex);
+    for (int neighbour = 0; neighbour < 9 && plane.w == 0.0; ++neighbour) {
+        plane = load(planes,
+                     clamp(vertex + ivec2(neighbour % 3, neighbour / 3) - 1, ivec2(0), frame.grid_size - 1));
+    }
+    return plane;
+}
+
+void main() {
+    uint entry = min(list_entry, wet_block_count - 1u);
+    ivec2 vertex =
+        block_side * unpack_place(blocks[wet_blocks_start() + entry]) + ivec2(gl_LocalInvocationID.xy);
+    if (entry != list_entry || any(greaterThanEqual(vertex, frame.grid_size))) {
+        return;
+    }
+    vec4 plane = plane_near(vertex);
+    if (plane.w == 0.0) {
+        grid[grid_index(vertex)] = uvec4(no_vertex);
+        return;
+    }
+    vec3 origin = frame.projector_position.xyz;
+    vec3 ray = projector_ray(vec2(vertex));
+    // A ray that passes over its plane's horizon is brought down well beyond where its neighbour landed.
+    float distance = plane_distance(plane.xyz, origin, ray);
+    float furthest = max(4.0 * plane.w, 2.0 * frame.wave_reach_m);
+    distance = distance > 0.0 ? min(distance, furthest) : furthest;
+    vec3 position = origin + ray * distance;
+    position.y = dot(plane.xy, position.xz) + plane.z;
+
+    vec2 moved = vec2(0.0);
+    float strength = 1.0 - smoothstep(0.7, 0.95, length(position) / frame.wave_reach_m);
+    if (strength > 0.0) {
+        Field field = field_at(position);
+        if (field.shore_m > 0.0 && abs(field.level - position.y) < 0.5) {
+            Footprint footprint = footprint_of(
+                ray, distance * (projector_ray(vec2(vertex) + vec2(1.0, 0.0)) - ray),
+                distance * (projector_ray(vec2(vertex) + vec2(0.0, 1.0)) - ray), max(length(plane.xy), 1e-4));
+            SeaState sea = sea_state_of(field);
+            Nearby unused = nearby_at(vec3(0.0), vec3(0.0));
+            WaveSum waves = meet_the_bed(
+                sum_resolved_waves(0, surface_wave_count, sea, position.xz, footprint, finest_cycles, unused),
+                surf_at(sea, position.x, position.z), sea);
+            moved = strength * vec2(waves.x, waves.z);
+            position = vec3(position.x + moved.x, field.level, position.z + moved.y);
+            position.y += strength * (waves.y + stirred_height(vertex, position.xz, field.depth_m + waves.y));
+        }
+    }
+    grid[grid_index(vertex)] = uvec4(floatBitsToUint(screen_from_relative(position)), packHalf2x16(moved));
+}

@@ -1,0 +1,36 @@
+// What the passes that light the water read.
+#ifndef TARN_RENDER_LIGHTING_INPUTS_GLSL
+#define TARN_RENDER_LIGHTING_INPUTS_GLSL
+
+#include "render/passes/lights/lights.glsl"
+#include "render/passes/normals/facet.glsl"
+#include "render/shaderlib/scene.glsl"
+#include "render/shaderlib/volume.glsl"
+
+// For shares and exposed colours. Positions, directions and glitter always have 32 bits.
+#ifdef HALF_FLOATS
+#define half1 float16_t
+#define half3 f16vec3
+#else
+#define half1 float
+#define half3 vec3
+#endif
+
+uniform texture2D mixture;
+uniform texture2D cover;
+uniform texture2D mirror;
+
+half3 exposed(vec3 radiance) {
+    return half3(min(radiance * frame.pre_exposure, largest_half));
+}
+
+// Exposed. A pixel between two texels takes their mean.
+vec3 mirrored_at(ivec2 pixel) {
+    ivec2 shift = patch_size() - 1;
+    vec4 own = load(mirror, pixel >> shift);
+    ivec2 beside = min(pixel + shift, ivec2(ScreenSize) - 1);
+    vec4 next = load(mirror, beside >> shift);
+    return next.w > 0.0 && in_wet_tile(beside) ? 0.5 * (own.rgb + next.rgb) : own.rgb;
+}
+
+#endif

@@ -1,0 +1,41 @@
+#version 460
+#extension GL_GOOGLE_include_directive : require
+// Turns each water type and this frame's light into what the lighting pass needs.
+#include "render/shaderlib/frame.glsl"
+#include "render/shaderlib/material.glsl"
+
+layout(local_size_x = group_size) in;
+layout(std430) readonly buffer WaterTypes {
+    WaterOptics types[];
+};
+layout(rgba32f) writeonly uniform image2D new_materials;
+
+void main() {
+    if (gl_GlobalInvocationID.x >= frame.water_count) {
+        return;
+    }
+    WaterOptics type = types[gl_GlobalInvocationID.x];
+    vec3 absorbed = type.absorption.rgb;
+    vec3 sent_back = type.scattering.rgb * type.scattering.w;
+    float sun_height = max(frame.sun_direction.y, 0.0);
+    float sun_cosine =
+        sqrt(1.0 - (1.0 - sun_height * sun_height) / (water_index * water_index)); // under water
+    float sun_entering = 0.98 * (1.0 - pow(1.0 - sun_height, 5.0));
+    vec3 irradiance = frame.sun_irradiance.rgb * sun_height * sun_entering + 0.93 * frame.sky_irradiance.rgb;
+    // Remote-sensing reflectance, per steradian: Gordon et al. (1988), and Lee et al. (2002) for the surface.
+    vec3 u = sent_back / max(absorbed + sent_back, 1e-6);
+    vec3 below = (0.0949 + 0.0794 * u) * u;
+    vec3 above = 0.52 * below / (1.0 - 1.7 * below);
+    // Most scattering is so nearly forwards that it blurs the bed without hiding it.
+    vec3 view_loss = absorbed + sent_back + 0.2 * type.scattering.rgb;
+    // In whole numbers, so that a water's lead over the clock is exact however long the clock has run.
+    int gain = int(unpack_look(type.look).speed * speed_steps) - int(speed_steps);
+    float lead_s = (float(gain * frame.whole_seconds & 0xFFFF) + float(gain) * frame.second) / speed_steps;
+    int column = int(gl_GlobalInvocationID.x);
+    imageStore(new_materials, ivec2(column, 0), vec4(view_loss, type.absorption.w));
+    imageStore(new_materials, ivec2(column, 1), vec4((absorbed + sent_back) / sun_cosine, 0.0));
+    imageStore(new_materials, ivec2(column, 2), vec4(above * irradiance, lead_s));
+    for (int row = 0; row < look_texels; ++row) {
+        imageStore(new_materials, ivec2(column, light_texels + row), type.look[row]);
+    }
+}

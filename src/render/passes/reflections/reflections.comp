@@ -1,0 +1,157 @@
+#version 460
+#extension GL_GOOGLE_include_directive : require
+// What each pixel of water mirrors: the host's frame where a ray meets it, and the surroundings elsewhere.
+#include "render/passes/normals/facet.glsl"
+#include "render/shaderlib/scene.glsl"
+#include "render/shaderlib/volume.glsl"
+
+layout(local_size_x = group_side, local_size_y = group_side) in;
+uniform textureCube surroundings;
+// Exposed radiance, and 1 more than the pixels that roughness smears it by. 0 where there is no water.
+layout(rgba16f) writeonly uniform image2D mirror;
+
+struct Trace {
+    vec2 pixel;
+    float trust;
+    float distance_m;
+};
+
+// As `scene_inverse_depth`, with perspective.
+float nearness_at(vec2 pixel) {
+    float stored = load(scene_depth, ivec2(clamp(pixel, vec2(0.0), ScreenSize - 1.0))).x;
+    vec2 line = vec2(frame.depth_scale, frame.depth_bias + ProjMat[2].z) / ProjMat[3].z;
+    return stored == frame.far_depth ? 0.0 : line.x * stored + line.y - depth_tilt(pixel) / ProjMat[3].z;
+}
+
+// Marches across the screen, where one over depth is linear.
+Trace trace_screen(vec3 position, vec3 direction) {
+    int steps = has(with_low_quality) ? 8 : 24;
+    vec3 from = screen_from_relative(position);
+    float receding = -view_from_relative(direction).z;
+    vec3 to = screen_from_relative(position + direction * min(0.9 * from.z / max(-receding, 1e-9), 1e5));
+    vec3 start = vec3(from.xy, 1.0) / from.z;
+    vec3 run = vec3(to.xy, 1.0) / to.z - start;
+    vec2 room = mix(start.xy - 0.5, ScreenSize - 0.5 - start.xy, step(0.0, run.xy)) / max(abs(run.xy), 1e-3);
+    run *= clamp(min(room.x, room.y), 0.0, 1.0);
+
+    // A ray can only meet what shows above the water. At sea that is often little or nothing.
+    vec2 bare_low = vec2(tile_counts.bare_west, tile_counts.bare_north) * float(screen_tile_pixels);
+    vec2 bare_high = vec2(tile_counts.bare_east + 1, tile_counts.bare_south + 1) * float(screen_tile_pixels);
+    bool may_meet = all(lessThanEqual(min(start.xy, start.xy + run.xy), bare_high)) &&
+                    all(greaterThanEqual(max(start.xy, start.xy + run.xy), bare_low));
+
+    float clear = 0.0;
+    float blocked = -1.0;
+    for (int at = 1; at <= steps && may_meet && blocked < 0.0; ++at) {
+        float share = float(at) / float(steps);
+        share *= 0.3 + 0.7 * share;
+        vec3 point = start + run * share;
+        float scene = nearness_at(point.xy);
+        // Something much nearer than the ray's last step only hides the ray.
+        if (scene > point.z && scene < 1.3 * max(point.z, start.z + run.z * clear)) {
+            blocked = share;
+        } else {
+            clear = share;
+        }
+    }
+    if (blocked < 0.0) {
+        return Trace(vec2(0.0), 0.0, 1e6);
+    }
+    for (int halving = 0; halving < 5; ++halving) {
+        float share = 0.5 * (clear + blocked);
+        vec3 point = start + run * share;
+        bool behind = nearness_at(point.xy) > point.z;
+        blocked = behind ? share : blocked;
+        clear = behind ? clear : share;
+    }
+    vec3 met = start + run * blocked;
+    vec2 margin = min(met.xy, ScreenSize - met.xy) / ScreenSize;
+    return Trace(met.xy, smoothstep(0.0, 0.002, margin.x) * smoothstep(0.0, 0.04, margin.y),
+                 distance(position, pixel_point(met.xy, 1.0 / met.z)));
+}
+
+vec3 exposed_at(vec2 pixel, vec2 offset) {
+    ivec2 texel = ivec2(clamp(pixel + offset * float(frame.reflection_filter), vec2(0.0), ScreenSize - 1.0));
+    return load(scene_color, texel).rgb;
+}
+
+// The median of five pixels, no three of them in line: a thin line cannot reach it, so it cannot flicker.
+vec3 steady_radiance(vec2 pixel) {
+    if (has(with_low_quality)) {
+        return scene_radiance(pixel);
+    }
+    vec3 a = exposed_at(pixel, vec2(0.0, -2.0));
+    vec3 b = exposed_at(pixel, vec2(2.0, -1.0));
+    vec3 c = exposed_at(pixel, vec2(1.0, 2.0));
+    vec3 d = exposed_at(pixel, vec2(-1.0, 1.0));
+    vec3 e = exposed_at(pixel, vec2(-2.0, 0.0));
+    vec3 low = max(min(a, b), min(c, d));
+    vec3 high = min(max(a, b), max(c, d));
+    return clamp(max(min(low, high), min(max(low, high), e)), 0.0, largest_half) / frame.pre_exposure;
+}
+
+// A ray that finds nothing on screen ends on a level bed of a usual shade.
+vec3 mirrored_below(Facet facet, vec3 direction, Trace met, vec3 seen) {
+    const float bed_albedo = 0.14;
+    Material material = material_of(frame.camera_water.yzw);
+    float to_bed_m = max(facet.still_depth_m, 0.0) / max(-direction.y, 0.01);
+    float length_m = min(mix(to_bed_m, met.distance_m, met.trust), 1e3);
+    seen = mix(bed_albedo / pi * (frame.sky_irradiance.rgb + sun_on_level()), seen, met.trust);
+    return seen * exp(-length_m * (material.view_loss.rgb - direction.y * material.light_loss.rgb)) +
+           scattered_along(0.0, direction, length_m, material);
+}
+
+void main() {
+    ivec2 texel = listed_texel(patch_size());
+    ivec2 pixel = texel * patch_size();
+    if (any(greaterThanEqual(pixel, ivec2(ScreenSize)))) {
+        return;
+    }
+    // The first pixel with water, of those that the texel stands for.
+    uvec4 found = floatBitsToUint(textureGather(nearest(surface), vec2(pixel + 1) / frame.image_size)).wzxy;
+    uvec2 drawn = uvec2(lessThan(pixel + 1, ivec2(ScreenSize)));
+    found *= uvec4(1u, drawn, drawn.x * drawn.y);
+    int first = shows_water(found.x) ? 0 : shows_water(found.y) ? 1 : shows_water(found.z) ? 2 : 3;
+    ivec2 offset = ivec2(first & 1, first >> 1);
+    if (any(greaterThanEqual(offset, patch_size())) || !shows_water(found[first])) {
+        imageStore(mirror, texel, vec4(0.0));
+        return;
+    }
+    Facet facet = facet_of(pixel + offset, found[first]);
+    vec3 direction = reflect(-facet.to_eye, facet.seen_normal);
+    direction.y =
+        facet.from_below ? -abs(direction.y) : abs(direction.y); // the next wave turns a stray ray back
+    Trace met = Trace(vec2(0.0), 0.0, 1e6);
+    if (frame.screen_reflections != 0) {
+        met = trace_screen(facet.position, direction);
+    }
+    // Rough water sends a grazing ray well up into the sky.
+    float spread = 1.41 * facet.roughness; // radians, in the plane of the ray
+    vec3 skyward = vec3(direction.x, length(vec2(direction.y, 0.5 * spread)), direction.z);
+    vec3 screen = screen_from_relative(1e4 * skyward);
+    vec2 in_sky = screen.xy / max(screen.z, 1e-3);
+    vec3 seen = steady_radiance(met.trust > 0.0 ? met.pixel : in_sky);
+    vec3 color;
+    if (facet.from_below) {
+        color = mirrored_below(facet, direction, met, seen);
+    } else {
+        float spread_texels = spread * float(textureSize(surroundings, 0).x) / 1.6;
+        vec3 around = textureLod(samplerCube(surroundings, linear_sampler), skyward,
+                                 log2(max(0.5 * spread_texels, 1.0)))
+                          .rgb;
+        // The host's frame has the sky in finer detail than its cube map. It has the sun as well, which is
+        // cut off.
+        vec2 margin = min(in_sky, ScreenSize - in_sky) / ScreenSize;
+        float sharper = smoothstep(0.0, 0.04, min(margin.x, margin.y)) * fade_out(2.0, 8.0, spread_texels) *
+                        float(frame.screen_reflections != 0 && screen.z > 0.0 && nearness_at(in_sky) == 0.0);
+        color = met.trust > 0.0
+                    ? mix(around, seen, met.trust)
+                    : mix(around, seen * min(4.0 * length(around) / max(length(seen), 1e-9), 1.0), sharper);
+    }
+    // A reflection is sharp where it meets its object.
+    float leverage = met.distance_m / (met.distance_m + length(facet.position));
+    float smear = min(0.5 * spread * leverage / pixel_span(1.0), 0.035 * ScreenSize.y);
+    imageStore(mirror, texel,
+               vec4(clamp(color * frame.pre_exposure, 0.0, largest_half),
+                    frame.orthographic != 0 ? 1.0 : 1.0 + smear));
+}

@@ -1,0 +1,40 @@
+#include "render/passes/reflections/reflections.hpp"
+
+#include "render/passes/reflections/reflections_shared.glsl"
+
+namespace tarn::render {
+
+Ref add_reflections(const Frame& frame, const Surface& surface) {
+    constexpr float wide_reach = 0.6F;
+    constexpr float fine_reach = 0.2F; // fills in between the wide taps
+    Steps& steps = frame.steps;
+    steps.begin_pass("reflections");
+    const ivec2 patches = groups_over(frame.all_pixels, patch_size_for(frame.view));
+    const Ref mirror = frame.image("mirror", Format::rgba16_float, patches);
+    steps.dispatch({.shader = shaders::reflections_comp,
+                    .variants = {frames_in_air},
+                    .arguments = surface.tiles.each_patch,
+                    .reads = {surface.all, frame.scene_color, frame.scene_depth, frame.surroundings},
+                    .writes = {mirror}});
+    if (frame.view.quality != Quality::low) {
+        const auto smear = [&](const Ref& from, const Ref& to, float reach) {
+            steps.dispatch({.shader = shaders::smear_comp,
+                            .parameters = SmearParameters{reach},
+                            .arguments = surface.tiles.each_patch,
+                            .reads = {from.as("sharp"), surface.tiles.list},
+                            .writes = {to.as("smeared")}});
+        };
+        const Ref blurred = frame.image("blurred", Format::rgba16_float, patches);
+        smear(mirror, blurred, wide_reach);
+        smear(blurred, mirror, fine_reach);
+    }
+    steps.draw_last({.when = frame.given.debug_view == "reflections",
+                     .vertex = shaders::whole_target_vert,
+                     .fragment = shaders::reflections_debug_frag,
+                     .targets = frame.color_target,
+                     .vertices = whole_target_vertices,
+                     .reads = {surface.all, mirror}});
+    return mirror;
+}
+
+} // namespace tarn::render

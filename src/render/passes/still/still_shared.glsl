@@ -1,0 +1,29 @@
+#ifndef TARN_RENDER_STILL_SHARED_GLSL
+#define TARN_RENDER_STILL_SHARED_GLSL
+
+#include "render/shaderlib/shared.glsl"
+
+TARN_SHARED_BEGIN
+
+const int sea_strips = 32;
+
+// What the instances of a draw are.
+const int visible_clusters = 0;
+const int queried_clusters = 1;
+const int open_sea_strips = 2; // across the whole target
+
+struct StillParameters {
+    int through_projector;
+    int instances;
+    int first_query;
+};
+
+#ifndef __cplusplus
+layout(push_constant) uniform Parameters {
+    StillParameters given;
+};
+#endif
+
+TARN_SHARED_END
+
+#endif

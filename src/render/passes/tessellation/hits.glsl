@@ -1,0 +1,38 @@
+// The nearest water at a pixel: the waves' sideways shift, and `depth_bits`. 0 where there is none.
+#ifndef TARN_RENDER_HITS_GLSL
+#define TARN_RENDER_HITS_GLSL
+
+#include "render/passes/tessellation/hit_bits.glsl"
+
+uniform utexture2D hits;
+layout(std430) readonly buffer AtomicHits {
+    uvec2 atomic_hits[];
+};
+uniform texture2D distant;
+
+uvec2 hit_at(ivec2 pixel) {
+    if (!has(with_atomic_hits)) {
+        return load(hits, pixel).xy;
+    }
+    float far = load(distant, pixel).x;
+    uvec2 still = uvec2(0u, depth_bits(far / frame.near_m, (floatBitsToUint(far) & 1u) != 0u));
+    uvec2 moving = atomic_hits[pixel.y * int(ScreenSize.x) + pixel.x];
+    return moving.y > still.y ? moving : still;
+}
+
+float moving_hit(ivec2 pixel) {
+    pixel = min(pixel, ivec2(ScreenSize) - 1);
+    return uintBitsToFloat(has(with_atomic_hits) ? atomic_hits[pixel.y * int(ScreenSize.x) + pixel.x].y
+                                                 : load(hits, pixel).y);
+}
+
+// At least one over the view depths of 2 by 2 pixels' hits, in the order of textureGather.
+vec4 gather_hits(ivec2 pixel) {
+    vec4 still = has(with_atomic_hits) ? textureGather(nearest(distant), gather_place(vec2(pixel + 1))) *
+                                             (1.000001 / frame.near_m)
+                                       : vec4(0.0);
+    return max(still, vec4(moving_hit(pixel + ivec2(0, 1)), moving_hit(pixel + 1),
+                           moving_hit(pixel + ivec2(1, 0)), moving_hit(pixel)));
+}
+
+#endif

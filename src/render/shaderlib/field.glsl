@@ -1,0 +1,101 @@
+// The baked world at a place, through the page table and the atlas. It mirrors `sample_field`.
+#ifndef TARN_RENDER_FIELD_GLSL
+#define TARN_RENDER_FIELD_GLSL
+
+#include "render/shaderlib/camera.glsl"
+#include "render/shaderlib/world_shared.glsl"
+
+// For each place in the grid its sector. Then for each sector the slots of its 64 tiles and its overview,
+// and the same again for its pools. -1 where there is none.
+layout(std430) readonly buffer Pages {
+    int pages[];
+};
+uniform texture2D atlas_level; // level, shore
+uniform texture2D atlas_water; // depth, white water, flow x, flow z
+uniform texture2D atlas_kind;  // fetch, river share, water, river's water
+
+struct Field {
+    float level; // relative
+    vec2 level_slope;
+    float depth_m;
+    float shore_m;
+    vec2 flow;
+    float fetch_m;
+    float river_share;
+    vec2 waters; // the types that river_share blends
+    float texel_m;
+    vec2 offshore; // the gradient of shore_m
+    float white_water;
+};
+
+bool over_terrain(vec2 place, float margin_m) {
+    return all(greaterThan(place, frame.terrain_bounds.xy - margin_m)) &&
+           all(lessThan(place, frame.terrain_bounds.zw + margin_m));
+}
+
+// Of gathered texels: the gradient, and the rise over the first of them.
+vec3 between_corners(vec4 corners, vec2 t) {
+    vec4 rises = corners - corners.w;
+    return vec3(mix(rises.z, rises.y - rises.x, t.y), mix(rises.x, rises.y - rises.z, t.x),
+                mix(rises.z * t.x, mix(rises.x, rises.y, t.x), t.y));
+}
+
+Field field_in_layer(vec2 place, int layer) {
+    vec2 cells = frame.camera_in_cell + clamp(place / frame.cell_m, -1e9, 1e9);
+    ivec2 cell = frame.camera_cell + ivec2(floor(cells));
+    ivec2 in_grid = (cell >> 9) - frame.sector_grid.xy;
+    bool on_grid = all(greaterThanEqual(in_grid, ivec2(0))) && all(lessThan(in_grid, frame.sector_grid.zw));
+    int sector = on_grid ? pages[in_grid.y * frame.sector_grid.z + in_grid.x] : -1;
+    int page = frame.sector_grid.z * frame.sector_grid.w + (2 * max(sector, 0) + layer) * sector_pages;
+    int overview = sector < 0 ? -1 : pages[page + sector_pages - 1];
+    if (overview < 0) {
+        float shore_m = layer == 0 && frame.has_sea != 0 && !over_terrain(place, 0.0) ? 1000.0 : -1000.0;
+        return Field(frame.open_sea.x, vec2(0.0), frame.open_sea.y, shore_m, vec2(0.0), frame.open_sea.z, 0.0,
+                     frame.open_sea.ww, 1.0, vec2(0.0), 0.0);
+    }
+    ivec2 tile = (cell >> 6) & 7;
+    int slot = pages[page + tile.y * 8 + tile.x];
+    vec2 texels = slot < 0 ? (vec2(cell & 511) + fract(cells)) / 8.0 : vec2(cell & 63) + fract(cells);
+    texels = min(texels, 63.999);
+
+    Field field;
+    field.texel_m = slot < 0 ? 8.0 * frame.cell_m : frame.cell_m;
+    slot = slot < 0 ? overview : slot;
+    vec2 corner = vec2(ivec2(slot % frame.atlas_columns, slot / frame.atlas_columns) * atlas_tile_side);
+    vec2 scale = 1.0 / vec2(textureSize(atlas_level, 0));
+    vec2 uv = (corner + texels + 0.5) * scale;
+    // Devices need not filter 32-bit floats, and a level needs all 32 bits.
+    vec2 middle = (corner + floor(texels) + 1.0) * scale;
+    vec4 levels = textureGather(nearest(atlas_level), middle, 0);
+    vec4 shores = textureGather(nearest(atlas_level), middle, 1);
+    vec3 level = between_corners(levels, fract(texels));
+    vec3 shore = between_corners(shores, fract(texels));
+    field.level = relative_height(levels.w) + level.z;
+    field.level_slope = level.xy / field.texel_m;
+    field.shore_m = shores.w + shore.z;
+    field.offshore = shore.xy / field.texel_m;
+    vec4 water = textureLod(filtered(atlas_water), uv, 0.0);
+    vec4 kind = textureLod(filtered(atlas_kind), uv, 0.0);
+    field.depth_m = water.x;
+    field.white_water = water.y;
+    field.flow = water.zw;
+    field.fetch_m = max(kind.x * atlas_fetch_unit_m, 0.01);
+    field.river_share = kind.y;
+    field.waters = load(atlas_kind, ivec2(corner + texels + 0.5)).zw;
+    return field;
+}
+
+// Where a pool lies over or under other water, the one whose level is nearer.
+Field field_at(vec3 position) {
+    Field found = field_in_layer(position.xz, 0);
+    if (has(with_pools) && frame.has_pools != 0) {
+        Field pool = field_in_layer(position.xz, 1);
+        if (pool.shore_m > 0.0 &&
+            (found.shore_m < 0.0 || abs(pool.level - position.y) <= abs(found.level - position.y))) {
+            found = pool;
+        }
+    }
+    return found;
+}
+
+#endif

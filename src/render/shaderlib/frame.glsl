@@ -1,0 +1,39 @@
+// The camera's blocks, the frame's constants, and what a pipeline is specialised for.
+#ifndef TARN_RENDER_FRAME_GLSL
+#define TARN_RENDER_FRAME_GLSL
+
+#include "render/shaderlib/basics.glsl"
+#include "render/shaderlib/frame_shared.glsl"
+
+#define TARN_FOG_BINDING 0
+#include "tarn/fog.glsl"
+#include "world/waves/wave_table.glsl"
+
+// The blocks lie end to end in one, as Mesa 22's lavapipe can crash on a shader's fourth uniform block.
+// clang-format off
+layout(std140) uniform FrameBlock {
+    TARN_GLOBALS_MEMBERS(TARN_GLSL_MEMBER)
+    TARN_PROJECTION_MEMBERS(TARN_GLSL_MEMBER)
+    TARN_TRANSFORMS_MEMBERS(TARN_GLSL_MEMBER)
+    FrameConstants frame;
+    WaveTable table;
+};
+// clang-format on
+
+layout(constant_id = 0) const uint features = with_any_frame;
+
+bool has(uint feature) {
+    return (features & feature) != 0u;
+}
+
+// The pixels that share what changes slowly, and one texel of the reflections.
+ivec2 patch_size() {
+    return ivec2(has(with_paired_pixels) ? 2 : 1, has(with_low_quality) ? 2 : 1);
+}
+
+// Seconds, within wave_period_s.
+float looped_time() {
+    return float(frame.whole_seconds & 1023) + frame.second;
+}
+
+#endif

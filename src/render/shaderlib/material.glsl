@@ -1,0 +1,64 @@
+// The materials pass's results.
+#ifndef TARN_RENDER_MATERIAL_GLSL
+#define TARN_RENDER_MATERIAL_GLSL
+
+#include "render/shaderlib/basics.glsl"
+#include "render/shaderlib/world_shared.glsl"
+
+uniform texture2D materials; // a column for each water type
+
+#define TARN_DECLARE_LOOK(name, initial, lowest, highest, meaning) float name;
+#define TARN_UNPACK_LOOK(name, initial, lowest, highest, meaning)                                            \
+    look.name = texels[at / 4][at % 4];                                                                      \
+    ++at;
+#define TARN_MIX_LOOK(name, initial, lowest, highest, meaning) look.name = mix(a.name, b.name, share);
+
+struct Look {
+    TARN_LOOK_MEMBERS(TARN_DECLARE_LOOK)
+};
+
+struct Material {
+    vec3 view_loss;     // per metre along the line of sight
+    vec3 light_loss;    // per metre of depth
+    vec3 deep_radiance; // of bottomless water, as it leaves the surface
+    float lead_s;       // how far its waves' speed has put them ahead of the clock
+    float texture_slot;
+    Look look;
+};
+
+Look unpack_look(vec4 texels[look_texels]) {
+    Look look;
+    int at = 0;
+    TARN_LOOK_MEMBERS(TARN_UNPACK_LOOK)
+    return look;
+}
+
+Look mix_looks(Look a, Look b, float share) {
+    Look look;
+    TARN_LOOK_MEMBERS(TARN_MIX_LOOK)
+    return look;
+}
+
+Material material_at(float water) {
+    int column = int(water);
+    vec4 texels[look_texels];
+    for (int row = 0; row < look_texels; ++row) {
+        texels[row] = load(materials, ivec2(column, light_texels + row));
+    }
+    vec4 own = load(materials, ivec2(column, 2));
+    vec4 view = load(materials, ivec2(column, 0));
+    return Material(view.rgb, load(materials, ivec2(column, 1)).rgb, own.rgb, own.w, view.w,
+                    unpack_look(texels));
+}
+
+// Two water types, and the second's share.
+Material material_of(vec3 mixture) {
+    Material a = material_at(mixture.x);
+    Material b = material_at(mixture.y);
+    bool second = mixture.z > 0.5;
+    return Material(mix(a.view_loss, b.view_loss, mixture.z), mix(a.light_loss, b.light_loss, mixture.z),
+                    mix(a.deep_radiance, b.deep_radiance, mixture.z), second ? b.lead_s : a.lead_s,
+                    second ? b.texture_slot : a.texture_slot, mix_looks(a.look, b.look, mixture.z));
+}
+
+#endif

@@ -1,8 +1,0 @@
-#version 460
-#extension GL_GOOGLE_include_directive : require
-// For the compute path, where the depth alone stands for a hit.
-#include "render/shaders/distant.glsl"
-
-void main() {
-    draw_distant();
-}

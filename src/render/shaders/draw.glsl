@@ -1,4 +1,0 @@
-// What differs between the draws of one pass.
-layout(push_constant) uniform DrawBlock {
-    DrawConstants draw;
-};

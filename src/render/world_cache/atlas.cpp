@@ -1,0 +1,143 @@
+#include "render/world_cache/atlas.hpp"
+
+#include "core/try.hpp"
+#include "render/shaderlib/world_shared.glsl"
+#include <algorithm>
+#include <cmath>
+#include <glm/gtc/packing.hpp>
+
+namespace tarn::render {
+namespace {
+
+static_assert(atlas_tile_side == tile_side && tile_cells == 64 && sector_tiles == 8 &&
+                  sector_pages == Drawing::layer_pages,
+              "field.glsl counts on these");
+
+constexpr std::size_t tile_texels = std::size_t{tile_side} * tile_side;
+constexpr std::size_t tiles_a_plan = 64; // bounds the memory that they are converted in
+constexpr double room_to_grow = 1.25;
+
+/// A tile as the three atlases hold it.
+struct AtlasTile {
+    std::array<std::uint64_t, tile_texels> water;
+    std::array<std::uint64_t, tile_texels> kind;
+    std::array<vec2, tile_texels> level;
+};
+
+void convert(const Tile& tile, AtlasTile& out) {
+    const auto halves = [](vec4 values) { return glm::packHalf4x16(glm::clamp(values, -6e4F, 6e4F)); };
+    for (std::size_t at = 0; at < tile_texels; ++at) {
+        const Texel& texel = tile.texels[at];
+        out.level[at] = {texel.level_m, texel.shore_m};
+        out.water[at] = halves(
+            {texel.level_m - texel.bed_m, texel.white_water / 255.0, texel.flow_x_mps, texel.flow_z_mps});
+        out.kind[at] = halves(
+            {texel.fetch_m / atlas_fetch_unit_m, texel.river_share / 255.0, texel.water, texel.river_water});
+    }
+}
+
+WaterSet waters_in(const Tile& tile) {
+    WaterSet waters;
+    for (const Texel& texel : tile.texels) {
+        if (texel.shore_m > 0) {
+            waters.set(texel.river_share > 127 ? texel.river_water : texel.water);
+        }
+    }
+    return waters;
+}
+
+} // namespace
+
+Result<void> Atlas::grow(std::size_t least_slots) {
+    const std::uint32_t most_columns = resources_.limits().image_side / tile_side;
+    if (least_slots > std::size_t{most_columns} * most_columns) {
+        return Error{"more tiles are loaded than this device's largest image holds; load a smaller radius"};
+    }
+    const auto columns =
+        std::min(static_cast<std::uint32_t>(std::sqrt(room_to_grow * static_cast<double>(least_slots))) + 1,
+                 most_columns);
+    const auto image = [&](Name name, Format format) {
+        return resources_.create(name, {.kind = plan::ResourceKind::image,
+                                        .uses = bits_of(Use::sampled, Use::copy_destination),
+                                        .format = format,
+                                        .width = columns * tile_side,
+                                        .height = columns * tile_side});
+    };
+    columns_ = 0;
+    slots_.clear();
+    TARN_ASSIGN(level_, image("atlas_level", Format::rg32_float));
+    TARN_ASSIGN(water_, image("atlas_water", Format::rgba16_float));
+    TARN_ASSIGN(kind_, image("atlas_kind", Format::rgba16_float));
+    columns_ = static_cast<int>(columns);
+    return {};
+}
+
+std::vector<DrawnTile> Atlas::place_tiles(const Drawing& drawing) {
+    std::map<DrawnTile, Slot> kept;
+    std::vector<DrawnTile> arrivals;
+    std::vector<bool> taken(static_cast<std::size_t>(columns_) * columns_);
+    for (const DrawnTile& tile : drawing.tiles()) {
+        if (const auto found = slots_.find(tile); found != slots_.end()) {
+            taken[found->second.number] = true;
+            kept.insert(slots_.extract(found));
+        } else {
+            arrivals.push_back(tile);
+        }
+    }
+    for (std::int32_t slot = 0; const DrawnTile& tile : arrivals) {
+        while (taken[slot]) {
+            ++slot;
+        }
+        kept[tile].number = slot++;
+    }
+    slots_ = std::move(kept);
+    return arrivals;
+}
+
+std::vector<std::int32_t> Atlas::page_table(const Drawing& drawing) const {
+    std::vector<std::int32_t> pages(drawing.grid().begin(), drawing.grid().end());
+    for (const std::int32_t tile : drawing.pages()) {
+        pages.push_back(tile == absent ? absent : slots_.at(drawing.tiles()[tile]).number);
+    }
+    return pages;
+}
+
+WaterSet Atlas::waters() const {
+    WaterSet all;
+    for (const auto& [tile, slot] : slots_) {
+        all |= slot.waters;
+    }
+    return all;
+}
+
+Result<void> Atlas::update(Steps& steps, const Drawing& drawing, bool notes_waters) {
+    if (drawing.tiles().size() >= static_cast<std::size_t>(columns_) * columns_) {
+        TARN_TRY(grow(drawing.tiles().size()));
+    }
+    const std::vector<DrawnTile> arrivals = place_tiles(drawing);
+    const auto filled = std::make_unique<Tile>();
+    std::vector<AtlasTile> converted(std::min(arrivals.size(), tiles_a_plan));
+    for (std::size_t first = 0; first < arrivals.size(); first += tiles_a_plan) {
+        steps.begin();
+        steps.begin_pass("atlas");
+        for (std::size_t at = 0; at < std::min(tiles_a_plan, arrivals.size() - first); ++at) {
+            const DrawnTile& tile = arrivals[first + at];
+            Slot& slot = slots_.at(tile);
+            drawing.fill(tile, *filled);
+            convert(*filled, converted[at]);
+            const glm::uvec2 corner = ivec2(slot.number % columns_, slot.number / columns_) * tile_side;
+            const plan::Region region{corner.x, corner.y, tile_side, tile_side};
+            steps.upload(*level_, std::as_bytes(std::span(converted[at].level)), region);
+            steps.upload(*water_, std::as_bytes(std::span(converted[at].water)), region);
+            steps.upload(*kind_, std::as_bytes(std::span(converted[at].kind)), region);
+            // Other overviews stand for water that is far away.
+            if (notes_waters && (!tile.is_overview || tile.of_pools)) {
+                slot.waters = waters_in(*filled);
+            }
+        }
+        TARN_TRY(steps.run());
+    }
+    return {};
+}
+
+} // namespace tarn::render

@@ -1,0 +1,42 @@
+// The loaded tiles, in three images behind a page table.
+#pragma once
+
+#include "render/world_cache/texture_slots.hpp"
+#include "world/drawing.hpp"
+#include <map>
+
+namespace tarn::render {
+
+class Atlas {
+public:
+    explicit Atlas(Resources& resources) : resources_(resources) {}
+
+    /// Runs the upload of the tiles that it does not hold. With `notes_waters`, `waters` follows them.
+    Result<void> update(Steps& steps, const Drawing& drawing, bool notes_waters);
+    void clear() { slots_.clear(); }
+
+    [[nodiscard]] std::vector<std::int32_t> page_table(const Drawing& drawing) const;
+    /// Those of its wet texels near the camera.
+    [[nodiscard]] WaterSet waters() const;
+    [[nodiscard]] int columns() const { return columns_; }
+    [[nodiscard]] std::array<Ref, 3> images() const {
+        return {level_->as("atlas_level"), water_->as("atlas_water"), kind_->as("atlas_kind")};
+    }
+
+private:
+    struct Slot {
+        std::int32_t number = 0;
+        WaterSet waters{};
+    };
+
+    Result<void> grow(std::size_t least_slots);
+    /// Frees the slots of tiles that left, and returns the tiles that were given one.
+    std::vector<DrawnTile> place_tiles(const Drawing& drawing);
+
+    Resources& resources_;
+    Owned level_, water_, kind_;
+    int columns_ = 0;
+    std::map<DrawnTile, Slot> slots_;
+};
+
+} // namespace tarn::render

@@ -1,0 +1,178 @@
+#include "render/world_cache/patterns.hpp"
+
+#include "core/noise.hpp"
+
+#include <glm/gtc/packing.hpp>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <cstring>
+#include <numeric>
+#include <vector>
+
+namespace tarn::render {
+namespace {
+
+constexpr int side = water_texture_side;
+constexpr std::size_t texel_count = std::size_t{side} * side;
+
+using Plane = std::vector<double>;
+
+template <class Function>
+Plane plane_of(const Function& value_at) {
+    Plane plane;
+    for (int row = 0; row < side; ++row) {
+        for (int column = 0; column < side; ++column) {
+            plane.push_back(value_at((glm::dvec2(column, row) + 0.5) / double{side}));
+        }
+    }
+    return plane;
+}
+
+double tiling_hash(std::uint64_t seed, glm::ivec2 cell, int cells) {
+    return hash_unit(seed, (cell.x + cells) % cells, (cell.y + cells) % cells);
+}
+
+/// Octaves of value noise around 0, from `cells` features a side.
+double clouds(std::uint64_t seed, glm::dvec2 uv, int cells, int octaves) {
+    double sum = 0;
+    for (double weight = 1; octaves > 0; --octaves, cells *= 2, weight *= 0.62) {
+        const glm::dvec2 place = glm::fract(uv) * static_cast<double>(cells);
+        const glm::dvec2 t = glm::smoothstep(0.0, 1.0, glm::fract(place));
+        const auto at = [&](int i, int j) {
+            return tiling_hash(seed + cells, glm::ivec2(place) + glm::ivec2(i, j), cells) - 0.5;
+        };
+        sum += weight * glm::mix(glm::mix(at(0, 0), at(1, 0), t.x), glm::mix(at(0, 1), at(1, 1), t.x), t.y);
+    }
+    return sum;
+}
+
+/// The distances to the nearest two of scattered points, in cells, each with a reach of its own.
+glm::dvec2 holes(std::uint64_t seed, glm::dvec2 uv, int cells) {
+    const glm::dvec2 place = glm::fract(uv) * static_cast<double>(cells);
+    glm::dvec2 nearest(2);
+    for (int neighbour = 0; neighbour < 9; ++neighbour) {
+        const glm::ivec2 cell = glm::ivec2(place) + glm::ivec2(neighbour % 3 - 1, neighbour / 3 - 1);
+        const glm::dvec2 point =
+            glm::dvec2(cell) + glm::dvec2(tiling_hash(seed, cell, cells), tiling_hash(seed + 1, cell, cells));
+        const double reach = glm::distance(place, point) * (0.8 + 0.6 * tiling_hash(seed + 2, cell, cells));
+        nearest = {std::min(nearest.x, reach), std::min(nearest.y, std::max(nearest.x, reach))};
+    }
+    return nearest;
+}
+
+/// Replaces each value by its rank, so that a threshold of 1 - s covers a share s.
+Plane evened(const Plane& plane) {
+    std::vector<std::size_t> order(plane.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::sort(order, {}, [&](std::size_t at) { return std::pair(plane[at], at); });
+    Plane ranks(plane.size());
+    for (std::size_t rank = 0; rank < order.size(); ++rank) {
+        ranks[order[rank]] = static_cast<double>(rank) / static_cast<double>(order.size() - 1);
+    }
+    return ranks;
+}
+
+/// Foam opens into round holes as it thins, and lasts longest in the strands between them.
+Plane foam_lace() {
+    return plane_of([](glm::dvec2 uv) {
+        const glm::dvec2 bent = uv + 0.05 * glm::dvec2(clouds(1, uv, 6, 4), clouds(2, uv, 6, 4));
+        const auto walls = [&](std::uint64_t seed, int cells) {
+            const glm::dvec2 hole = holes(seed, bent, cells);
+            return 0.5 * hole.x + std::exp(4 * (hole.x - hole.y));
+        };
+        return walls(10, 6) + 0.7 * walls(20, 15) + 0.4 * walls(30, 37) + 0.7 * clouds(3, uv, 4, 6);
+    });
+}
+
+/// Sunlight sent through a patch of ripples, and counted where it lands.
+Plane caustic_light() {
+    constexpr int rays = 3 * side;
+    constexpr int ripples = 14;
+    std::vector<glm::dvec2> shifts(std::size_t{rays} * rays);
+    for (int ripple = 0; ripple < ripples; ++ripple) {
+        const double angle = 2.399963 * ripple;
+        const glm::ivec2 cycles(
+            glm::round(glm::dvec2(std::cos(angle), std::sin(angle)) * (6 + 9 * hash_unit(5, ripple))));
+        // Each bends rays alike; together they bring them just past a focus.
+        const glm::dvec2 reach =
+            glm::dvec2(cycles) * (0.42 / (2 * pi * (cycles.x * cycles.x + cycles.y * cycles.y)));
+        std::array<double, rays> wave{};
+        for (int step = 0; step < rays; ++step) {
+            wave[step] = std::sin(2 * pi * (static_cast<double>(step) / rays + hash_unit(6, ripple)));
+        }
+        for (int ray = 0; ray < rays * rays; ++ray) {
+            shifts[ray] +=
+                reach * wave[(cycles.x * (ray % rays) + cycles.y * (ray / rays) + 64 * rays) % rays];
+        }
+    }
+    Plane light(texel_count);
+    for (int ray = 0; ray < rays * rays; ++ray) {
+        const glm::dvec2 place =
+            (glm::dvec2(ray % rays, ray / rays) / double{rays} + shifts[ray] + 1.0) * double{side};
+        const glm::dvec2 t = glm::fract(place);
+        for (int corner = 0; corner < 4; ++corner) {
+            const glm::ivec2 texel = (glm::ivec2(place) + glm::ivec2(corner & 1, corner >> 1)) % side;
+            light[texel.y * side + texel.x] +=
+                ((corner & 1) != 0 ? t.x : 1 - t.x) * (corner > 1 ? t.y : 1 - t.y) / 9;
+        }
+    }
+    return light;
+}
+
+Plane halved(const Plane& plane, int size) {
+    Plane half;
+    for (int at = 0; at < size * size / 4; ++at) {
+        const int first = 2 * (at / (size / 2) * size + at % (size / 2));
+        half.push_back((plane[first] + plane[first + 1] + plane[first + size] + plane[first + size + 1]) / 4);
+    }
+    return half;
+}
+
+/// Writes every mip level. A pattern that is `thresholded` is evened again, to cover as much from afar.
+template <class Function>
+void write_chain(std::byte* out, Plane plane, bool thresholded, const Function& color_of) {
+    for (int size = side; size > 0; size /= 2) {
+        if (thresholded && size >= 8) {
+            plane = evened(plane);
+        }
+        for (const double value : plane) {
+            const std::uint32_t packed = glm::packUnorm4x8(glm::vec4(color_of(value)));
+            std::memcpy(out, &packed, sizeof packed);
+            out += sizeof packed;
+        }
+        plane = halved(plane, size);
+    }
+}
+
+std::vector<std::byte> generate_chains() {
+    std::vector<std::byte> chains(3 * chain_bytes);
+    const Plane mats =
+        plane_of([](glm::dvec2 uv) { return clouds(7, uv, 4, 6) - 0.9 * holes(40, uv, 48).x; });
+    write_chain(chains.data(), foam_lace(), true, [](double lace) { return glm::dvec4(lace); });
+    write_chain(chains.data() + chain_bytes, mats, true, [](double mat) {
+        return glm::dvec4(glm::mix(glm::dvec3(0.03, 0.055, 0.012), glm::dvec3(0.14, 0.17, 0.04), mat), mat);
+    });
+    write_chain(chains.data() + 2 * chain_bytes, caustic_light(), false,
+                [](double light) { return glm::dvec4(light / 8); });
+    return chains;
+}
+
+} // namespace
+
+std::span<const std::byte> chain_of(Pattern pattern) {
+    static const std::vector<std::byte> chains = generate_chains(); // never changed, and slow to make
+    return std::span(chains).subspan(static_cast<std::size_t>(pattern) * chain_bytes, chain_bytes);
+}
+
+void upload_chain(Steps& steps, std::span<const std::byte> chain, const Ref& to, std::uint32_t layer) {
+    for (std::uint32_t level = 0; level < pattern_levels; ++level) {
+        const std::uint32_t size = side >> level;
+        const std::size_t bytes = sizeof(std::uint32_t) * size * size;
+        steps.upload(to, chain.first(bytes), {0, 0, size, size, level, layer});
+        chain = chain.subspan(bytes);
+    }
+}
+
+} // namespace tarn::render

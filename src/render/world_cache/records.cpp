@@ -1,0 +1,96 @@
+#include "render/world_cache/records.hpp"
+
+#include "world/waves/wave_bank.hpp"
+#include <algorithm>
+#include <glm/gtc/quaternion.hpp>
+#include <tarn/floating.hpp>
+
+namespace tarn::render {
+namespace {
+
+/// Runs of triangles that lie close together. A sector's mesh goes tile by tile, so a jump starts a new run.
+std::vector<Cluster> clusters_of(std::span<const Triangle> triangles) {
+    std::vector<Cluster> clusters;
+    for (int vertex = 0; const Triangle& triangle : triangles) {
+        const ivec2 first(triangle[0].column, triangle[0].row);
+        const auto joins = [&](const Cluster& cluster) {
+            const ivec2 gap =
+                glm::max(ivec2(cluster.cells) - first, first - ivec2(cluster.cells.z, cluster.cells.w));
+            return cluster.vertex_count < 3 * cluster_triangles && std::max(gap.x, gap.y) <= tile_cells;
+        };
+        if (clusters.empty() || !joins(clusters.back())) {
+            clusters.push_back({{first, first}, triangle[0].level_m, triangle[0].level_m, vertex, 0});
+        }
+        Cluster& cluster = clusters.back();
+        for (const MeshVertex& corner : triangle) {
+            cluster.cells = {std::min(cluster.cells.x, corner.column), std::min(cluster.cells.y, corner.row),
+                             std::max(cluster.cells.z, corner.column), std::max(cluster.cells.w, corner.row)};
+            cluster.lowest_m = std::min(cluster.lowest_m, corner.level_m);
+            cluster.highest_m = std::max(cluster.highest_m, corner.level_m);
+        }
+        cluster.vertex_count += 3;
+        vertex += 3;
+    }
+    return clusters;
+}
+
+/// What is further out is past every camera, and past an int.
+ivec4 whole_metres(glm::dvec3 place) {
+    constexpr double furthest_m = 1e9;
+    return {glm::clamp(glm::floor(place), -furthest_m, furthest_m), 0};
+}
+
+} // namespace
+
+Mesh mesh_of(const Drawing& drawing) {
+    Mesh mesh;
+    for (std::size_t sector = 0; sector < drawing.sector_count(); ++sector) {
+        drawing.add_mesh(sector, mesh.triangles);
+    }
+    mesh.clusters = clusters_of(mesh.triangles);
+    return mesh;
+}
+
+WaterOptics optics_of(const WaterType& type, std::uint32_t texture_slot) {
+    WaterOptics optics{{to_glm(type.absorption_per_m), texture_slot},
+                       {to_glm(type.scattering_per_m), type.backscatter_share}};
+    WaterLook look = type.look;
+    look.speed = static_cast<float>(stepped_speed(look.speed));
+#define TARN_LOOK_VALUE(name, initial, lowest, highest, meaning) look.name,
+    for (int at = 0; const float value : {TARN_LOOK_MEMBERS(TARN_LOOK_VALUE)}) {
+        optics.look[at / 4][at % 4] = value;
+        ++at;
+    }
+#undef TARN_LOOK_VALUE
+    return optics;
+}
+
+std::vector<FallRecord> falls_of(const WorldInfo& info) {
+    std::vector<FallRecord> records;
+    for (const Fall& fall : info.falls) {
+        if (fall.body < info.bodies.size()) {
+            ivec4 whole = whole_metres(to_glm(fall.lip));
+            const vec4 lip(to_glm(fall.lip) - glm::dvec3(whole), fall.width_m);
+            whole.w = info.bodies[fall.body].water;
+            records.push_back({whole, lip, {fall.heading.x, fall.heading.y, fall.drop_m, fall.speed_mps}});
+        }
+    }
+    return records;
+}
+
+void write_hulls(const Snapshot& world, HullRecords& records) {
+    records.vertices.clear();
+    records.places.clear();
+    for (const Hull& hull : hulls_of(world)) {
+        const auto [x, y, z, w] = hull.pose.rotation;
+        const glm::mat3 turn(glm::mat3_cast(glm::dquat(w, x, y, z)));
+        const ivec4 whole = whole_metres(to_glm(hull.pose.position));
+        const glm::vec3 rest = to_glm(hull.pose.position) - glm::dvec3(whole);
+        for (const Vec3 vertex : hull.solid.triangles()) {
+            records.vertices.emplace_back(rest + turn * to_glm(vertex), records.places.size());
+        }
+        records.places.push_back(whole);
+    }
+}
+
+} // namespace tarn::render

@@ -1,0 +1,145 @@
+#include "render/world_cache/world_cache.hpp"
+
+#include "core/try.hpp"
+#include <algorithm>
+
+namespace tarn::render {
+namespace {
+
+std::vector<DrawnTile> overviews_of(const Drawing& drawing) {
+    std::vector<DrawnTile> overviews;
+    std::ranges::copy_if(drawing.tiles(), std::back_inserter(overviews), &DrawnTile::is_overview);
+    return overviews;
+}
+
+template <class Item>
+std::span<const std::byte> bytes_of(const std::vector<Item>& items) {
+    return std::as_bytes(std::span(items));
+}
+
+void begin_uploads(Steps& steps) {
+    steps.begin();
+    steps.begin_pass("world");
+}
+
+} // namespace
+
+WorldCache::WorldCache(Resources& resources, FixedImages fixed, TextureSlots textures)
+    : resources_(resources), fixed_(std::move(fixed)), textures_(std::move(textures)), atlas_(resources) {
+    name_resources();
+}
+
+void WorldCache::name_resources() {
+    const auto [level, water, kind] = atlas_.images();
+    refs_.field = {pages_->as("pages"), level, water, kind};
+    refs_.hulls = {hull_vertices_->as("hull_vertices"), hull_places_->as("hull_places")};
+    refs_.mesh = mesh_->as("mesh");
+    refs_.clusters = clusters_->as("clusters");
+    refs_.water_types = water_types_->as("water_types");
+    refs_.falls = falls_->as("falls");
+    refs_.foam = *fixed_.foam;
+    refs_.algae = *fixed_.algae;
+    refs_.caustics = *fixed_.caustics;
+    refs_.splash_shape = *fixed_.splash_shape;
+    refs_.blank = *fixed_.blank;
+    refs_.water_textures = textures_.array();
+    refs_.atlas_columns = atlas_.columns();
+}
+
+Result<void> WorldCache::update(Steps& steps, const Snapshot& world) {
+    // Taken out, so that a failure starts the next update afresh.
+    const std::optional<Snapshot> last = std::exchange(snapshot_, std::nullopt);
+    const WorldState& now = world.state();
+    const WorldState* was = last && last->state().resident == now.resident ? &last->state() : nullptr;
+    if (was == nullptr) {
+        drawing_.reset();
+        atlas_.clear();
+        textures_.clear();
+        TARN_TRY(upload_falls(steps, world));
+    }
+    if (was == nullptr || was->tiles != now.tiles || was->levels != now.levels || was->pools != now.pools) {
+        TARN_TRY(upload_tiles(steps, world));
+    }
+    begin_uploads(steps);
+    if (!fixed_uploaded_) {
+        fixed_.upload(steps);
+        textures_.upload_own(steps);
+    }
+    if (was == nullptr || was->hulls != now.hulls) {
+        TARN_TRY(upload_hulls(steps, world));
+    }
+    if (textures_.update(steps, world.waters(), loaded_waters_) || was == nullptr ||
+        was->waters != now.waters) {
+        TARN_TRY(upload_waters(steps, world));
+    }
+    TARN_TRY(steps.run());
+    fixed_uploaded_ = true;
+    name_resources();
+    snapshot_ = world;
+    return {};
+}
+
+Result<void> WorldCache::upload(Steps& steps, Name name, Owned& to, std::span<const std::byte> bytes) {
+    if (!*to || to->bytes < bytes.size()) {
+        const std::uint64_t roomy = std::min<std::uint64_t>(bytes.size() + bytes.size() / 4,
+                                                            resources_.limits().storage_buffer_bytes);
+        TARN_ASSIGN(to, resources_.create_buffer(name, std::max<std::uint64_t>(roomy, bytes.size()),
+                                                 bits_of(Use::storage_read, Use::copy_destination)));
+    }
+    steps.upload(*to, bytes);
+    return {};
+}
+
+Result<void> WorldCache::upload_falls(Steps& steps, const Snapshot& world) {
+    const std::vector<FallRecord> records = falls_of(world.info());
+    refs_.fall_count = static_cast<std::uint32_t>(records.size());
+    begin_uploads(steps);
+    TARN_TRY(upload(steps, "falls", falls_, bytes_of(records)));
+    return steps.run();
+}
+
+Result<void> WorldCache::upload_hulls(Steps& steps, const Snapshot& world) {
+    write_hulls(world, hulls_);
+    refs_.hull_vertex_count = static_cast<int>(hulls_.vertices.size());
+    TARN_TRY(upload(steps, "hull_vertices", hull_vertices_, bytes_of(hulls_.vertices)));
+    return upload(steps, "hull_places", hull_places_, bytes_of(hulls_.places));
+}
+
+Result<void> WorldCache::upload_waters(Steps& steps, const Snapshot& world) {
+    refs_.has_algae =
+        std::ranges::any_of(world.waters(), [](const WaterType& type) { return type.look.algae > 0; });
+    optics_.resize(world.waters().size());
+    for (std::size_t water = 0; water < optics_.size(); ++water) {
+        optics_[water] = optics_of(world.waters()[water], textures_.slot_of(water));
+    }
+    return upload(steps, "water_types", water_types_, bytes_of(optics_));
+}
+
+Result<void> WorldCache::upload_tiles(Steps& steps, const Snapshot& world) {
+    const std::optional<Drawing> last = std::exchange(drawing_, std::nullopt);
+    Drawing drawing(world);
+    TARN_TRY(atlas_.update(steps, drawing, textures_.streams()));
+    loaded_waters_ = atlas_.waters();
+    if (const std::optional<Texel>& sea = world.state().open_sea) {
+        loaded_waters_.set(sea->water);
+    }
+
+    begin_uploads(steps);
+    const std::vector<std::int32_t> pages = atlas_.page_table(drawing);
+    TARN_TRY(upload(steps, "pages", pages_, bytes_of(pages)));
+    Mesh mesh;
+    if (!last || !std::ranges::equal(overviews_of(*last), overviews_of(drawing))) {
+        mesh = mesh_of(drawing);
+        if (mesh.clusters.size() > most_clusters) {
+            return Error{"the world's surface has too many triangles to draw; bake it with a larger cell"};
+        }
+        refs_.cluster_count = static_cast<std::uint32_t>(mesh.clusters.size());
+        TARN_TRY(upload(steps, "mesh", mesh_, bytes_of(mesh.triangles)));
+        TARN_TRY(upload(steps, "clusters", clusters_, bytes_of(mesh.clusters)));
+    }
+    TARN_TRY(steps.run());
+    drawing_ = std::move(drawing);
+    return {};
+}
+
+} // namespace tarn::render
