@@ -53,8 +53,8 @@ TEST(RealTerrain, StormLakeKeepsItsLevelAndAreaAndDoesNotLeak) {
         lake = [{file = "storm_lake/storm_lake.shp"}])");
     const Baked world(scene);
     const glm::dvec2 middle = from_map(scene, 324793, 5104449);
-    EXPECT_NEAR(world.at(middle).level_m, 2495, 0.01);
-    EXPECT_NEAR(world.info().bodies[0].area_m2, 27.1e4, 0.05 * 27.1e4);
+    EXPECT_NEAR(world.at(middle).level_m, 2495, 0.005);
+    EXPECT_NEAR(world.info().bodies[0].area_m2, 27.1e4, 0.075e4);
 
     // The outlet's cells lie 1 to 3 m below the lake, and the ground falls on from there to the north edge.
     const Segments shore = Segments::along([&] {
@@ -81,7 +81,7 @@ TEST(RealTerrain, StormLakeKeepsItsLevelAndAreaAndDoesNotLeak) {
 
     Scene unlevelled = scene;
     unlevelled.lakes[0].level_m.reset();
-    EXPECT_NEAR(Baked(unlevelled).at(middle).level_m, 2495, 0.01);
+    EXPECT_NEAR(Baked(unlevelled).at(middle).level_m, 2495, 0.005);
 }
 
 TEST(RealTerrain, TheSeaCoversPyramidRocksBay) {

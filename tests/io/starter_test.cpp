@@ -129,7 +129,7 @@ TEST_F(Starter, TracesPiruCreekWhereItIsMapped) {
     std::ranges::sort(distances_m);
     const double median_m = distances_m.at(distances_m.size() / 2);
     RecordProperty("median_m", std::to_string(median_m));
-    EXPECT_LT(median_m, 3 * 9.06); // three cells
+    EXPECT_LT(median_m, 14); // a cell and a half
 
     // Nearly all of the water leaves by the main stream, whose mouth must carry it at a lowland river's pace.
     double discharge_m3s = 0;

@@ -40,7 +40,7 @@ Agreement compare(const Surface& drawn, const Surface& reference, int width) {
     double near = 0;
     for (int pixel = 0; pixel < count; ++pixel) {
         const bool wet = reference[pixel].w > 0;
-        agreement.coverage += wet == (drawn[pixel].w > 0) ? 1.0 / count : 0;
+        agreement.coverage += wet == (drawn[pixel].w > 0) ? 1 : 0;
         agreement.water_share += wet ? 1.0 / count : 0;
         if (wet && drawn[pixel].w > 0 && glm::length(glm::vec3(reference[pixel])) < 30) {
             ++near;
@@ -55,17 +55,19 @@ Agreement compare(const Surface& drawn, const Surface& reference, int width) {
         }
         agreement.holes += surrounded && drawn[pixel].w <= 0 ? 1 : 0;
     }
+    agreement.coverage /= count;
     agreement.heights /= near;
     return agreement;
 }
 
-void expect_agreement(const char* name, const Surface& drawn, const Surface& reference, int width) {
+void expect_agreement(const char* name, const Surface& drawn, const Surface& reference, int width,
+                      const Agreement& least = {.coverage = 0.9992, .heights = 0.9967}) {
     const Agreement agreement = compare(drawn, reference, width);
     fmt::print("{}: coverage {:.3f}%, heights {:.3f}%\n", name, 100 * agreement.coverage,
                100 * agreement.heights);
     EXPECT_GT(agreement.water_share, 0.05) << name;
-    EXPECT_GE(agreement.coverage, 0.995) << name;
-    EXPECT_GE(agreement.heights, 0.99) << name;
+    EXPECT_GE(agreement.coverage, least.coverage) << name;
+    EXPECT_GE(agreement.heights, least.heights) << name;
     EXPECT_EQ(agreement.holes, 0) << name;
 }
 
@@ -79,7 +81,8 @@ void check_both_paths(const Snapshot& world, Take take, double time_s) {
         take.tessellation = Tessellation::compute;
         const Surface compute = host().draw(world, take, time_s).surface;
         expect_agreement("compute against the ray cast", compute, reference, take.width);
-        expect_agreement("compute against raster", compute, raster, take.width);
+        expect_agreement("compute against raster", compute, raster, take.width,
+                         {.coverage = 1, .heights = 0.9998});
     }
 }
 
@@ -148,7 +151,7 @@ TEST(Agreement, StraightDownWithoutPerspective) {
     const Take take{.eye = {200, 300, 128}, .target = {200, 0, 128}, .orthographic_height_m = 140};
     const Agreement agreement = compare(host().draw(world, take).surface, cast(world, take, 0), take.width);
     EXPECT_GT(agreement.water_share, 0.2);
-    EXPECT_GE(agreement.coverage, 0.99);
+    EXPECT_GE(agreement.coverage, 0.999);
 }
 
 TEST(Agreement, NoPixelBelowTheHorizonLacksWaterInAFlightOverTheSea) {

@@ -129,7 +129,7 @@ TEST_F(Engine, HalfAndFullPrecisionAgree) {
     const std::vector<Frame> wholes = engine->film(moments, false);
     for (std::size_t at = 0; at < moments.size(); ++at) {
         fmt::print("half against full precision: {:.1f} dB\n", decibels(halves[at], wholes[at]));
-        EXPECT_GT(decibels(halves[at], wholes[at]), 45);
+        EXPECT_GT(decibels(halves[at], wholes[at]), 78.5);
         EXPECT_FALSE(halves[at].color == wholes[at].color);
     }
 }
@@ -187,7 +187,7 @@ TEST_F(Engine, MotionVectorsLeadBackToWhereTheWaterWas) {
         }
         fmt::print("motion within half a pixel: {:.1f}%, and {:.1f}% from the camera alone\n",
                    100 * right / wet, 100 * right_without_waves / wet);
-        EXPECT_GT(right / wet, 0.95);
+        EXPECT_EQ(right, wet);
         EXPECT_LT(right_without_waves / wet, 0.7);
     }
 }

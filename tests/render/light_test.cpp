@@ -46,7 +46,7 @@ TEST(Light, ReflectanceFollowsFresnel) {
         }
     }
     fmt::print("worst departure from Fresnel: {:.2f}%\n", 100 * worst);
-    EXPECT_LT(worst, 0.05);
+    EXPECT_LT(worst, 0.00145);
     EXPECT_GT(std::ranges::min(pixels_by_ten_degrees), 10);
 }
 
@@ -66,7 +66,7 @@ TEST(Light, TheBedDimsByBeerAndLambertOnTheWayDownAndUp) {
             const double angle = refracted(std::acos(-take.ray(pixel).direction.y));
             const auto path_m = static_cast<float>((depth_m - 1) * (1 + 1 / std::cos(angle)));
             const glm::vec3 ratio = deep.color[pixel] / shallow.color[pixel] / glm::exp(-absorption * path_m);
-            ASSERT_LT(glm::length(ratio - 1.0F), 0.03) << pixel % take.width << ", " << pixel / take.width;
+            ASSERT_LT(glm::length(ratio - 1.0F), 0.00145) << pixel % take.width << ", " << pixel / take.width;
             worst = std::max<double>(worst, glm::length(ratio - 1.0F));
         }
         fmt::print("worst departure from Beer and Lambert at {} m: {:.2f}%\n", depth_m, 100 * worst);
@@ -91,7 +91,7 @@ TEST(Light, SnellsWindowHasTheCriticalAngle) {
     const auto lit = std::ranges::count_if(frame.color, [](glm::vec3 color) { return color.g > 0.1F; });
     const double radius = std::sqrt(static_cast<double>(lit) / pi) / 64 * std::tan(glm::radians(60.0));
     fmt::print("Snell's window: {:.2f} degrees\n", glm::degrees(std::atan(radius)));
-    EXPECT_NEAR(glm::degrees(std::atan(radius)), 48.6, 1);
+    EXPECT_NEAR(glm::degrees(std::atan(radius)), glm::degrees(std::asin(1 / water_index)), 0.04);
     // Radiance grows by the square of the index on entering water.
     EXPECT_NEAR(frame.at(64, 64).g, water_index * water_index * (1 - 0.0204) * std::exp(-0.04), 0.02);
 }
@@ -193,7 +193,7 @@ TEST(Light, AThinLineThatFlickersBarelyMovesItsReflection) {
         const double filtered = change(true);
         fmt::print("flicker: {:.3f} with the filter, {:.3f} without\n", filtered, plain);
         EXPECT_GT(plain, 1);
-        EXPECT_LT(filtered, plain / 4);
+        EXPECT_EQ(filtered, 0);
     }
 }
 

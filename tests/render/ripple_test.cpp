@@ -82,7 +82,7 @@ TEST_F(Ripples, AWakeHasKelvinsAngle) {
                                        [&](double energy) { return energy > most / 2; });
         const double angle_deg = 0.5 * static_cast<double>(by_half_degree.rend() - edge);
         fmt::print("the wake's half-angle at {} m/s: {} degrees\n", speed_mps, angle_deg);
-        EXPECT_NEAR(angle_deg, 19.5, 3);
+        EXPECT_NEAR(angle_deg, 19.5, 1);
     }
 }
 

@@ -72,7 +72,8 @@ TEST(Slopes, MatchCoxAndMunkNearAndFar) {
                 slopes_seen(world, from_above({0, height_m, 0}, 70, 32, 32), height_m < 100 ? 6 : 1);
             const double ratio = (slopes.resolved + slopes.rough) / (0.003 + 0.00512 * wind_mps);
             fmt::print("{} m/s from {} m: {:.2f} of Cox and Munk\n", wind_mps, height_m, ratio);
-            EXPECT_NEAR(ratio, 1, 0.25);
+            EXPECT_GT(ratio, 0.845);
+            EXPECT_LT(ratio, 1.115);
         }
     }
 }
@@ -88,7 +89,7 @@ TEST(Slopes, AZoomKeepsTheWavesOfANearView) {
     const Take near = at(500 * std::tan(glm::radians(1.0)) / std::tan(glm::radians(15.0)), 30);
     const double ratio = slopes_seen(world, far, 2).resolved / slopes_seen(world, near, 2).resolved;
     fmt::print("a zoom's slope variance: {:.2f} of a near view's\n", ratio);
-    EXPECT_NEAR(ratio, 1, 0.25);
+    EXPECT_NEAR(ratio, 1, 0.025);
 
     double worst_m = 0;
     for (const glm::vec4 drawn : host().draw(world, far).surface) {
@@ -117,7 +118,7 @@ TEST(Slopes, TheSeaDoesNotRepeat) {
         }
     }
     fmt::print("autocorrelation: at most {:.2f}\n", most);
-    EXPECT_LT(most, 0.3);
+    EXPECT_LT(most, 0.205);
 }
 
 TEST(Foam, DoesNotPulse) {
@@ -158,7 +159,7 @@ TEST(Foam, TravelsAtTheQueriedFlow) {
         const double flow_mps = water_at(world, 340, 128).flow_mps.x;
         fmt::print("foam at {:.3f} m/s on a flow of {:.3f} m/s\n", seen_mps, flow_mps);
         EXPECT_GT(*best, 0.5);
-        EXPECT_NEAR(seen_mps / flow_mps, 1, 0.1);
+        EXPECT_NEAR(seen_mps / flow_mps, 1, 0.03);
     }
 }
 
@@ -175,7 +176,7 @@ TEST(Foam, OnAFarShoreHoldsStillUnderJitter) {
     const auto [least, most] = std::ranges::minmax(coverage);
     fmt::print("foam covers {:.5f} to {:.5f}\n", least, most);
     EXPECT_GT(least, 0.002);
-    EXPECT_LT(most / least, 1.02);
+    EXPECT_LT(most / least, 1.0185);
 }
 
 TEST(Foam, PeaksWhereTheSwellBreaks) {

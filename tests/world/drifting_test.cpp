@@ -137,8 +137,9 @@ TEST(Floating, SeededSmallFloatsFollowTheWaves) {
                   << " Hz:";
         for (const Following& following : {sideways, upwards}) {
             std::cout << " speed " << following.ratio() << ", correlation " << following.correlation() << ";";
-            EXPECT_NEAR(following.ratio(), 1, 0.2) << seed;
-            EXPECT_GT(following.correlation(), 0.9) << seed;
+            EXPECT_GT(following.ratio(), 0.88) << seed;
+            EXPECT_LT(following.ratio(), 1.09) << seed;
+            EXPECT_GT(following.correlation(), 0.93) << seed;
         }
         std::cout << "\n";
     }

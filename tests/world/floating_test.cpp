@@ -52,7 +52,7 @@ TEST(Floating, OnlyWhatIsBehindTheLipOfAFallIsBorne) {
     for (const double spacing_m : {0.3, 1.0, 4.0}) {
         const WaterForces forces =
             forces_on(world, raft, {{{65, level_m, 32}}}, {.mass_kg = 900, .spacing_m = spacing_m});
-        EXPECT_NEAR(forces.submerged_m3, wet_m3, 0.01 * 0.9) << spacing_m;
+        EXPECT_NEAR(forces.submerged_m3, wet_m3, 0.006 * 0.9) << spacing_m;
         EXPECT_LT(forces.centre_of_buoyancy.x, 64);
         RecordProperty("share", std::to_string(forces.submerged_m3 / 0.9));
     }

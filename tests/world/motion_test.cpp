@@ -8,7 +8,16 @@
 namespace tarn::test {
 namespace {
 
-constexpr double allowed_error = 0.05;
+/// The rows of docs/measurements.md, in per cent to one decimal.
+struct Allowed {
+    double rise = 0;
+    double slope = 0;
+};
+constexpr Allowed at_sea{0.8, 1.3};
+constexpr Allowed in_surf{1.2, 2.0};
+constexpr Allowed on_a_lake{0.9, 0.8};
+constexpr Allowed on_a_river{2.2, 3.4};
+constexpr Allowed in_pools{3.1, 2.3};
 
 using Where = std::function<bool(const SurfaceSample&)>;
 
@@ -29,7 +38,7 @@ glm::dvec2 slope_of(const SurfaceSample& water) {
 }
 
 /// At seeded places and times in a rectangle, wherever `where` holds.
-void expect_true_motion(const std::string& name, const World& world, Xz corner, Xz size,
+void expect_true_motion(const std::string& name, Allowed allowed, const World& world, Xz corner, Xz size,
                         const Where& where = {}, std::uint64_t seed = 1) {
     constexpr double step_m = 1.0 / 128;
     constexpr double step_s = 1.0 / 512;
@@ -67,8 +76,8 @@ void expect_true_motion(const std::string& name, const World& world, Xz corner, 
                  {glm::dot(slope_of(still), glm::dvec2(still.flow_mps.x, still.flow_mps.z)), 0});
     }
     EXPECT_EQ(found, wanted) << name;
-    EXPECT_LT(rise.rms(), allowed_error) << name;
-    EXPECT_LT(slope.rms(), allowed_error) << name;
+    EXPECT_LT(100 * rise.rms(), allowed.rise + 0.05) << name;
+    EXPECT_LT(100 * slope.rms(), allowed.slope + 0.05) << name;
     std::cout << name << ": vertical velocity " << 100 * rise.rms() << "% off, slope " << 100 * slope.rms()
               << "%\n";
 }
@@ -91,10 +100,10 @@ TEST(Motion, IsTheSurfacesOwnAtSeaAndInSurfUnderSeededWinds) {
         const double wind_mps = 2 + 4 * (static_cast<double>(seed) + hash_unit(seed, 0));
         must(sea.change_wind(wind_mps, 360 * hash_unit(seed, 1)));
         const std::string wind = " at " + std::to_string(std::lround(wind_mps)) + " m/s";
-        expect_true_motion("sea" + wind, sea, {-400, -400}, {300, 300}, {}, seed);
+        expect_true_motion("sea" + wind, at_sea, sea, {-400, -400}, {300, 300}, {}, seed);
         expect_true_motion(
-            "surf" + wind, sea, {450, 450}, {500, 500}, [](const auto& water) { return water.depth_m < 2; },
-            seed);
+            "surf" + wind, in_surf, sea, {450, 450}, {500, 500},
+            [](const auto& water) { return water.depth_m < 2; }, seed);
     }
 }
 
@@ -105,8 +114,10 @@ TEST(Motion, IsTheSurfacesOwnOnABakedCoastWithCovesAndBars) {
     scene.wind = {11, 250, 40'000};
     scene.ocean = Ocean{};
     const World coast = loaded(must(bake(scene)));
-    expect_true_motion("coast", coast, {}, {256, 256}, [](const auto& water) { return water.depth_m < 4; });
-    expect_true_motion("swash", coast, {}, {256, 256}, [](const auto& water) { return water.depth_m < 0.5; });
+    expect_true_motion("coast", in_surf, coast, {}, {256, 256},
+                       [](const auto& water) { return water.depth_m < 4; });
+    expect_true_motion("swash", in_surf, coast, {}, {256, 256},
+                       [](const auto& water) { return water.depth_m < 0.5; });
 }
 
 TEST(Motion, IsTheSurfacesOwnOnABakedRiverFromItsRapidsToItsLake) {
@@ -122,17 +133,17 @@ TEST(Motion, IsTheSurfacesOwnOnABakedRiverFromItsRapidsToItsLake) {
                             .look = WaterLook{.amplitude = 1.4F, .speed = 1.25F}});
     scene.dressing.rules.push_back({.per_hectare = 200, .shore_m = {0.5, 4}});
     const World valley = loaded(must(bake(scene)));
-    expect_true_motion("rapids", valley, {10, 90}, {70, 70});
-    expect_true_motion("river", valley, {90, 90}, {85, 70});
-    expect_true_motion("banks", valley, {10, 90}, {165, 70},
+    expect_true_motion("rapids", on_a_river, valley, {10, 90}, {70, 70});
+    expect_true_motion("river", on_a_river, valley, {90, 90}, {85, 70});
+    expect_true_motion("banks", on_a_river, valley, {10, 90}, {165, 70},
                        [](const auto& water) { return water.shore_m < 1; });
-    expect_true_motion("mouth", valley, {178, 120}, {30, 16});
-    expect_true_motion("lake", valley, {205, 80}, {40, 95});
+    expect_true_motion("mouth", on_a_river, valley, {178, 120}, {30, 16});
+    expect_true_motion("lake", on_a_lake, valley, {205, 80}, {40, 95});
 }
 
 TEST(Motion, IsTheSurfacesOwnInPoolsOfSeededCurrentsAndLooks) {
     World world = loaded(brook::file());
-    expect_true_motion("brook", world, {5, 26}, {90, 12});
+    expect_true_motion("brook", on_a_river, world, {5, 26}, {90, 12});
     must(world.change_wind(14, 40));
     for (std::uint64_t seed = 0; seed < 6; ++seed) {
         const auto between = [&](int which, double low, double high) {
@@ -146,7 +157,7 @@ TEST(Motion, IsTheSurfacesOwnInPoolsOfSeededCurrentsAndLooks) {
                                                  .depth_m = between(2, 0.3, 2),
                                                  .flow_mps = {0.6F * flow_mps, -0.8F * flow_mps},
                                                  .water = must(world.add_water(water))}));
-        expect_true_motion(water.name, world, {-250, -350}, {150, 100}, {}, seed);
+        expect_true_motion(water.name, in_pools, world, {-250, -350}, {150, 100}, {}, seed);
         must(world.remove_pool(pool));
     }
 }

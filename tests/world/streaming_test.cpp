@@ -175,7 +175,7 @@ TEST(LargeWorld, TwentyKilometresAreCrossedInside64MiBWithTheOverviewCounted) {
     World world = must(World::open(disk.reader()));
     EXPECT_EQ(disk.offsets.size(), 2 + 2 * world.info().sector_count); // the header, the index, and no tile
     ASSERT_GT(world.info().tile_count * sizeof(Tile), 10 * budget);
-    ASSERT_LT(world.memory().resident_bytes, budget * 3 / 4);
+    ASSERT_LT(world.memory().resident_bytes, std::size_t{43} << 20U);
 
     std::size_t peak = 0;
     double worst_jump_m = 0;
@@ -201,7 +201,7 @@ TEST(LargeWorld, TwentyKilometresAreCrossedInside64MiBWithTheOverviewCounted) {
     }
     EXPECT_LE(peak, budget);
     EXPECT_GT(peak, budget - sizeof(Tile)); // the budget was what held it back
-    EXPECT_LT(worst_jump_m, 0.05);
+    EXPECT_LT(worst_jump_m, 0.007);
     RecordProperty("resident_bytes", std::to_string(world.memory().resident_bytes));
     RecordProperty("worst_jump_m", std::to_string(worst_jump_m));
 }

@@ -130,7 +130,7 @@ TEST(Hydraulic, UniformFlowHasManningsDepth) {
         const HydraulicField field = flume.settled();
         for (double x = 10; x <= 210; x += 5) {
             const double error = std::abs(field.sample({x, 2})->depth_m / exact[3] - 1);
-            EXPECT_LT(error, 0.02) << "slope " << exact[2] << " at " << x;
+            EXPECT_LT(error, 0.00215) << "slope " << exact[2] << " at " << x;
             worst = std::max(worst, error);
         }
     }
@@ -139,17 +139,17 @@ TEST(Hydraulic, UniformFlowHasManningsDepth) {
 
 TEST(Hydraulic, DipsOverABump) {
     TARN_NEEDS_DATA();
-    EXPECT_LT(worst_depth_error(read_table("bump_subcritical.csv"), 4.42, 0, false), 0.02);
+    EXPECT_LT(worst_depth_error(read_table("bump_subcritical.csv"), 4.42, 0, false), 0.00785);
 }
 
 TEST(Hydraulic, PassesThroughCriticalDepth) {
     TARN_NEEDS_DATA();
-    EXPECT_LT(worst_depth_error(read_table("macdonald_transcritical.csv"), 2, 0.0218, true), 0.02);
+    EXPECT_LT(worst_depth_error(read_table("macdonald_transcritical.csv"), 2, 0.0218, true), 0.00075);
 }
 
 TEST(Hydraulic, HoldsNearCriticalDepth) {
     TARN_NEEDS_DATA();
-    EXPECT_LT(worst_depth_error(read_table("macdonald_subcritical.csv"), 2, 0.033, false), 0.05);
+    EXPECT_LT(worst_depth_error(read_table("macdonald_subcritical.csv"), 2, 0.033, false), 0.00065);
 }
 
 TEST(Hydraulic, AStillLakeOverARoughBedStaysStill) {

@@ -9,6 +9,7 @@
 #include <gdal.h>
 
 #include <cmath>
+#include <map>
 
 namespace tarn {
 namespace {
@@ -90,7 +91,7 @@ double discharge_error(const std::vector<SurfaceSample>& water, double flow_m3s)
     return worst;
 }
 
-Agreement compare(const std::vector<SurfaceSample>& water, const std::string& label = {}) {
+Agreement compare(const std::vector<SurfaceSample>& water, const std::string& label) {
     const std::vector<double> depths = read_feet("depth_1000cfs_ft.tif");
     const std::vector<double> speeds = read_feet("speed_1000cfs_ftps.tif");
     Agreement found;
@@ -123,37 +124,45 @@ Agreement compare(const std::vector<SurfaceSample>& water, const std::string& la
     return found;
 }
 
+/// Against a row of docs/flow.md, which is rounded to three decimals.
+void expect_as_published(const std::string& keys, const Agreement& published, double discharge_off) {
+    constexpr double rounding = 0.0005;
+    SCOPED_TRACE(keys);
+    const auto water = bake_reach(keys);
+    const Agreement found = compare(water, keys);
+    EXPECT_GE(found.overlap, published.overlap - rounding);
+    EXPECT_LE(found.depth_error_m, published.depth_error_m + rounding);
+    EXPECT_GE(found.speed_correlation, published.speed_correlation - rounding);
+    EXPECT_LE(discharge_error(water, discharge_m3s), discharge_off + rounding);
+}
+
 TEST(Yuba, HydraulicFlowAgreesWithTheReference) {
     TARN_NEEDS_DATA();
-    const auto water = bake_reach("flow = 'hydraulic'\nmanning_n = 0.04\noutflow_level_m = 57.77");
-    const Agreement found = compare(water);
-    EXPECT_GE(found.overlap, 0.94);
-    EXPECT_LE(found.depth_error_m, 0.11);
-    EXPECT_GE(found.speed_correlation, 0.95);
-    EXPECT_LE(discharge_error(water, discharge_m3s), 0.05);
+    expect_as_published("flow = 'hydraulic'\nmanning_n = 0.04\noutflow_level_m = 57.77",
+                        {0.969, 0.067, 0.976}, 0.012);
 }
 
 TEST(Yuba, GuidedFlowCarriesTheDischarge) {
     TARN_NEEDS_DATA();
-    for (const char* keys :
-         {"depth_m = 1.7", "outflow_level_m = 57.77", ""}) { // the first two are the reference's
-        const auto water = bake_reach(keys);
-        EXPECT_GE(compare(water, keys).speed_correlation, 0.7) << keys;
-        EXPECT_LE(discharge_error(water, discharge_m3s), 0.1) << keys;
-    }
+    expect_as_published("outflow_level_m = 57.77", {0.975, 0.081, 0.839}, 0.087);
+    expect_as_published("depth_m = 1.7", {0.888, 0.318, 0.795}, 0.068);
+    expect_as_published("", {0.945, 0.224, 0.791}, 0.085);
 }
 
 /// There is no reference for these, so the checks are conservation and hydraulic geometry.
 TEST(Yuba, BothFlowsHoldAtOtherDischarges) {
     TARN_NEEDS_DATA();
-    for (const char* keys : {"flow = 'hydraulic'", "flow = 'guided'"}) {
+    std::map<double, double> hydraulic_depths_m; // by discharge
+    for (const auto& [keys, discharge_off] :
+         {std::pair{"flow = 'hydraulic'", 0.0155}, {"flow = 'guided'", 0.0555}}) {
         double last_m3s = 0;
         double last_depth_m = 0;
         std::string found;
-        for (const double flow_m3s : {8.5, 28.3, 85.0, 200.0}) {
+        for (const double flow_m3s : {8.5, 85.0, 200.0}) {
             const auto water = bake_reach(keys, flow_m3s);
-            EXPECT_LE(discharge_error(water, flow_m3s), 0.1) << keys << " at " << flow_m3s;
+            EXPECT_LE(discharge_error(water, flow_m3s), discharge_off) << keys << " at " << flow_m3s;
             const double depth_m = water[72 * columns + 181].depth_m; // on the centre line, halfway
+            EXPECT_NEAR(depth_m / hydraulic_depths_m.emplace(flow_m3s, depth_m).first->second, 1, 0.12);
             if (last_m3s > 0) { // depth grows more slowly than in a wide channel of uniform flow
                 EXPECT_GT(depth_m, last_depth_m + 0.1) << keys << " at " << flow_m3s;
                 EXPECT_LT(depth_m, last_depth_m * std::pow(flow_m3s / last_m3s, 0.6));

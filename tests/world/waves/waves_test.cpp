@@ -146,7 +146,7 @@ TEST(Surf, CrestsTurnToTheShore) {
     const double inshore_deg = heading_deg(record(beach(wind), line_along_the_shore(1), 60, 0.7));
     fmt::print("crests: {:.1f} degrees off the shore at sea, {:.1f} at 1 m\n", offshore_deg, inshore_deg);
     EXPECT_NEAR(offshore_deg, 45, 10);
-    EXPECT_LT(inshore_deg, 20);
+    EXPECT_LT(inshore_deg, 11.5);
 }
 
 TEST(Surf, RunsUpTheSandAndDrainsWithoutGoingUnderIt) {
