@@ -178,6 +178,39 @@ TEST_F(CWorld, ChangesTheWater) {
                 type.absorption_per_m.z == find_water_type("alpine")->absorption_per_m.z);
 }
 
+TEST_F(CWorld, ReachesEveryParameterOfALookByName) {
+    const auto look = [&](std::size_t water, const char* name) {
+        float value = -1;
+        ok(tarn_snapshot_refresh(snapshot, world, &error));
+        ok(tarn_snapshot_look(snapshot, water, name, &value, &error));
+        return value;
+    };
+    // All at once, so that each change has to keep the goals of those before it.
+    for (std::size_t index = 0; const LookParameter& parameter : look_parameters) {
+        EXPECT_STREQ(tarn_look_name(index++), parameter.name);
+        ok(tarn_world_change_look(world, 1, parameter.name, parameter.highest, 10, &error));
+    }
+    EXPECT_EQ(tarn_look_name(std::size(look_parameters)), nullptr);
+    ok(tarn_world_advance(world, 5, &error));
+    EXPECT_EQ(look(1, "algae"), 0.5F);
+    ok(tarn_world_advance(world, 10, &error));
+    EXPECT_EQ(look(1, "algae"), 1);
+
+    // The struct holds only the first six. Any others outlast a trip through it.
+    TarnWaterType type{sizeof type};
+    std::uint16_t added = 0;
+    ok(tarn_snapshot_water(snapshot, 1, &type, &error));
+    ok(tarn_world_change_water(world, 1, &type, 0, &error));
+    ok(tarn_world_add_water(world, &type, &added, &error));
+    for (const LookParameter& parameter : look_parameters) {
+        EXPECT_EQ(look(1, parameter.name), parameter.highest) << parameter.name;
+        EXPECT_EQ(look(added, parameter.name), parameter.highest) << parameter.name;
+    }
+    refused(tarn_world_change_look(world, 1, "fome", 1, 0, &error), "did you mean \"foam\"");
+    refused(tarn_world_change_look(world, 1, "scale", 0, 0, &error), "is 0, which scale cannot be");
+    refused(tarn_world_change_look(world, 9, "foam", 1, 0, &error), "the world has 3 waters");
+}
+
 TEST_F(CWorld, FloatsABoxAndKeepsItsInsideDry) {
     TarnSolid* box = nullptr;
     TarnFloater* floater = nullptr;

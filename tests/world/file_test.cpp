@@ -82,6 +82,38 @@ TEST(Version1, WaveAnswersArePinned) {
               573260776409526063U);
 }
 
+Result<World> brook_with(std::vector<Section> sections) {
+    FileIndex index = brook::index();
+    index.sections = std::move(sections);
+    return World::open_bytes(FileWriter().finish(std::move(index)));
+}
+
+TEST(Sections, CarryALookByNameAndAreSkippedIfUnknown) {
+    std::vector<WaterType> waters = brook::index().info.waters;
+    EXPECT_TRUE(look_sections(std::vector<WaterType>(2), look_parameters).empty());
+    for (float value = 0.5F; const LookParameter& parameter : look_parameters) {
+        waters.at(1).look.*parameter.member = value += 0.125F;
+    }
+    std::vector<Section> sections = look_sections(waters, look_parameters);
+    std::ranges::reverse(sections);
+    sections.insert(sections.begin(), {{"look.of_a_later_tarn", Bytes(8)}, {"tides", Bytes(3)}});
+    const World world = must(brook_with(sections));
+    EXPECT_EQ(world.info().waters.at(0).look, waters[0].look);
+    EXPECT_EQ(world.info().waters.at(1).look, waters[1].look);
+}
+
+TEST(Sections, AreAsTheManualHasThemAndAreChecked) {
+    const auto foam = [](std::vector<float> values) {
+        const auto bytes = std::as_bytes(std::span(values));
+        return brook_with({{"look.foam", {bytes.begin(), bytes.end()}}});
+    };
+    EXPECT_EQ(must(foam({1, 3})).info().waters.at(1).look, WaterLook{.foam = 3});
+    for (const std::vector<float>& wrong :
+         {std::vector{1.0F}, {1.0F, 1.0F, 1.0F}, {1.0F, -1.0F}, {1.0F, NAN}}) {
+        EXPECT_THAT(error_text(foam(wrong)), HasSubstr("its index makes no sense"));
+    }
+}
+
 TEST(DamagedFile, CutShortOrLengthenedIsRefused) {
     Bytes file = pond_file();
     for (auto end = file.begin(); end != file.end(); ++end) {

@@ -25,10 +25,14 @@ constexpr double most_height_m = 1e6;
 constexpr double most_of_a_look = 1000;
 constexpr int most_margin_sectors = 64; // of sea, around the terrain
 
+// A water's item holds the first parameters of its look, and sections hold the rest by name.
+constexpr std::size_t looks_in_item = 6;
+constexpr std::string_view look_tag = "look.";
+static_assert(look_parameters[looks_in_item - 1].member == &WaterLook::algae, "add parameters at the end");
+
 // These are copied whole, so a new member or padding would change the format.
-static_assert(sizeof(Wind) == 24 && sizeof(WaterLook) == 24 && sizeof(Fall) == 48 &&
-              sizeof(ModelVertex) == 44 && sizeof(TileEntry) == 32 && sizeof(SectorEntry) == 56 &&
-              sizeof(Triangle) == 36);
+static_assert(sizeof(Wind) == 24 && sizeof(Fall) == 48 && sizeof(ModelVertex) == 44 &&
+              sizeof(TileEntry) == 32 && sizeof(SectorEntry) == 56 && sizeof(Triangle) == 36);
 
 struct Header {
     std::array<char, 8> magic{};
@@ -93,7 +97,12 @@ void code(Coder& coder, T& value) {
     } else if constexpr (std::is_same_v<T, Body>) {
         each(value.name, value.kind, value.water, value.lowest_level_m, value.highest_level_m, value.area_m2);
     } else if constexpr (std::is_same_v<T, WaterType>) {
-        each(value.name, value.absorption_per_m, value.scattering_per_m, value.backscatter_share, value.look);
+        each(value.name, value.absorption_per_m, value.scattering_per_m, value.backscatter_share);
+        for (const LookParameter& parameter : std::span(look_parameters).first(looks_in_item)) {
+            each(value.look.*parameter.member);
+        }
+    } else if constexpr (std::is_same_v<T, Section>) {
+        each(value.tag, value.bytes);
     } else if constexpr (std::is_same_v<T, Prop>) {
         each(value.position, value.size_m, value.yaw_deg, value.model, value.kind, value.variant);
     } else if constexpr (std::is_same_v<T, Model>) {
@@ -113,6 +122,21 @@ void code(Coder& coder, T& value) {
             code(coder, value[at]);
         }
     }
+}
+
+/// False if the section is one that is known, and is malformed.
+bool take_section(const Section& section, FileIndex& index) {
+    const std::string_view tag = section.tag;
+    const LookParameter* parameter =
+        tag.starts_with(look_tag) ? find_look_parameter(tag.substr(look_tag.size())) : nullptr;
+    if (parameter == nullptr) {
+        return true;
+    }
+    Decoder decoder{section.bytes};
+    for (WaterType& water : index.info.waters) {
+        code(decoder, water.look.*parameter->member);
+    }
+    return decoder.intact && decoder.bytes.empty();
 }
 
 /// False for a NaN.
@@ -273,6 +297,24 @@ bool unpack_mesh(std::span<const std::byte> packed, std::vector<Triangle>& mesh)
     });
 }
 
+std::vector<Section> look_sections(std::span<const WaterType> waters,
+                                   std::span<const LookParameter> parameters) {
+    std::vector<Section> sections;
+    for (const LookParameter& parameter : parameters) {
+        Encoder encoder;
+        bool is_needed = false;
+        for (const WaterType& water : waters) {
+            float value = water.look.*parameter.member;
+            is_needed = is_needed || value != WaterLook{}.*parameter.member;
+            code(encoder, value);
+        }
+        if (is_needed) {
+            sections.push_back({std::string(look_tag).append(parameter.name), std::move(encoder.bytes)});
+        }
+    }
+    return sections;
+}
+
 FileWriter::FileWriter() : bytes_(sizeof(Header)) {}
 
 Extent FileWriter::append(std::span<const std::byte> packed) {
@@ -284,6 +326,11 @@ Extent FileWriter::append(std::span<const std::byte> packed) {
 std::vector<std::byte> FileWriter::finish(FileIndex index) && {
     Encoder encoder;
     code(encoder, index);
+    std::ranges::move(look_sections(index.info.waters, std::span(look_parameters).subspan(looks_in_item)),
+                      std::back_inserter(index.sections));
+    for (Section& section : index.sections) {
+        code(encoder, section);
+    }
     const Header header{world_file_magic, format_version, append(compress(encoder.bytes))};
     std::memcpy(bytes_.data(), &header, sizeof header);
     return std::move(bytes_);
@@ -327,6 +374,11 @@ Result<FileIndex> read_index(const WorldReader& reader) {
     Decoder decoder{bytes};
     FileIndex index;
     code(decoder, index);
+    while (decoder.intact && !decoder.bytes.empty()) {
+        Section section;
+        code(decoder, section);
+        decoder.intact = decoder.intact && take_section(section, index);
+    }
     if (!decoder.intact || !makes_sense(index)) {
         return damaged(reader, "its index makes no sense");
     }

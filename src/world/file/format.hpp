@@ -39,6 +39,12 @@ struct LayerEntry {
     std::vector<DVec3> triangles{}; // three vertices for each, in world space
 };
 
+/// An addition to the index. A reader skips one whose tag it does not know.
+struct Section {
+    std::string tag{};
+    std::vector<std::byte> bytes{};
+};
+
 struct FileIndex {
     WorldInfo info{};
     double open_sea_depth_m = 0; // beyond the sectors
@@ -46,7 +52,12 @@ struct FileIndex {
     std::vector<SectorEntry> sectors{};
     std::vector<TileEntry> tiles{};
     std::vector<LayerEntry> layers{};
+    std::vector<Section> sections{}; // to write; reading puts what they say into the members above
 };
+
+/// One for each of these parameters that some water has at other than its default.
+std::vector<Section> look_sections(std::span<const WaterType> waters,
+                                   std::span<const LookParameter> parameters);
 
 std::vector<std::byte> pack_tile(const Tile& tile);
 std::vector<std::byte> pack_mesh(std::span<const Triangle> mesh);
