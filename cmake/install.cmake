@@ -91,7 +91,7 @@ if("cli" IN_LIST tarn_chosen)
     install(DIRECTORY examples/minimal_host examples/c_server DESTINATION ${data_folder}/examples COMPONENT cli)
 endif()
 
-# The program writes its own completion scripts, so it has to run here.
+# The program writes its own completion scripts and schema, so it has to run here.
 function(tarn_install_completion shell path)
     set(script ${PROJECT_BINARY_DIR}/package/completion.${shell})
     add_custom_command(OUTPUT ${script} COMMAND tarn completion ${shell} > ${script} DEPENDS tarn)
@@ -106,4 +106,10 @@ if("cli" IN_LIST tarn_chosen AND NOT CMAKE_CROSSCOMPILING)
     tarn_install_completion(bash bash-completion/completions/tarn)
     tarn_install_completion(zsh zsh/vendor-completions/_tarn)
     tarn_install_completion(fish fish/vendor_completions.d/tarn.fish)
+
+    set(schema ${PROJECT_BINARY_DIR}/package/scene.schema.json)
+    add_custom_command(OUTPUT ${schema} COMMAND tarn schema > ${schema} DEPENDS tarn)
+    add_custom_target(tarn_scene_schema ALL DEPENDS ${schema})
+    add_dependencies(tarn_installable tarn_scene_schema)
+    install(FILES ${schema} DESTINATION ${data_folder} COMPONENT cli)
 endif()

@@ -5,11 +5,12 @@
 #include "cli/commands/env.hpp"
 #include "cli/maps.hpp"
 #include "cli/outputs.hpp"
+#include "cli/scene_schema.hpp"
 #include "cli/terminal.hpp"
 #include "core/suggest.hpp"
-#include "io/scene/terrain.hpp"
+#include "scene/keys.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <cstdio>
@@ -178,11 +179,14 @@ void add_terrain_sizes(CLI::App& command, TerrainFile& terrain) {
     command
         .add_option("--height-range", terrain.height_range_m, "Its height_range_m: metres at black and white")
         ->type_name("LOW HIGH");
-    command.add_option("--unit", terrain.unit, "Its unit of heights: m, dm, cm, mm, ft or us-ft");
-    const std::vector<std::string> encodings(std::begin(io::encoding_names), std::end(io::encoding_names));
-    const auto keep_encoding = [&terrain, encodings](const std::string& name) {
-        terrain.encoding =
-            static_cast<HeightEncoding>(std::ranges::find(encodings, name) - encodings.begin());
+    command.add_option(
+        "--unit", terrain.unit,
+        fmt::format("Its unit of heights: {}", fmt::join(keys::terrain()["unit"].allowed.choices, ", ")));
+    const keys::Key& encoding = keys::terrain()["encoding"];
+    const std::vector<std::string> encodings(encoding.allowed.choices.begin(),
+                                             encoding.allowed.choices.end());
+    const auto keep_encoding = [&terrain, &encoding](const std::string& name) {
+        terrain.encoding = keys::Member<HeightEncoding>::make(name, encoding);
     };
     command
         .add_option_function<std::string>("--encoding", keep_encoding,
@@ -289,6 +293,12 @@ void add_env_command(CLI::App& app, Result<void>& outcome) {
     env.add_flag("--json")->description("The result is always JSON");
 }
 
+void add_schema_command(CLI::App& app) {
+    app.add_subcommand("schema", "Print the JSON Schema of scene files, for a text editor's completion")
+        ->footer("Examples:\n  tarn schema > scene.schema.json")
+        ->callback([] { fmt::print("{}\n", scene_schema()); });
+}
+
 int refuse_command(const CLI::App& app, const std::string& word) {
     std::vector<std::string_view> names;
     for (const CLI::App* command : app.get_subcommands({})) {
@@ -312,6 +322,7 @@ int run(int argc, char** argv) {
     add_edit_command(app, outcome);
     add_world_commands(app, outcome);
     add_init_command(app, outcome);
+    add_schema_command(app);
     add_export_command(app, outcome);
     add_env_command(app, outcome);
     add_pack_command(app, outcome);

@@ -9,7 +9,7 @@ tarn_library(editing
 find_package(glfw3 3.3 REQUIRED)
 pkg_check_modules(imgui REQUIRED IMPORTED_TARGET imgui)
 tarn_library(editor
-    SOURCES canvas.cpp dialogs.cpp inspector.cpp panels.cpp readouts.cpp window.cpp
+    SOURCES canvas.cpp dialogs.cpp fields.cpp inspector.cpp panels.cpp readouts.cpp window.cpp
     PUBLIC tarn::editing PkgConfig::imgui
     PRIVATE glfw)
 tarn_shaders(tarn_editor

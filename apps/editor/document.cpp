@@ -49,23 +49,40 @@ Result<void> write_text(const fs::path& path, const std::string& bytes) {
     return write_file(path, std::as_bytes(std::span(bytes)));
 }
 
+/// Where the text names files.
+std::vector<std::string> paths_in(const SceneText& text) {
+    std::vector<std::string> paths;
+    const auto add = [&](const std::string& path) {
+        const std::size_t listed = text.count(path);
+        for (std::size_t index = 0; text.get(path) && index < std::max<std::size_t>(listed, 1); ++index) {
+            paths.push_back(listed > 0 ? fmt::format("{}[{}]", path, index) : path);
+        }
+    };
+    for (const keys::AnyTable* table : keys::tables()) {
+        for (const keys::Key& key : table->keys) {
+            if (key.type.form != keys::Form::path && key.type.form != keys::Form::paths) {
+                continue;
+            }
+            if (table->heading == keys::Heading::single) {
+                add(fmt::format("{}.{}", table->name, key.name));
+                continue;
+            }
+            for (std::size_t index = 0; index < text.count(table->name); ++index) {
+                add(fmt::format("{}[{}].{}", table->name, index, key.name));
+            }
+        }
+    }
+    return paths;
+}
+
 /// The text for a scene in `to` that names the same files as this one in `from`.
 std::string moved(std::string original, const fs::path& from, const fs::path& to) {
     SceneText text(std::move(original));
-    std::vector<std::string> keys{"ocean.file", "images.sky", "images.foam", "images.algae"};
-    const bool is_list = text.get("terrain.file").value_or("").starts_with('[');
-    for (std::size_t index = 0; index < (is_list ? text.count("terrain.file") : 1); ++index) {
-        keys.push_back(is_list ? fmt::format("terrain.file[{}]", index) : "terrain.file");
-    }
-    for (const std::string_view kind : {"lake", "river", "surface", "scatter", "prop"}) {
-        for (std::size_t index = 0; index < text.count(kind); ++index) {
-            keys.push_back(fmt::format("{}[{}].file", kind, index));
-        }
-    }
-    for (const std::string& key : keys) {
-        const std::optional<std::string> value = text.get(key);
-        const auto table = io::SceneTable::parse(value ? "file = " + *value : "", "");
-        if (const fs::path file = table ? io::read_path(*table, "") : ""; value && file.is_relative()) {
+    for (const std::string& key : paths_in(text)) {
+        const auto table = io::SceneTable::parse("file = " + text.get(key).value_or("''"), "");
+        const std::optional<std::string> given = table ? table->text("file") : std::nullopt;
+        if (const fs::path file = given ? io::path_of(*table, "", "file", *given) : "";
+            given && file.is_relative()) {
             text.set(key, path_text(from / file, to));
         }
     }
@@ -121,9 +138,9 @@ Result<Document> Document::create(std::string text, const fs::path& folder, cons
 }
 
 Result<Document> Document::create(const TerrainFile& terrain, const fs::path& folder, const Tasks& tasks) {
-    SceneText text("# Metres: x east, y up, z south.\nversion = 1\n");
+    SceneText text(fmt::format("# Metres: x east, y up, z south.\nversion = {}\n", keys::scene_version));
     text.set("terrain.file", path_text(terrain.path, folder));
-    for (const auto& [key, value] : io::terrain_keys(terrain)) {
+    for (const auto& [key, value] : io::entries_of(keys::terrain(), terrain)) {
         text.set("terrain." + key, value);
     }
     auto document = create(text.text(), folder, io::terrain_name(terrain.path), tasks);

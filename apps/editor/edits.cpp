@@ -15,8 +15,23 @@ namespace tarn::editor {
 namespace {
 
 constexpr std::size_t most_written_out = 500;
-constexpr std::array<std::pair<const char*, RiverValues>, 2> river_lists{
-    {{"width_m", &River::width_m}, {"depth_m", &River::depth_m}}};
+constexpr int number_decimals = 3;
+constexpr int point_decimals = 1;
+
+/// The keys that have a value for each point of a river.
+auto river_lists() {
+    return keys::river().keys |
+           std::views::filter([](const keys::Key& key) { return key.type.form == keys::Form::per_point; });
+}
+
+const keys::Key& key_for(RiverValues values) {
+    auto lists = river_lists();
+    return *std::ranges::find(lists, values, &keys::Key::member<RiverValues>);
+}
+
+std::string key_path(const std::string& table, const keys::Key& key) {
+    return fmt::format("{}.{}", table, key.name);
+}
 
 const Source& source_of(const Scene& scene, Item item) {
     switch (item.kind) {
@@ -39,28 +54,17 @@ const Source& source_of(const Scene& scene, Item item) {
 /// The first of river1, river2 and so on that nothing has.
 std::string unused_name(const Scene& scene, Kind kind) {
     for (std::size_t number = count_of(scene, kind) + 1;; ++number) {
-        const std::string name = fmt::format("{}{}", key_of(kind), number);
+        std::string name = fmt::format("{}{}", key_of(kind), number);
         if (!item_named(scene, name) && std::ranges::count(scene.cameras, name, &Camera::name) == 0) {
-            return io::quoted_text(name);
+            return name;
         }
     }
 }
 
-std::string points_text(std::span<const Xz> points) {
-    std::vector<std::string> items;
-    for (const Xz point : points) {
-        items.push_back(point_text(point));
-    }
-    return list_text(items, 5);
-}
-
-std::string values_text(std::span<const double> values) {
-    std::vector<std::string> items;
-    for (const double value : values) {
-        items.push_back(number_text(value));
-    }
-    return std::ranges::count(items, items.front()) == std::ssize(items) ? items.front()
-                                                                         : list_text(items, 15);
+template <class Owner>
+void append(SceneText& text, const keys::Table<Owner>& table, const Owner& owner,
+            std::vector<std::string_view> even_if_default = {}) {
+    text.append(table.name, io::entries_of(table, owner, {2, point_decimals, std::move(even_if_default)}));
 }
 
 std::vector<double> at_each_point(const River& river, RiverValues values) {
@@ -71,25 +75,14 @@ std::vector<double> at_each_point(const River& river, RiverValues values) {
     return each;
 }
 
-void add_outline(Keys& keys, std::span<const Xz> shore, std::span<const std::vector<Xz>> islands) {
-    keys.emplace_back("shore", points_text(shore));
-    std::string rings;
-    for (const std::vector<Xz>& island : islands) {
-        rings += (rings.empty() ? "" : ", ") + points_text(island);
-    }
-    if (!islands.empty()) {
-        keys.emplace_back("islands", "[" + rings + "]");
-    }
-}
-
 std::string item_path(const std::string& list, std::size_t index) {
     return fmt::format("{}[{}]", list, index);
 }
 
 void erase_point(SceneText& text, const std::string& table, const std::string& list, std::size_t index) {
     text.erase(item_path(list, index));
-    for (const auto& [key, values] : river_lists) {
-        if (const std::string path = table + "." + key; text.count(path) > 1) {
+    for (const keys::Key& key : river_lists()) {
+        if (const std::string path = key_path(table, key); text.count(path) > 1) {
             text.erase(item_path(path, index));
         }
     }
@@ -135,29 +128,29 @@ Result<void> check_apart(const Scene& scene, const Knot& knot, Xz place, std::si
     return {};
 }
 
-Keys keys_of(const Lake& lake) {
-    Keys keys{{"name", io::quoted_text(lake.name)}, {"smooth", lake.smooth ? "true" : "false"}};
-    if (lake.level_m) {
-        keys.emplace_back("level_m", number_text(*lake.level_m, 3));
-    }
-    keys.emplace_back("depth_m", number_text(lake.depth_m));
-    add_outline(keys, lake.shore, lake.islands);
-    return keys;
-}
-
-Keys keys_of(const River& river) {
-    Keys keys{{"name", io::quoted_text(river.name)}};
-    if (river.discharge_m3s) {
-        keys.emplace_back("discharge_m3s", number_text(*river.discharge_m3s, 3));
-    }
-    // A size that is not stated follows from what flows in, and has to stay unstated.
-    for (const auto& [key, values] : river_lists) {
-        if (!(river.*values).empty()) {
-            keys.emplace_back(key, values_text(at_each_point(river, values)));
+River with_each_point(River river) {
+    for (const keys::Key& key : river_lists()) {
+        // A size that is not stated follows from what flows in, and has to stay unstated.
+        if (const auto values = key.member<RiverValues>(); !(river.*values).empty()) {
+            river.*values = at_each_point(river, values);
         }
     }
-    keys.emplace_back("points", points_text(river.points));
-    return keys;
+    return river;
+}
+
+/// What the map gave a body is written from the body, and the rest as its table has it: `shared`.
+template <class Body>
+void write_out_body(SceneText& text, const keys::Table<Body>& table, const Body& body, const Keys& shared) {
+    Keys entries = io::entries_of(table, body, {number_decimals, point_decimals, table.names_from_map()});
+    for (const auto& entry : shared) {
+        const auto key = std::ranges::find(table.keys, entry.first, &keys::Key::name);
+        if (key == table.keys.end() ||
+            (key->is_bound() && !key->notes.from_map && key->type.form != keys::Form::per_point)) {
+            std::erase_if(entries, [&](const auto& made) { return made.first == entry.first; });
+            entries.insert(entries.begin() + 1, entry);
+        }
+    }
+    text.append(table.name, entries);
 }
 
 /// Replaces a table that names a map file by one for each of its bodies.
@@ -176,20 +169,13 @@ Edit write_out_table(std::string table) {
                 "it has {} bodies, and at most {} can be written out; import fewer with a condition",
                 bodies.size(), most_written_out)};
         }
-        Keys shared = text.keys(table);
-        std::erase_if(shared, [](const auto& entry) {
-            const std::string& key = entry.first;
-            return key == "file" || key == "layer" || key == "where" || key == "attributes";
-        });
         for (const Item body : bodies) {
-            Keys keys = body.kind == Kind::lake ? keys_of(scene.lakes[body.index])
-                                                : keys_of(scene.rivers[body.index]);
-            for (const auto& entry : table.starts_with(key_of(body.kind)) ? shared : Keys()) {
-                if (std::ranges::count(keys, entry.first, &Keys::value_type::first) == 0) {
-                    keys.insert(keys.begin() + 1, entry);
-                }
+            const Keys shared = table.starts_with(key_of(body.kind)) ? text.keys(table) : Keys();
+            if (body.kind == Kind::lake) {
+                write_out_body(text, keys::lake(), scene.lakes[body.index], shared);
+            } else {
+                write_out_body(text, keys::river(), with_each_point(scene.rivers[body.index]), shared);
             }
-            text.append(key_of(body.kind), keys);
         }
         text.erase(table);
         return {};
@@ -201,6 +187,11 @@ Edit write_out_table(std::string table) {
 std::string_view key_of(Kind kind) {
     return std::array{"lake", "ocean", "river", "surface", "prop", "camera"}.at(
         static_cast<std::size_t>(kind));
+}
+
+std::string_view name_of(PropKind kind) {
+    return kind == PropKind::model ? "model"
+                                   : keys::prop()["kind"].allowed.choices.at(static_cast<std::size_t>(kind));
 }
 
 std::size_t count_of(const Scene& scene, Kind kind) {
@@ -224,8 +215,7 @@ std::string name_of(const Scene& scene, Item item) {
     case Kind::prop:
         break;
     }
-    const auto kind = static_cast<std::size_t>(scene.dressing.props.at(item.index).kind);
-    return fmt::format("{} {}", kind < prop_names.size() ? prop_names.at(kind) : "model", item.index + 1);
+    return fmt::format("{} {}", name_of(scene.dressing.props.at(item.index).kind), item.index + 1);
 }
 
 std::optional<Item> item_named(const Scene& scene, std::string_view name) {
@@ -271,15 +261,19 @@ bool exists(const Scene& scene, const Knot& knot) {
 }
 
 double value_along(const River& river, RiverValues which, double knot) {
-    const std::span<const double> values = which == &River::width_m ? river.widths_m() : river.depths_m();
+    const std::span<const double> values = river.*which;
+    if (values.empty()) {
+        const double* usual = std::get_if<double>(&key_for(which).notes.usual);
+        return usual != nullptr ? *usual : std::numeric_limits<double>::quiet_NaN();
+    }
     const auto last = static_cast<double>(values.size() - 1);
     const double place = std::clamp(knot * last / static_cast<double>(river.points.size() - 1), 0.0, last);
     const auto below = static_cast<std::size_t>(place);
-    return glm::mix(values[below], values[std::min(below + 1, values.size() - 1)], glm::fract(place));
+    return glm::mix(values[below], values[static_cast<std::size_t>(std::ceil(place))], glm::fract(place));
 }
 
 bool takes_outflow_level(const River& river) {
-    return river.flow == FlowModel::hydraulic || (!river.carve && river.depth_m.empty());
+    return keys::river()["outflow_level_m"].is_used(&river);
 }
 
 Edit set_key(std::string path, std::string value) {
@@ -311,31 +305,26 @@ Edit add_river(std::vector<Xz> points, double width_m) {
     return [points = std::move(points), width_m](SceneText& text, const Scene& scene) -> Result<void> {
         // At these sizes the water runs at about 1 m/s through a parabolic section.
         const double depth_m = 0.3 * std::sqrt(width_m);
-        text.append("river", {{"name", unused_name(scene, Kind::river)},
-                              {"width_m", number_text(width_m, 1)},
-                              {"depth_m", number_text(depth_m, 1)},
-                              {"discharge_m3s", number_text(2 * width_m * depth_m / 3, 1)},
-                              {"points", points_text(points)}});
+        append(text, keys::river(),
+               {.name = unused_name(scene, Kind::river),
+                .points = points,
+                .width_m = {io::rounded(width_m, 1)},
+                .depth_m = {io::rounded(depth_m, 1)},
+                .discharge_m3s = io::rounded(2 * width_m * depth_m / 3, 1)});
         return {};
     };
 }
 
 Edit add_lake(std::vector<Xz> shore) {
     return [shore = std::move(shore)](SceneText& text, const Scene& scene) -> Result<void> {
-        text.append("lake", {{"name", unused_name(scene, Kind::lake)}, {"shore", points_text(shore)}});
+        append(text, keys::lake(), {.name = unused_name(scene, Kind::lake), .shore = shore});
         return {};
     };
 }
 
 Edit add_lake(io::FoundLake lake) {
     return [lake = std::move(lake)](SceneText& text, const Scene& scene) -> Result<void> {
-        // A hollow has its bed already.
-        const double depth_m = lake.is_flat ? std::clamp(std::sqrt(lake.area_m2) / 60, 1.0, 30.0) : 1;
-        Keys keys{{"name", unused_name(scene, Kind::lake)},
-                  {"level_m", number_text(lake.level_m)},
-                  {"depth_m", number_text(depth_m, 1)}};
-        add_outline(keys, lake.shore, lake.islands);
-        text.append("lake", keys);
+        append(text, keys::lake(), io::lake_of(lake, unused_name(scene, Kind::lake)), {"depth_m"});
         return {};
     };
 }
@@ -343,7 +332,7 @@ Edit add_lake(io::FoundLake lake) {
 Edit add_prop(PropKind kind, Xz place, double size_m) {
     return [=](SceneText& text, const Scene&) -> Result<void> {
         const double yaw_deg = 360 * hash_unit(1, std::llround(10 * place.x), std::llround(10 * place.z));
-        text.append("prop", {{"kind", io::quoted_text(prop_names.at(static_cast<std::size_t>(kind)))},
+        text.append("prop", {{"kind", io::quoted_text(name_of(kind))},
                              {"position", point_text(place)},
                              {"size_m", number_text(size_m)},
                              {"yaw_deg", number_text(yaw_deg, 0)}});
@@ -353,10 +342,9 @@ Edit add_prop(PropKind kind, Xz place, double size_m) {
 
 Edit add_camera(const Camera& camera) {
     return [camera](SceneText& text, const Scene& scene) -> Result<void> {
-        text.append("camera", {{"name", unused_name(scene, Kind::camera)},
-                               {"position", point_text(camera.position)},
-                               {"look_at", point_text(camera.look_at)},
-                               {"fov_deg", number_text(camera.fov_deg)}});
+        Camera named = camera;
+        named.name = unused_name(scene, Kind::camera);
+        append(text, keys::camera(), named, {"fov_deg"});
         return {};
     };
 }
@@ -393,11 +381,12 @@ Edit insert_point(Knot knot, Xz place) {
         TARN_ASSIGN(const std::string list, open_ring(text, scene, knot));
         TARN_TRY(check_apart(scene, knot, place, 0));
         text.insert(list, knot.index, point_text(place));
-        for (const auto& [key, values] : river_lists) {
-            if (const std::string path = table_of(scene, knot.item) + "." + key; text.count(path) > 1) {
+        for (const keys::Key& key : river_lists()) {
+            if (const std::string path = key_path(table_of(scene, knot.item), key); text.count(path) > 1) {
                 const River& river = scene.rivers[knot.item.index];
                 text.insert(path, knot.index,
-                            number_text(value_along(river, values, static_cast<double>(knot.index) - 0.5)));
+                            number_text(value_along(river, key.member<RiverValues>(),
+                                                    static_cast<double>(knot.index) - 0.5)));
             }
         }
         return {};
@@ -423,8 +412,8 @@ Edit reverse_river(std::size_t river) {
     return [river](SceneText& text, const Scene& scene) -> Result<void> {
         TARN_ASSIGN(const std::string list, open_ring(text, scene, {{Kind::river, river}}));
         text.reverse(list);
-        for (const auto& [key, values] : river_lists) {
-            text.reverse(table_of(scene, {Kind::river, river}) + "." + key);
+        for (const keys::Key& key : river_lists()) {
+            text.reverse(key_path(table_of(scene, {Kind::river, river}), key));
         }
         return {};
     };
@@ -433,21 +422,20 @@ Edit reverse_river(std::size_t river) {
 Edit set_along(Knot knot, RiverValues values, double value_m, bool whole_river) {
     return [=](SceneText& text, const Scene& scene) -> Result<void> {
         TARN_TRY(open_ring(text, scene, knot));
-        const std::string path =
-            table_of(scene, knot.item) + (values == &River::width_m ? ".width_m" : ".depth_m");
+        const std::string path = key_path(table_of(scene, knot.item), key_for(values));
         std::vector<double> each = at_each_point(scene.rivers[knot.item.index], values);
         const double factor = value_m / each.at(knot.index);
         const bool listed = text.count(path) > 1;
         for (std::size_t index = 0; index < each.size(); ++index) {
             if (whole_river || index == knot.index) {
-                each[index] *= factor;
+                each[index] = index != knot.index && std::isfinite(factor) ? each[index] * factor : value_m;
                 if (listed) {
                     text.set(item_path(path, index), number_text(each[index]));
                 }
             }
         }
         if (!listed) {
-            text.set(path, values_text(each));
+            text.set(path, io::value_text(each, keys::types::per_point, {2}));
         }
         return {};
     };

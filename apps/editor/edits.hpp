@@ -27,6 +27,7 @@ struct Knot {
 
 /// Its key in a scene file.
 std::string_view key_of(Kind kind);
+std::string_view name_of(PropKind kind);
 std::size_t count_of(const Scene& scene, Kind kind);
 std::string name_of(const Scene& scene, Item item);
 
@@ -43,7 +44,7 @@ bool exists(const Scene& scene, const Knot& knot);
 
 using RiverValues = std::vector<double> River::*;
 
-/// A river's width or depth at a place among its points: 1.5 is midway from point 1 to point 2.
+/// A river's width, depth or the like at a place among its points: 1.5 is midway from point 1 to point 2.
 double value_along(const River& river, RiverValues which, double knot);
 
 /// Whether the bake heeds its `outflow_level_m`. Any other river's level follows from the ground.
@@ -69,7 +70,7 @@ Edit insert_point(Knot knot, Xz place);
 Edit delete_point(Knot knot);
 Edit reverse_river(std::size_t river);
 
-/// Sets `River::width_m` or `River::depth_m` at one point, or scales it at all of them by as much.
+/// Sets a value that a river has for each point at one point, or scales it at all of them by as much.
 Edit set_along(Knot knot, RiverValues values, double value_m, bool whole_river);
 
 /// Writes the bodies of a map file's table into the scene as points, so that they can be edited.
@@ -86,7 +87,5 @@ struct Imported {
 /// Previews the rivers and lakes of a map file as points. It fails if there are none.
 Result<Imported> import_map(Document& document, const std::filesystem::path& file, bool rivers, bool lakes,
                             const std::string& where = "");
-
-inline constexpr std::array<const char*, 4> prop_names{"boulder", "log", "reeds", "tree"}; // as PropKind
 
 } // namespace tarn::editor

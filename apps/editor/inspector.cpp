@@ -1,6 +1,7 @@
 // The forms that edit the scene: the selection's properties, and the world's.
 #include "editor/panels.hpp"
 
+#include "editor/fields.hpp"
 #include "io/files.hpp"
 
 #include <fmt/core.h>
@@ -11,41 +12,6 @@
 
 namespace tarn::editor {
 namespace {
-
-struct Quantity {
-    const char* label;
-    const char* format; // with its unit
-    double step;        // for each pixel of a drag
-    double least;
-    double most;
-    const char* meaning = "";
-};
-
-constexpr Quantity width{"Width", "%.1f m", 0.1, 0.5, 20000};
-constexpr Quantity depth{"Depth", "%.2f m", 0.02, 0.05, 12000, "At its deepest"};
-constexpr Quantity level{"Level", "%.2f m", 0.05, -12000, 12000, "The height of the still surface"};
-constexpr Quantity size{"Size", "%.1f m", 0.02, 0.1, 200};
-constexpr Quantity turn{"Turn", "%.0f°", 1, -360, 360};
-
-void begin_row(const char* label) {
-    ImGui::AlignTextToFramePadding();
-    show(label);
-    ImGui::SameLine(6.6F * ImGui::GetFontSize());
-    ImGui::SetNextItemWidth(-1);
-}
-
-/// True if it was dragged or typed in.
-bool number_field(const Quantity& quantity, double& value) {
-    ImGui::PushID(&quantity);
-    begin_row(quantity.label);
-    const bool changed =
-        ImGui::DragScalar("", ImGuiDataType_Double, &value, static_cast<float>(quantity.step),
-                          &quantity.least, &quantity.most, quantity.format, ImGuiSliderFlags_AlwaysClamp);
-    explain(fmt::format("{}{}Drag sideways, or click to type.", quantity.meaning,
-                        *quantity.meaning != '\0' ? ". " : ""));
-    ImGui::PopID();
-    return changed;
-}
 
 /// The fields of one table of the scene.
 class Form {
@@ -67,52 +33,54 @@ public:
         desk_.editing = step;
     }
 
-    void set(std::string_view label, const char* key, std::string value) const {
-        change(label, set_key(table_ + "." + key, std::move(value)));
+    void set(std::string_view label, std::string_view key, std::string value) const {
+        change(label, set_key(path_of(key), std::move(value)));
     }
 
-    void number(const Quantity& quantity, const char* key, double value) const {
-        if (number_field(quantity, value)) {
-            set(quantity.label, key, number_text(value, 3));
+    /// `baked` stands in for the value of a key that is not stated.
+    void field(const keys::Key& key, keys::Value value, const keys::Value& baked = {}) const {
+        const bool stated = keys::is_stated(value);
+        if (!stated && !key.binding.optional) {
+            return;
         }
-    }
-
-    /// A number that the bake works out unless it is stated.
-    void optional(const Quantity& quantity, const char* key, std::optional<double> stated,
-                  double otherwise) const {
-        ImGui::PushID(key);
-        number(quantity, key, stated.value_or(otherwise));
-        begin_row("");
-        if (bool automatic = !stated; ImGui::Checkbox("Automatic", &automatic)) {
-            automatic ? change(quantity.label, erase_key(table_ + "." + key))
-                      : set(quantity.label, key, number_text(otherwise));
+        if (!stated) {
+            value = keys::is_stated(baked) ? baked : first_value(key);
         }
-        ImGui::PopID();
-    }
-
-    void flag(const char* label, const char* key, bool value, const char* meaning) const {
-        if (ImGui::Checkbox(label, &value)) {
-            set(label, key, value ? "true" : "false");
-        }
-        explain(meaning);
-    }
-
-    void one_of(const char* label, const char* key, const std::string& value,
-                std::span<const char* const> names) const {
-        ImGui::PushID(key);
-        begin_row(label);
-        if (ImGui::BeginCombo("", value.c_str())) {
-            for (const char* name : names) {
-                if (ImGui::Selectable(name, name == value)) {
-                    set(label, key, io::quoted_text(name));
+        ImGui::PushID(key.name.data(), key.name.data() + key.name.size());
+        bool changed = value_field(key, value);
+        bool automatic = !stated;
+        if (key.binding.optional) {
+            begin_row("");
+            if (ImGui::Checkbox("Automatic", &automatic)) {
+                changed = !automatic;
+                if (automatic) {
+                    change(key.label(), erase_key(path_of(key.name)));
                 }
             }
-            ImGui::EndCombo();
+            explain(keys::plain(fmt::format("The bake chooses: {}.", key.notes.otherwise)));
+        }
+        if (changed) {
+            set(key.label(), key.name, io::value_text(value, key.type, {std::max(decimals_of(key), 3)}));
         }
         ImGui::PopID();
+    }
+
+    /// Of every key that the bake heeds, but `elsewhere`. Levels that are not stated show `baked_level_m`.
+    template <class Owner>
+    void fields(const keys::Table<Owner>& table, const Owner& owner, std::string_view elsewhere = {},
+                const keys::Value& baked_level_m = {}) const {
+        for (const keys::Key& key : table.keys) {
+            if (has_field(key) && key.name != elsewhere && key.is_used(&owner)) {
+                field(key, key.get(&owner), key.name.ends_with("level_m") ? baked_level_m : keys::Value{});
+            }
+        }
     }
 
 private:
+    [[nodiscard]] std::string path_of(std::string_view key) const {
+        return fmt::format("{}.{}", table_, key);
+    }
+
     Desk& desk_;
     std::string table_;
 };
@@ -171,57 +139,36 @@ void draw_water(const Desk& desk, const Form& form, const Scene& scene, const Bo
         }
     }
     if (ImGui::CollapsingHeader("Waves and foam")) {
-        static constexpr std::array<Quantity, 6> looks{{{"Wave height", "x %.2f", 0.01, 0, 4},
-                                                        {"Wave length", "x %.2f", 0.01, 0.25, 4},
-                                                        {"Wave speed", "x %.2f", 0.01, 0, 4},
-                                                        {"Ripples", "x %.2f", 0.01, 0, 4},
-                                                        {"Foam", "x %.2f", 0.01, 0, 4},
-                                                        {"Algae", "%.2f of margins", 0.005, 0, 1}}};
-        const std::array keys{"amplitude", "scale", "speed", "roughness", "foam", "algae"};
-        const std::array values{look.amplitude, look.scale, look.speed,
-                                look.roughness, look.foam,  look.algae};
-        for (std::size_t at = 0; at < looks.size(); ++at) {
-            form.number(looks[at], keys[at], values[at]);
-        }
+        form.fields(keys::look(), look);
     }
 }
 
 void draw_sizes(const Form& form, const River& river, Knot knot, bool whole) {
     ImGui::PushID(whole ? "whole" : "point");
-    for (const auto& [quantity, values] : {std::pair{&width, &River::width_m}, {&depth, &River::depth_m}}) {
+    for (const keys::Key& key : keys::river().keys) {
+        if (key.type.form != keys::Form::per_point) {
+            continue;
+        }
+        const auto values = key.member<RiverValues>();
         if (whole) { // the field stands for the largest
             knot.index = (river.*values).size() == river.points.size()
                              ? std::ranges::max_element(river.*values) - (river.*values).begin()
                              : 0;
         }
         if (double value = value_along(river, values, static_cast<double>(knot.index));
-            number_field(*quantity, value)) {
-            form.change(quantity->label, set_along(knot, values, value, whole));
+            number_field(key, value)) {
+            form.change(key.label(), set_along(knot, values, value, whole));
         }
     }
     ImGui::PopID();
 }
 
 void draw_river(Desk& desk, const Form& form, const Scene& scene, Item item) {
-    static constexpr Quantity discharge{"Discharge", "%.1f m³/s", 0.1,
-                                        0,           1e6,         "At its source. Tributaries add theirs"};
-    static constexpr Quantity roughness{"Manning's n", "%.3f", 0.0005, 0.005, 1, "The bed's roughness"};
-    static constexpr Quantity outflow{"Level at end", "%.2f m", 0.02, -12000, 12000};
-    static constexpr std::array flows{"guided", "hydraulic"};
     const River& river = scene.rivers[item.index];
     if (!from_map_file(scene, item)) {
         draw_sizes(form, river, {item}, true);
     }
-    form.number(discharge, "discharge_m3s", river.discharge_m3s.value_or(River::usual_discharge_m3s));
-    form.one_of("Flow", "flow", flows.at(static_cast<std::size_t>(river.flow)), flows);
-    explain("Guided flow is quick. Hydraulic flow solves the shallow-water equations, for eddies and true "
-            "levels.");
-    if (takes_outflow_level(river)) {
-        form.number(roughness, "manning_n", river.manning_n);
-        form.optional(outflow, "outflow_level_m", river.outflow_level_m, desk.session.baked_level_m(item));
-    }
-    form.flag("Carve a bed", "carve", river.carve, "Turn it off where the terrain has the real bed");
-    ImGui::SameLine();
+    form.fields(keys::river(), river, {}, desk.session.baked_level_m(item));
     if (ImGui::Button("Reverse")) {
         form.change("direction", reverse_river(item.index));
         desk.session.knot.reset(); // its number is now another point's
@@ -230,8 +177,8 @@ void draw_river(Desk& desk, const Form& form, const Scene& scene, Item item) {
 }
 
 void draw_point(const Form& form, const Scene& scene, const Knot& knot) {
-    static constexpr Quantity east{"East, x", "%.1f m", 0.2, -1e6, 1e6};
-    static constexpr Quantity south{"South, z", "%.1f m", 0.2, -1e6, 1e6};
+    static const keys::Key east = quantity("East, x", {-keys::reach_m, keys::reach_m}, "m", 0.2);
+    static const keys::Key south = quantity("South, z", {-keys::reach_m, keys::reach_m}, "m", 0.2);
     const std::span<const Xz> points = rings_of(scene, knot.item)[knot.ring];
     heading(knot.item.kind == Kind::prop ? "Place"
                                          : fmt::format("Point {} of {}", knot.index + 1, points.size()));
@@ -246,39 +193,32 @@ void draw_point(const Form& form, const Scene& scene, const Knot& knot) {
 }
 
 void draw_item(Desk& desk, const Form& form, const Scene& scene, Item item) {
-    static constexpr Quantity field_of_view{"Field of view", "%.1f°", 0.2, 1, 170, "From top to bottom"};
     switch (item.kind) {
     case Kind::river:
         draw_river(desk, form, scene, item);
         break;
-    case Kind::lake: {
-        const Lake& lake = scene.lakes[item.index];
-        form.optional(level, "level_m", lake.level_m, desk.session.baked_level_m(item));
-        form.number(depth, "depth_m", lake.depth_m);
-        form.flag("Smooth shore", "smooth", lake.smooth,
-                  "A spline joins the points, in place of straight lines");
-        draw_water(desk, form, scene, lake);
+    case Kind::lake:
+        form.fields(keys::lake(), scene.lakes[item.index], {}, desk.session.baked_level_m(item));
+        draw_water(desk, form, scene, scene.lakes[item.index]);
         break;
-    }
     case Kind::ocean:
-        form.number(level, "level_m", scene.ocean->level_m);
+        form.fields(keys::ocean(), *scene.ocean);
         draw_water(desk, form, scene, *scene.ocean);
         break;
     case Kind::surface:
-        form.number(depth, "depth_m", scene.surfaces[item.index].depth_m);
+        form.fields(keys::surface(), scene.surfaces[item.index]);
         draw_water(desk, form, scene, scene.surfaces[item.index]);
         break;
     case Kind::prop: {
         const PlacedProp& prop = scene.dressing.props[item.index];
-        if (prop.kind != PropKind::model) {
-            form.one_of("Kind", "kind", prop_names.at(static_cast<std::size_t>(prop.kind)), prop_names);
-            form.number(size, "size_m", prop.size_m);
+        form.fields(keys::prop(), prop, "size_m");
+        if (prop.kind != PropKind::model) { // whose size is a scale
+            form.field(keys::built_in_size(keys::prop()["size_m"]), prop.size_m);
         }
-        form.number(turn, "yaw_deg", prop.yaw_deg);
         break;
     }
     case Kind::camera:
-        form.number(field_of_view, "fov_deg", scene.cameras[item.index].fov_deg);
+        form.fields(keys::camera(), scene.cameras[item.index]);
         if (ImGui::Button("Look through it")) {
             desk.session.focus();
         }
@@ -294,18 +234,20 @@ void draw_item(Desk& desk, const Form& form, const Scene& scene, Item item) {
 bool draw_tool_options(Tools& tools) {
     if (tools.tool() == Tool::river || tools.tool() == Tool::spring) {
         show("New river", faint_color);
-        number_field(width, tools.river_width_m);
+        number_field(keys::river()["width_m"], tools.river_width_m);
         return true;
     }
     if (tools.tool() == Tool::rock) {
         show("New prop", faint_color);
-        begin_row("Kind");
-        if (int kind = static_cast<int>(tools.prop_kind);
-            ImGui::Combo("##kind", &kind, prop_names.data(), prop_names.size())) {
-            tools.prop_kind = static_cast<PropKind>(kind);
-            tools.prop_size_m = std::array{2.0, 4.0, 1.2, 10.0}.at(kind);
+        const keys::Key& kinds = keys::prop()["kind"];
+        if (std::string kind(name_of(tools.prop_kind)); choice_field(kinds, kind)) {
+            constexpr double new_boulder_m = 2; // large enough to part a stream
+            tools.prop_kind = keys::Member<PropKind>::make(kind, kinds);
+            tools.prop_size_m = tools.prop_kind == PropKind::boulder
+                                    ? new_boulder_m
+                                    : keys::usual_prop_sizes_m.at(static_cast<std::size_t>(tools.prop_kind));
         }
-        number_field(size, tools.prop_size_m);
+        number_field(keys::built_in_size(keys::prop()["size_m"]), tools.prop_size_m);
         return true;
     }
     return false;
@@ -357,16 +299,20 @@ void draw_properties(Desk& desk) {
 }
 
 void draw_world(Desk& desk) {
-    static constexpr Quantity speed{"Wind", "%.1f m/s", 0.05, 0, 40, "10 m above the water"};
-    static constexpr Quantity bearing{"Wind from", "%.0f°", 1,
-                                      -360,        360,     "A compass bearing: 270 blows from the west"};
-    static constexpr Quantity fetch{"Fetch", "%.0f m", 100, 1, 2e7, "The open sea upwind"};
-    static constexpr Quantity hour{"Time of day", "%.1f h", 0.05, 0, 24};
-    static constexpr Quantity rain{"Rain", "%.2f of 1", 0.005, 0, 1};
-    static constexpr Quantity thunder{"Thunder", "%.2f of 1", 0.005, 0, 1, "It counts as far as it rains"};
-    static constexpr Quantity cell{"Bake cell", "%.1f m", 0.02,
-                                   0.1,         16,       "The resolution near water. Larger is quicker"};
-    static constexpr std::array dimensions{"open_world", "overworld", "the_nether", "the_end"};
+    static const keys::Key hour = quantity("Time of day", {0, 24}, "h", 0.1);
+    // A state file's keys.
+    static const keys::Key rain{
+        "rain_level", keys::types::number, {0, 1}, "", {.label = "Rain", .unit = "of 1"}};
+    static const keys::Key thunder{"thunder_level",
+                                   keys::types::number,
+                                   {0, 1},
+                                   "It counts as far as it rains.",
+                                   {.label = "Thunder", .unit = "of 1"}};
+    static const keys::Key sky{"dimension",
+                               keys::types::text,
+                               {.choices = {"open_world", "overworld", "the_nether", "the_end"}},
+                               "The dimension.",
+                               {.label = "Sky"}};
     const std::shared_ptr<const Version> version = desk.session.document.version();
     const Scene& scene = version->scene;
     if (const Result<Environment> environment = scene_environment(scene)) {
@@ -375,16 +321,15 @@ void draw_world(Desk& desk) {
         // A day has 24,000 ticks, and starts at six.
         if (double hours = static_cast<double>((state.day_time + 6000) % 24000) / 1000;
             number_field(hour, hours)) {
-            form.set(hour.label, "day_time",
+            form.set(hour.label(), "day_time",
                      fmt::format("{}", (std::min(std::llround(1000 * hours), 23999LL) + 18000) % 24000));
         }
-        form.number(rain, "rain_level", state.rain_level);
-        form.number(thunder, "thunder_level", state.thunder_level);
-        form.one_of("Sky", "dimension", state.dimension, dimensions);
+        form.field(rain, double{state.rain_level});
+        form.field(thunder, double{state.thunder_level});
+        form.field(sky, state.dimension);
     }
     const Form wind(desk, "wind");
-    wind.number(speed, "speed_mps", scene.wind.speed_mps);
-    wind.number(bearing, "from_deg", scene.wind.from_deg);
+    wind.fields(keys::wind(), scene.wind, "fetch_m");
     heading("Sea");
     const Form sea(desk, "ocean");
     if (bool has_sea = scene.ocean.has_value(); ImGui::Checkbox("There is a sea", &has_sea)) {
@@ -393,14 +338,13 @@ void draw_world(Desk& desk) {
                 : sea.change("sea", erase_key("ocean"));
     }
     if (scene.ocean) {
-        sea.number(level, "level_m", scene.ocean->level_m);
-        wind.number(fetch, "fetch_m", scene.wind.fetch_m);
+        sea.field(keys::ocean()["level_m"], scene.ocean->level_m);
+        wind.field(keys::wind()["fetch_m"], scene.wind.fetch_m);
     }
     heading("Bake");
-    Form(desk, "bake").number(cell, "cell_m", scene.bake_cell_m);
+    Form(desk, "bake").fields(keys::bake(), scene);
     Form(desk, "dressing")
-        .flag("Boulders, logs, reeds and trees", "built_in", scene.dressing.built_in_rules,
-              "Strews them along all water");
+        .fields(keys::dressing(), scene.dressing, scene.dressing.source.table.empty() ? "seed" : "");
     const Xz size_m = scene.terrain.size_m();
     show_wrapped(fmt::format("The terrain is {:.0f} by {:.0f} m, with a sample every {:.3g} m.", size_m.x,
                              size_m.z, scene.terrain.cell_m.x),

@@ -390,8 +390,7 @@ void SceneText::append(std::string_view kind, const Keys& keys) {
 }
 
 std::string number_text(double value, int decimals) {
-    const double steps = std::pow(10.0, decimals);
-    return fmt::format("{}", std::round(value * steps) / steps + 0.0); // the sum turns -0 into 0
+    return fmt::format("{}", io::rounded(value, decimals));
 }
 
 std::string point_text(Xz point) {
@@ -400,17 +399,6 @@ std::string point_text(Xz point) {
 
 std::string point_text(DVec3 point) {
     return fmt::format("[{}, {}, {}]", number_text(point.x), number_text(point.y), number_text(point.z));
-}
-
-std::string list_text(std::span<const std::string> items, std::size_t per_line) {
-    const bool tall = items.size() > per_line;
-    std::string text = "[";
-    for (std::size_t index = 0; index < items.size(); ++index) {
-        text += index > 0 ? "," : "";
-        text += tall && index % per_line == 0 ? "\n    " : index > 0 ? " " : "";
-        text += items[index];
-    }
-    return text + (tall ? ",\n]" : "]");
 }
 
 } // namespace tarn::editor

@@ -2,7 +2,7 @@
 // written.
 #pragma once
 
-#include <tarn/vectors.hpp>
+#include "io/scene/writing.hpp"
 
 #include <optional>
 #include <span>
@@ -13,8 +13,7 @@
 
 namespace tarn::editor {
 
-/// A table's keys with their values as TOML.
-using Keys = std::vector<std::pair<std::string, std::string>>;
+using Keys = io::Entries;
 
 /// The text must be valid TOML: this finds where values stand, and leaves their meaning to the scene's
 /// reader. A path is as errors give it, "river[2].points[7]", and values go in and out as TOML.
@@ -78,8 +77,5 @@ private:
 std::string number_text(double value, int decimals = 2);
 std::string point_text(Xz point);
 std::string point_text(DVec3 point);
-
-/// On one line, or on several if there are more than `per_line` items.
-std::string list_text(std::span<const std::string> items, std::size_t per_line);
 
 } // namespace tarn::editor

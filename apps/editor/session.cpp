@@ -66,7 +66,7 @@ Result<Document> open_any(const TerrainFile& file, const Tasks& tasks) {
         if (ending != ".toml") {
             return Document::create(file, fs::current_path(), tasks);
         }
-        if (!io::terrain_keys(file).empty()) {
+        if (!io::entries_of(keys::terrain(), file).empty()) {
             return Error{"is a scene, and gives its terrain's sizes itself; leave those options out",
                          io::utf8(file.path)};
         }

@@ -530,8 +530,7 @@ std::string Tools::hint() const {
         return stream_.empty() ? "Point at dry ground: the way down shows.  " + around
                                : "Click: put a spring here, and a river down this line.";
     case Tool::rock:
-        return fmt::format("Click: place a {}.  Esc: done.  {}",
-                           prop_names.at(static_cast<std::size_t>(prop_kind)), around);
+        return fmt::format("Click: place a {}.  Esc: done.  {}", name_of(prop_kind), around);
     case Tool::stone:
     case Tool::boat:
         return wet ? (tool_ == Tool::stone ? "Click: throw a stone." : "Click: drop a boat.")

@@ -1,6 +1,7 @@
 #include "bake/bodies/sea_extent.hpp"
 #include "bake/bodies/shape.hpp"
 #include "core/noise.hpp"
+#include "scene/keys.hpp"
 
 #include <algorithm>
 #include <array>
@@ -15,7 +16,6 @@ constexpr double small_terrain_cells = 4e6; // up to here the whole sea bed keep
 constexpr double shelf_per_depth = 15;      // a made bed reaches its depth this many depths from the shore
 constexpr double beach_slope = 0.04;        // of a made bed at the shore, as of medium sand
 constexpr double dike_slope = 0.3;
-constexpr double usual_made_depth_m = 30;
 
 /// The sea bed off the terrain. The depths along the terrain's edge carry on outwards, blurred ever more so
 /// that they leave no streaks, and sink to those of the open sea.
@@ -84,7 +84,7 @@ class SeaShape final : public Shape {
 public:
     SeaShape(const BakeGround& ground, const Ocean& ocean, SeaExtent extent)
         : ground_(ground), terrain_(ground.terrain), level_m_(ocean.level_m), extent_(std::move(extent)),
-          made_depth_m_(ocean.depth_m.value_or(usual_made_depth_m)),
+          made_depth_m_(ocean.depth_m.value_or(keys::usual_sea_depth_m)),
           beach_m_(level_m_ - made_depth_at(std::min(terrain_.cell_m.x, terrain_.cell_m.z) / 2)) {
         body = {.name = "ocean",
                 .kind = BodyKind::ocean,
@@ -271,8 +271,8 @@ private:
 } // namespace
 
 double open_sea_depth_m(const Ocean& ocean, const SeaExtent& extent) {
-    constexpr double past_real_bed_m = 40;
-    return ocean.depth_m.value_or(extent.without_bed.empty() ? past_real_bed_m : usual_made_depth_m);
+    return ocean.depth_m.value_or(extent.without_bed.empty() ? keys::usual_depth_past_real_bed_m
+                                                             : keys::usual_sea_depth_m);
 }
 
 std::unique_ptr<Shape> make_sea(const BakeGround& ground, const Ocean& ocean, SeaExtent extent) {

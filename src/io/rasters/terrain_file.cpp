@@ -6,10 +6,11 @@
 #include "io/rasters/raster.hpp"
 #include "io/rasters/undeclared_voids.hpp"
 #include "io/vectors/map_frame.hpp"
+#include "scene/keys.hpp"
 
 #include <tarn/io.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
@@ -17,9 +18,8 @@
 namespace tarn::io {
 namespace {
 
-constexpr double highest_m = 25000; // Olympus Mons fits; 16-bit greys taken as metres seldom do
-constexpr double finest_cell_m = 0.01;
-constexpr double coarsest_cell_m = 10000;
+constexpr double highest_m = keys::highest_terrain_m;
+constexpr double finest_cell_m = keys::finest_terrain_cell_m;
 
 /// A grid without a coordinate system may be in degrees. None in metres is higher than it is wide, unless it
 /// is a model.
@@ -134,29 +134,20 @@ private:
 
     [[nodiscard]] Result<void> check_keys() const {
         const Source& source = file_.source;
-        if (file_.cell_m && !(*file_.cell_m >= finest_cell_m && *file_.cell_m <= coarsest_cell_m)) {
-            return source.error("cell_m", fmt::format("is {}, must be from {} to {}", *file_.cell_m,
-                                                      finest_cell_m, coarsest_cell_m));
-        }
-        if (const auto& range = file_.height_range_m;
-            range &&
-            !(-highest_m <= range->front() && range->front() < range->back() && range->back() <= highest_m)) {
-            return source.error("height_range_m",
-                                fmt::format("is [{}, {}], must be [lowest, highest] within {} m of 0",
-                                            range->front(), range->back(), highest_m));
+        if (const auto& range = file_.height_range_m; range && range->front() >= range->back()) {
+            return source.error("height_range_m", fmt::format("is [{}, {}], must be [lowest, highest]",
+                                                              range->front(), range->back()));
         }
         if (!file_.unit.empty() && !metres_per(file_.unit)) {
-            return source.error(
-                "unit", fmt::format("unknown unit \"{}\"; choose from m, dm, cm, mm, ft, us-ft", file_.unit));
+            return source.error("unit",
+                                fmt::format("unknown unit \"{}\"; choose from {}", file_.unit,
+                                            fmt::join(keys::terrain()["unit"].allowed.choices, ", ")));
         }
         if (file_.size && !check_raster_size(file_.size->front(), file_.size->back())) {
             return source.error("size",
                                 check_raster_size(file_.size->front(), file_.size->back()).error().message);
         }
-        if (!std::isfinite(file_.origin_m.x + file_.origin_m.z)) {
-            return source.error("origin_m", "must be two finite numbers");
-        }
-        return {};
+        return keys::terrain().check(file_, source);
     }
 
     /// The scene's word, then the file's, then the unit of the file's eastings.

@@ -15,90 +15,32 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// `from_attributes` lists the keys that a feature's attributes can stand for.
-std::optional<OutlineFile> read_outline_keys(const SceneTable& table, const fs::path& folder,
-                                             OutlineKind kind,
-                                             std::initializer_list<std::string_view> from_attributes) {
-    for (const std::string_view key : {"layer", "where", "attributes"}) {
-        refuse_without(table, key, "file");
-    }
+/// `body` has the defaults.
+template <class Body>
+BodyPlan<Body> read_body(const SceneTable& table, const keys::Table<Body>& rows, Body body, OutlineKind kind,
+                         const fs::path& folder, std::span<const WaterType> waters) {
+    const Stated stated(table, rows, folder);
+    body.source = table.source();
+    BodyPlan<Body> plan{stated.over(std::move(body))};
+    plan.body.look = read_look(table, plan.body.water, waters);
     if (!table.has("file")) {
-        return std::nullopt;
+        return plan;
     }
-    OutlineFile file{read_path(table, folder), kind, table.text("layer").value_or(""), table.source(),
-                     table.text("where").value_or("")};
+    OutlineFile file{stated.template get<fs::path>("file"), kind, stated.template get<std::string>("layer"),
+                     table.source(), stated.template get<std::string>("where")};
+    const std::vector<std::string_view> from_map = rows.names_from_map();
     const auto attributes = table.table("attributes");
     if (attributes) {
-        attributes->allow_only(from_attributes);
+        attributes->allow_only(from_map);
     }
-    for (const std::string_view key : from_attributes) {
+    for (const std::string_view key : from_map) {
         const auto named = attributes ? attributes->text(key) : std::nullopt;
         if (named || !table.has(key)) {
             file.fields.emplace(key, named.value_or(""));
         }
     }
-    return file;
-}
-
-BodyPlan<Lake> read_lake(const SceneTable& table, const fs::path& folder, std::span<const WaterType> waters) {
-    table.allow_only({"name", "shore", "islands", "file", "layer", "where", "attributes", "smooth", "level_m",
-                      "depth_m", "water"},
-                     look_keys);
-    refuse_without(table, "islands", "shore");
-    require_one_of(table, "shore", "file");
-    Lake lake{.smooth = !table.has("file"), .level_m = table.number("level_m"), .source = table.source()};
-    assign(lake.name, table.text("name"));
-    assign(lake.shore, table.points("shore"));
-    assign(lake.smooth, table.flag("smooth"));
-    assign(lake.depth_m, table.number("depth_m"));
-    assign(lake.water, table.text("water"));
-    assign(lake.islands, table.rings("islands"));
-    lake.look = read_look(table, lake.water, waters);
-    return {std::move(lake),
-            read_outline_keys(table, folder, OutlineKind::lake, {"name", "level_m", "depth_m"})};
-}
-
-BodyPlan<River> read_river(const SceneTable& table, const fs::path& folder,
-                           std::span<const WaterType> waters) {
-    constexpr std::string_view flows[] = {"guided", "hydraulic"}; // in FlowModel's order
-    table.allow_only({"name", "points", "file", "layer", "where", "attributes", "width_m", "depth_m",
-                      "discharge_m3s", "carve", "flow", "manning_n", "outflow_level_m", "blend_m", "water"},
-                     look_keys);
-    require_one_of(table, "points", "file");
-    River river{.source = table.source()};
-    assign(river.name, table.text("name"));
-    assign(river.points, table.points("points"));
-    river.discharge_m3s = table.number("discharge_m3s");
-    assign(river.carve, table.flag("carve"));
-    assign(river.water, table.text("water"));
-    assign(river.flow, read_choice(table, "flow", "flow", flows));
-    assign(river.manning_n, table.number("manning_n"));
-    river.outflow_level_m = table.number("outflow_level_m");
-    river.blend_m = table.number("blend_m");
-    river.look = read_look(table, river.water, waters);
-    for (const auto& [key, values] : {std::pair{"width_m", &river.width_m}, {"depth_m", &river.depth_m}}) {
-        assign(*values, table.numbers(key));
-        if (river.points.size() > 1 && values->size() > 1 && values->size() != river.points.size()) {
-            table.fail(key, fmt::format("has {} values for {} points; give one number, or one for each point",
-                                        values->size(), river.points.size()));
-        }
-    }
-    return {std::move(river), read_outline_keys(table, folder, OutlineKind::river,
-                                                {"name", "width_m", "depth_m", "discharge_m3s"})};
-}
-
-BodyPlan<Ocean> read_ocean(const SceneTable& table, const fs::path& folder,
-                           std::span<const WaterType> waters) {
-    table.allow_only({"level_m", "depth_m", "at", "file", "layer", "where", "water"}, look_keys);
-    Ocean ocean{.source = table.source(), .depth_m = table.number("depth_m")};
-    assign(ocean.level_m, table.number("level_m"));
-    assign(ocean.water, table.text("water"));
-    assign(ocean.at, table.points("at"));
-    if (table.has("at") && ocean.at.empty()) {
-        table.fail("at", "is empty; give a place in each sea, or remove it");
-    }
-    ocean.look = read_look(table, ocean.water, waters);
-    return {std::move(ocean), read_outline_keys(table, folder, OutlineKind::sea, {})};
+    plan.file = std::move(file);
+    return plan;
 }
 
 bool same_place(Xz a, Xz b) {
@@ -133,8 +75,11 @@ void drop_repeats(River& river) {
         }
     };
     thin(river.points);
-    thin(river.width_m);
-    thin(river.depth_m);
+    for (const keys::Key& key : keys::river().keys) {
+        if (key.type.form == keys::Form::per_point) {
+            thin(river.*key.member<keys::Numbers River::*>());
+        }
+    }
 }
 
 /// Maps mark a value that nobody knows with one that it cannot have.
@@ -391,13 +336,14 @@ std::vector<std::pair<const OutlineFile*, Outlines*>> BodyPlans::map_files() {
 BodyPlans read_bodies(const SceneTable& root, const fs::path& folder, std::span<const WaterType> waters) {
     BodyPlans plans;
     if (const auto table = root.table("ocean")) {
-        plans.ocean = read_ocean(*table, folder, waters);
+        plans.ocean = read_body(*table, keys::ocean(), {}, OutlineKind::sea, folder, waters);
     }
     for (const SceneTable& table : root.tables("lake")) {
-        plans.lakes.push_back(read_lake(table, folder, waters));
+        plans.lakes.push_back(read_body(table, keys::lake(), {.smooth = !table.has("file")},
+                                        OutlineKind::lake, folder, waters));
     }
     for (const SceneTable& table : root.tables("river")) {
-        plans.rivers.push_back(read_river(table, folder, waters));
+        plans.rivers.push_back(read_body(table, keys::river(), {}, OutlineKind::river, folder, waters));
     }
     return plans;
 }

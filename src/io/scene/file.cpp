@@ -4,6 +4,7 @@
 #include "io/files.hpp"
 #include "io/scene/bodies.hpp"
 #include "io/scene/keys.hpp"
+#include "io/scene/settings.hpp"
 #include "io/scene/terrain.hpp"
 
 #include <tarn/io.hpp>
@@ -19,7 +20,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::int64_t scene_version = 1;
+using keys::scene_version;
 
 void read_version(const SceneTable& root) {
     const std::int64_t version = root.integer("version").value_or(scene_version);
@@ -63,8 +64,9 @@ struct ScenePlan {
 Result<ScenePlan> read_plan(std::string_view text, const fs::path& path) {
     TARN_ASSIGN(const SceneTable root, SceneTable::parse(text, utf8(path)));
     read_version(root); // first, since a newer scene has keys that this version does not know
-    root.allow_only({"version", "terrain", "bake", "wind", "water", "ocean", "lake", "river", "surface",
-                     "dressing", "scatter", "prop", "lamp", "images", "camera", "environment"});
+    std::vector<std::string_view> names{"version", "environment"};
+    std::ranges::transform(keys::tables(), std::inserter(names, names.begin() + 1), &keys::AnyTable::name);
+    root.allow_only(names);
     ScenePlan plan;
     const fs::path folder = path.parent_path();
     if (const auto table = root.table("terrain")) {
@@ -90,9 +92,8 @@ Result<ScenePlan> read_plan(std::string_view text, const fs::path& path) {
 /// Validates what the scene file itself says, before any slow reading. A flat terrain as large as the world
 /// stands in for the real one, and a small shape for each file of outlines.
 Result<void> validate_plan(const ScenePlan& plan) {
-    constexpr double world_reach_m = 1e6;
     Scene scene = plan.settings;
-    scene.terrain = {2, 2, {world_reach_m, world_reach_m}, {-world_reach_m, -world_reach_m}, {0, 0, 0, 0}};
+    scene.terrain = {2, 2, {keys::reach_m, keys::reach_m}, {-keys::reach_m, -keys::reach_m}, {0, 0, 0, 0}};
     const std::vector<Xz> stand_in{{0, 0}, {100, 0}, {0, 100}};
     for (const auto& lake : plan.bodies.lakes) {
         scene.lakes.emplace_back(lake.body).shore = lake.file ? stand_in : lake.body.shore;
@@ -115,13 +116,15 @@ void name_the_nameless(std::vector<Thing>& things, std::string_view kind, Names&
     }
 }
 
-void warn_of_idle_keys(const River& river, std::vector<std::string>* warnings) {
-    for (const std::string_view key : {"manning_n", "outflow_level_m"}) {
-        const bool finds_depth = !river.carve && river.depth_m.empty();
-        if (river.flow == FlowModel::guided && !finds_depth && river.source.key_lines.contains(key)) {
-            warn(warnings,
-                 river.source.error(
-                     key, "is used only with flow = \"hydraulic\", or with carve = false and no depth_m"));
+template <class Body>
+void warn_of_idle_keys(const keys::Table<Body>& table, const std::vector<BodyPlan<Body>>& plans,
+                       std::vector<std::string>* warnings) {
+    for (const BodyPlan<Body>& plan : plans) {
+        for (const keys::Key& key : table.keys) {
+            if (!key.is_used(&plan.body) && plan.body.source.key_lines.contains(key.name)) {
+                warn(warnings,
+                     plan.body.source.error(key.name, "is used only " + keys::plain(key.notes.used.words)));
+            }
         }
     }
 }
@@ -143,9 +146,8 @@ Result<Scene> build_scene(std::string_view text, const fs::path& path, const Tas
     TARN_ASSIGN(ScenePlan plan, read_plan(text, path));
     TARN_TRY(validate_plan(plan));
     plan.terrain.file.memory = memory;
-    for (const BodyPlan<River>& river : plan.bodies.rivers) {
-        warn_of_idle_keys(river.body, warnings);
-    }
+    warn_of_idle_keys(keys::lake(), plan.bodies.lakes, warnings);
+    warn_of_idle_keys(keys::river(), plan.bodies.rivers, warnings);
     for (const Surface& surface : plan.settings.surfaces) {
         warn_if_too_narrow(surface, plan.settings.bake_cell_m, warnings);
     }
@@ -193,10 +195,12 @@ Result<Scene> parse_scene_again(std::string_view text, const fs::path& path, Sce
 namespace tarn {
 
 Result<void> check_not_read(const std::filesystem::path& output, const Scene& scene) {
-    std::vector<std::pair<std::filesystem::path, std::string_view>> inputs{{scene.terrain_file, "terrain"},
-                                                                           {scene.sky_image, "sky"},
-                                                                           {scene.foam_image, "foam"},
-                                                                           {scene.algae_image, "algae"}};
+    std::vector<std::pair<std::filesystem::path, std::string_view>> inputs{{scene.terrain_file, "terrain"}};
+    for (const keys::Key& key : keys::images().keys) {
+        if (const keys::Value image = key.get(&scene); const auto* paths = std::get_if<keys::Paths>(&image)) {
+            inputs.emplace_back(paths->front(), key.name);
+        }
+    }
     for (const std::filesystem::path& file : scene.terrain_parts) {
         inputs.emplace_back(file, "terrain");
     }

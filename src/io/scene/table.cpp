@@ -99,13 +99,13 @@ struct Field {
         return std::nullopt;
     }
 
-    [[nodiscard]] std::optional<double> number() const {
+    [[nodiscard]] std::optional<double> number(bool gaps = false) const {
         if (node != nullptr && node->is_integer()) {
             return static_cast<double>(node->as_integer()->get());
         }
         const auto value =
             exactly<double>(node != nullptr && node->is_string() ? "a number, without quotes" : "a number");
-        if (value && !std::isfinite(*value)) {
+        if (value && !std::isfinite(*value) && !(gaps && std::isnan(*value))) {
             reject("a finite number");
             return std::nullopt;
         }
@@ -118,14 +118,15 @@ struct Field {
         return {document, source, list()->get(index), fmt::format("{}[{}]", key, index)};
     }
 
-    [[nodiscard]] std::optional<std::vector<double>> tuple(std::size_t count, std::string_view form) const {
-        if (list() == nullptr || list()->size() != count) {
+    [[nodiscard]] std::optional<std::vector<double>> tuple(std::size_t least, std::size_t most,
+                                                           std::string_view form, bool gaps = false) const {
+        if (list() == nullptr || list()->size() < least || list()->size() > most) {
             reject(form);
             return std::nullopt;
         }
         std::vector<double> values;
-        for (std::size_t index = 0; index < count; ++index) {
-            const std::optional<double> value = element(index).number();
+        for (std::size_t index = 0; index < list()->size(); ++index) {
+            const std::optional<double> value = element(index).number(gaps);
             if (!value) {
                 return std::nullopt;
             }
@@ -141,7 +142,7 @@ struct Field {
         }
         std::vector<Xz> points;
         for (std::size_t index = 0; index < list()->size(); ++index) {
-            const auto point = element(index).tuple(2, "a point, [x, z]");
+            const auto point = element(index).tuple(2, 2, "a point, [x, z]");
             if (!point) {
                 return std::nullopt;
             }
@@ -187,15 +188,16 @@ Result<void> SceneTable::status() const {
 }
 
 void SceneTable::fail(std::string_view key, std::string message) const {
+    fail(source_.error(key, std::move(message)));
+}
+
+void SceneTable::fail(Error fault) const {
     if (!state_->document->fault) {
-        state_->document->fault = source_.error(key, std::move(message));
+        state_->document->fault = std::move(fault);
     }
 }
 
-void SceneTable::allow_only(std::initializer_list<std::string_view> own_keys,
-                            std::span<const std::string_view> more_keys) const {
-    std::vector<std::string_view> keys(own_keys);
-    keys.insert(keys.end(), more_keys.begin(), more_keys.end());
+void SceneTable::allow_only(std::span<const std::string_view> keys) const {
     const toml::key* first_unknown = nullptr;
     for (const auto& [key, value] : *state_->table) {
         if (std::ranges::find(keys, key.str()) == keys.end() &&
@@ -278,18 +280,18 @@ std::optional<double> SceneTable::number(std::string_view key) const {
     return state_->field(source_, key).number();
 }
 
-std::optional<std::vector<double>> SceneTable::numbers(std::string_view key) const {
+std::optional<std::vector<double>> SceneTable::numbers(std::string_view key, bool gaps) const {
     const Field field = state_->field(source_, key);
     if (field.list() != nullptr) {
-        return field.tuple(std::max<std::size_t>(field.list()->size(), 1), "at least one number");
+        return field.tuple(1, SIZE_MAX, "at least one number", gaps);
     }
     const std::optional<double> value = field.number();
     return value ? std::optional(std::vector{*value}) : std::nullopt;
 }
 
-std::optional<std::vector<double>> SceneTable::tuple(std::string_view key, std::size_t count,
-                                                     std::string_view form) const {
-    return state_->field(source_, key).tuple(count, form);
+std::optional<std::vector<double>> SceneTable::tuple(std::string_view key, std::size_t least,
+                                                     std::size_t most, std::string_view form) const {
+    return state_->field(source_, key).tuple(least, most, form);
 }
 
 std::optional<std::vector<Xz>> SceneTable::points(std::string_view key) const {

@@ -4,7 +4,6 @@
 #include <tarn/scene.hpp>
 
 #include <cstdint>
-#include <initializer_list>
 #include <memory>
 #include <optional>
 #include <span>
@@ -22,10 +21,10 @@ public:
 
     [[nodiscard]] Result<void> status() const;
     void fail(std::string_view key, std::string message) const;
+    void fail(Error fault) const;
 
     /// Fails on any other key.
-    void allow_only(std::initializer_list<std::string_view> keys,
-                    std::span<const std::string_view> more_keys = {}) const;
+    void allow_only(std::span<const std::string_view> keys) const;
 
     [[nodiscard]] bool has(std::string_view key) const;
     [[nodiscard]] const Source& source() const { return source_; }
@@ -41,12 +40,12 @@ public:
     /// One text, or a list of at least one. Empty if the key is absent or wrong.
     [[nodiscard]] std::vector<std::string> texts(std::string_view key) const;
 
-    /// One number, or a list of at least one.
-    [[nodiscard]] std::optional<std::vector<double>> numbers(std::string_view key) const;
+    /// One number, or a list of at least one. With `gaps`, nan may stand in the list.
+    [[nodiscard]] std::optional<std::vector<double>> numbers(std::string_view key, bool gaps = false) const;
 
-    /// Exactly `count` numbers. `form` shows them in a message: "[x, y, z]".
-    [[nodiscard]] std::optional<std::vector<double>> tuple(std::string_view key, std::size_t count,
-                                                           std::string_view form) const;
+    /// A list of `least` to `most` numbers. `form` shows them in a message: "[x, y, z]".
+    [[nodiscard]] std::optional<std::vector<double>> tuple(std::string_view key, std::size_t least,
+                                                           std::size_t most, std::string_view form) const;
 
     /// A list of [x, z].
     [[nodiscard]] std::optional<std::vector<Xz>> points(std::string_view key) const;

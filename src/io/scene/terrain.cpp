@@ -4,11 +4,11 @@
 #include "io/files.hpp"
 #include "io/rasters/raster.hpp"
 #include "io/scene/keys.hpp"
+#include "io/scene/writing.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
 
 namespace tarn::io {
 namespace {
@@ -31,11 +31,11 @@ Result<Terrain> make_terrain(const TerrainPlan& plan, const Tasks& tasks, std::v
 
 std::string key_of(const TerrainPlan& plan) {
     const TerrainFile& file = plan.file;
-    std::string key = plan.generator.empty() ? stamp_of(file.path) : std::string(plan.generator);
+    std::string key = plan.generator.empty() ? stamp_of(file.path) : plan.generator;
     for (const fs::path& path : file.more_paths) {
         key += stamp_of(path);
     }
-    for (const auto& [name, value] : terrain_keys(file)) {
+    for (const auto& [name, value] : entries_of(keys::terrain(), file)) {
         key.append(name).append(value);
     }
     return fmt::format("{} {}", key, plan.seed);
@@ -94,32 +94,6 @@ std::string stamp_of(const fs::path& path) {
     return stamp;
 }
 
-std::vector<std::pair<std::string, std::string>> terrain_keys(const TerrainFile& file) {
-    std::vector<std::pair<std::string, std::string>> keys;
-    if (file.cell_m) {
-        keys.emplace_back("cell_m", fmt::format("{}", *file.cell_m));
-    }
-    if (file.height_range_m) {
-        keys.emplace_back("height_range_m", fmt::format("[{}]", fmt::join(*file.height_range_m, ", ")));
-    }
-    if (!file.unit.empty()) {
-        keys.emplace_back("unit", quoted_text(file.unit));
-    }
-    if (file.encoding) {
-        keys.emplace_back("encoding", quoted_text(encoding_names[static_cast<std::size_t>(*file.encoding)]));
-    }
-    if (file.size) {
-        keys.emplace_back("size", fmt::format("[{}]", fmt::join(*file.size, ", ")));
-    }
-    if (file.keep_grid_north) {
-        keys.emplace_back("north", quoted_text("grid"));
-    }
-    if (file.origin_m.x != 0 || file.origin_m.z != 0) {
-        keys.emplace_back("origin_m", fmt::format("[{}, {}]", file.origin_m.x, file.origin_m.z));
-    }
-    return keys;
-}
-
 std::string terrain_name(const fs::path& path) {
     const fs::path whole = fs::absolute(path).lexically_normal();
     const fs::path named = whole.has_filename() ? whole : whole.parent_path();
@@ -128,44 +102,11 @@ std::string terrain_name(const fs::path& path) {
 }
 
 TerrainPlan read_terrain(const SceneTable& table, const fs::path& folder) {
-    constexpr std::string_view norths[] = {"true", "grid"};
-    constexpr std::string_view file_keys[] = {"cell_m",   "height_range_m", "unit",
-                                              "encoding", "size",           "north"};
-    table.allow_only({"file", "generate", "seed", "origin_m"}, file_keys);
-    require_one_of(table, "file", "generate");
-    refuse_without(table, "seed", "generate");
-    for (const std::string_view key : file_keys) {
-        refuse_without(table, key, "file");
-    }
-
-    TerrainPlan plan{{.cell_m = table.number("cell_m"), .source = table.source()}};
-    for (const std::string& text : table.texts("file")) {
-        (plan.file.path.empty() ? plan.file.path : plan.file.more_paths.emplace_back()) =
-            path_of(table, folder, "file", text);
-    }
-    assign(plan.file.unit, table.text("unit"));
-    if (const auto encoding = read_choice(table, "encoding", "encoding", encoding_names)) {
-        plan.file.encoding = static_cast<HeightEncoding>(*encoding);
-    }
-    plan.file.keep_grid_north = read_choice(table, "north", "north", norths) == 1U;
-    if (const auto size = table.tuple("size", 2, "[columns, rows]")) {
-        if (std::ranges::all_of(*size, [](double count) {
-                return count >= 2 && count <= 1e9 && count == std::floor(count);
-            })) {
-            plan.file.size = {static_cast<int>(size->front()), static_cast<int>(size->back())};
-        } else {
-            table.fail("size", fmt::format("is [{}], must be whole numbers from 2", fmt::join(*size, ", ")));
-        }
-    }
-    if (const auto range = table.tuple("height_range_m", 2, "[lowest, highest]")) {
-        plan.file.height_range_m = {range->front(), range->back()};
-    }
-    if (const auto origin = table.tuple("origin_m", 2, "[x, z]")) {
-        plan.file.origin_m = {origin->front(), origin->back()};
-    }
-    if (const auto generator = read_choice(table, "generate", "terrain", generated_terrain_names())) {
-        plan.generator = generated_terrain_names()[*generator];
-        assign(plan.seed, table.integer("seed"));
+    const Stated stated(table, keys::terrain(), folder);
+    TerrainPlan plan{stated.over({.source = table.source()}), stated.get<std::string>("generate"),
+                     stated.get<std::uint64_t>("seed")};
+    for (const fs::path& path : stated.get<keys::Paths>("file")) {
+        (plan.file.path.empty() ? plan.file.path : plan.file.more_paths.emplace_back()) = path;
     }
     return plan;
 }

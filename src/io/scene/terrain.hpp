@@ -8,17 +8,11 @@
 
 namespace tarn::io {
 
-inline constexpr std::string_view encoding_names[] = {"terrarium",
-                                                      "terrain-rgb"}; // in HeightEncoding's order
-
 struct TerrainPlan {
     TerrainFile file{};
-    std::string_view generator{}; // empty for a file
-    std::uint64_t seed = 7;
+    std::string generator{}; // empty for a file
+    std::uint64_t seed = 0;
 };
-
-/// The keys of [terrain] but `file` that stand for these, each with its value in TOML.
-std::vector<std::pair<std::string, std::string>> terrain_keys(const TerrainFile& file);
 
 /// For a new scene: the name of the terrain's file or folder, without its endings.
 std::string terrain_name(const std::filesystem::path& path);

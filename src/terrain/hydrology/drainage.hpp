@@ -16,6 +16,9 @@ struct FoundLake {
     Xz middle{};          // furthest from the shore
 };
 
+/// As a scene has it.
+Lake lake_of(const FoundLake& found, std::string name);
+
 struct FoundStream {
     std::vector<Xz> points{};            // upstream first
     std::vector<double> discharge_m3s{}; // at each point

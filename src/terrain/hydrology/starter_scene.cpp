@@ -3,7 +3,7 @@
 #include "core/try.hpp"
 #include "io/files.hpp"
 #include "io/rasters/raster.hpp"
-#include "io/scene/terrain.hpp"
+#include "io/scene/writing.hpp"
 #include "terrain/hydrology/drainage.hpp"
 
 #include <fmt/format.h>
@@ -123,88 +123,60 @@ public:
               4)) {}
 
     void add_settings(const StarterDesc& desc) {
-        const TerrainFile& file = desc.terrain;
-        const auto path_text = [&](const fs::path& given) {
-            const fs::path path = fs::proximate(fs::absolute(given).parent_path(),
-                                                fs::absolute(desc.scene_path).parent_path()) /
-                                  given.filename();
-            return quoted_text(utf8(path.lexically_normal()));
+        const auto from_scene = [&](const fs::path& given) {
+            const fs::path folder =
+                fs::proximate(fs::absolute(given).parent_path(), fs::absolute(desc.scene_path).parent_path());
+            return (folder / given.filename()).lexically_normal();
         };
-        std::vector<std::string> paths{path_text(file.path)};
-        std::ranges::transform(file.more_paths, std::back_inserter(paths), path_text);
+        keys::Paths paths{from_scene(desc.terrain.path)};
+        std::ranges::transform(desc.terrain.more_paths, std::back_inserter(paths), from_scene);
         text +=
-            "# A first guess at this terrain's water, to edit. Metres: x east, y up, z south.\nversion = 1\n";
-        text += "\n[terrain]\nfile = " + (paths.size() == 1 ? paths.front() : list(paths, 1, "")) + "\n";
-        for (const auto& [key, value] : terrain_keys(file)) {
-            text += fmt::format("{} = {}\n", key, value);
-        }
-        text += fmt::format("\n[bake]\ncell_m = {}\n", bake_cell_m_);
+            fmt::format("# A first guess at this terrain's water, to edit. Metres: x east, y up, z south.\n"
+                        "version = {}\n\n[terrain]\nfile = {}\n",
+                        keys::scene_version, value_text(paths, keys::types::paths));
+        add_entries(entries_of(keys::terrain(), desc.terrain));
+        text += "\n[bake]\n";
+        add_entries(entries_of(keys::bake(), {.bake_cell_m = bake_cell_m_}, {.even_if_default = {"cell_m"}}));
     }
 
-    void add(const FoundSea& sea) { text += fmt::format("\n[ocean]\nlevel_m = {}\n", sea.level_m); }
+    void add(const FoundSea& sea) {
+        text += "\n[ocean]\n";
+        add_entries(entries_of(keys::ocean(), {.level_m = sea.level_m}, {.even_if_default = {"level_m"}}));
+    }
 
     void add(const FoundLake& lake, int number) {
-        // A hollow has its bed already, and needs only a shallow rim.
-        const double depth_m = lake.is_flat ? std::clamp(std::sqrt(lake.area_m2) / 60, 1.0, 30.0) : 1;
-        text += fmt::format(
-            "\n[[lake]] # {:.2f} ha, {}\nname = \"lake{}\"\nlevel_m = {:.2f}\ndepth_m = {:.1f}\n",
-            lake.area_m2 / 1e4, lake.is_flat ? "on a flat" : "in a hollow", number, lake.level_m, depth_m);
-        text += "shore = " + points(lake.shore, "") + "\n";
-        if (!lake.islands.empty()) {
-            text += "islands = [\n";
-            for (const std::vector<Xz>& island : lake.islands) {
-                text += "    " + points(island, "    ") + ",\n";
-            }
-            text += "]\n";
-        }
+        text += fmt::format("\n[[lake]] # {:.2f} ha, {}\n", lake.area_m2 / 1e4,
+                            lake.is_flat ? "on a flat" : "in a hollow");
+        add_entries(entries_of(keys::lake(), lake_of(lake, fmt::format("lake{}", number)),
+                               {2, decimals_, {"depth_m"}}));
     }
 
     void add(const FoundStream& stream, int number) {
-        text += fmt::format("\n[[river]] # {:.2f} km long, draining {:.2f} square km\nname = \"river{}\"\n",
-                            stream.length_m / 1e3, stream.catchment_m2 / 1e6, number);
+        text += fmt::format("\n[[river]] # {:.2f} km long, draining {:.2f} square km\n",
+                            stream.length_m / 1e3, stream.catchment_m2 / 1e6);
+        River river{.name = fmt::format("river{}", number), .points = stream.points};
         if (!stream.is_fed) { // the bake adds what tributaries and lakes bring
-            text +=
-                fmt::format("discharge_m3s = {:.2f}\n", stream.discharge_m3s.back() - stream.tributaries_m3s);
+            river.discharge_m3s = stream.discharge_m3s.back() - stream.tributaries_m3s;
         }
-        text += "points = " + points(stream.points, "") + "\n";
-        std::vector<std::string> widths;
-        std::vector<std::string> depths;
         for (const double discharge_m3s : stream.discharge_m3s) {
-            widths.push_back(fmt::format("{:.1f}", width_m(discharge_m3s, bake_cell_m_)));
-            depths.push_back(fmt::format("{:.1f}", depth_m(discharge_m3s)));
+            river.width_m.push_back(rounded(width_m(discharge_m3s, bake_cell_m_), 1));
+            river.depth_m.push_back(rounded(depth_m(discharge_m3s), 1));
         }
-        for (const auto& [key, values] : {std::pair{"width_m", widths}, {"depth_m", depths}}) {
-            text += fmt::format("{} = {}\n", key,
-                                values.front() == values.back() ? values.front() : list(values, 15, ""));
-        }
+        add_entries(entries_of(keys::river(), river, {2, decimals_}));
     }
 
     void add(const Camera& camera) {
-        const auto xyz = [](DVec3 place) {
-            return fmt::format("[{:.2f}, {:.2f}, {:.2f}]", place.x, place.y, place.z);
-        };
-        text += fmt::format("\n[[camera]]\nname = \"{}\"\nposition = {}\nlook_at = {}\n", camera.name,
-                            xyz(camera.position), xyz(camera.look_at));
+        text += "\n[[camera]]\n";
+        add_entries(entries_of(keys::camera(), camera, {2}));
     }
 
     std::string text;
 
 private:
-    static std::string list(const std::vector<std::string>& items, std::size_t per_line,
-                            const std::string& indent) {
-        std::string lines = "[";
-        for (std::size_t index = 0; index < items.size(); ++index) {
-            lines += (index % per_line == 0 ? "\n    " + indent : " ") + items[index] + ",";
+    void add_entries(const Entries& entries) {
+        for (const auto& [key, value] : entries) {
+            text += fmt::format("{} = {}\n", key, value);
         }
-        return lines + "\n" + indent + "]";
-    }
-
-    [[nodiscard]] std::string points(std::span<const Xz> places, const std::string& indent) const {
-        std::vector<std::string> items;
-        for (const Xz place : places) {
-            items.push_back(fmt::format("[{:.{}f}, {:.{}f}]", place.x, decimals_, place.z, decimals_));
-        }
-        return list(items, 5, indent);
     }
 
     double bake_cell_m_;
@@ -257,6 +229,17 @@ Result<StarterScene> write_starter(StarterDesc desc, std::vector<std::string>* w
 }
 
 } // namespace
+
+Lake lake_of(const FoundLake& found, std::string name) {
+    // A hollow has its bed already, and needs only a shallow rim.
+    const double depth = found.is_flat ? std::clamp(std::sqrt(found.area_m2) / 60, 1.0, 30.0) : 1;
+    return {.name = std::move(name),
+            .shore = found.shore,
+            .level_m = rounded(found.level_m, 2),
+            .depth_m = rounded(depth, 1),
+            .islands = found.islands};
+}
+
 } // namespace tarn::io
 
 namespace tarn {

@@ -1,0 +1,179 @@
+#include "io/scene/settings.hpp"
+
+#include "io/files.hpp"
+#include "io/meshes/gltf.hpp"
+#include "io/scene/keys.hpp"
+
+#include <tarn/io.hpp>
+
+#include <cmath>
+#include <numbers>
+
+namespace tarn::io {
+namespace fs = std::filesystem;
+namespace {
+
+WaterType read_water(const SceneTable& table, const fs::path& folder) {
+    const Stated stated(table, keys::water(), folder);
+    const WaterType* start = find_water_type(stated.get<std::string>(table.has("like") ? "like" : "name"));
+    WaterType water = stated.over(start != nullptr ? *start : *find_water_type(Lake{}.water));
+    water.look = Stated(table, keys::look()).over(water.look);
+    for (float* channel : {&water.scattering_per_m.x, &water.scattering_per_m.y, &water.scattering_per_m.z}) {
+        *channel *= stated.get<float>("turbidity");
+    }
+    return water;
+}
+
+std::optional<Model> read_model(const SceneTable& table, const fs::path& path, Scene& scene) {
+    if (!table.status()) {
+        return std::nullopt;
+    }
+    Result<Model> model = load_model(path, scene.shape_files);
+    if (!model) {
+        table.fail("file", model.error().text());
+        return std::nullopt;
+    }
+    return *std::move(model);
+}
+
+Surface read_surface(const SceneTable& table, const fs::path& folder, Scene& scene) {
+    const Stated stated(table, keys::surface(), folder);
+    Surface surface = stated.over({.source = table.source()});
+    surface.look = read_look(table, surface.water, scene.waters);
+    const auto origin = stated.get<DVec3>("position");
+    const double yaw = stated.get<double>("yaw_deg") * std::numbers::pi / 180;
+    if (const auto model = read_model(table, stated.get<fs::path>("file"), scene)) {
+        for (const ModelVertex& vertex : model->vertices) {
+            const Vec3 local = vertex.position;
+            surface.vertices.push_back({origin.x + local.x * std::cos(yaw) - local.z * std::sin(yaw),
+                                        origin.y + local.y,
+                                        origin.z + local.x * std::sin(yaw) + local.z * std::cos(yaw)});
+        }
+    }
+    return surface;
+}
+
+/// Reads [[scatter]] and [[prop]]. A model that several of them name is loaded once.
+class DressingReader {
+public:
+    DressingReader(Scene& scene, fs::path folder) : scene_(scene), folder_(std::move(folder)) {}
+
+    void add_rule(const SceneTable& table) {
+        const Stated stated(table, keys::scatter(), folder_);
+        ScatterRule rule = stated.over({.source = table.source()});
+        const Shape shape = give_shape(rule, table, stated.get<fs::path>("file"));
+        rule.size_m =
+            table.has("size_m")
+                ? Interval{rule.size_m.low / shape.metres_per_size, rule.size_m.high / shape.metres_per_size}
+                : Interval{rule.size_m.low * shape.usual_size, rule.size_m.high * shape.usual_size};
+        scene_.dressing.rules.push_back(std::move(rule));
+    }
+
+    void add_prop(const SceneTable& table) {
+        const Stated stated(table, keys::prop(), folder_);
+        PlacedProp prop = stated.over({.source = table.source()});
+        const Shape shape = give_shape(prop, table, stated.get<fs::path>("file"));
+        if (const auto place = stated.get<keys::Numbers>("position"); !place.empty()) {
+            prop.place = {place.front(), place.back()};
+            prop.height_m = place.size() == 3 ? std::optional(place[1]) : std::nullopt;
+        }
+        prop.size_m = table.has("size_m") ? prop.size_m / shape.metres_per_size : shape.usual_size;
+        scene_.dressing.props.push_back(std::move(prop));
+    }
+
+private:
+    struct Shape {
+        std::uint16_t model = 0;
+        double usual_size = 1;
+        double metres_per_size = 1; // a model's size is a scale, but a scene gives its longest side
+    };
+
+    Shape give_shape(auto& prop, const SceneTable& table, const fs::path& file) {
+        if (!table.has("file")) {
+            return {.usual_size = keys::usual_prop_sizes_m.at(static_cast<std::size_t>(prop.kind))};
+        }
+        const auto [known, is_new] = models_.try_emplace(file.lexically_normal());
+        if (auto model = is_new ? read_model(table, known->first, scene_) : std::nullopt) {
+            known->second = {.model = static_cast<std::uint16_t>(scene_.dressing.models.size()),
+                             .metres_per_size = longest_side_m(*model)};
+            scene_.dressing.models.push_back(*std::move(model));
+        }
+        prop.kind = PropKind::model;
+        prop.model = known->second.model;
+        return known->second;
+    }
+
+    Scene& scene_;
+    fs::path folder_;
+    std::map<fs::path, Shape> models_;
+};
+
+void read_dressing(const SceneTable& root, const fs::path& folder, Scene& scene) {
+    if (const auto table = root.table("dressing")) {
+        scene.dressing = Stated(*table, keys::dressing(), folder)
+                             .over({.built_in_rules = true, .source = table->source()});
+    }
+    DressingReader reader(scene, folder);
+    for (const SceneTable& table : root.tables("scatter")) {
+        reader.add_rule(table);
+    }
+    for (const SceneTable& table : root.tables("prop")) {
+        reader.add_prop(table);
+    }
+}
+
+void read_images(const SceneTable& table, const fs::path& folder, Scene& scene) {
+    const Stated stated(table, keys::images(), folder);
+    scene = stated.over(std::move(scene));
+    for (const keys::Key& key : keys::images().keys) {
+        if (key.type.form == keys::Form::path && table.has(key.name)) {
+            if (const auto found = local_file(stated.get<fs::path>(key.name)); !found) {
+                table.fail(key.name, found.error().text());
+            }
+        }
+    }
+}
+
+/// For tables whose rows say everything.
+template <class Owner>
+std::vector<Owner> read_each(const SceneTable& root, const keys::Table<Owner>& rows, const fs::path& folder) {
+    const std::vector<SceneTable> tables = root.tables(rows.name);
+    std::vector<Owner> owners(tables.size());
+    std::ranges::transform(tables, owners.begin(), [&](const SceneTable& table) {
+        return Stated(table, rows, folder).over({.source = table.source()});
+    });
+    return owners;
+}
+
+} // namespace
+
+Scene read_settings(const SceneTable& root, const fs::path& folder) {
+    Scene scene;
+    if (const auto table = root.table("bake")) {
+        scene = Stated(*table, keys::bake(), folder).over({.bake_source = table->source()});
+    }
+    if (const auto table = root.table("wind")) {
+        scene.wind = Stated(*table, keys::wind(), folder).over({});
+        scene.wind_source = table->source();
+    }
+    for (const SceneTable& table : root.tables("water")) {
+        scene.waters.push_back(read_water(table, folder));
+        scene.water_sources.push_back(table.source());
+    }
+    for (const SceneTable& table : root.tables("surface")) {
+        scene.surfaces.push_back(read_surface(table, folder, scene));
+    }
+    read_dressing(root, folder, scene);
+    scene.lamps = read_each(root, keys::lamp(), folder);
+    scene.cameras = read_each(root, keys::camera(), folder);
+    if (const auto table = root.table("images")) {
+        read_images(*table, folder, scene);
+    }
+    if (const auto table = root.table("environment")) {
+        scene.environment_json = table->json();
+        scene.environment_source = table->source();
+    }
+    return scene;
+}
+
+} // namespace tarn::io
