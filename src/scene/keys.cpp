@@ -337,9 +337,9 @@ const Table<Scene>& images() {
 const Table<Camera>& camera() {
     static const Table<Camera> table{{"camera", Heading::repeated, "A view to draw."}, {
         {"name", &Camera::name, any(), "Unique among cameras.", {.otherwise = "`camera1`, `camera2`, ..."}},
-        {"position", &Camera::position, in_the_world(), "Where it is.", {.required = true, .unit = "m", .step = 1}},
+        {"position", &Camera::position, in_the_world(), "Where it is.", {.required = true, .unit = "m", .step = 0.2}},
         {"look_at", &Camera::look_at, in_the_world(), "Another point, which it faces.",
-         {.required = true, .unit = "m", .step = 1}},
+         {.required = true, .unit = "m", .step = 0.2}},
         {"fov_deg", &Camera::fov_deg, from(0.1, 170), "Field of view, from top to bottom.",
          {.label = "Field of view", .step = 0.2}},
     }};

@@ -166,8 +166,8 @@ const keys::Table<Trial> trial_rows{
 
 TEST(Keys, ARowIsEnoughForANewKindOfKey) {
     const std::string line = "points = [[0, 0], [1, 1], [2, 0]]\n";
-    const std::string text = "level_m = [31, nan, 28.5]\nsection = \"natural\"\nfalls = false\nflow_mps = "
-                             "[0.5, 0]\ntide_m = [-2, 2]\n" +
+    const std::string text = "section = \"natural\"\nfalls = false\nflow_mps = [0.5, 0]\ntide_m = [-2, 2]\n"
+                             "level_m = [31, nan, 28.5]\n" +
                              line;
     const Trial trial = must(read(trial_rows, text));
     EXPECT_TRUE(std::isnan(trial.level_m.at(1)));

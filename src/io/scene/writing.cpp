@@ -25,6 +25,11 @@ std::string number_text(double value, std::optional<int> decimals) {
     return fmt::format("{}", decimals ? rounded(value, *decimals) : value);
 }
 
+/// Long lists come last, so that they hide no other key.
+int turn_of(Form form) {
+    return form == Form::points || form == Form::outlines ? 2 : form == Form::per_point ? 1 : 0;
+}
+
 struct ValueWriter {
     const keys::Type& type;
     const Writing& writing;
@@ -86,9 +91,9 @@ std::string value_text(const keys::Value& value, const keys::Type& type, const W
 
 Entries entries_of(const keys::AnyTable& table, const void* owner, const Writing& writing) {
     Entries entries;
-    for (const bool lists : {false, true}) {
+    for (int turn = 0; turn < 3; ++turn) {
         for (const keys::Key& key : table.keys) {
-            if (lists != (key.type.form == Form::points || key.type.form == Form::outlines)) {
+            if (turn != turn_of(key.type.form)) {
                 continue;
             }
             std::string text = value_text(key.get(owner), key.type, writing);

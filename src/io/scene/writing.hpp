@@ -22,7 +22,7 @@ std::string list_text(std::span<const std::string> items, std::size_t per_line);
 /// Empty for a value that is not stated.
 std::string value_text(const keys::Value& value, const keys::Type& type, const Writing& writing = {});
 
-/// The keys that are required or differ from their defaults, with lists of points last.
+/// The keys that are required or differ from their defaults, with long lists last.
 Entries entries_of(const keys::AnyTable& table, const void* owner, const Writing& writing);
 
 template <class Owner>
