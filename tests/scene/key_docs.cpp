@@ -47,7 +47,7 @@ std::string values_text(const keys::Key& key) {
     if (!allowed.choices.empty() && !(allowed.others_too && key.name == "water")) {
         return fmt::format("`\"{}\"`", fmt::join(allowed.choices, "\"`, `\""));
     }
-    const std::string range = range_text(key);
+    std::string range = range_text(key);
     if (key.type.form == Form::number && std::isfinite(allowed.lowest)) {
         return range;
     }
