@@ -197,9 +197,6 @@ TEST_F(Contract, ASplitFrameHandsEachResourceOverAndBackAndKeepsGraphicsOffTheCo
         for (const null::Barrier& barrier : ledger.barriers) {
             if (barrier.from_family != barrier.to_family) {
                 transfers[barrier.resource].push_back(barrier);
-            } else if (barrier.commands == parts.compute) {
-                EXPECT_EQ(transfers[barrier.resource].size(), 2U)
-                    << "used while the compute queue does not own it";
             }
             constexpr VkPipelineStageFlags2 allowed = VK_PIPELINE_STAGE_2_COMPUTE_SHADER_BIT |
                                                       VK_PIPELINE_STAGE_2_DRAW_INDIRECT_BIT |
@@ -207,17 +204,84 @@ TEST_F(Contract, ASplitFrameHandsEachResourceOverAndBackAndKeepsGraphicsOffTheCo
             EXPECT_TRUE(barrier.commands != parts.compute || (barrier.stages & ~allowed) == 0);
         }
         EXPECT_GT(transfers.size(), 10U);
-        for (const auto& [resource, steps] : transfers) {
-            ASSERT_EQ(steps.size(), 4U);
-            const std::array queues{parts.before, parts.compute, parts.compute, parts.after};
-            for (std::size_t step = 0; step < 4; ++step) {
-                EXPECT_EQ(steps[step].commands, queues[step]);
-                EXPECT_EQ(steps[step].to_family, step < 2 ? 2U : 0U);
-                EXPECT_EQ(steps[step].old_layout, steps[step ^ 1U].old_layout);
-                EXPECT_EQ(steps[step].new_layout, steps[step ^ 1U].new_layout);
+        for (const auto& [resource, halves] : transfers) {
+            ASSERT_EQ(halves.size() % 2, 0U);
+            for (std::size_t at = 0; at < halves.size(); at += 2) {
+                const null::Barrier &release = halves[at], &acquire = halves[at + 1];
+                const bool outward = release.to_family == 2;
+                EXPECT_EQ(release.commands, outward ? parts.before : parts.compute);
+                EXPECT_EQ(acquire.commands, outward ? parts.compute : parts.after);
+                EXPECT_EQ(std::tie(release.to_family, release.old_layout, release.new_layout),
+                          std::tie(acquire.to_family, acquire.old_layout, acquire.new_layout));
+            }
+        }
+        ledger.bound_in.erase(nullptr);
+        for (const auto& [resource, where] : ledger.bound_in) {
+            const auto goes_to = [&](VkCommandBuffer queue, const void* one) {
+                return std::ranges::count(transfers[one], queue, &null::Barrier::commands) > 0;
+            };
+            if (where.contains(parts.compute)) {
+                EXPECT_TRUE(!where.contains(parts.before) || goes_to(parts.before, resource));
+                EXPECT_TRUE(!where.contains(parts.after) || goes_to(parts.after, resource));
             }
         }
     }
+}
+
+TEST_F(Contract, AFrameHasAtMostFiftyBarriers) {
+    Renderer renderer = must(Renderer::create(desc));
+    for (const Tessellation path : {Tessellation::compute, Tessellation::raster}) {
+        View view = must(renderer.create_view({64, 64, path}));
+        const auto count = [&](const auto& record) {
+            ledger = {.keeps_commands = true};
+            record();
+            std::printf("%zu barriers\n", ledger.barriers.size());
+            return ledger.barriers.size();
+        };
+        must(world.set_hulls({}));
+        must(renderer.update(parts.before, world.snapshot(), 0));
+        EXPECT_LE(count([&] { must(renderer.draw(parts.before, view, frame())); }), 40U);
+        // With a moving hull, a step of the ripples and their readback, as one call and as three.
+        must(play(renderer, view, moment(0), 1));
+        EXPECT_LE(count([&] { must(play(renderer, view, moment(2), 2)); }), 50U);
+        EXPECT_LE(count([&] { must(play(renderer, view, moment(3), 3)); }), 50U);
+    }
+}
+
+TEST_F(Contract, PassTimesAreThoseOfTheNewestFrameThatHasFinished) {
+    Renderer renderer = must(Renderer::create(desc));
+    View view = must(renderer.create_view({.width = 8, .height = 8, .timestamps = true}));
+    ledger = {.keeps_commands = true, .finished_frames = 0};
+    for (std::size_t number = 1; number < 7; ++number) {
+        must(play(renderer, view, moment(0), 0));
+        ledger.finished_frames = number - 1;
+        const std::span<const PassTime> times = view.pass_times();
+        EXPECT_EQ(times.empty() ? 0 : std::round(times.back().milliseconds), number - 1);
+    }
+    ++ledger.finished_frames;
+    EXPECT_EQ(std::round(view.pass_times().back().milliseconds), 6);
+}
+
+TEST_F(Contract, WhatTheCpuReadsIsInCachedMemory) {
+    VkDeviceSize cached_bytes = 0;
+    desc.host.allocator = {[&](const VkMemoryRequirements& needs, VkMemoryPropertyFlags flags) {
+                               cached_bytes +=
+                                   (flags & VK_MEMORY_PROPERTY_HOST_CACHED_BIT) != 0 ? needs.size : 0;
+                               void* block = std::calloc(1, needs.size);
+                               return DeviceMemory{static_cast<VkDeviceMemory>(block), 0, block};
+                           },
+                           [](const DeviceMemory& memory) { std::free(memory.mapped); }};
+    Renderer renderer = must(Renderer::create(desc));
+    must(renderer.update(parts.before, world.snapshot(), 0));
+    must(renderer.stir(parts.before, {.read_back = ReadBack::ripples}));
+    EXPECT_EQ(cached_bytes,
+              sizeof(RippleTexel) * desc.ripples.side * desc.ripples.side * desc.frames_in_flight);
+}
+
+TEST_F(Contract, ADeviceWithTooFewBindingsIsToldWhich) {
+    ledger.storage_buffers = 3;
+    EXPECT_EQ(error_text(must(Renderer::create(desc)).create_view({8, 8})),
+              "Tarn needs 4 storage buffers in a shader of the visibility pass, and the device allows 3");
 }
 
 TEST_F(Contract, ALostDeviceIsNamed) {

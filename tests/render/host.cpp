@@ -6,6 +6,7 @@
 #include <tarn/bake.hpp>
 
 #include <glm/gtc/color_space.hpp>
+#include <glm/gtc/matrix_access.hpp>
 #include <glm/gtc/matrix_transform.hpp>
 #include <glm/gtc/packing.hpp>
 
@@ -39,6 +40,15 @@ glm::dmat4 projection_of(const Take& take) {
     projection[2][0] = 2 * take.jitter.x / take.width;
     projection[2][1] = -2 * take.jitter.y / take.height;
     projection[1][1] *= take.frame.clip_y_up ? 1 : -1;
+    if (take.near_plane !=
+        glm::dvec4(0)) { // Lengyel 2005; the scale keeps a view's corners short of the far plane
+        const glm::dvec4 depth = 0.3 * take.near_plane;
+        const glm::dvec4 w(0, 0, -1, 0);
+        projection = glm::row(projection, 2,
+                              take.depth == Depth::opengl     ? 2.0 * depth - w
+                              : take.depth == Depth::standard ? depth
+                                                              : w - depth);
+    }
     return projection;
 }
 
@@ -48,8 +58,8 @@ struct Target {
     gpu::Buffer colors{}, depths{}, positions{};
     gpu::Image motion{}, reactive{};
     gpu::Buffer motions{}, reactives{}, glass{};
-    gpu::Image shadow{};
-    gpu::Buffer skies{}, shadows{};
+    gpu::Image shadow{}, ambient{};
+    gpu::Buffer skies{}, shadows{}, ambients{};
 };
 
 /// Every level of the cube map, one after the other. The faces lie as Vulkan's specification has them.
@@ -80,12 +90,11 @@ gpu::Buffer buffer_of(const gpu::Device& device, const std::vector<Value>& value
 
 void paint_scene(const Take& take, Target& target) {
     const glm::dmat4 projection = projection_of(take);
-    const glm::dvec3 back = take.world_from_view()[2];
+    const glm::dmat3 axes = take.world_from_view();
     for (int pixel = 0; pixel < take.pixels(); ++pixel) {
         const Ray ray = take.ray(pixel);
         const Opaque seen = take.scene ? take.scene(ray) : Opaque{take.sky};
-        const glm::dvec4 clip =
-            projection * glm::dvec4(0, 0, seen.distance_m * glm::dot(to_glm(ray.direction), back), 1);
+        const glm::dvec4 clip = projection * glm::dvec4(seen.distance_m * to_glm(ray.direction) * axes, 1);
         const double stored = take.depth == Depth::opengl ? (clip.z / clip.w + 1) / 2 : clip.z / clip.w;
         const bool reversed = take.depth == Depth::reversed_infinite && take.orthographic_height_m == 0;
         const auto depth = static_cast<float>(seen.distance_m > 0 ? glm::clamp(stored, 0.0, 1.0)
@@ -98,8 +107,8 @@ void paint_scene(const Take& take, Target& target) {
 }
 
 ViewDesc view_of(const Take& take) {
-    return {static_cast<std::uint32_t>(take.width),
-            static_cast<std::uint32_t>(take.height),
+    return {static_cast<std::uint32_t>(take.width + take.spare_pixels.x),
+            static_cast<std::uint32_t>(take.height + take.spare_pixels.y),
             take.tessellation,
             false,
             take.quality,
@@ -107,8 +116,8 @@ ViewDesc view_of(const Take& take) {
 }
 
 Target make_target(const gpu::Device& device, const RendererDesc& desc, const Take& take) {
-    const auto width = static_cast<std::uint32_t>(take.width);
-    const auto height = static_cast<std::uint32_t>(take.height);
+    const auto width = view_of(take).width;
+    const auto height = view_of(take).height;
     const auto image = [&](VkFormat format, VkImageUsageFlags usage) {
         return must(gpu::Image::create(
             device, {format, width, height,
@@ -131,6 +140,15 @@ Target make_target(const gpu::Device& device, const RendererDesc& desc, const Ta
         buffer(16)};
     paint_scene(take, target);
     target.skies = buffer_of(device, sky_texels(take));
+    if (!take.ambient.empty()) {
+        std::vector<std::uint64_t> texels;
+        std::ranges::transform(take.ambient, std::back_inserter(texels),
+                               [](glm::vec3 color) { return glm::packHalf4x16({color, 1}); });
+        target.ambient =
+            must(gpu::Image::create(device, {half_floats, static_cast<std::uint32_t>(texels.size()), 1,
+                                             VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT}));
+        target.ambients = buffer_of(device, texels);
+    }
     if (!take.shadow_depths.empty()) {
         target.shadow =
             must(gpu::Image::create(device, {VK_FORMAT_D32_SFLOAT, shadow_side, shadow_side,
@@ -177,15 +195,39 @@ ViewFrame frame_of(const Take& take, const Target& target) {
     frame.target_motion = target.motion.view;
     frame.target_reactive = target.reactive.view;
     frame.jitter_pixels = {static_cast<float>(-take.jitter.x), static_cast<float>(-take.jitter.y)};
+    frame.ambient_image = target.ambient.view;
+    if (take.spare_pixels != glm::ivec2(0)) {
+        frame.render_width = take.width;
+        frame.render_height = take.height;
+    }
+    if (take.adjust) {
+        take.adjust(frame);
+    }
     return frame;
+}
+
+/// Fills an image with what would show if it were read.
+void spoil(const gpu::Device& device, VkCommandBuffer commands, gpu::Image& image) {
+    const VkImageSubresourceRange all = image.whole();
+    const VkClearColorValue glare{{900, 0, 900, 1}};
+    const VkClearDepthStencilValue close{0.5F, 0};
+    gpu::use(device, commands, image, Use::transfer_write);
+    if (image.aspect() == VK_IMAGE_ASPECT_DEPTH_BIT) {
+        vkCmdClearDepthStencilImage(commands, image.handle, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, &close, 1,
+                                    &all);
+    } else {
+        vkCmdClearColorImage(commands, image.handle, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, &glare, 1, &all);
+    }
 }
 
 Result<void> record_view(const gpu::Device& device, const SplitCommands& parts, Renderer& renderer,
                          View& view, const Take& take, Target& target) {
     VkCommandBuffer commands = parts.before;
-    const auto region_of = [](const gpu::Image& image) {
+    const auto region_of = [&](const gpu::Image& image) {
+        const glm::uvec2 spare =
+            image.desc.height == view_of(take).height ? take.spare_pixels : glm::ivec2(0);
         return VkBufferImageCopy{.imageSubresource = {image.aspect(), 0, 0, 1},
-                                 .imageExtent = {image.desc.width, image.desc.height, 1}};
+                                 .imageExtent = {image.desc.width - spare.x, image.desc.height - spare.y, 1}};
     };
     const auto fill = [&](gpu::Image& image, gpu::Buffer& from, Use next) {
         const VkBufferImageCopy region = region_of(image);
@@ -203,6 +245,13 @@ Result<void> record_view(const gpu::Device& device, const SplitCommands& parts, 
                                       1, &region);
         gpu::use(device, commands, to, Use::host_read);
     };
+    if (take.spare_pixels != glm::ivec2(0)) {
+        spoil(device, commands, target.scene_color);
+        spoil(device, commands, target.scene_depth);
+    }
+    if (!take.ambient.empty()) {
+        fill(target.ambient, target.ambients, Use::sampled);
+    }
     fill(target.scene_color, target.colors, Use::sampled);
     fill(target.color, target.colors, Use::color_target);
     fill(target.scene_depth, target.depths, Use::sampled);
@@ -448,7 +497,7 @@ std::vector<Frame> Host::film(const std::vector<Moment>& moments, bool split) {
             succeed(vkAllocateCommandBuffers(device.handle, &one, &parts[part]));
             succeed(vkBeginCommandBuffer(parts[part], &begin));
         }
-        must(renderer_.resize(view, take.width, take.height));
+        must(renderer_.resize(view, view_of(take).width, view_of(take).height));
         must(renderer_.update(parts[0], world, time_s));
         must(record_view(device, {parts[0], parts[parts.size() / 2], parts.back()}, renderer_, view, take,
                          targets.emplace_back(make_target(device, desc_, take))));

@@ -45,6 +45,10 @@ struct Take {
     std::function<Opaque(const Ray&)> glass{}; // what the host draws after the water, through the veil
     std::function<glm::vec3(glm::dvec3 direction)> surroundings{}; // by default `sky` all round
     std::vector<float> shadow_depths{}; // shadow_side squared, for frame.sun.shadow_from_camera
+    glm::dvec4 near_plane{};            // oblique: in view space, and positive on what is kept
+    glm::ivec2 spare_pixels{};          // by which the view and its images are larger than what is drawn
+    std::vector<glm::vec3> ambient{};   // one row, as frame.ambient_image
+    std::function<void(ViewFrame&)> adjust{}; // has the last word
 
     [[nodiscard]] glm::dmat3 world_from_view() const;
     [[nodiscard]] Ray ray(int column, int row) const;

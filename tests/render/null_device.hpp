@@ -3,9 +3,11 @@
 
 #include <tarn/renderer.hpp>
 
+#include <algorithm>
 #include <cstdint>
 #include <cstdlib>
 #include <map>
+#include <set>
 #include <string_view>
 #include <vector>
 
@@ -32,6 +34,11 @@ struct Ledger {
     bool keeps_commands = false;
     std::vector<Barrier> barriers{};
     std::map<VkCommandBuffer, int> draws{}, dispatches{};
+    std::map<VkDescriptorSet, std::vector<const void*>>
+        exclusive_in_set{}; // buffers and images of one family
+    std::map<const void*, std::set<VkCommandBuffer>> bound_in{};
+    std::vector<VkEvent> events{}; // in the order that frames set them
+    std::size_t finished_frames = ~std::size_t{0};
 };
 
 inline Ledger ledger;
@@ -40,19 +47,40 @@ inline VkResult attempt() {
     return ledger.made++ == ledger.fail_at ? ledger.failure : VK_SUCCESS;
 }
 
-/// A handle is a block from calloc, which starts with the size that it needs.
+/// What a handle points to.
+struct Thing {
+    VkDeviceSize size = 0;
+    const void* exclusive = nullptr; // the buffer or image that it stands for, if one family owns that
+};
+
 template <class Handle>
 VkResult hand_out(const VkAllocationCallbacks* callbacks, Handle* handle, VkDeviceSize size = 256,
                   std::size_t room = 0) {
     const VkResult result = attempt();
     if (result == VK_SUCCESS) {
-        auto* block = static_cast<VkDeviceSize*>(std::calloc(1, sizeof size + room));
-        *block = size;
+        auto* block = static_cast<Thing*>(std::calloc(1, sizeof(Thing) + room));
+        block->size = size;
         *handle = reinterpret_cast<Handle>(block);
         ++ledger.alive;
         ledger.without_callbacks += callbacks == nullptr ? 1 : 0;
     }
     return result;
+}
+
+inline VkResult hand_out_resource(const VkAllocationCallbacks* callbacks, void** out, VkDeviceSize size,
+                                  VkSharingMode sharing) {
+    const VkResult result = hand_out(callbacks, out, size);
+    if (result == VK_SUCCESS && sharing == VK_SHARING_MODE_EXCLUSIVE) {
+        static_cast<Thing*>(*out)->exclusive = *out;
+    }
+    return result;
+}
+
+/// A different handle for each number. The host's images are these.
+template <class Handle>
+Handle handle(std::size_t number = 0) {
+    static std::array<Thing, 1024> things{};
+    return reinterpret_cast<Handle>(&things.at(number));
 }
 
 template <class Function>
@@ -63,6 +91,9 @@ PFN_vkVoidFunction erased(Function function) {
 inline void keep_barriers(VkCommandBuffer commands, const VkDependencyInfo* info) {
     if (!ledger.keeps_commands) {
         return;
+    }
+    for (const auto& one : std::span(info->pMemoryBarriers, info->memoryBarrierCount)) {
+        ledger.barriers.push_back({commands, nullptr, one.srcStageMask | one.dstStageMask});
     }
     for (const auto& one : std::span(info->pBufferMemoryBarriers, info->bufferMemoryBarrierCount)) {
         ledger.barriers.push_back({commands, one.buffer, one.srcStageMask | one.dstStageMask,
@@ -85,11 +116,14 @@ inline PFN_vkVoidFunction describing(std::string_view name) {
                                .maxPerStageDescriptorStorageBuffers = ledger.storage_buffers,
                                .maxPerStageDescriptorSampledImages = 16,
                                .maxPerStageDescriptorStorageImages = 4,
-                               .timestampComputeAndGraphics = VK_TRUE}};
+                               .timestampComputeAndGraphics = VK_TRUE,
+                               .timestampPeriod = 1e6F}};
         });
     }
     if (name == "vkGetPhysicalDeviceMemoryProperties") {
-        return erased([](void*, VkPhysicalDeviceMemoryProperties* out) { *out = {1, {{~0U, 0}}}; });
+        return erased([](void*, VkPhysicalDeviceMemoryProperties* out) {
+            *out = {2, {{~VkFlags{VK_MEMORY_PROPERTY_HOST_CACHED_BIT}, 0}, {~0U, 0}}};
+        });
     }
     if (name == "vkGetPhysicalDeviceFormatProperties") {
         return erased([](void*, VkFormat format, VkFormatProperties* out) {
@@ -111,7 +145,21 @@ inline PFN_vkVoidFunction making(std::string_view name) {
     }
     if (name == "vkCreateBuffer") {
         return erased([](void*, const VkBufferCreateInfo* info, Callbacks callbacks, void** out) {
-            return hand_out(callbacks, out, info->size);
+            return hand_out_resource(callbacks, out, info->size, info->sharingMode);
+        });
+    }
+    if (name == "vkCreateImage") {
+        return erased([](void*, const VkImageCreateInfo* info, Callbacks callbacks, void** out) {
+            return hand_out_resource(callbacks, out, 256, info->sharingMode);
+        });
+    }
+    if (name == "vkCreateImageView") {
+        return erased([](void*, const VkImageViewCreateInfo* info, Callbacks callbacks, Thing** out) {
+            const VkResult result = hand_out(callbacks, out);
+            if (result == VK_SUCCESS) {
+                (*out)->exclusive = reinterpret_cast<const Thing*>(info->image)->exclusive;
+            }
+            return result;
         });
     }
     if (name.ends_with("Pipelines")) {
@@ -120,6 +168,64 @@ inline PFN_vkVoidFunction making(std::string_view name) {
         });
     }
     return erased([](void*, void*, Callbacks callbacks, void** out) { return hand_out(callbacks, out); });
+}
+
+/// Descriptors and timers.
+inline PFN_vkVoidFunction watching(std::string_view name) {
+    if (name == "vkAllocateDescriptorSets") {
+        return erased([](void*, void*, VkDescriptorSet* out) {
+            *out = handle<VkDescriptorSet>(ledger.made % 1024);
+            return attempt();
+        });
+    }
+    if (name == "vkUpdateDescriptorSets") {
+        return erased([](void*, std::uint32_t count, const VkWriteDescriptorSet* writes) {
+            for (const VkWriteDescriptorSet& write : std::span(writes, ledger.keeps_commands ? count : 0)) {
+                const void* thing = write.pImageInfo != nullptr
+                                        ? static_cast<void*>(write.pImageInfo->imageView)
+                                        : write.pBufferInfo->buffer;
+                ledger.exclusive_in_set[write.dstSet].push_back(static_cast<const Thing*>(thing)->exclusive);
+            }
+        });
+    }
+    if (name == "vkCmdBindDescriptorSets") {
+        return erased([](VkCommandBuffer commands, VkPipelineBindPoint, void*, std::uint32_t, std::uint32_t,
+                         const VkDescriptorSet* sets) {
+            if (ledger.keeps_commands) {
+                for (const void* resource : ledger.exclusive_in_set[sets[0]]) {
+                    ledger.bound_in[resource].insert(commands);
+                }
+            }
+        });
+    }
+    if (name == "vkCmdSetEvent") {
+        return erased([](void*, VkEvent event) {
+            if (ledger.keeps_commands) {
+                ledger.events.push_back(event);
+            }
+        });
+    }
+    if (name == "vkGetEventStatus") {
+        return erased([](void*, VkEvent event) {
+            const auto finished =
+                static_cast<std::ptrdiff_t>(std::min(ledger.finished_frames, ledger.events.size()));
+            return std::count(ledger.events.begin() + finished, ledger.events.end(), event) > 0
+                       ? VK_EVENT_RESET
+                       : VK_EVENT_SET;
+        });
+    }
+    if (name == "vkGetQueryPoolResults") { // each pass takes as many ticks as the frame that last finished in
+                                           // that slot has for a number
+        return erased(
+            [](void*, void*, std::uint32_t first, std::uint32_t count, std::size_t, std::uint64_t* ticks) {
+                const std::size_t finished = std::min(ledger.finished_frames, ledger.events.size());
+                for (std::uint32_t at = 0; at < count; ++at) {
+                    ticks[at] = at * (finished - (finished + first / count) % 2);
+                }
+                return attempt();
+            });
+    }
+    return nullptr;
 }
 
 /// Functions that ignore their last arguments leave them out, which every C calling convention of 64 bits
@@ -143,10 +249,10 @@ inline PFN_vkVoidFunction address_of(void* /*owner*/, const char* text) {
     }
     if (name.ends_with("MemoryRequirements")) {
         return erased(
-            [](void*, const VkDeviceSize* handle, VkMemoryRequirements* out) { *out = {*handle, 1, 1}; });
+            [](void*, const VkDeviceSize* handle, VkMemoryRequirements* out) { *out = {*handle, 1, 0b11}; });
     }
     if (name == "vkMapMemory") {
-        return erased([](void*, VkDeviceSize* memory, VkDeviceSize, VkDeviceSize, VkFlags, void** out) {
+        return erased([](void*, Thing* memory, VkDeviceSize, VkDeviceSize, VkFlags, void** out) {
             *out = memory + 1;
             return attempt();
         });
@@ -163,20 +269,13 @@ inline PFN_vkVoidFunction address_of(void* /*owner*/, const char* text) {
             return ledger.keeps_commands ? ++ledger.dispatches[commands] : 0;
         });
     }
-    if (name == "vkGetEventStatus") {
-        return erased([] { return VK_EVENT_SET; });
+    if (const PFN_vkVoidFunction found = watching(name)) {
+        return found;
     }
-    if (name.starts_with("vkBind") || name == "vkAllocateDescriptorSets" || name == "vkGetQueryPoolResults") {
+    if (name.starts_with("vkBind")) {
         return erased(attempt);
     }
     return erased([] { return VK_SUCCESS; });
-}
-
-/// A different handle for each number.
-template <class Handle>
-Handle handle(std::size_t number = 0) {
-    static std::array<std::uint64_t, 16> things{};
-    return reinterpret_cast<Handle>(&things.at(number));
 }
 
 inline HostDevice host() {
