@@ -10,15 +10,11 @@
 #include <charconv>
 #include <string_view>
 
-namespace tarn::stage {
+namespace tarn::host {
 namespace {
 
-constexpr const char* validation_layer = "VK_LAYER_KHRONOS_validation";
-
-Error no_driver() {
-    return {
-        "no Vulkan driver was found; install your GPU's driver, or mesa-vulkan-drivers to draw on the CPU"};
-}
+// Its name is among the provisional ones, which the headers leave out.
+constexpr const char* portability_subset = "VK_KHR_portability_subset";
 
 std::string lower_case(std::string text) {
     std::ranges::transform(text, text.begin(),
@@ -69,30 +65,41 @@ std::pair<std::uint32_t, std::uint32_t> compute_queue(VkPhysicalDevice device, s
     return {drawing, families[drawing].queueCount > 1 ? 1 : 0};
 }
 
-Result<std::uint32_t> drawing_family(VkPhysicalDevice device) {
+Result<std::uint32_t> drawing_family(VkInstance instance, VkPhysicalDevice device,
+                                     const Presentation& presentation) {
     const std::vector<VkQueueFamilyProperties> families = families_of(device);
     constexpr VkQueueFlags needed = VK_QUEUE_GRAPHICS_BIT | VK_QUEUE_COMPUTE_BIT;
+    bool draws = false;
     for (std::uint32_t family = 0; family < families.size(); ++family) {
         if ((families[family].queueFlags & needed) == needed) {
-            return family;
+            draws = true;
+            if (!presentation.presents || presentation.presents(instance, device, family)) {
+                return family;
+            }
         }
     }
-    return Error{"it has no queue for both graphics and compute"};
+    return Error{draws ? "it cannot draw in a window on this display"
+                       : "it has no queue for both graphics and compute"};
 }
 
-Result<void> check_suitable(VkInstance instance, VkPhysicalDevice device) {
+Result<void> check_suitable(VkInstance instance, VkPhysicalDevice device, const Presentation& presentation) {
     TARN_TRY(device_requirements(vkGetInstanceProcAddr, instance, device));
-    TARN_TRY(drawing_family(device));
+    TARN_TRY(drawing_family(instance, device, presentation));
     return {};
 }
 
 } // namespace
 
-Result<std::unique_ptr<Context>> Context::create(const StageDesc& desc, Statistics statistics) {
+Result<std::unique_ptr<Context>> Context::create(const ContextDesc& desc, Statistics statistics) {
     std::unique_ptr<Context> context(new Context);
-    TARN_TRY(context->create_instance(desc.validate));
-    TARN_TRY(context->choose_device(desc.device));
-    TARN_TRY(context->create_device(desc.optional_features, statistics));
+    TARN_ASSIGN(context->instance_,
+                Instance::create(desc.api_version, desc.validate, desc.presentation.instance_extensions));
+    context->host_ = {.get_instance_proc_addr = vkGetInstanceProcAddr,
+                      .instance = context->instance_->handle(),
+                      .debug_labels = desc.validate};
+    context->executes_ = desc.executes;
+    TARN_TRY(context->choose_device(desc));
+    TARN_TRY(context->create_device(desc, statistics));
     return context;
 }
 
@@ -106,76 +113,10 @@ Context::~Context() {
         vkDestroySemaphore(host_.device, from_compute_, nullptr);
         vkDestroyDevice(host_.device, nullptr);
     }
-    if (messenger_ != VK_NULL_HANDLE) {
-        const auto destroy =
-            TARN_VULKAN_LOAD(vkGetInstanceProcAddr, host_.instance, vkDestroyDebugUtilsMessengerEXT);
-        destroy(host_.instance, messenger_, nullptr);
-    }
-    if (host_.instance != VK_NULL_HANDLE) {
-        vkDestroyInstance(host_.instance, nullptr);
-    }
 }
 
-VkBool32 Context::keep_message(VkDebugUtilsMessageSeverityFlagBitsEXT /*severity*/,
-                               VkDebugUtilsMessageTypeFlagsEXT /*type*/,
-                               const VkDebugUtilsMessengerCallbackDataEXT* data, void* context) {
-    // The loader remarks on every installed driver that has no hardware.
-    if (data->pMessageIdName == nullptr || std::string_view(data->pMessageIdName) != "Loader Message") {
-        auto& self = *static_cast<Context*>(context);
-        const std::scoped_lock lock(self.messages_mutex_);
-        self.messages_.emplace_back(data->pMessage);
-    }
-    return VK_FALSE;
-}
-
-Result<void> Context::create_instance(bool validate) {
-    const VkApplicationInfo application{.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
-                                        .pApplicationName = "tarn",
-                                        .apiVersion = VK_API_VERSION_1_3};
-    constexpr auto synchronisation = VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT;
-    const VkValidationFeaturesEXT checks{.sType = VK_STRUCTURE_TYPE_VALIDATION_FEATURES_EXT,
-                                         .enabledValidationFeatureCount = 1,
-                                         .pEnabledValidationFeatures = &synchronisation};
-    constexpr std::array extensions{VK_EXT_DEBUG_UTILS_EXTENSION_NAME,
-                                    VK_EXT_VALIDATION_FEATURES_EXTENSION_NAME};
-    VkInstanceCreateInfo info{.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
-                              .pApplicationInfo = &application};
-    if (validate) {
-        info.pNext = &checks;
-        info.enabledLayerCount = 1;
-        info.ppEnabledLayerNames = &validation_layer;
-        info.enabledExtensionCount = extensions.size();
-        info.ppEnabledExtensionNames = extensions.data();
-    }
-    VkInstance instance = VK_NULL_HANDLE;
-    const VkResult result = vkCreateInstance(&info, nullptr, &instance);
-    if (result == VK_ERROR_LAYER_NOT_PRESENT) {
-        return Error{"Vulkan's validation layer is missing; install vulkan-validationlayers"};
-    }
-    if (result == VK_ERROR_INCOMPATIBLE_DRIVER || result == VK_ERROR_INITIALIZATION_FAILED) {
-        return no_driver();
-    }
-    TARN_TRY(gpu::check(result, "an instance"));
-    host_.instance = instance;
-    host_.get_instance_proc_addr = vkGetInstanceProcAddr;
-    if (!validate) {
-        return {};
-    }
-    host_.debug_labels = true;
-    const VkDebugUtilsMessengerCreateInfoEXT messenger{
-        .sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_MESSENGER_CREATE_INFO_EXT,
-        .messageSeverity =
-            VK_DEBUG_UTILS_MESSAGE_SEVERITY_WARNING_BIT_EXT | VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT,
-        .messageType = VK_DEBUG_UTILS_MESSAGE_TYPE_GENERAL_BIT_EXT |
-                       VK_DEBUG_UTILS_MESSAGE_TYPE_VALIDATION_BIT_EXT |
-                       VK_DEBUG_UTILS_MESSAGE_TYPE_PERFORMANCE_BIT_EXT,
-        .pfnUserCallback = keep_message,
-        .pUserData = this};
-    const auto create = TARN_VULKAN_LOAD(vkGetInstanceProcAddr, instance, vkCreateDebugUtilsMessengerEXT);
-    return gpu::check(create(instance, &messenger, nullptr, &messenger_), "a debug messenger");
-}
-
-Result<void> Context::choose_device(const std::string& wanted) {
+Result<void> Context::choose_device(const ContextDesc& desc) {
+    const std::string& wanted = desc.device;
     std::uint32_t count = 0;
     if (vkEnumeratePhysicalDevices(host_.instance, &count, nullptr) < VK_SUCCESS || count == 0) {
         return no_driver();
@@ -188,13 +129,14 @@ Result<void> Context::choose_device(const std::string& wanted) {
         VkPhysicalDeviceProperties properties{};
         vkGetPhysicalDeviceProperties(devices[place], &properties);
         const std::string name = properties.deviceName;
-        const auto suitable = check_suitable(host_.instance, devices[place]);
+        const auto suitable = check_suitable(host_.instance, devices[place], desc.presentation);
         list += fmt::format("\n  {}: {}{}", place, name,
                             suitable ? "" : " (will not do: " + suitable.error().message + ")");
         if (suitable && matches(wanted, place, name) && preference(properties.deviceType) > best) {
             best = preference(properties.deviceType);
             host_.physical_device = devices[place];
             device_name_ = name;
+            api_version_ = std::min(desc.api_version, properties.apiVersion);
         }
     }
     if (best >= 0) {
@@ -210,9 +152,10 @@ Result<void> Context::choose_device(const std::string& wanted) {
                  .field = "device"};
 }
 
-Result<void> Context::create_device(bool optional_features, Statistics statistics) {
-    TARN_ASSIGN(const std::uint32_t family, drawing_family(host_.physical_device));
-    if (optional_features) {
+Result<void> Context::create_device(const ContextDesc& desc, Statistics statistics) {
+    TARN_ASSIGN(const std::uint32_t family,
+                drawing_family(host_.instance, host_.physical_device, desc.presentation));
+    if (desc.optional_features) {
         TARN_ASSIGN(host_.enabled, device_requirements(vkGetInstanceProcAddr, host_.instance,
                                                        host_.physical_device, {true, true, true}));
     }
@@ -223,6 +166,19 @@ Result<void> Context::create_device(bool optional_features, Statistics statistic
         extensions.push_back(name);
         features.pNext = std::exchange(extended_features, &features);
     };
+    const auto offers = [&](const char* name) {
+        return gpu::has_extension(vkGetInstanceProcAddr, host_.instance, host_.physical_device, name);
+    };
+    TARN_ASSIGN(const bool partial, offers(portability_subset));
+    if (partial) {
+        extensions.push_back(portability_subset);
+    }
+    if (desc.presentation.presents) {
+        extensions.push_back(VK_KHR_SWAPCHAIN_EXTENSION_NAME);
+    }
+    if (api_version_ < VK_API_VERSION_1_3) {
+        extensions.insert(extensions.end(), gpu::extensions_for_1_2.begin(), gpu::extensions_for_1_2.end());
+    }
     VkPhysicalDeviceConditionalRenderingFeaturesEXT conditions{
         .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_CONDITIONAL_RENDERING_FEATURES_EXT,
         .conditionalRendering = VK_TRUE};
@@ -234,22 +190,20 @@ Result<void> Context::create_device(bool optional_features, Statistics statistic
         .pipelineExecutableInfo = VK_TRUE};
     if (statistics == Statistics::captured) {
         constexpr const char* name = VK_KHR_PIPELINE_EXECUTABLE_PROPERTIES_EXTENSION_NAME;
-        TARN_ASSIGN(const bool offered,
-                    gpu::has_extension(vkGetInstanceProcAddr, host_.instance, host_.physical_device, name));
+        TARN_ASSIGN(const bool offered, offers(name));
         if (!offered) {
             return Error{fmt::format("{} says nothing of its shaders, as it lacks {}; choose another device",
                                      device_name_, name)};
         }
         extend(name, executables);
     }
-    VkPhysicalDeviceVulkan13Features features13{.sType =
-                                                    VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES,
-                                                .pNext = extended_features,
-                                                .synchronization2 = VK_TRUE,
-                                                .dynamicRendering = VK_TRUE};
+    VkPhysicalDeviceSynchronization2Features barriers{
+        VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SYNCHRONIZATION_2_FEATURES, extended_features, VK_TRUE};
+    VkPhysicalDeviceDynamicRenderingFeatures rendering{
+        VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DYNAMIC_RENDERING_FEATURES, &barriers, VK_TRUE};
     const VkPhysicalDeviceVulkan12Features features12{
         .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES,
-        .pNext = &features13,
+        .pNext = &rendering,
         .shaderBufferInt64Atomics = atomics,
         .shaderFloat16 = host_.enabled.float16 ? VK_TRUE : VK_FALSE};
     const VkPhysicalDeviceFeatures features{.shaderInt64 = atomics};
@@ -279,7 +233,7 @@ Result<void> Context::create_device(bool optional_features, Statistics statistic
         device_->pipeline_flags = VK_PIPELINE_CREATE_CAPTURE_STATISTICS_BIT_KHR;
     }
     has_half_floats_ = host_.enabled.float16;
-    host_.enabled.float16 &= device_->properties.deviceType != VK_PHYSICAL_DEVICE_TYPE_CPU;
+    host_.enabled.float16 &= !on_cpu();
     return create_lanes(compute_index);
 }
 
@@ -325,7 +279,6 @@ Result<void> Context::run(std::size_t parts, const std::function<Result<void>()>
     for (const Lane& lane : lanes) {
         TARN_TRY(gpu::check(vkEndCommandBuffer(lane.commands), "the end of a command buffer"));
     }
-    TARN_TRY(take_messages()); // invalid commands could bring the driver down
     constexpr VkPipelineStageFlags everything = VK_PIPELINE_STAGE_ALL_COMMANDS_BIT;
     for (std::size_t part = 0; part < parts; ++part) {
         const VkSubmitInfo info{.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO,
@@ -336,24 +289,16 @@ Result<void> Context::run(std::size_t parts, const std::function<Result<void>()>
                                 .pCommandBuffers = &lanes[part].commands,
                                 .signalSemaphoreCount = parts > 1 && part <= compute ? 1U : 0U,
                                 .pSignalSemaphores = part == before ? &to_compute_ : &from_compute_};
-        TARN_TRY(gpu::check(vkQueueSubmit(lanes[part].queue, 1, &info, VK_NULL_HANDLE), "a submission"));
+        TARN_TRY(enqueue(lanes[part].queue, info));
     }
     TARN_TRY(gpu::check(vkDeviceWaitIdle(host_.device), "the wait for a frame"));
-    return recorded ? take_messages() : recorded;
+    return recorded ? instance_->take_messages() : recorded;
 }
 
-Result<void> Context::take_messages() {
-    const std::scoped_lock lock(messages_mutex_);
-    const std::vector<std::string> messages = std::exchange(messages_, {});
-    if (messages.empty()) {
-        return {};
-    }
-    constexpr std::size_t most_shown = 4;
-    std::string text = fmt::format("Vulkan validation gave {} message(s):", messages.size());
-    for (std::size_t index = 0; index < std::min(messages.size(), most_shown); ++index) {
-        text += "\n  " + messages[index];
-    }
-    return Error{text};
+Result<void> Context::enqueue(VkQueue queue, VkSubmitInfo info, VkFence fence) {
+    TARN_TRY(instance_->take_messages());
+    info.commandBufferCount = executes_ ? info.commandBufferCount : 0;
+    return gpu::check(vkQueueSubmit(queue, 1, &info, fence), "a submission");
 }
 
-} // namespace tarn::stage
+} // namespace tarn::host

@@ -22,7 +22,7 @@ Result<void> download(const gpu::Device& device, VkCommandBuffer commands, gpu::
                       VkDeviceSize pixel_bytes, gpu::Buffer& buffer) {
     const VkDeviceSize bytes = pixel_bytes * image.desc.width * image.desc.height;
     if (buffer.size != bytes) {
-        TARN_ASSIGN(buffer, gpu::Buffer::create(device, bytes, 0, gpu::Memory::host));
+        TARN_ASSIGN(buffer, gpu::Buffer::create(device, bytes, 0, gpu::Memory::readback));
     }
     gpu::use(device, commands, image, Use::transfer_read);
     gpu::use(device, commands, buffer, Use::transfer_write);
@@ -107,7 +107,7 @@ Result<void> Display::record(VkCommandBuffer commands, gpu::Image& color, gpu::I
                              {{target.view, VkClearValue{}}});
         vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, pipeline);
         vkCmdDraw(commands, 3, 1, 0, 0);
-        vkCmdEndRendering(commands);
+        device.vkCmdEndRendering(commands);
     };
     fill(toned_, tone_);
     gpu::use(device, commands, toned_, Use::sampled);

@@ -417,7 +417,7 @@ void Scenery::draw_shadows(VkCommandBuffer commands, std::span<const Pass> casca
         vkCmdSetScissor(commands, 0, 1, &scissor);
         draw_geometry(commands, pass, true);
     }
-    vkCmdEndRendering(commands);
+    device_->vkCmdEndRendering(commands);
 }
 
 void Scenery::draw_view(VkCommandBuffer commands, const Pass& pass, VkImageView target,
@@ -433,7 +433,7 @@ void Scenery::draw_view(VkCommandBuffer commands, const Pass& pass, VkImageView 
     gpu::begin_rendering(device, commands, extent_of(samples.depth), {{samples.surface.view, cleared}},
                          {samples.depth.view, cleared});
     draw_geometry(commands, pass, false);
-    vkCmdEndRendering(commands);
+    device.vkCmdEndRendering(commands);
 
     gpu::use(device, commands, samples.surface, Use::sampled);
     gpu::use(device, commands, samples.depth, Use::sampled);
@@ -442,14 +442,14 @@ void Scenery::draw_view(VkCommandBuffer commands, const Pass& pass, VkImageView 
     if (!pass.list->chunks.empty()) {
         fill(light_);
     }
-    vkCmdEndRendering(commands);
+    device.vkCmdEndRendering(commands);
 
     gpu::use(device, commands, samples.lit, Use::sampled);
     gpu::use(device, commands, target_depth, Use::depth_target);
     gpu::begin_rendering(device, commands, extent_of(target_depth), {{target, cleared}},
                          {target_depth.view, cleared});
     fill(compose_);
-    vkCmdEndRendering(commands);
+    device.vkCmdEndRendering(commands);
 }
 
 // An image has one layout for all its levels here, so each is halved into another image and copied back.

@@ -102,7 +102,7 @@ Result<void> fit_water_targets(const gpu::Device& device, Workshop& shop, const 
             {depth_format, desc.width, desc.height, usage | VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT}));
     const VkDeviceSize bytes = sizeof(glm::vec4) * desc.width * desc.height;
     if (shot.surface_positions && shop.positions.size != bytes) {
-        TARN_ASSIGN(shop.positions, gpu::Buffer::create(device, bytes, 0, gpu::Memory::host));
+        TARN_ASSIGN(shop.positions, gpu::Buffer::create(device, bytes, 0, gpu::Memory::readback));
     }
     return {};
 }
@@ -190,7 +190,7 @@ Stage::~Stage() = default;
 Result<Stage> Stage::create(const StageDesc& desc) {
     auto state = std::make_unique<State>();
     state->split = desc.split;
-    TARN_ASSIGN(state->context, Context::create(desc));
+    TARN_ASSIGN(state->context, Context::create({desc.device, desc.validate, desc.optional_features}));
     TARN_ASSIGN(state->shop, create_workshop(*state->context));
     return Stage(std::move(state));
 }

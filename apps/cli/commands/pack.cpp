@@ -276,7 +276,7 @@ Result<void> render_once(const PackRenderOptions& options, const Scene& scene, W
     on_step("");
     TARN_ASSIGN(shot.environment, environment_of(options, scene));
     TARN_ASSIGN(const auto context,
-                stage::Context::create({.device = options.device, .validate = options.validate}));
+                host::Context::create({.device = options.device, .validate = options.validate}));
     print_remark("Device: {}", context->device_name());
     TARN_ASSIGN(packs::Picture picture, packs::render(*context, set, scene.terrain, world, shot, on_step));
     Json json{

@@ -12,15 +12,23 @@ Result<OptionalFeatures> device_requirements(PFN_vkGetInstanceProcAddr get_insta
     VkPhysicalDeviceProperties properties{};
     TARN_VULKAN_LOAD(get_instance_proc_addr, instance, vkGetPhysicalDeviceProperties)(physical_device,
                                                                                       &properties);
-    if (properties.apiVersion < VK_API_VERSION_1_3) {
-        return Error{fmt::format("{} has Vulkan {}.{}, and Tarn needs 1.3; update its driver",
+    if (properties.apiVersion < VK_API_VERSION_1_2) {
+        return Error{fmt::format("{} has Vulkan {}.{}, and Tarn needs 1.2; update its driver",
                                  properties.deviceName, VK_API_VERSION_MAJOR(properties.apiVersion),
                                  VK_API_VERSION_MINOR(properties.apiVersion))};
+    }
+    for (const char* extension : gpu::extensions_for_1_2) {
+        TARN_ASSIGN(const bool offered,
+                    gpu::has_extension(get_instance_proc_addr, instance, physical_device, extension));
+        if (!offered && properties.apiVersion < VK_API_VERSION_1_3) {
+            return Error{fmt::format("{} has Vulkan 1.2 without {}, which Tarn needs; update its driver",
+                                     properties.deviceName, extension)};
+        }
     }
     const auto get_features =
         TARN_VULKAN_LOAD(get_instance_proc_addr, instance, vkGetPhysicalDeviceFeatures2);
     if (get_features == nullptr) {
-        return Error{"create the instance with apiVersion 1.3 or later"};
+        return Error{"create the instance with apiVersion 1.2 or later"};
     }
     TARN_ASSIGN(const bool extended, gpu::has_extension(get_instance_proc_addr, instance, physical_device,
                                                         VK_EXT_CONDITIONAL_RENDERING_EXTENSION_NAME));

@@ -176,7 +176,7 @@ void record_copy(const gpu::Device& device, VkCommandBuffer commands, gpu::Image
                           VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, 1, &region);
 }
 
-Result<Painter> Painter::create(stage::Context& context, bool reversed_depth) {
+Result<Painter> Painter::create(host::Context& context, bool reversed_depth) {
     Painter painter(context, reversed_depth);
     for (const auto edges : {VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE, VK_SAMPLER_ADDRESS_MODE_REPEAT}) {
         for (const auto filter : {VK_FILTER_NEAREST, VK_FILTER_LINEAR}) {
@@ -251,7 +251,7 @@ Result<RgbaImage> Painter::read(Target& target) {
     RgbaImage image{static_cast<int>(size.width), static_cast<int>(size.height)};
     image.pixels.resize(std::size_t{size.width} * size.height);
     const auto bytes = std::as_writable_bytes(std::span(image.pixels));
-    TARN_ASSIGN(gpu::Buffer buffer, gpu::Buffer::create(device, bytes.size(), 0, gpu::Memory::host));
+    TARN_ASSIGN(gpu::Buffer buffer, gpu::Buffer::create(device, bytes.size(), 0, gpu::Memory::readback));
     TARN_TRY(context_->submit([&](VkCommandBuffer commands) -> Result<void> {
         const VkBufferImageCopy region{.imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1},
                                        .imageExtent = {size.width, size.height, 1}};

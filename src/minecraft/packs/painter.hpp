@@ -8,6 +8,8 @@
 #include "minecraft/packs/linker.hpp"
 #include "minecraft/packs/mesh.hpp"
 
+#include <tarn/io.hpp>
+
 namespace tarn::packs {
 
 struct Target {
@@ -40,7 +42,7 @@ struct Draw {
 
 class Painter {
 public:
-    static Result<Painter> create(stage::Context& context, bool reversed_depth);
+    static Result<Painter> create(host::Context& context, bool reversed_depth);
 
     /// `levels` are an image and its mip levels. Their first row has v = 0.
     Result<gpu::Image> upload(std::span<const RgbaImage> levels);
@@ -62,13 +64,13 @@ private:
     };
     struct Feed;
 
-    Painter(stage::Context& context, bool reversed_depth)
+    Painter(host::Context& context, bool reversed_depth)
         : context_(&context), reversed_depth_(reversed_depth) {}
 
     [[nodiscard]] Result<Built> build(const Program& program, DrawState state, bool with_depth) const;
     Result<void> bind_samplers(const Pipeline& pipeline, const Built& built, const Draw& what, Feed& feed);
 
-    stage::Context* context_;
+    host::Context* context_;
     bool reversed_depth_;
     std::vector<gpu::Owned<VkSampler>> samplers_;
     gpu::Image black_;

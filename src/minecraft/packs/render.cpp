@@ -46,7 +46,7 @@ struct RunningChain {
 
 class Director {
 public:
-    Director(stage::Context& context, Painter painter, const PackSet& set, const BlockWorld& blocks,
+    Director(host::Context& context, Painter painter, const PackSet& set, const BlockWorld& blocks,
              Snapshot water, const Shot& shot, const StepListener& on_step)
         : context_(context), painter_(std::move(painter)), release_(set.release),
           stack_(set.stack(set.release)), pipelines_(core_pipelines(release_)), linker_(on_step),
@@ -403,7 +403,7 @@ private:
             {.blocks = blocks_of(frame_), .images = {{"InSampler", &sheet(Sheet::entity_outline).color}}});
     }
 
-    stage::Context& context_;
+    host::Context& context_;
     Painter painter_;
     Release release_;
     Stack stack_;
@@ -490,7 +490,7 @@ std::vector<std::string> chains_to_show(const PackSet& set) {
     return names;
 }
 
-Result<Picture> render(stage::Context& context, const PackSet& set, const Terrain& terrain, World& world,
+Result<Picture> render(host::Context& context, const PackSet& set, const Terrain& terrain, World& world,
                        const Shot& shot, const StepListener& on_step) {
     EnvironmentState state = shot.environment.state;
     const int chunks = std::min(state.render_distance_chunks.value_or(12), most_render_distance_chunks);

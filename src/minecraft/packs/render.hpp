@@ -9,7 +9,7 @@
 
 #include <set>
 
-namespace tarn::stage {
+namespace tarn::host {
 class Context;
 }
 
@@ -50,7 +50,7 @@ Scene lakeside_scene();
 std::vector<std::string> chains_to_show(const PackSet& set);
 
 /// Loads the world's tiles around the camera. `on_step` gets an empty text before work that is not a pack's.
-Result<Picture> render(stage::Context& context, const PackSet& set, const Terrain& terrain, World& world,
+Result<Picture> render(host::Context& context, const PackSet& set, const Terrain& terrain, World& world,
                        const Shot& shot, const StepListener& on_step = {});
 
 } // namespace tarn::packs

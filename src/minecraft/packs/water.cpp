@@ -44,7 +44,7 @@ EnvironmentFrame sky_face_frame(EnvironmentFrame frame, int face) {
     return frame;
 }
 
-Result<TarnWater> TarnWater::create(stage::Context& context, glm::ivec2 size) {
+Result<TarnWater> TarnWater::create(host::Context& context, glm::ivec2 size) {
     const glm::uvec2 extent(size);
     TARN_ASSIGN(
         Renderer renderer,

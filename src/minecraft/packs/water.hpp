@@ -23,16 +23,16 @@ struct WaterFrame {
 
 class TarnWater {
 public:
-    static Result<TarnWater> create(stage::Context& context, glm::ivec2 size);
+    static Result<TarnWater> create(host::Context& context, glm::ivec2 size);
 
     /// Over the colour and depth of `main`.
     Result<void> draw(Target& main, const Snapshot& world, const WaterFrame& given);
 
 private:
-    TarnWater(stage::Context& context, Renderer renderer, View view)
+    TarnWater(host::Context& context, Renderer renderer, View view)
         : context_(&context), renderer_(std::move(renderer)), view_(std::move(view)) {}
 
-    stage::Context* context_;
+    host::Context* context_;
     Renderer renderer_;
     View view_;
     gpu::Image scene_color_, scene_depth_, color_, sky_;

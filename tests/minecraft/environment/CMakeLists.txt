@@ -1,5 +1,4 @@
 find_package(nlohmann_json REQUIRED)
-find_package(Vulkan REQUIRED)
 
 tarn_tests(environment
     SOURCES files_test.cpp rules_test.cpp
@@ -7,7 +6,7 @@ tarn_tests(environment
 
 tarn_tests(environment_glsl
     SOURCES glsl_test.cpp shader_bench.cpp
-    LINK tarn::environment tarn::gpu Vulkan::Vulkan)
+    LINK tarn::environment tarn::host)
 tarn_shaders(environment_glsl_tests
     ../../../src/minecraft/environment/glsl/lightmap.frag
     shaders/chunk.frag shaders/line.vert shaders/probe.frag shaders/screen.vert)

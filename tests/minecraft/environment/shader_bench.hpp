@@ -3,6 +3,7 @@
 
 #include "executors/vulkan/gpu/pipelines.hpp"
 #include "executors/vulkan/gpu/resources.hpp"
+#include "host/context.hpp"
 
 #include <tarn/environment.hpp>
 
@@ -45,25 +46,18 @@ struct ShaderRun {
 class ShaderBench {
 public:
     ShaderBench();
-    ShaderBench(const ShaderBench&) = delete;
-    ShaderBench& operator=(const ShaderBench&) = delete;
-    ~ShaderBench();
 
     /// The target has 32-bit floats and starts at 0.
     Pixels draw(const ShaderRun& run);
 
 private:
-    void open_device();
     gpu::Buffer host_buffer(const void* bytes, std::size_t size, VkBufferUsageFlags usage = 0) const;
-    gpu::Image upload(const std::vector<Pixels>& levels, std::vector<gpu::Buffer>& staging) const;
+    gpu::Image upload(VkCommandBuffer commands, const std::vector<Pixels>& levels,
+                      std::vector<gpu::Buffer>& staging) const;
     VkPipeline pipeline_for(const ShaderRun& run);
-    void submit() const;
 
-    HostDevice host_;
-    VkQueue queue_ = VK_NULL_HANDLE;
-    VkCommandPool pool_ = VK_NULL_HANDLE;
-    VkCommandBuffer commands_ = VK_NULL_HANDLE;
-    std::unique_ptr<gpu::Device> device_;
+    std::unique_ptr<host::Context> context_;
+    const gpu::Device* device_;
     gpu::Layout layout_;
     std::map<std::pair<const void*, const void*>, gpu::Pipeline> pipelines_;
 };

@@ -5,6 +5,47 @@
 #include <algorithm>
 
 namespace tarn::gpu {
+namespace {
+
+/// The extension that Vulkan 1.3 took a function from, or null for one that 1.2 has.
+const char* extension_with(std::string_view function) {
+    if (function == "vkCmdBeginRendering" || function == "vkCmdEndRendering") {
+        return VK_KHR_DYNAMIC_RENDERING_EXTENSION_NAME;
+    }
+    if (function == "vkCmdPipelineBarrier2" || function == "vkCmdWriteTimestamp2") {
+        return VK_KHR_SYNCHRONIZATION_2_EXTENSION_NAME;
+    }
+    return nullptr;
+}
+
+/// An enabled extension's name comes first: under an instance of 1.2 a driver may hand out functions of 1.3,
+/// which must not be called.
+Result<PFN_vkVoidFunction> load(const Device& device, PFN_vkGetDeviceProcAddr from_device, const char* name) {
+    const char* extension = extension_with(name);
+    if (extension == nullptr) {
+        if (const PFN_vkVoidFunction function = from_device(device.handle, name)) {
+            return function;
+        }
+        return Error{
+            fmt::format("the device lacks {}; create the instance with apiVersion 1.2 or later", name)};
+    }
+    const HostDevice& host = device.host;
+    TARN_ASSIGN(const bool offered,
+                has_extension(host.get_instance_proc_addr, host.instance, host.physical_device, extension));
+    PFN_vkVoidFunction function =
+        offered ? from_device(device.handle, fmt::format("{}KHR", name).c_str()) : nullptr;
+    const bool in_core = device.properties.apiVersion >= VK_API_VERSION_1_3;
+    if (function == nullptr && in_core) {
+        function = from_device(device.handle, name);
+    }
+    if (function == nullptr) {
+        return Error{fmt::format("the device lacks {}; make it with {}{}", name, extension,
+                                 in_core ? ", or create the instance with apiVersion 1.3 or later" : "")};
+    }
+    return function;
+}
+
+} // namespace
 
 Result<void> check(VkResult result, const char* what) {
     if (result >= VK_SUCCESS) {
@@ -52,9 +93,9 @@ Result<std::unique_ptr<Device>> Device::create(const HostDevice& host) {
     (host.physical_device, &device->memory_properties);
     const auto from_device = TARN_VULKAN_LOAD(from_instance, host.instance, vkGetDeviceProcAddr);
 #define TARN_LOAD(name)                                                                                      \
-    device->name = reinterpret_cast<PFN_##name>(from_device(host.device, #name));                            \
-    if (device->name == nullptr) {                                                                           \
-        return Error{"the device lacks " #name "; create the instance with apiVersion 1.3 or later"};        \
+    {                                                                                                        \
+        TARN_ASSIGN(const PFN_vkVoidFunction function, load(*device, from_device, #name));                   \
+        device->name = reinterpret_cast<PFN_##name>(function);                                               \
     }
     TARN_VULKAN_DEVICE_FUNCTIONS(TARN_LOAD)
     if (host.enabled.conditional_rendering) {

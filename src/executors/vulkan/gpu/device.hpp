@@ -5,6 +5,7 @@
 
 #include <tarn/renderer.hpp>
 
+#include <array>
 #include <atomic>
 #include <memory>
 #include <utility>
@@ -31,6 +32,10 @@
 #define TARN_VULKAN_LOAD(get_address, owner, name) reinterpret_cast<PFN_##name>(get_address(owner, #name))
 
 namespace tarn::gpu {
+
+/// What stands in for Vulkan 1.3 where the device or the instance has only 1.2.
+inline constexpr std::array extensions_for_1_2{VK_KHR_DYNAMIC_RENDERING_EXTENSION_NAME,
+                                               VK_KHR_SYNCHRONIZATION_2_EXTENSION_NAME};
 
 /// An error that names `what` when a Vulkan call has failed.
 Result<void> check(VkResult result, const char* what);

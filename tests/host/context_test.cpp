@@ -1,3 +1,4 @@
+#include "executors/vulkan/gpu/pipelines.hpp"
 #include "executors/vulkan/gpu/resources.hpp"
 #include "host/context.hpp"
 #include "support/support.hpp"
@@ -7,14 +8,16 @@
 #include <cstdio>
 #include <cstdlib>
 
-namespace tarn::stage {
+#include <spirv/count.comp.h>
+
+namespace tarn::host {
 namespace {
 
 using test::error_text;
 using test::must;
 using testing::HasSubstr;
 
-TEST(StageContext, ChoosesADeviceByNameOrPlace) {
+TEST(HostContext, ChoosesADeviceByNameOrPlace) {
     const std::string name = must(Context::create())->device_name();
     EXPECT_EQ(must(Context::create({.device = name.substr(1, 6)}))->device_name(), name);
     const std::string first = must(Context::create({.device = "0"}))->device_name();
@@ -23,7 +26,7 @@ TEST(StageContext, ChoosesADeviceByNameOrPlace) {
     }
 }
 
-TEST(StageContext, WithoutADriverNamesOneToInstall) {
+TEST(HostContext, WithoutADriverNamesOneToInstall) {
     GTEST_FLAG_SET(death_test_style, "threadsafe");
     const auto start_without_drivers = [] {
         setenv("VK_DRIVER_FILES", "no-such-driver.json", 1);
@@ -34,7 +37,7 @@ TEST(StageContext, WithoutADriverNamesOneToInstall) {
     EXPECT_EXIT(start_without_drivers(), testing::ExitedWithCode(0), "mesa-vulkan-drivers");
 }
 
-TEST(StageContext, AMissingBarrierFailsTheSubmission) {
+TEST(HostContext, AMissingBarrierFailsTheSubmission) {
     const auto context = must(Context::create({.validate = true}));
     const gpu::Device& device = context->device();
     auto buffer = must(gpu::Buffer::create(device, 64, 0, gpu::Memory::device));
@@ -53,5 +56,33 @@ TEST(StageContext, AMissingBarrierFailsTheSubmission) {
     must(fill_twice(true));
 }
 
+// Nearly all of the renderer's barriers stand between shaders, which a layer may leave unchecked.
+TEST(HostContext, AMissingBarrierBetweenShadersFailsTheSubmission) {
+    const auto context = must(Context::create({.validate = true}));
+    const gpu::Device& device = context->device();
+    auto buffer =
+        must(gpu::Buffer::create(device, 64, VK_BUFFER_USAGE_STORAGE_BUFFER_BIT, gpu::Memory::device));
+    const auto layout = must(gpu::Layout::create(device, std::array{VK_DESCRIPTOR_TYPE_STORAGE_BUFFER}));
+    const auto sets = must(gpu::DescriptorSets::create(device, layout, 1));
+    const auto pipeline = must(gpu::create_compute(device, layout, count_comp));
+    gpu::write_buffer(device, layout, sets.sets[0], 0, buffer.handle);
+    const auto count_twice = [&](bool with_barriers) {
+        return context->submit([&](VkCommandBuffer commands) -> Result<void> {
+            vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline);
+            vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_COMPUTE, layout.pipeline, 0, 1,
+                                    sets.sets.data(), 0, nullptr);
+            for (int turn = 0; turn < 2; ++turn) {
+                if (with_barriers) {
+                    gpu::use(device, commands, buffer, gpu::Use::storage_write);
+                }
+                vkCmdDispatch(commands, 1, 1, 1);
+            }
+            return {};
+        });
+    };
+    EXPECT_THAT(error_text(count_twice(false)), HasSubstr("SYNC-HAZARD"));
+    must(count_twice(true));
+}
+
 } // namespace
-} // namespace tarn::stage
+} // namespace tarn::host
