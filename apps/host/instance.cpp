@@ -76,8 +76,10 @@ Result<std::unique_ptr<Instance>> Instance::create(std::uint32_t api_version, bo
         info.enabledLayerCount = 1;
         info.ppEnabledLayerNames = &validation_layer;
         enabled.push_back(VK_EXT_DEBUG_UTILS_EXTENSION_NAME);
-        enabled.push_back(takes_settings ? layer_settings_extension
-                                         : VK_EXT_VALIDATION_FEATURES_EXTENSION_NAME);
+        // An older loader refuses the settings' extension, and the layer reads them without it.
+        if (!takes_settings) {
+            enabled.push_back(VK_EXT_VALIDATION_FEATURES_EXTENSION_NAME);
+        }
     }
     info.enabledExtensionCount = static_cast<std::uint32_t>(enabled.size());
     info.ppEnabledExtensionNames = enabled.data();

@@ -56,32 +56,34 @@ TEST(HostContext, AMissingBarrierFailsTheSubmission) {
     must(fill_twice(true));
 }
 
-// Nearly all of the renderer's barriers stand between shaders, which a layer may leave unchecked.
-TEST(HostContext, AMissingBarrierBetweenShadersFailsTheSubmission) {
+// Nearly all of the renderer's barriers guard what shaders read and write, which a layer may leave unchecked.
+TEST(HostContext, AMissingBarrierAfterAShaderFailsTheSubmission) {
     const auto context = must(Context::create({.validate = true}));
     const gpu::Device& device = context->device();
     auto buffer =
         must(gpu::Buffer::create(device, 64, VK_BUFFER_USAGE_STORAGE_BUFFER_BIT, gpu::Memory::device));
+    const auto copy = must(gpu::Buffer::create(device, 64, 0, gpu::Memory::device));
     const auto layout = must(gpu::Layout::create(device, std::array{VK_DESCRIPTOR_TYPE_STORAGE_BUFFER}));
     const auto sets = must(gpu::DescriptorSets::create(device, layout, 1));
     const auto pipeline = must(gpu::create_compute(device, layout, count_comp));
     gpu::write_buffer(device, layout, sets.sets[0], 0, buffer.handle);
-    const auto count_twice = [&](bool with_barriers) {
+    const auto count_and_copy = [&](bool with_barrier) {
         return context->submit([&](VkCommandBuffer commands) -> Result<void> {
             vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline);
             vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_COMPUTE, layout.pipeline, 0, 1,
                                     sets.sets.data(), 0, nullptr);
-            for (int turn = 0; turn < 2; ++turn) {
-                if (with_barriers) {
-                    gpu::use(device, commands, buffer, gpu::Use::storage_write);
-                }
-                vkCmdDispatch(commands, 1, 1, 1);
+            gpu::use(device, commands, buffer, gpu::Use::storage_write);
+            vkCmdDispatch(commands, 1, 1, 1);
+            if (with_barrier) {
+                gpu::use(device, commands, buffer, gpu::Use::transfer_read);
             }
+            const VkBufferCopy region{0, 0, copy.size};
+            vkCmdCopyBuffer(commands, buffer.handle, copy.handle, 1, &region);
             return {};
         });
     };
-    EXPECT_THAT(error_text(count_twice(false)), HasSubstr("SYNC-HAZARD"));
-    must(count_twice(true));
+    EXPECT_THAT(error_text(count_and_copy(false)), HasSubstr("SYNC-HAZARD"));
+    must(count_and_copy(true));
 }
 
 } // namespace
