@@ -173,10 +173,11 @@ std::string letters_drawn(Session& session) {
     io.DisplaySize = {1400, 900};
     io.Fonts->Build();
     Tools tools(session);
-    Desk desk{session, tools};
+    const PictureStatus picture;
+    PanelState ui{session, tools, picture};
     for (int frame = 0; frame < 3; ++frame) {
         ImGui::NewFrame();
-        draw_panels(desk);
+        draw_panels(ui);
         ImGui::Render();
     }
     std::u32string letters;
