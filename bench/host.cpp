@@ -78,7 +78,7 @@ Scene lakes_scene(int count) {
 
 Result<void> bench_record(Bench& bench) {
     constexpr int rounds = 42;
-    TARN_ASSIGN(const auto context, stage::Context::create({.device = bench.device}));
+    TARN_ASSIGN(const auto context, host::Context::create({.device = bench.device}));
     bench.device = context->device_name();
     TARN_ASSIGN(Blanks blanks, Blanks::create(context->device()));
     struct Side {
@@ -116,7 +116,7 @@ Result<void> bench_record(Bench& bench) {
 
 Result<Rounds> time_sampling(const std::string& device_name, int width, int height, int rounds,
                              const std::function<Result<void>()>& after_each) {
-    TARN_ASSIGN(const auto context, stage::Context::create({.device = device_name}));
+    TARN_ASSIGN(const auto context, host::Context::create({.device = device_name}));
     const gpu::Device& device = context->device();
     const gpu::ImageDesc desc{
         half_floats, static_cast<std::uint32_t>(width), static_cast<std::uint32_t>(height),

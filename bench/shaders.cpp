@@ -43,7 +43,7 @@ private:
 } // namespace
 
 Result<void> report_shaders(const std::string& device, bool json) {
-    TARN_ASSIGN(const auto context, stage::Context::create({.device = device}, stage::Statistics::captured));
+    TARN_ASSIGN(const auto context, host::Context::create({.device = device}, host::Statistics::captured));
     const RendererDesc desc{context->host()};
     TARN_ASSIGN(vulkan::Programs programs, vulkan::Programs::create(context->device(), desc));
     Compiler compiler(std::move(programs));

@@ -90,8 +90,3 @@ private:
 };
 
 } // namespace tarn::host
-
-namespace tarn::stage {
-using host::Context;
-using host::Statistics;
-} // namespace tarn::stage

@@ -111,7 +111,7 @@ protected:
 private:
     static constexpr std::array bindings{VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER,
                                          VK_DESCRIPTOR_TYPE_STORAGE_BUFFER};
-    std::unique_ptr<stage::Context> context_ = must(stage::Context::create({.validate = true}));
+    std::unique_ptr<host::Context> context_ = must(host::Context::create({.validate = true}));
     gpu::Layout layout_ = must(gpu::Layout::create(context_->device(), bindings));
     gpu::Pipeline pipeline_ = must(gpu::create_compute(context_->device(), layout_, waves_probe));
 };
@@ -262,8 +262,8 @@ protected:
         return values;
     }
 
-    std::unique_ptr<stage::Context> context =
-        must(stage::Context::create({.validate = true, .optional_features = false}));
+    std::unique_ptr<host::Context> context =
+        must(host::Context::create({.validate = true, .optional_features = false}));
     gpu::Image sky = image(VK_FORMAT_R16G16B16A16_SFLOAT, VK_IMAGE_USAGE_SAMPLED_BIT, true);
     gpu::Image floor_color = image(VK_FORMAT_R16G16B16A16_SFLOAT, VK_IMAGE_USAGE_SAMPLED_BIT);
     gpu::Image floor_depth = image(VK_FORMAT_D32_SFLOAT, VK_IMAGE_USAGE_SAMPLED_BIT);

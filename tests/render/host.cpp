@@ -295,7 +295,7 @@ Result<void> record_view(const gpu::Device& device, const SplitCommands& parts, 
 }
 
 /// Runs the host's own shader over Take::glass, once the frame is done.
-void draw_glass(stage::Context& context, const View& view, const Take& take, Target& target) {
+void draw_glass(host::Context& context, const View& view, const Take& take, Target& target) {
     const gpu::Device& device = context.device();
     const auto layout = must(gpu::Layout::create(
         device, std::array{VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER}));
@@ -419,7 +419,7 @@ Take Take::showing(std::string_view debug_view) const {
 }
 
 Host::Host(bool optional_features, const std::function<void(RendererDesc&)>& adjust)
-    : context_(must(stage::Context::create(
+    : context_(must(host::Context::create(
           {.device = chosen_device(), .validate = true, .optional_features = optional_features}))),
       desc_([&] {
           RendererDesc desc{context_->host()};

@@ -108,7 +108,7 @@ public:
     std::vector<Frame> film(const std::vector<Moment>& moments, bool split);
 
 private:
-    std::unique_ptr<stage::Context> context_;
+    std::unique_ptr<host::Context> context_;
     RendererDesc desc_;
     Renderer renderer_;
 };

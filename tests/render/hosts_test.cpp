@@ -75,17 +75,18 @@ TEST(Cameras, AnObliqueNearPlaneCutsTheWaterAndKeepsItsDepths) {
             Take take = over_the_sea(5);
             take.tessellation = path;
             take.depth = depth;
-            take.frame.screen_reflections = false;
             const Frame whole = host().draw(sea(), take);
-            take.near_plane = {0.6, 0.1, -0.8, -9};
+            take.near_plane = {0.6, 0.1, -0.8, -0.5}; // in front of all the water
+            EXPECT_LT(share_apart(host().draw(sea(), take), whole, 2), 0.005);
+
+            take.near_plane.w = -9;
             const Frame cut = host().draw(sea(), take);
-            int kept = 0, gone = 0, unlike = 0;
+            int kept = 0, gone = 0;
             for (int pixel = 0; pixel < take.pixels(); ++pixel) {
                 const glm::dvec4 place(glm::dvec3(whole.surface[pixel]) * take.world_from_view(), 1);
                 const double beyond_m = glm::dot(take.near_plane, place);
                 if (whole.wet(pixel) && beyond_m > 1) {
                     ++kept;
-                    unlike += glm::distance(cut.color[pixel], whole.color[pixel]) > 0.02 ? 1 : 0;
                     const double share = 0.3 * beyond_m / -place.z;
                     ASSERT_NEAR(cut.depth[pixel], depth == Depth::reversed_infinite ? 1 - share : share,
                                 1e-4);
@@ -96,7 +97,6 @@ TEST(Cameras, AnObliqueNearPlaneCutsTheWaterAndKeepsItsDepths) {
             }
             EXPECT_GT(kept, 1000);
             EXPECT_GT(gone, 100);
-            EXPECT_LT(unlike, kept / 100);
         }
     }
 }
@@ -167,7 +167,9 @@ TEST(Ambient, HarmonicsLightLevelWaterAsTheirIrradianceDoes) {
 }
 
 TEST(Ambient, HarmonicsLightFoamFromTheirSide) {
-    const Snapshot world = baked(sea_scene({18, 270, 60'000}));
+    Scene storm = sea_scene({18, 270, 60'000});
+    storm.ocean->look = WaterLook{.foam = 4};
+    const Snapshot world = baked(storm);
     Take take = over_deep_water(glm::vec3(pi));
     take.eye.y = 30;
     const Frame even = host().draw(world, take), foam = host().draw(world, take.showing("foam")),
@@ -277,10 +279,12 @@ TEST(SplashShapes, AHostsOwnIsDrawnAndTheHighestWins) {
 }
 
 TEST(Splashes, StayAtTheirPlaceInWavesAndShowFromStraightAbove) {
-    const Snapshot world = baked(sea_scene({9, 270, 60'000}));
+    Scene swell = sea_scene({4.4, 270, 60'000}); // too little wind for whitecaps
+    swell.ocean->look = WaterLook{.amplitude = 4, .foam = 4};
+    const Snapshot world = baked(swell);
+    host().restart({.side = 16});
     for (const double orthographic_m : {0, 6}) {
         for (const double time_s : {1.0, 2.0, 3.0}) {
-            host().restart({.side = 16});
             const Take take = Take{.eye = {256, 30, 256},
                                    .target = {256, 0, 256},
                                    .fov_deg = 12,

@@ -28,13 +28,7 @@ bool bind_the_same(const plan::Step& a, const plan::Step& b) {
 
 } // namespace
 
-Result<VkDescriptorSet> Descriptors::take(plan::PipelineId pipeline) {
-    const auto next = kept_.begin() + static_cast<std::ptrdiff_t>(taken_);
-    if (const auto spare = std::ranges::find(next, kept_.end(), pipeline, &Kept::pipeline);
-        spare != kept_.end()) {
-        std::iter_swap(next, spare);
-        return kept_[taken_++].set;
-    }
+Result<void> Descriptors::add(plan::PipelineId pipeline) {
     if (kept_.size() == pools_.size() * sets_a_pool) {
         kept_.reserve(kept_.size() + sets_a_pool);
         const VkDescriptorPoolCreateInfo info{.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
@@ -51,8 +45,19 @@ Result<VkDescriptorSet> Descriptors::take(plan::PipelineId pipeline) {
     VkDescriptorSet set = VK_NULL_HANDLE;
     TARN_TRY(gpu::check(device_->vkAllocateDescriptorSets(device_->handle, &info, &set), "descriptor sets"));
     kept_.push_back({pipeline, set});
-    std::swap(kept_[taken_++], kept_.back());
-    return set;
+    return {};
+}
+
+Result<VkDescriptorSet> Descriptors::take(plan::PipelineId pipeline) {
+    std::size_t spare = taken_;
+    while (spare < kept_.size() && kept_[spare].pipeline != pipeline) {
+        ++spare;
+    }
+    if (spare == kept_.size()) {
+        TARN_TRY(add(pipeline));
+    }
+    std::swap(kept_[taken_], kept_[spare]);
+    return kept_[taken_++].set;
 }
 
 void Descriptors::write(VkDescriptorSet set, const plan::Step& step) const {

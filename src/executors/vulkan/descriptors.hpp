@@ -11,6 +11,9 @@ public:
     Descriptors(const gpu::Device& device, const Store& store, const Programs& programs)
         : device_(&device), store_(&store), programs_(&programs) {}
 
+    /// Keeps a set for it, so that the first frame to choose it allocates none.
+    Result<void> add(plan::PipelineId pipeline);
+
     /// Once the GPU is done with its sets.
     void reset() { taken_ = 0; }
 

@@ -9,11 +9,23 @@ Executor::Executor(const gpu::Device& device, const RendererDesc& desc, Programs
     : device_(device), frames_in_flight_(desc.frames_in_flight), store_(device, desc),
       programs_(std::move(programs)), barriers_(device, store_, programs_) {}
 
-void Executor::begin_frame() {
+std::span<Executor::InFlight> Executor::frames() {
     while (frames_.size() < frames_in_flight_) {
         frames_.push_back({{device_, store_, programs_}});
     }
-    frame_ = (frame_ + 1) % frames_.size();
+    return frames_;
+}
+
+Result<void> Executor::create(const plan::Pipeline& pipeline) {
+    TARN_TRY(programs_.add(pipeline));
+    for (InFlight& frame : frames()) {
+        TARN_TRY(frame.descriptors.add(pipeline.id));
+    }
+    return {};
+}
+
+void Executor::begin_frame() {
+    frame_ = (frame_ + 1) % frames().size();
     frames_[frame_].descriptors.reset();
     frames_[frame_].staging.clear();
 }

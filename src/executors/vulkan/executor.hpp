@@ -25,7 +25,7 @@ public:
         return store_.create(resources);
     }
     void destroy(plan::ResourceId resource) noexcept override { store_.destroy(resource); }
-    Result<void> create(const plan::Pipeline& pipeline) override { return programs_.add(pipeline); }
+    Result<void> create(const plan::Pipeline& pipeline) override;
     Result<void> run(const plan::Plan& plan) override;
     std::span<const std::byte> contents(plan::ResourceId readback) override;
 
@@ -35,6 +35,8 @@ private:
         std::vector<gpu::Buffer> staging{};
     };
 
+    /// Made when first needed, by which time the planner has checked their number.
+    std::span<InFlight> frames();
     Result<const gpu::Buffer*> stage(std::span<const plan::Step> steps);
     /// Opens and closes labels and timers, until so many have been. A pass has two.
     void mark_until(std::uint32_t count, const plan::Plan& plan, VkCommandBuffer commands);

@@ -62,7 +62,7 @@ struct Place {
 class PackRender : public testing::Test {
 protected:
     static void SetUpTestSuite() {
-        context = must(stage::Context::create({.validate = true}));
+        context = must(host::Context::create({.validate = true}));
         place = std::make_unique<Place>();
     }
     static void TearDownTestSuite() { context.reset(); }
@@ -122,7 +122,7 @@ protected:
         return read_file(scratch / "one.png");
     }
 
-    static inline std::unique_ptr<stage::Context> context;
+    static inline std::unique_ptr<host::Context> context;
     static inline std::unique_ptr<Place> place;
 };
 
