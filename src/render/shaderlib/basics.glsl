@@ -10,6 +10,7 @@ const float pi = 3.14159265;
 const float gravity = 9.81;
 const float largest_half = 6e4;                 // a half float holds it
 const float water_index = 1.333;                // of refraction
+const float out_of_sight_m = 1e3;               // no light crosses so much water
 const vec4 nowhere = vec4(0.0, 0.0, -1.0, 1.0); // in clip space: a triangle of such vertices is dropped
 
 // An executor supplies these by their names.
@@ -28,6 +29,23 @@ uniform sampler repeating_sampler;
 // 1 up to `start`, and 0 from `end` on. GLSL leaves a smoothstep with its edges reversed undefined.
 float fade_out(float start, float end, float value) {
     return 1.0 - smoothstep(start, end, value);
+}
+float fade_out(vec2 range, float value) {
+    return fade_out(range.x, range.y, value);
+}
+
+// 0 up to range.x, and 1 from range.y on.
+float ramp(vec2 range, float value) {
+    return smoothstep(range.x, range.y, value);
+}
+
+float between(vec2 ends, float share) {
+    return mix(ends.x, ends.y, share);
+}
+
+// `line` is the result at 0, and what each unit of `value` adds to it.
+float on_line(vec2 line, float value) {
+    return line.x + line.y * value;
 }
 
 // Of a square of two triangles, from (0, 0) to (1, 1). Each six vertices make one.

@@ -17,7 +17,8 @@ vec2 clearance_m(vec3 position) {
 
 // Premultiplied by its opacity. Droplets scatter light every way, so the sun lights them from behind as well.
 vec4 lit_droplets(vec3 position, vec3 albedo, float opacity, bool as_mask) {
-    vec3 irradiance = ambient_at(gl_FragCoord.xy) + 0.65 * sunlit_share(position) *
+    const float sun_caught = 0.65; // of what a surface that faces it would get
+    vec3 irradiance = ambient_at(gl_FragCoord.xy) + sun_caught * sunlit_share(position) *
                                                         step(0.0, frame.sun_direction.y) *
                                                         frame.sun_irradiance.rgb;
     vec4 fog = fog_at(position);

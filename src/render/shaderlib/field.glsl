@@ -14,6 +14,16 @@ uniform texture2D atlas_level; // level, shore
 uniform texture2D atlas_water; // depth, white water, flow x, flow z
 uniform texture2D atlas_kind;  // fetch, river share, water, river's water
 
+const int tile_shift = 6; // from cells to tiles
+const int sector_shift = 9;
+const int tile_cells = 1 << tile_shift; // along a side
+const int sector_cells = 1 << sector_shift;
+const int sector_tiles = sector_cells / tile_cells;
+
+// The drawn still surface strays from the field's level by this share of a texel, and of its distance.
+const float level_leeway_texels = 0.25;
+const float level_leeway_per_m = 0.002;
+
 struct Field {
     float level; // relative
     vec2 level_slope;
@@ -41,25 +51,30 @@ vec3 between_corners(vec4 corners, vec2 t) {
 }
 
 Field field_in_layer(vec2 place, int layer) {
+    const float far_from_shore_m = 1000.0;
+    const float last_texel = float(tile_cells) - 1e-3; // keeps a gather within its tile
+    const float least_fetch_m = 0.01;
     vec2 cells = frame.camera_in_cell + clamp(place / frame.cell_m, -1e9, 1e9);
     ivec2 cell = frame.camera_cell + ivec2(floor(cells));
-    ivec2 in_grid = (cell >> 9) - frame.sector_grid.xy;
+    ivec2 in_grid = (cell >> sector_shift) - frame.sector_grid.xy;
     bool on_grid = all(greaterThanEqual(in_grid, ivec2(0))) && all(lessThan(in_grid, frame.sector_grid.zw));
     int sector = on_grid ? pages[in_grid.y * frame.sector_grid.z + in_grid.x] : -1;
     int page = frame.sector_grid.z * frame.sector_grid.w + (2 * max(sector, 0) + layer) * sector_pages;
     int overview = sector < 0 ? -1 : pages[page + sector_pages - 1];
     if (overview < 0) {
-        float shore_m = layer == 0 && frame.has_sea != 0 && !over_terrain(place, 0.0) ? 1000.0 : -1000.0;
+        float shore_m = layer == 0 && frame.has_sea != 0 && !over_terrain(place, 0.0) ? far_from_shore_m
+                                                                                      : -far_from_shore_m;
         return Field(frame.open_sea.x, vec2(0.0), frame.open_sea.y, shore_m, vec2(0.0), frame.open_sea.z, 0.0,
                      frame.open_sea.ww, 1.0, vec2(0.0), 0.0);
     }
-    ivec2 tile = (cell >> 6) & 7;
-    int slot = pages[page + tile.y * 8 + tile.x];
-    vec2 texels = slot < 0 ? (vec2(cell & 511) + fract(cells)) / 8.0 : vec2(cell & 63) + fract(cells);
-    texels = min(texels, 63.999);
+    ivec2 tile = (cell >> tile_shift) & (sector_tiles - 1);
+    int slot = pages[page + tile.y * sector_tiles + tile.x];
+    vec2 texels = slot < 0 ? (vec2(cell & (sector_cells - 1)) + fract(cells)) / float(sector_tiles)
+                           : vec2(cell & (tile_cells - 1)) + fract(cells);
+    texels = min(texels, last_texel);
 
     Field field;
-    field.texel_m = slot < 0 ? 8.0 * frame.cell_m : frame.cell_m;
+    field.texel_m = slot < 0 ? float(sector_tiles) * frame.cell_m : frame.cell_m;
     slot = slot < 0 ? overview : slot;
     vec2 corner = vec2(ivec2(slot % frame.atlas_columns, slot / frame.atlas_columns) * atlas_tile_side);
     vec2 scale = 1.0 / vec2(textureSize(atlas_level, 0));
@@ -79,7 +94,7 @@ Field field_in_layer(vec2 place, int layer) {
     field.depth_m = water.x;
     field.white_water = water.y;
     field.flow = water.zw;
-    field.fetch_m = max(kind.x * atlas_fetch_unit_m, 0.01);
+    field.fetch_m = max(kind.x * atlas_fetch_unit_m, least_fetch_m);
     field.river_share = kind.y;
     field.waters = load(atlas_kind, ivec2(corner + texels + 0.5)).zw;
     return field;

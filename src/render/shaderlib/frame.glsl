@@ -33,7 +33,7 @@ ivec2 patch_size() {
 
 // Seconds, within wave_period_s.
 float looped_time() {
-    return float(frame.whole_seconds & 1023) + frame.second;
+    return float(frame.whole_seconds & (int(wave_period_s) - 1)) + frame.second;
 }
 
 #endif

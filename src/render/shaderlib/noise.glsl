@@ -2,6 +2,10 @@
 #ifndef TARN_RENDER_NOISE_GLSL
 #define TARN_RENDER_NOISE_GLSL
 
+#include "render/shaderlib/frame.glsl"
+
+const int long_period = 1024; // cells, for noise whose repeats need only be far apart
+
 float lattice(ivec2 point) {
     uvec2 bits = uvec2(point) * uvec2(0x9E3779B1u, 0x85EBCA77u);
     uint mixed = (bits.x ^ (bits.y >> 3) ^ (bits.y << 9)) * 0xC2B2AE3Du;
@@ -19,7 +23,7 @@ float tiling_noise(vec2 cells, int count) {
 
 // With features `size_m` apart, a power of two.
 float ground_noise(vec2 place, float size_m) {
-    return tiling_noise(place / size_m, int(4096.0 / size_m));
+    return tiling_noise(place / size_m, int(wave_period_m / size_m));
 }
 
 // Turned and stretched by whole numbers, which hides the lattice and keeps the period.

@@ -96,13 +96,14 @@ WaveSum sum_resolved_waves(int first, int end, SeaState sea, vec2 place, Footpri
 }
 
 SeaState sea_state_of(Field field) {
+    const float least_scale = 0.01;
     Material still = material_at(field.waters.x);
     Material river = material_at(field.waters.y);
     Look look = mix_looks(still.look, river.look, field.river_share);
     float calm = seam_damping(field.river_share, river.look.speed - still.look.speed);
     return sea_state(WavePlace(field.shore_m > 0.0 ? max(field.depth_m, 0.0) : 0.0, field.fetch_m,
                                field.flow.x, field.flow.y, field.shore_m, field.offshore.x, field.offshore.y,
-                               look.amplitude * calm, max(look.scale, 0.01),
+                               look.amplitude * calm, max(look.scale, least_scale),
                                field.river_share > 0.5 ? river.lead_s : still.lead_s));
 }
 
