@@ -18,14 +18,16 @@ struct Facet {
 };
 
 Facet facet_of(ivec2 pixel, uint found) {
+    const float grazing_facing = 0.56; // for each unit of roughness: the root of 1 / pi
+    const float turn_to_eye = 1.5;     // of a facet that faces away
     // Where there is no water, the image holds anything.
     vec4 slope = found != 0u ? load(shading, pixel) : vec4(0.0);
     vec3 to_eye = -normalize(pixel_ray(vec2(pixel) + 0.5));
     vec3 normal = normalize(vec3(-slope.x, 1.0, -slope.y)) * (seen_through_water(found) ? -1.0 : 1.0);
     // At a grazing angle the facets that lean towards the eye hide those that lean away.
     float facing = dot(normal, to_eye);
-    float lean = 0.5 * slope.z * slope.z / (max(facing, 0.0) + 0.56 * slope.z + 1e-4);
-    vec3 seen = normalize(normal + to_eye * (lean + max(-1.5 * facing, 0.0)));
+    float lean = 0.5 * slope.z * slope.z / (max(facing, 0.0) + grazing_facing * slope.z + 1e-4);
+    vec3 seen = normalize(normal + to_eye * (lean + max(-turn_to_eye * facing, 0.0)));
     return Facet(shows_water(found), seen_through_water(found),
                  pixel_point(vec2(pixel) + 0.5, view_depth_of(found)), slope.w, to_eye, normal, seen,
                  slope.z);

@@ -24,13 +24,14 @@ layout(std430) writeonly buffer Motion {
 // At the surface a lens is in the medium that its ray first leaves, so the waterline is the drawn surface's
 // own. Five pixels vote, as one on a crest's outline can meet either face.
 bool lens_is_wet(ivec2 pixel, vec3 ray, float scene_inverse) {
+    const int voters = 5;
     int votes = 0;
-    for (int tap = 0; tap < 5 && frame.lens == lens_at_surface; ++tap) {
+    for (int tap = 0; tap < voters && frame.lens == lens_at_surface; ++tap) {
         ivec2 offset = tap < 3 ? ivec2(tap - 1, 0) : ivec2(0, 2 * tap - 7);
         uint depth = hit_at(clamp(pixel + offset, ivec2(0), ivec2(ScreenSize) - 1)).y;
         votes += int(depth != 0u ? (depth & 1u) != 0u : ray.y < frame.camera_water.x * scene_inverse);
     }
-    return frame.lens == lens_in_water || votes > 2;
+    return frame.lens == lens_in_water || votes > voters / 2;
 }
 
 // From this pixel to where its water was in the frame before, both without jitter.
@@ -72,27 +73,34 @@ Pixel pixel_at(ivec2 place) {
 
 // Not across the outline of a crest, nor where a shore or something in the water is near.
 bool can_share(Pixel pixel, Pixel lead, Field field, Footprint footprint) {
+    const float widest_pixels = 4.0;
+    const float shore_clearance = 3.0; // times as far as they are apart
+    const float solid_tolerance_m = 0.03;
     float apart_m = distance(pixel.rest, lead.rest);
     float usual_m = length(footprint.across) + (patch_size().y > 1 ? length(footprint.down) : 0.0);
     return pixel.waiting &&
-           (pixel.place == lead.place || (apart_m < 4.0 * usual_m && field.shore_m > 3.0 * apart_m &&
-                                          abs(min(pixel.solid_m, 0.35) - min(lead.solid_m, 0.35)) < 0.03));
+           (pixel.place == lead.place ||
+            (apart_m < widest_pixels * usual_m && field.shore_m > shore_clearance * apart_m &&
+             abs(min(pixel.solid_m, edge_foam_m) - min(lead.solid_m, edge_foam_m)) < solid_tolerance_m));
 }
 
 void shade(inout Pixel pixel, Field field, Patch shared_part, vec2 slope) {
+    const float steepest_stirring = 0.8;
+    const float most_variance = 0.25;
+    const float least_bubbles = 0.02;
     vec2 moved = pixel.rest + shared_part.moved;
     float width_m = shared_part.patterns.width_m;
     Stirred stirred = stirred_at(vec3(pixel.rest.x, field.level, pixel.rest.y), moved);
     vec3 rain = has(with_rain) ? rain_rings(pixel.rest + frame.camera_place_m, width_m) : vec3(0.0);
     // Ripples too fine for the pixel would sparkle, and become roughness instead.
-    float resolved = fade_out(0.3, 1.5, width_m);
-    vec3 slopes = rain + vec3(slope + resolved * clamp(stirred.slope, -0.8, 0.8),
+    float resolved = fade_out(fine_detail_pixel_m, width_m);
+    vec3 slopes = rain + vec3(slope + resolved * clamp(stirred.slope, -steepest_stirring, steepest_stirring),
                               shared_part.lost_variance +
                                   (1.0 - resolved * resolved) * dot(stirred.slope, stirred.slope));
     pixel.found = floatBitsToUint(pixel.distance) & ~wet_lens_flag | pixel.found & wet_lens_flag | water_flag;
     // Slopes that a pixel cannot show become roughness, so that glitter neither sparkles nor fades far off.
     imageStore(shading, pixel.place,
-               vec4(slopes.xy, sqrt(min(slopes.z, 0.25)),
+               vec4(slopes.xy, sqrt(min(slopes.z, most_variance)),
                     field.shore_m > 0.0 ? field.depth_m : min(field.depth_m, 0.0)));
 
     float foam = clamp(shared_part.foam_gain * max(shared_part.foam, stirred.foam), 0.0, 1.0);
@@ -100,7 +108,7 @@ void shade(inout Pixel pixel, Field field, Patch shared_part, vec2 slope) {
         cover_at(shared_part.patterns, pixel.rest, field.flow, shared_part.foam_drag, foam, shared_part.weed);
     imageStore(mixture, pixel.place,
                vec4(field.waters, field.river_share,
-                    floating.bubbles > 0.02 ? -floating.bubbles : shared_part.crest_m));
+                    floating.bubbles > least_bubbles ? -floating.bubbles : shared_part.crest_m));
     imageStore(cover, pixel.place, vec4(sqrt(floating.albedo), floating.share));
     if (has(with_motion)) {
         store_motion(pixel.place, pixel.position, shared_part.velocity);
@@ -110,17 +118,20 @@ void shade(inout Pixel pixel, Field field, Patch shared_part, vec2 slope) {
 
 // Shades the first pixel that waits, and those that can share with it. The patch is a b above c d.
 void shade_next(inout Pixel a, inout Pixel b, inout Pixel c, inout Pixel d) {
+    const float overhang_texels = 1.5; // past the shore
+    const float least_pitch = 0.03;
     Pixel lead = a.waiting ? a : b.waiting ? b : c.waiting ? c : d;
     Field field = field_at(vec3(lead.rest.x, lead.position.y, lead.rest.y));
     // Where the grid steps from one body down to another, it spans a gap that holds no water.
-    float leeway_m = table.bound_m + frame.stirred_m + field.texel_m * (0.25 + length(field.level_slope)) +
-                     0.002 * lead.distance;
-    if (abs(lead.position.y - field.level) < leeway_m && field.shore_m > -1.5 * field.texel_m) {
+    float leeway_m = table.bound_m + frame.stirred_m +
+                     field.texel_m * (level_leeway_texels + length(field.level_slope)) +
+                     level_leeway_per_m * lead.distance;
+    if (abs(lead.position.y - field.level) < leeway_m && field.shore_m > -overhang_texels * field.texel_m) {
         vec2 centre = vec2(lead.place) + 0.5;
         Footprint footprint = footprint_of(
             pixel_ray(centre), pixel_point(centre + vec2(1.0, 0.0), lead.distance) - lead.position,
             pixel_point(centre + vec2(0.0, 1.0), lead.distance) - lead.position,
-            max(length(field.level_slope), 0.03));
+            max(length(field.level_slope), least_pitch));
         Patch both = patch_at(field, lead.rest, vec3(b.rest.x, c.rest.x, d.rest.x) - lead.rest.x,
                               vec3(b.rest.y, c.rest.y, d.rest.y) - lead.rest.y, footprint, lead.solid_m);
         if (a.waiting) {

@@ -15,10 +15,17 @@ uniform texture2D mixture;
 uniform texture2D cover;
 
 vec3 tint(ivec2 key) {
-    return 0.2 + 0.8 * vec3(lattice(key), lattice(key + 1000), lattice(key + 2000));
+    const float darkest = 0.2;
+    return darkest + (1.0 - darkest) * vec3(lattice(key), lattice(key + 1000), lattice(key + 2000));
 }
 
 vec3 on_the_water(ivec2 pixel, Facet facet) {
+    const float still_grey = 0.1;
+    const float overview_shade = 0.35;
+    const vec2 shade_by_checker = vec2(0.75, 0.25);
+    const float flow_span_mps = 8.0;
+    const float white_depth_m = 10.0;
+    const float white_shore_m = 50.0;
     Field field = field_at(facet.position);
     vec4 slope = load(shading, pixel);
     ivec2 cell = frame.camera_cell + ivec2(floor(frame.camera_in_cell + facet.position.xz / frame.cell_m));
@@ -29,16 +36,19 @@ vec3 on_the_water(ivec2 pixel, Facet facet) {
     case show_tiles:
         vec3 on_grid = grid_from_relative(vec3(facet.position.x, field.level, facet.position.z));
         vec2 vertex = on_grid.xy / on_grid.z - 0.5;
-        return length(facet.position) < frame.wave_reach_m ? tint(ivec2(vertex) / tile_quads) : vec3(0.1);
+        return length(facet.position) < frame.wave_reach_m ? tint(ivec2(vertex) / tile_quads)
+                                                           : vec3(still_grey);
     case show_sectors:
-        return tint(cell >> 9) *
-               (field.texel_m > frame.cell_m ? 0.35 : 0.75 + 0.25 * float((cell.x >> 6 ^ cell.y >> 6) & 1));
+        return tint(cell >> sector_shift) *
+               (field.texel_m > frame.cell_m
+                    ? overview_shade
+                    : on_line(shade_by_checker, float((cell.x >> tile_shift ^ cell.y >> tile_shift) & 1)));
     case show_flow:
-        return vec3(0.5 + field.flow / 8.0, field.white_water);
+        return vec3(0.5 + field.flow / flow_span_mps, field.white_water);
     case show_depth:
-        return vec3(facet.still_depth_m / 10.0);
+        return vec3(facet.still_depth_m / white_depth_m);
     case show_shore:
-        return vec3(field.shore_m / 50.0);
+        return vec3(field.shore_m / white_shore_m);
     case show_material:
         return mix(tint(ivec2(mixed.x)), tint(ivec2(mixed.y)), mixed.z);
     case show_normals:

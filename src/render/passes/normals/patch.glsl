@@ -3,6 +3,7 @@
 #define TARN_RENDER_PATCH_GLSL
 
 #include "render/passes/normals/foam.glsl"
+#include "render/passes/normals/foam_amount.glsl"
 
 struct Patch {
     vec4 slope_x; // for each pixel
@@ -20,16 +21,52 @@ struct Patch {
 
 // Ripples come and go with the gusts. A light wind leaves glassy patches between them.
 float gustiness(vec2 place) {
+    const vec3 octave_sizes_m = vec3(128.0, 128.0, 32.0);
+    const vec3 octave_shares = vec3(0.5, 0.33, 0.17);
+    const vec2 breeze_mps = vec2(1.0, 6.0);
+    const vec2 lull_gains = vec2(0.25, 0.8); // in a calm, and in a breeze
+    const float gust_gain = 1.15;
+    const vec2 gust_edge = vec2(0.5, 0.75);
+    const float breeze_widening = 0.12;
     place += frame.gust_offset_m;
-    float gust = 0.5 * ground_noise(place, 128.0) + 0.33 * ground_noise(askew(place), 128.0) +
-                 0.17 * ground_noise(askew(place), 32.0);
-    float breeze = smoothstep(1.0, 6.0, table.wind_mps);
-    return mix(mix(0.25, 0.8, breeze), 1.15, smoothstep(0.5, 0.75, gust + 0.12 * breeze));
+    float gust = octave_shares.x * ground_noise(place, octave_sizes_m.x) +
+                 octave_shares.y * ground_noise(askew(place), octave_sizes_m.y) +
+                 octave_shares.z * ground_noise(askew(place), octave_sizes_m.z);
+    float breeze = ramp(breeze_mps, table.wind_mps);
+    return mix(between(lull_gains, breeze), gust_gain, ramp(gust_edge, gust + breeze_widening * breeze));
+}
+
+// The sea whose slopes are shown.
+SeaState shown_sea(SeaState sea, Field field, float gust) {
+    const vec2 steady_height_m = vec2(0.04, 0.12);
+    const vec2 boiling_white_water = vec2(0.1, 0.5);
+    const float boil_cycles_per_m = 0.6;
+    const float boil_steepening = 1.2;
+    // Wavelets a few millimetres high follow the gusts as ripples do.
+    sea.steepness *= mix(min(gust, 1.0), 1.0, ramp(steady_height_m, sea.height_m));
+    // White water boils, even where it barely moves. Only its slopes show that.
+    sea.inverse_peak_length = mix(sea.inverse_peak_length, min(sea.inverse_peak_length, boil_cycles_per_m),
+                                  ramp(boiling_white_water, field.white_water));
+    sea.steepness *= 1.0 + boil_steepening * field.white_water;
+    return sea;
+}
+
+// The wind ripples still water, and a current ripples itself.
+float ripple_strength(Field field, SeaState sea) {
+    const vec2 exposing_fetch_m = vec2(500.0, 5000.0);
+    const vec2 sheltered_and_exposed = vec2(0.5, 1.0);
+    const float smooth_current = 0.55;
+    float exposure =
+        table.ripple_gain * between(sheltered_and_exposed, ramp(exposing_fetch_m, field.fetch_m));
+    return mix(exposure, smooth_current + field.white_water, sea.flowing);
 }
 
 // `apart_x` and `apart_z` are from `rest` to the second, third and fourth pixels' own.
 Patch patch_at(Field field, vec2 rest, vec3 apart_x, vec3 apart_z, Footprint footprint, float solid_m) {
-    const float finest_cycles = 0.4; // a pixel; a reflection has finer detail than the slope that makes it
+    const float finest_cycles = 0.4;   // a pixel; a reflection has finer detail than the slope that makes it
+    const float highest_ripple = 0.1;  // of the depth
+    const float crest_base = 0.15;     // significant heights below the still level
+    const float foam_drag_per_m = 4.0; // of the surf's height
     Warp warp = warp_at(rest.x, rest.y);
     Nearby nearby =
         nearby_at(warp.x_x * apart_x + warp.x_z * apart_z, warp.z_x * apart_x + warp.z_z * apart_z);
@@ -38,19 +75,11 @@ Patch patch_at(Field field, vec2 rest, vec3 apart_x, vec3 apart_z, Footprint foo
     SeaState sea = sea_state_of(field);
     Surf surf = surf_at(sea, rest.x, rest.y);
     float gust = mix(gustiness(rest), 1.0, sea.flowing);
-    // Wavelets a few millimetres high follow the gusts as ripples do.
-    SeaState shown = sea;
-    shown.steepness *= mix(min(gust, 1.0), 1.0, smoothstep(0.04, 0.12, sea.height_m));
-    // White water boils, even where it barely moves. Only its slopes show that.
-    shown.inverse_peak_length = mix(sea.inverse_peak_length, min(sea.inverse_peak_length, 0.6),
-                                    smoothstep(0.1, 0.5, field.white_water));
-    shown.steepness *= 1.0 + 1.2 * field.white_water;
+    SeaState shown = shown_sea(sea, field, gust);
     WaveSum waves = meet_the_bed(
         sum_resolved_waves(0, surface_wave_count, shown, rest, footprint, finest_cycles, nearby), surf, sea);
-    float exposure = table.ripple_gain * mix(0.5, 1.0, smoothstep(500.0, 5000.0, field.fetch_m));
-    shown.steepness =
-        sea.steepness * material.look.roughness * gust * mix(exposure, 0.55 + field.white_water, sea.flowing);
-    shown.highest_m = 0.1 * max(sea.place.depth_m + waves.y, 0.0);
+    shown.steepness = sea.steepness * material.look.roughness * gust * ripple_strength(field, sea);
+    shown.highest_m = highest_ripple * max(sea.place.depth_m + waves.y, 0.0);
     WaveSum ripples =
         sum_resolved_waves(surface_wave_count, wave_count, shown, rest, footprint, finest_cycles, nearby);
 
@@ -64,9 +93,9 @@ Patch patch_at(Field field, vec2 rest, vec3 apart_x, vec3 apart_z, Footprint foo
                  waves.lost_variance + ripples.lost_variance + nearby.variance, vec2(waves.x, waves.z),
                  vec3(waves.x_t + field.flow.x, waves.y_t + dot(field.level_slope, field.flow),
                       waves.z_t + field.flow.y),
-                 max(waves.y + 0.15 * sea.height_m, 0.0),
+                 max(waves.y + crest_base * sea.height_m, 0.0),
                  foam_amount(field, sea, waves, surf, place, footprint, solid_m), material.look.foam,
-                 field.offshore * (4.0 * surf.height_m), weed_amount(field, sea, material, place),
+                 field.offshore * (foam_drag_per_m * surf.height_m), weed_amount(field, sea, material, place),
                  Patterns(material.texture_slot, width_of(footprint)));
 }
 
