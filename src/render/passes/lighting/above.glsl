@@ -4,16 +4,22 @@
 
 #include "render/passes/lighting/lighting_inputs.glsl"
 
+// The least sines of pitch that paths are worked out for, as a level ray would never end.
+const float least_refracted_pitch = 0.3;
+const float least_eye_pitch = 0.02;
+
 // Radiance for each unit of irradiance, from facets with Gaussian slopes (Cox and Munk 1954).
 // `source_variance` stands for the light's own size.
 float glitter(Facet facet, vec3 to_light, float source_variance) {
+    const float grazing_area = 0.4; // that the eye sees, for each unit of roughness
+    const vec2 rising_sine = vec2(0.0, 0.02);
     vec3 halfway = normalize(to_light + facet.to_eye + 1e-6);
     float variance = facet.roughness * facet.roughness + source_variance;
     float facing = max(dot(facet.normal, halfway), 1e-3);
     float squared = facing * facing;
     float density = exp((squared - 1.0) / (squared * variance)) / (pi * variance * squared * squared);
-    float seen = max(dot(facet.normal, facet.to_eye), 0.0) + 0.4 * facet.roughness + 1e-3;
-    return smoothstep(0.0, 0.02, to_light.y) * fresnel(dot(halfway, facet.to_eye), water_index) * density /
+    float seen = max(dot(facet.normal, facet.to_eye), 0.0) + grazing_area * facet.roughness + 1e-3;
+    return ramp(rising_sine, to_light.y) * fresnel(dot(halfway, facet.to_eye), water_index) * density /
            (4.0 * seen);
 }
 
@@ -23,15 +29,18 @@ struct Lamplight {
 };
 
 Lamplight lamplight(Facet facet, ivec2 pixel) {
+    const float least_variance = 1e-4;
+    const float source_size_m2 = 0.005;
     Lamplight sum = Lamplight(vec3(0.0), vec3(0.0));
     int start = light_mask_start(pixel / light_tile_pixels);
-    for (int word = 0; has(with_lamps) && 32 * word < frame.light_count; ++word) {
+    for (int word = 0; has(with_lamps) && lights_a_word * word < frame.light_count; ++word) {
         for (uint mask = light_masks[start + word]; mask != 0u; mask &= mask - 1u) {
-            LightRecord light = lights[32 * word + findLSB(mask)];
+            LightRecord light = lights[lights_a_word * word + findLSB(mask)];
             vec3 offset = light.position.xyz - facet.position;
             float squared = dot(offset, offset) + 1e-4;
             vec3 irradiance = light_irradiance(light, facet.position);
-            sum.glitter += irradiance * glitter(facet, offset * inversesqrt(squared), 1e-4 + 0.005 / squared);
+            sum.glitter += irradiance * glitter(facet, offset * inversesqrt(squared),
+                                                least_variance + source_size_m2 / squared);
             sum.irradiance += irradiance * max(offset.y, 0.0) * inversesqrt(squared);
         }
     }
@@ -47,19 +56,21 @@ struct Bed {
 // Follows the refracted ray down by `depth_m`, and takes what the host drew there if that is under water.
 // `straight_depth_m` is where the unbent ray ends.
 Bed bed_along(vec2 pixel, vec3 position, vec3 refracted, float depth_m, float straight_depth_m) {
-    const float bottomless_m = 1e3;
-    vec3 aim = position + refracted * (min(depth_m, 12.0) / max(-refracted.y, 0.3));
+    const float deepest_bend_m = 12.0;
+    const float room_share = 0.6; // of the way to the frame's edge
+    vec3 aim =
+        position + refracted * (min(depth_m, deepest_bend_m) / max(-refracted.y, least_refracted_pitch));
     vec3 screen = screen_from_relative(aim);
     vec2 shift = screen.xy / max(screen.z, 1e-3) - pixel;
     // The shift eases off towards the frame's edges, beyond which nothing is known.
-    vec2 room = 0.6 * mix(pixel, ScreenSize - pixel, step(0.0, shift));
+    vec2 room = room_share * mix(pixel, ScreenSize - pixel, step(0.0, shift));
     vec2 target = pixel + shift * room * inversesqrt(room * room + shift * shift);
     // Every texel that the filter touches must lie under water, or things in front would bleed into it.
     bool submerged = water_around(floor(target - 0.5) + 1.0);
     target = submerged ? target : pixel;
     float inverse_depth = scene_inverse_depth(target);
     if (inverse_depth == 0.0) {
-        return Bed(vec3(0.0), aim, bottomless_m);
+        return Bed(vec3(0.0), aim, out_of_sight_m);
     }
     vec3 met = pixel_point(floor(target) + 0.5, 1.0 / inverse_depth);
     return Bed(scene_radiance(target), met,
@@ -68,10 +79,15 @@ Bed bed_along(vec2 pixel, vec3 position, vec3 refracted, float depth_m, float st
 
 // Sunlight that has crossed a crest, and so has the water's colour.
 vec3 crest_light(Facet facet, float crest_m, Material material) {
-    float backlit = pow(0.5 + 0.5 * dot(-facet.to_eye, frame.sun_direction.xyz), 3.0);
-    float leaning = max(dot(facet.normal.xz, facet.to_eye.xz) + 0.08, 0.0);
-    return frame.sun_irradiance.rgb * step(0.0, frame.sun_direction.y) * exp(-5.0 * material.view_loss.rgb) *
-           (0.16 * backlit * leaning * min(crest_m, 1.0));
+    const float backlight_sharpness = 3.0;
+    const float path_m = 5.0;
+    const float gain_per_m = 0.16;
+    const float highest_m = 1.0;
+    const float level_lean = 0.08; // lets a little through where the crest is level
+    float backlit = pow(0.5 + 0.5 * dot(-facet.to_eye, frame.sun_direction.xyz), backlight_sharpness);
+    float leaning = max(dot(facet.normal.xz, facet.to_eye.xz) + level_lean, 0.0);
+    return frame.sun_irradiance.rgb * step(0.0, frame.sun_direction.y) *
+           exp(-path_m * material.view_loss.rgb) * (gain_per_m * backlit * leaning * min(crest_m, highest_m));
 }
 
 // What the surface does to light, whatever lies under it. Colours are exposed.
@@ -87,6 +103,11 @@ struct Skin {
 };
 
 Skin skin_at(Facet facet, ivec2 pixel) {
+    const float sun_variance = 4e-5;
+    const float foam_relief = 0.7; // how much its shading follows the waves
+    const float most_bubbles = 0.75;
+    const float bubble_albedo = 0.45;
+    const float bubble_path_m = 2.5;
     vec4 mixed = load(mixture, pixel);
     Material material = material_of(mixed.xyz);
     float reflectance = fresnel(dot(facet.seen_normal, facet.to_eye), water_index);
@@ -94,40 +115,48 @@ Skin skin_at(Facet facet, ivec2 pixel) {
     Lamplight lamps = lamplight(facet, pixel);
     vec3 ambient = ambient_at(vec2(pixel) + 0.5);
     vec3 irradiance = ambient + sunlit * sun_on_level() + lamps.irradiance;
-    vec3 glitters =
-        lamps.glitter + sunlit * frame.sun_irradiance.rgb * glitter(facet, frame.sun_direction.xyz, 4e-5);
+    vec3 glitters = lamps.glitter +
+                    sunlit * frame.sun_irradiance.rgb * glitter(facet, frame.sun_direction.xyz, sun_variance);
 
     vec4 floating = load(cover, pixel);
     float tilt = max(dot(facet.normal, frame.sun_direction.xyz), 0.0) - max(frame.sun_direction.y, 0.0);
     half3 matte =
         half3(floating.rgb) * half3(floating.rgb) *
         exposed((irradiance + ambient * (ambient_share(facet.normal) - 1.0) +
-                 0.7 * sunlit * step(0.0, frame.sun_direction.y) * tilt * frame.sun_irradiance.rgb) /
+                 foam_relief * sunlit * step(0.0, frame.sun_direction.y) * tilt * frame.sun_irradiance.rgb) /
                 pi);
     return Skin(
         mix(reflectance * mirrored_at(pixel) + glitters * frame.pre_exposure, vec3(matte), floating.a),
         half1((1.0 - reflectance) * (1.0 - floating.a)),
         exposed(material.deep_radiance.rgb * irradiance /
                 max(frame.sky_irradiance.rgb + sun_on_level(), 1e-9)),
-        exposed(sunlit * crest_light(facet, max(mixed.w, 0.0), material)), half1(0.75 * max(-mixed.w, 0.0)),
+        exposed(sunlit * crest_light(facet, max(mixed.w, 0.0), material)),
+        half1(most_bubbles * max(-mixed.w, 0.0)),
         // Bubbles a little way down scatter light back through a metre or two of water.
-        exposed(0.45 / pi * irradiance * exp(-2.5 * material.light_loss.rgb)),
+        exposed(bubble_albedo / pi * irradiance * exp(-bubble_path_m * material.light_loss.rgb)),
         refract(-facet.to_eye, facet.seen_normal, 1.0 / water_index), material);
 }
 
 // Exposed, and in fog. What the host drew behind the water has been through its fog already.
 vec3 from_above(Facet facet, ivec2 pixel, float thickness_m) {
     const half1 one = half1(1.0);
+    const float least_depth_m = 0.02;
+    const float most_loss = 99.0; // within a half float
+    const vec2 bubbling_depth_m = vec2(0.0, 0.5);
+    const vec2 focusing_roughness = vec2(0.0, 0.015);
+    const float roughness_per_slope = 0.3;
     Skin skin = skin_at(facet, pixel);
-    Bed bed = bed_along(vec2(pixel) + 0.5, facet.position, skin.refracted,
-                        min(max(facet.still_depth_m, 0.02), thickness_m), thickness_m * facet.to_eye.y);
-    half3 clarity =
-        exp(-half3(min(bed.depth_m * skin.material.view_loss.rgb / max(-skin.refracted.y, 0.3), 99.0)));
-    half3 daylight = exp(-half3(min(bed.depth_m * skin.material.light_loss.rgb, 99.0)));
-    half1 bubbles = skin.bubbles * half1(smoothstep(0.0, 0.5, bed.depth_m));
+    Bed bed =
+        bed_along(vec2(pixel) + 0.5, facet.position, skin.refracted,
+                  min(max(facet.still_depth_m, least_depth_m), thickness_m), thickness_m * facet.to_eye.y);
+    half3 clarity = exp(
+        -half3(min(bed.depth_m * skin.material.view_loss.rgb / max(-skin.refracted.y, least_refracted_pitch),
+                   most_loss)));
+    half3 daylight = exp(-half3(min(bed.depth_m * skin.material.light_loss.rgb, most_loss)));
+    half1 bubbles = skin.bubbles * half1(ramp(bubbling_depth_m, bed.depth_m));
     half3 scattered = mix(skin.depths * (one - clarity * daylight) + skin.crest, skin.bubble_light, bubbles);
-    float rippled = smoothstep(0.0, 0.015, facet.roughness + 0.3 * length(facet.normal.xz));
-    float blur_m = pixel_span(length(facet.position)) * inversesqrt(max(facet.to_eye.y, 0.02));
+    float rippled = ramp(focusing_roughness, facet.roughness + roughness_per_slope * length(facet.normal.xz));
+    float blur_m = pixel_span(length(facet.position)) * inversesqrt(max(facet.to_eye.y, least_eye_pitch));
     half3 behind_share = skin.passing * (one - bubbles) * half1(wet_darkening) * clarity * daylight *
                          half3(focused_light(bed.position, bed.depth_m, skin.material, rippled, blur_m));
     vec4 fog = fog_at(facet.position);

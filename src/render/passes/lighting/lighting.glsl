@@ -9,6 +9,10 @@ layout(local_size_x = group_side, local_size_y = group_side) in;
 layout(rgba16f) writeonly uniform image2D lit;
 
 void main() {
+    const vec2 fade_m_on_sand_and_afloat = vec2(0.1, 0.012);
+    const vec2 afloat_depth_m = vec2(0.02, 0.12);
+    const vec2 lying_normal_y = vec2(0.45, 0.65);
+    const float fall_rock_shade = 0.55;
     ivec2 pixel = listed_texel(ivec2(1));
     uint found = all(lessThan(pixel, ivec2(ScreenSize))) ? surface_at(pixel) : 0u;
     if (found == 0u) {
@@ -27,13 +31,13 @@ void main() {
         float thickness_m =
             length(pixel_ray(centre)) * (1.0 / max(scene_inverse, 1e-9) - view_depth_of(found));
         // Water fades out at a shore, but the film that a wave leaves on the sand still shines.
-        float filmy =
-            smoothstep(0.0, mix(0.1, 0.012, smoothstep(0.02, 0.12, facet.still_depth_m)), thickness_m);
+        float filmy = smoothstep(
+            0.0, between(fade_m_on_sand_and_afloat, ramp(afloat_depth_m, facet.still_depth_m)), thickness_m);
         // Water too steep to stay on the ground is a fall, whose sheet is drawn later over the wet rock.
-        float lying = smoothstep(0.45, 0.65, facet.normal.y);
+        float lying = ramp(lying_normal_y, facet.normal.y);
         float wetness = frame.wet_banks != 0 ? 1.0 - fog_at(facet.position).a : 0.0;
         light = mix(clamp(load(scene_color, pixel).rgb, 0.0, largest_half) *
-                        mix(1.0, wet_darkening * mix(0.55, 1.0, lying), wetness),
+                        mix(1.0, wet_darkening * mix(fall_rock_shade, 1.0, lying), wetness),
                     from_above(facet, pixel, thickness_m), filmy * lying);
     }
     imageStore(lit, pixel, vec4(clamp(light, 0.0, largest_half), 1.0));

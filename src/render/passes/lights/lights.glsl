@@ -25,13 +25,15 @@ int light_mask_start(ivec2 tile) {
 
 // On a surface at `position` that faces the light. It fades smoothly to nothing at the light's range.
 vec3 light_irradiance(LightRecord light, vec3 position) {
+    const float bulb_m2 = 0.01;   // its radius squared
+    const float soft_share = 0.3; // of the cone
     vec3 away = position - light.position.xyz;
-    float squared = dot(away, away) + 0.01;
+    float squared = dot(away, away) + bulb_m2;
     float reach = squared / (light.position.w * light.position.w);
     float window = max(1.0 - reach * reach, 0.0);
     float cone = light.direction.w;
     float aim = cone <= -1.0 ? 1.0
-                             : smoothstep(cone, mix(cone, 1.0, 0.3) + 1e-5,
+                             : smoothstep(cone, mix(cone, 1.0, soft_share) + 1e-5,
                                           dot(away, light.direction.xyz) * inversesqrt(squared));
     return light.intensity.rgb * window * window * aim / squared;
 }

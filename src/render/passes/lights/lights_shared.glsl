@@ -7,7 +7,8 @@ TARN_SHARED_BEGIN
 
 const int light_tile_pixels = 32;
 const int most_lights = 256;
-const int light_mask_words = most_lights / 32;
+const int lights_a_word = 32; // of a mask
+const int light_mask_words = most_lights / lights_a_word;
 
 struct LightRecord {
     vec4 position; // relative; w is its range

@@ -13,6 +13,11 @@ uniform texture2D sharp;
 layout(rgba16f) writeonly uniform image2D smeared;
 
 void main() {
+    const float least_spacing = 0.15; // pixels
+    const int taps = 6;
+    const float wide_sidestep = 0.2; // of the spacing
+    const float narrow_sidestep = -0.1;
+    const float falloff = 0.2; // for each step squared
     ivec2 texel = listed_texel(patch_size());
     ivec2 last = (ivec2(ScreenSize) - 1) / patch_size();
     if (any(greaterThan(texel, last))) {
@@ -24,14 +29,15 @@ void main() {
     float spacing = (here.w - 1.0) * given.reach;
     vec2 along = normalize(up + vec2(0.0, 1e-4)) * spacing;
     vec4 sum = vec4(here.rgb, 1.0);
-    if (spacing > 0.15) {
-        for (int tap = 0; tap < 6; ++tap) {
+    if (spacing > least_spacing) {
+        for (int tap = 0; tap < taps; ++tap) {
             float step_count = float(tap / 2 + 1) * (tap % 2 == 0 ? 1.0 : -1.0);
-            vec2 offset = along * step_count + vec2(-along.y, along.x) * (tap % 3 == 0 ? 0.2 : -0.1);
+            vec2 offset = along * step_count +
+                          vec2(-along.y, along.x) * (tap % 3 == 0 ? wide_sidestep : narrow_sidestep);
             ivec2 there = clamp(texel + ivec2(round(offset / vec2(patch_size()))), ivec2(0), last);
             vec4 other = load(sharp, there);
             sum += other.w > 0.0 && in_wet_tile(there * patch_size())
-                       ? vec4(other.rgb, 1.0) * exp(-0.2 * step_count * step_count)
+                       ? vec4(other.rgb, 1.0) * exp(-falloff * step_count * step_count)
                        : vec4(0.0);
         }
     }

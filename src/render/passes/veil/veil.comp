@@ -40,9 +40,9 @@ void main() {
         float share = skin.passing * (1.0 - skin.bubbles) * wet_darkening;
         vec3 front = skin.own + skin.passing * mix(skin.crest, skin.bubble_light, skin.bubbles);
         vec3 glow = skin.passing * (1.0 - skin.bubbles) * skin.depths;
-        vec3 loss_per_depth =
-            skin.material.view_loss.rgb / max(-skin.refracted.y, 0.3) + skin.material.light_loss.rgb;
+        vec3 loss_per_depth = skin.material.view_loss.rgb / max(-skin.refracted.y, least_refracted_pitch) +
+                              skin.material.light_loss.rgb;
         store(pixel, length(facet.position), false, share, (1.0 - fog) * front + fog_color * (1.0 - share),
-              (1.0 - fog) * glow + fog_color * share, loss_per_depth * max(facet.to_eye.y, 0.02));
+              (1.0 - fog) * glow + fog_color * share, loss_per_depth * max(facet.to_eye.y, least_eye_pitch));
     }
 }
