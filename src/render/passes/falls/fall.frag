@@ -14,16 +14,121 @@ layout(location = 0) out vec4 color;
 
 // Octaves of noise, each fading to its mean as it gets finer than a pixel.
 float billows(vec2 place, float per_pixel) {
+    const float first_weight = 0.55;
+    const float persistence = 0.72;
+    const int octaves = 4;
+    const float octave_shift = 17.0;
+    const vec2 resolved_cells = vec2(0.4, 0.9); // a pixel
     float sum = 0.5;
-    float weight = 0.55;
-    for (int octave = 0; octave < 4; ++octave) {
-        sum +=
-            weight * (tiling_noise(place + 17.0 * float(octave), 1024) - 0.5) * fade_out(0.4, 0.9, per_pixel);
+    float weight = first_weight;
+    for (int octave = 0; octave < octaves; ++octave) {
+        sum += weight * (tiling_noise(place + octave_shift * float(octave), long_period) - 0.5) *
+               fade_out(resolved_cells, per_pixel);
         place *= 2.0;
         per_pixel *= 2.0;
-        weight *= 0.72;
+        weight *= persistence;
     }
     return sum;
+}
+
+// `clear_m` is how far it is in front of whatever lies behind.
+float mist_opacity(float clear_m) {
+    const float billows_a_radius = 1.6;
+    const float billows_a_pixel = 0.05;
+    const float raggedness = 0.9;
+    const vec2 rim = vec2(0.7, 1.0);
+    const vec2 soft_contact_m = vec2(0.0, 1.5);
+    const float most = 0.5;
+    float radius = length(detail.xy);
+    float billow = billows(billows_a_radius * detail.xy + detail.z, billows_a_pixel) - 0.5;
+    float puff = fade_out(0.0, 1.0, radius + raggedness * billow) * fade_out(rim, radius);
+    return most * detail.w * puff * ramp(soft_contact_m, clear_m);
+}
+
+// The patterns of a sheet, from coarse to fine. Each is about 0.5 in the mean.
+struct Sheet {
+    float ropes;
+    float clumps;
+    float streaks; // of the water that is still glassy
+    float spray;
+    float relief;  // about 0; positive on a clump's lit side
+    float aerated; // from 0 to 1
+};
+
+// They belong to the moment that the water left the lip, so they stretch as the water gathers speed.
+Sheet sheet_at(float span_m) {
+    // The cells are so many in a metre across, and in a second along.
+    const vec2 rope_cells = vec2(0.55, 0.2);
+    const vec2 clump_cells = vec2(1.7, 5.0);
+    const vec2 lag_cells = vec2(2.5, 2.0);
+    const vec2 streak_cells = vec2(4.0, 2.0);
+    const vec2 spray_cells = vec2(7.0, 40.0);
+    const float spray_fades_as = 4.0; // cells a metre
+    const float layer_shift_m = 31.0;
+    const float lag_per_s = 1.5;            // clumps
+    const vec2 to_light = vec2(0.12, 0.25); // clumps
+    const vec2 aerating_s = vec2(0.1, 0.75);
+    const float rope_lead_s = 0.9;
+    float flown_s = detail.y;
+    float across_m = detail.x * own.x + layer_shift_m * detail.z + own.y;
+    vec2 place = vec2(across_m, looped_time() - flown_s);
+    float ropes = billows(rope_cells * vec2(across_m, flown_s), rope_cells.x * span_m);
+    // Air holds back the sides of each clump, which leaves it pointed.
+    vec2 in_clumps = clump_cells * place;
+    in_clumps.y += lag_per_s * flown_s * tiling_noise(lag_cells * place, long_period);
+    float clumps = billows(in_clumps, clump_cells.x * span_m);
+    return Sheet(ropes, clumps, billows(streak_cells * place, streak_cells.x * span_m),
+                 billows(spray_cells * place, spray_fades_as * span_m),
+                 clumps - billows(in_clumps + to_light, clump_cells.x * span_m),
+                 ramp(aerating_s, flown_s + rope_lead_s * (ropes - 0.5)));
+}
+
+// How much water there is: less in the outer layers, at the sides and further down.
+float sheet_body(Sheet sheet) {
+    const float base = 0.2;
+    const float rope_gain = 0.6;
+    const vec2 clump_gains = vec2(0.15, 0.75); // glassy, and aerated
+    const float spray_gain = 0.3;
+    const float loss_to_air = 0.12;
+    const float loss_per_layer = 0.075;
+    const float loss_at_side = 0.4;
+    const float side_sharpness = 3.0;
+    const float loss_per_s = 0.03;
+    return rope_gain * sheet.ropes + base - loss_to_air * sheet.aerated +
+           between(clump_gains, sheet.aerated) * (sheet.clumps - 0.5) +
+           spray_gain * sheet.aerated * (sheet.spray - 0.5) -
+           loss_per_layer * detail.z * (1.0 + sheet.aerated) -
+           loss_at_side * pow(abs(detail.x), side_sharpness) - loss_per_s * detail.y;
+}
+
+float sheet_opacity(Sheet sheet, float solid_m, float water_m) {
+    const vec2 showing_body = vec2(0.02, 0.38);
+    const vec2 glassy_and_aerated = vec2(0.75, 0.97);
+    const vec2 appearing_s = vec2(0.0, 0.12);
+    const vec2 side_fade = vec2(0.85, 1.0);
+    const vec2 solid_contact_m = vec2(0.0, 0.15);
+    const vec2 water_contact_m = vec2(-0.6, 0.0);
+    float opacity = ramp(showing_body, sheet_body(sheet)) * between(glassy_and_aerated, sheet.aerated) *
+                    ramp(appearing_s, detail.y) * fade_out(side_fade, abs(detail.x));
+    return opacity * (ramp(solid_contact_m, solid_m) * ramp(water_contact_m, water_m));
+}
+
+// The layers behind lie in the shade of those in front, and light that reaches them has crossed water.
+vec3 sheet_shade(Sheet sheet) {
+    const vec2 lit_by_layer = vec2(0.42, 0.22);
+    const float clump_gain = 0.7;
+    const float relief_gain = 1.1;
+    const float spray_gain = 0.3;
+    const float darkest = 0.08;
+    const vec2 in_streak = vec2(0.45, 0.8);
+    const vec2 glassy_by_streak = vec2(0.2, 1.6);
+    const float longest_path_m = 1.3;
+    float lit = clamp(on_line(lit_by_layer, detail.z) + clump_gain * (sheet.clumps - 0.5) +
+                          relief_gain * sheet.relief + spray_gain * (sheet.spray - 0.5),
+                      darkest, 1.0);
+    lit *= mix(on_line(glassy_by_streak, ramp(in_streak, sheet.streaks)), 1.0, sheet.aerated);
+    Material material = material_of(vec3(own.z, 0.0, 0.0));
+    return min(lit, 1.0) * exp(-material.light_loss.rgb * longest_path_m * max(1.0 - lit, 0.0));
 }
 
 void main() {
@@ -35,38 +140,11 @@ void main() {
     float opacity;
     vec3 albedo = droplet_albedo;
     if (is_mist != 0) {
-        float puff =
-            fade_out(0.0, 1.0, length(detail.xy) + 0.9 * (billows(1.6 * detail.xy + detail.z, 0.05) - 0.5)) *
-            fade_out(0.7, 1.0, length(detail.xy));
-        opacity = 0.5 * detail.w * puff * smoothstep(0.0, 1.5, min(solid_m, water_m));
+        opacity = mist_opacity(min(solid_m, water_m));
     } else {
-        // The pattern belongs to the moment that the water left the lip, so it stretches as the water gathers
-        // speed.
-        float across_m = detail.x * own.x + 31.0 * detail.z + own.y;
-        float left_s = looped_time() - detail.y;
-        float ropes = billows(vec2(0.55 * across_m, 0.2 * detail.y), 0.55 * span_m);
-        // Air holds back the sides of each clump, which leaves it pointed.
-        float lag = 1.5 * detail.y * tiling_noise(vec2(2.5 * across_m, 2.0 * left_s), 1024);
-        vec2 in_clumps = vec2(1.7 * across_m, 5.0 * left_s + lag);
-        float clumps = billows(in_clumps, 1.7 * span_m);
-        float relief = clumps - billows(in_clumps + vec2(0.12, 0.25), 1.7 * span_m);
-        float spray = billows(vec2(7.0 * across_m, 40.0 * left_s), 4.0 * span_m);
-        float aerated = smoothstep(0.1, 0.75, detail.y + 0.9 * (ropes - 0.5));
-        float body = 0.6 * ropes + 0.2 - 0.12 * aerated + mix(0.15, 0.75, aerated) * (clumps - 0.5) +
-                     0.3 * aerated * (spray - 0.5) - 0.075 * detail.z * (1.0 + aerated) -
-                     0.4 * pow(abs(detail.x), 3.0) - 0.03 * detail.y;
-        opacity = smoothstep(0.02, 0.38, body) * mix(0.75, 0.97, aerated) * smoothstep(0.0, 0.12, detail.y) *
-                  fade_out(0.85, 1.0, abs(detail.x));
-        opacity *= smoothstep(0.0, 0.15, solid_m) * smoothstep(-0.6, 0.0, water_m);
-        // The layers behind lie in the shade of those in front, and light that reaches them has crossed
-        // water.
-        float lit = clamp(0.42 + 0.22 * detail.z + 0.7 * (clumps - 0.5) + 1.1 * relief + 0.3 * (spray - 0.5),
-                          0.08, 1.0);
-        lit *=
-            mix(0.2 + 1.6 * smoothstep(0.45, 0.8, billows(vec2(4.0 * across_m, 2.0 * left_s), 4.0 * span_m)),
-                1.0, aerated);
-        Material material = material_of(vec3(own.z, 0.0, 0.0));
-        albedo *= min(lit, 1.0) * exp(-material.light_loss.rgb * 1.3 * max(1.0 - lit, 0.0));
+        Sheet sheet = sheet_at(span_m);
+        opacity = sheet_opacity(sheet, solid_m, water_m);
+        albedo *= sheet_shade(sheet);
     }
     color = lit_droplets(position, albedo, opacity, given.as_mask != 0);
 }

@@ -15,16 +15,23 @@ shared uint counts[group_size];
 
 bool shows(uint number) {
     const float least_angle = 1e-3; // a smaller fall is about a pixel, and the white water under it will do
-    // More than fall.vert gives them: how far mist gets from the foot, in puffs, and how a sheet spreads.
-    const float mist_reach = 7.5;
-    const float widest_mist = 1.5;
-    const float spread_per_s2 = 0.17;
-    const float furthest_throw = 1.7;
+    // The most that the shape comes to.
+    const float last_layer = float(sheet_layers - 1);
+    const float largest_puff =
+        (puff_scale_by_age.x + puff_scale_by_age.y) * (puff_scale_by_chance.x + puff_scale_by_chance.y);
+    const float mist_reach = largest_puff * (max(puff_drift, puff_rise) + sqrt(2.0)); // to its corner
+    const float widest_mist = mist_width_by_age.x + mist_width_by_age.y;
+    const float furthest_fall = sheet_overrun * sheet_overrun;
+    const float spread_per_s2 =
+        furthest_fall * (sheet_spread_by_layer.x + last_layer * sheet_spread_by_layer.y);
+    const float furthest_throw =
+        sheet_overrun * (sheet_throw_by_layer.x + last_layer * sheet_throw_by_layer.y +
+                         strand_throw_mps / least_fall_speed_mps);
     Fall fall = fall_at(number);
     float mist_m = mist_reach * puff_size_m(fall);
     float reach_m = 0.5 * fall.width_m * (widest_mist + spread_per_s2 * fall.flight_s * fall.flight_s) +
                     furthest_throw * fall.speed_mps * fall.flight_s + mist_m;
-    vec3 low = fall.lip - vec3(reach_m, 1.1 * fall.drop_m + mist_m, reach_m);
+    vec3 low = fall.lip - vec3(reach_m, furthest_fall * fall.drop_m + mist_m, reach_m);
     vec3 high = fall.lip + vec3(reach_m, max(mist_m - fall.drop_m, 0.0), reach_m);
     return fall.drop_m > least_angle * length(fall.lip) && !box_outside_view(low, high);
 }
