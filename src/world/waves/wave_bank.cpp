@@ -52,7 +52,7 @@ WaveBank::WaveBank(const Wind& wind, double longest_fetch_m, std::span<const Wat
     table_.phillips_at_1m = static_cast<float>(phillips_at_1m);
     table_.developed_fetch_m = static_cast<float>(developed_m);
     table_.wind_mps = static_cast<float>(wind.speed_mps);
-    table_.surf_hertz = 5 * periodic(hertz_of(std::max(2.2 * peak_m, 4.0)) / 5);
+    table_.surf_hertz = waves_a_set * periodic(hertz_of(std::max(2.2 * peak_m, 4.0)) / waves_a_set);
     table_.surf_strength = 1;
     // Waves from earlier gusts and from the far shore keep a sheltered lake undulating by a few millimetres.
     table_.lingering = static_cast<float>(std::min(0.07 * std::sqrt(wind.speed_mps), 0.13));
@@ -122,7 +122,7 @@ WaveTable WaveBank::at(double time_s, glm::dvec2 origin, int count) const {
     table.warp_phase_a = turns(warp_a_x * origin.x + warp_a_z * origin.y);
     table.warp_phase_b = turns(warp_b_x * origin.x + warp_b_z * origin.y);
     table.warp_phase_c = turns(warp_c_x * origin.x + warp_c_z * origin.y);
-    table.surf_phase = turns(looped_s * table.surf_hertz / 5);
+    table.surf_phase = turns(looped_s * table.surf_hertz / waves_a_set);
     table.wander_phase_a = turns(wander_a_x * origin.x + wander_a_z * origin.y + wander_a_hertz * looped_s);
     table.wander_phase_b = turns(wander_b_x * origin.x + wander_b_z * origin.y + wander_b_hertz * looped_s);
     return table;

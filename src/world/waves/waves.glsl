@@ -59,39 +59,79 @@ real smooth_ramp(float low, float high, real value) {
     return t * t * (3.0f - 2.0f * t);
 }
 
+// The Phillips constant of the waves that a current raises: ripples, and then rapids.
+real current_phillips_at(real speed) {
+    const float rippled = 0.012f;
+    const float ripples_from_mps = 0.05f;
+    const float ripples_full_mps = 1.6f;
+    const float rapid = 0.02f;
+    const float rapids_from_mps = 1.2f;
+    const float rapids_full_mps = 2.6f;
+    return rippled * smooth_ramp(ripples_from_mps, ripples_full_mps, speed) +
+           rapid * smooth_ramp(rapids_from_mps, rapids_full_mps, speed);
+}
+
+real current_peak_length(real speed) {
+    const float shortest_m = 0.01f;
+    const float m_per_mps = 1.1f;
+    const float fastest_mps = 2.0f;
+    return shortest_m + min(speed, fastest_mps) * m_per_mps;
+}
+
+// Waves turn to the shore where they are high enough, feel the bed and are near it.
+real surfing_at(WavePlace place, real height_m, real peak_length, real flowing) {
+    const float from_height_m = 0.12f;
+    const float full_height_m = 0.25f;
+    const float full_depth = 0.06f; // peak lengths
+    const float from_depth = 0.22f;
+    const float full_shore_m = 90.0f;
+    const float from_shore_m = 180.0f;
+    return table.surf_strength * smooth_ramp(from_height_m, full_height_m, height_m) * (1.0f - flowing) *
+           (1.0f - smooth_ramp(full_depth, from_depth, place.depth_m / peak_length)) *
+           (1.0f - smooth_ramp(full_shore_m, from_shore_m, place.shore_m));
+}
+
 // JONSWAP's growth with fetch (Hasselmann et al. 1973). A current raises waves of its own.
 SeaState sea_state(WavePlace place) {
+    const float most_phillips = 0.018f;
+    const float height_per_length = 0.352f; // significant over peak, at a steepness of 1
+    const float still_mps = 0.02f;
+    const float flowing_mps = 0.25f;
     real root_2 = sqrt(max(min(place.fetch_m, table.developed_fetch_m), 0.001f));
     real root_8 = sqrt(sqrt(root_2));
     real root_16 = sqrt(root_8);
     real root_32 = sqrt(root_16);
     real root_128 = sqrt(sqrt(root_32));
     real wind_length = table.peak_length_at_1m * root_2 * root_8 * root_32 * root_128 * sqrt(sqrt(root_128));
-    real wind_phillips = min(table.phillips_at_1m / (root_8 * root_16 * root_32), 0.018f);
+    real wind_phillips = min(table.phillips_at_1m / (root_8 * root_16 * root_32), most_phillips);
     real speed = sqrt(place.flow_x * place.flow_x + place.flow_z * place.flow_z);
-    real current_phillips = 0.012f * smooth_ramp(0.05f, 1.6f, speed) + 0.02f * smooth_ramp(1.2f, 2.6f, speed);
-    real peak_length = place.scale * max(wind_length, 0.01f + min(speed, 2.0f) * 1.1f);
+    real current_phillips = current_phillips_at(speed);
+    real peak_length = place.scale * max(wind_length, current_peak_length(speed));
     real steepness = place.amplitude * sqrt(max(wind_phillips, current_phillips));
-    real height_m = 0.352f * steepness * peak_length;
-    real flowing = smooth_ramp(0.02f, 0.25f, speed);
-    real surfing = table.surf_strength * smooth_ramp(0.12f, 0.25f, height_m) * (1.0f - flowing) *
-                   (1.0f - smooth_ramp(0.06f, 0.22f, place.depth_m / peak_length)) *
-                   (1.0f - smooth_ramp(90.0f, 180.0f, place.shore_m));
-    // Ten or so waves at 0.07 of the depth reach 0.6 of it, where real ones break.
-    real highest_m = place.depth_m * (0.07f - 0.055f * surfing);
+    real height_m = height_per_length * steepness * peak_length;
+    real flowing = smooth_ramp(still_mps, flowing_mps, speed);
+    real surfing = surfing_at(place, height_m, peak_length, flowing);
+    const float highest_share = 0.07f;
+    const float taken_by_surf = 0.055f;
+    // Ten or so waves at this share of the depth reach 0.6 of it, where real ones break.
+    real highest_m = place.depth_m * (highest_share - taken_by_surf * surfing);
     return SeaState(place, 1.0f / peak_length, steepness, height_m, highest_m, flowing, surfing);
 }
 
 // The root of JONSWAP's spectrum over its high-frequency tail, as a polynomial in length over peak length.
 real spectrum_shape(real ratio) {
-    real cut = max(1.0f - ratio * ratio * 0.139f, 0.0f);
-    real peak = max(1.0f - (ratio - 1.0f) * (ratio - 1.0f) * 7.0f, 0.0f);
-    return (cut * cut) * (cut * cut) * (1.0f + 0.82f * peak * peak);
+    const float long_cut = 0.139f;
+    const float peak_narrowness = 7.0f;
+    const float peak_gain = 0.82f;
+    real cut = max(1.0f - ratio * ratio * long_cut, 0.0f);
+    real peak = max(1.0f - (ratio - 1.0f) * (ratio - 1.0f) * peak_narrowness, 0.0f);
+    return (cut * cut) * (cut * cut) * (1.0f + peak_gain * peak * peak);
 }
 
 real wave_height(Wave wave, SeaState sea) {
+    const float longest_lingering_m = 2.5f;
     real shape = max(spectrum_shape(wave.length_m * sea.inverse_peak_length),
-                     wave.length_m < 2.5f ? table.lingering : 0.0f);
+                     wave.length_m < longest_lingering_m ? table.lingering : 0.0f);
     return min(wave.unit_height_m * sea.steepness * shape, sea.highest_m);
 }
 
@@ -150,8 +190,9 @@ WaveSum add_orbit(WaveSum sum, Wave wave, real height, real bending, Planar angl
 #ifndef TARN_OWN_WAVE_LOOP
 // Of a wave's slope over the water. A straight crest would give a half; its bend adds a little.
 real slope_variance(Wave wave, real height) {
+    const float mean_square = 0.52f;
     real slope = height * (6.2831853f / wave.length_m);
-    return 0.52f * slope * slope;
+    return mean_square * slope * slope;
 }
 
 WaveSum add_wave(WaveSum sum, Wave wave, SeaState sea, real x, real z, real weight) {
@@ -178,14 +219,14 @@ WaveSum add_waves(WaveSum sum, int first, int end, SeaState sea, real x, real z,
 // How far through its cycle a layer that the current carries is, from 0 to 1.
 real layer_age(real cycle, real x, real z, int layer) {
     real age = cycle + 0.5f * float(layer) +
-               0.2f * (turned(x * stagger_cycles_per_m + table.stagger_phase_x).z +
-                       turned(z * stagger_cycles_per_m + table.stagger_phase_z).z);
+               stagger_cycles * (turned(x * stagger_cycles_per_m + table.stagger_phase_x).z +
+                                 turned(z * stagger_cycles_per_m + table.stagger_phase_z).z);
     return 0.5f + age - nearest_whole(age);
 }
 
 // Of `layer_age`, a metre.
 Planar age_gradient(real x, real z) {
-    const float steepest = 0.2f * 6.2831853f * stagger_cycles_per_m;
+    const float steepest = stagger_cycles * 6.2831853f * stagger_cycles_per_m;
     return Planar(steepest * turned(x * stagger_cycles_per_m + table.stagger_phase_x).x,
                   steepest * turned(z * stagger_cycles_per_m + table.stagger_phase_z).x);
 }
@@ -237,6 +278,8 @@ struct WaveLayer {
 };
 
 WaveLayer layer_at(SeaState sea, Warp warp, real x, real z, int layer) {
+    const float layer_shift_x_m = 37.3f;
+    const float layer_shift_z_m = 91.7f;
     real age = 0.5f;
     if (layer > 0) {
         age = layer_age(table.flow_cycle, x, z, layer);
@@ -244,14 +287,15 @@ WaveLayer layer_at(SeaState sea, Warp warp, real x, real z, int layer) {
     real drift_s = (age - 0.5f) * flow_cycle_s;
     real flow_x = warp.x_x * sea.place.flow_x + warp.x_z * sea.place.flow_z;
     real flow_z = warp.z_x * sea.place.flow_x + warp.z_z * sea.place.flow_z;
-    return WaveLayer(warp.x - flow_x * drift_s + 37.3f * float(layer),
-                     warp.z - flow_z * drift_s + 91.7f * float(layer), layer_weight(sea.flowing, age, layer),
-                     age, drift_s);
+    return WaveLayer(warp.x - flow_x * drift_s + layer_shift_x_m * float(layer),
+                     warp.z - flow_z * drift_s + layer_shift_z_m * float(layer),
+                     layer_weight(sea.flowing, age, layer), age, drift_s);
 }
 
 // Water moves sideways by less than a trochoid's full circle, so that crests do not fold over.
 real sideways_share(SeaState sea) {
-    return 0.7f / max(sea.place.amplitude, 1.0f);
+    const float usual_share = 0.7f;
+    return usual_share / max(sea.place.amplitude, 1.0f);
 }
 
 // Takes a sum of orbits from the warped plane to the world.
@@ -303,12 +347,14 @@ struct SurfPhase {
 // Swell that has turned parallel to the shore. Its phase is the time that it still needs to get there, on a
 // beach of 1 in 30, so it slows and shortens on its way.
 SurfPhase surf_phase_at(SeaState sea, real x, real z) {
-    real root = sqrt(max(sea.place.shore_m, 0.0f) + 1.5f);
+    real root = sqrt(max(sea.place.shore_m, 0.0f) + surf_overrun_m);
     Planar wander_a = turned(wander_a_x * x + wander_a_z * z + table.wander_phase_a);
     Planar wander_b = turned(wander_b_x * x + wander_b_z * z + table.wander_phase_b);
-    real phase = 5.0f * table.surf_phase + table.surf_hertz * (3.5f * root + sea.place.lead_s) +
-                 0.3f * wander_a.z + 0.08f * wander_b.z;
-    return SurfPhase(phase, 0.2f * phase + 0.3f * wander_a.x + 0.25f * wander_b.x, root, wander_a, wander_b);
+    real phase = waves_a_set * table.surf_phase + table.surf_hertz * (surf_run_s * root + sea.place.lead_s) +
+                 crest_wander_a * wander_a.z + crest_wander_b * wander_b.z;
+    return SurfPhase(phase,
+                     (1.0f / waves_a_set) * phase + set_wander_a * wander_a.x + set_wander_b * wander_b.x,
+                     root, wander_a, wander_b);
 }
 
 // The phase a very little way on: by (x, z), `offshore_m` of it out to sea, and by `time_s`, in which the
@@ -317,30 +363,42 @@ SurfPhase surf_phase_after(SurfPhase at, real x, real z, real offshore_m, real t
     const float two_pi = 6.2831853f;
     real a = two_pi * (wander_a_x * x + wander_a_z * z + wander_a_hertz * time_s);
     real b = two_pi * (wander_b_x * x + wander_b_z * z + wander_b_hertz * time_s);
-    real gain = table.surf_hertz * (1.75f * offshore_m / at.root + clock_s) + 0.3f * a * at.wander_a.x +
-                0.08f * b * at.wander_b.x;
+    real gain = table.surf_hertz * ((0.5f * surf_run_s) * offshore_m / at.root + clock_s) +
+                crest_wander_a * a * at.wander_a.x + crest_wander_b * b * at.wander_b.x;
     at.crests = (at.crests - nearest_whole(at.crests)) + gain;
-    at.sets = (at.sets - nearest_whole(at.sets)) +
-              (0.2f * gain - 0.3f * a * at.wander_a.z - 0.25f * b * at.wander_b.z);
+    at.sets =
+        (at.sets - nearest_whole(at.sets)) +
+        ((1.0f / waves_a_set) * gain - set_wander_a * a * at.wander_a.z - set_wander_b * b * at.wander_b.z);
     return at;
 }
 
 // Its slope and its rise are those of the crests alone, which is enough for shading.
 Surf surf_of(SeaState sea, SurfPhase at) {
     const float two_pi = 6.2831853f;
+    const float mean_range = 0.85f; // significant heights
+    const float set_range = 0.25f;
+    const float spilling_depths = 0.45f;
+    const float broken_depths = 0.8f;
+    const float least_depth_m = 0.01f;
+    const float swell_skew = 0.25f; // radians
+    const float breaker_skew = 0.6f;
+    const float mean_hump = 0.42f; // of its square
     real phase = at.crests - nearest_whole(at.crests);
     real sets = turned(at.sets).z;
-    real wanted_m = sea.surfing * sea.height_m * (0.85f + 0.25f * sets); // from trough to crest
-    real breaking = smooth_ramp(0.45f, 0.8f, wanted_m / max(sea.place.depth_m, 0.01f));
+    real wanted_m = sea.surfing * sea.height_m * (mean_range + set_range * sets); // from trough to crest
+    real breaking =
+        smooth_ramp(spilling_depths, broken_depths, wanted_m / max(sea.place.depth_m, least_depth_m));
+    const float limit_depths = 0.7f;
+    const float remainder_share = 0.3f;
     // McCowan's limit of 0.78 depths, and a remainder that drains the beach between bores.
-    real range_m = min(wanted_m, 0.7f * sea.place.depth_m + 0.3f * wanted_m);
-    real skew = 0.25f + 0.6f * breaking;
+    real range_m = min(wanted_m, limit_depths * sea.place.depth_m + remainder_share * wanted_m);
+    real skew = swell_skew + breaker_skew * breaking;
     Planar plain = turned(phase);
     Planar skewed = turned(phase - skew * (1.0f - plain.x) * (1.0f / two_pi));
     real hump = 0.5f + 0.5f * skewed.x;
     real rate = -two_pi * table.surf_hertz * range_m * hump * skewed.z * (1.0f - skew * plain.z);
     real age = phase - 0.5f;
-    return Surf(range_m * (hump * hump - 0.42f), rate * 1.75f / at.root, rate,
+    return Surf(range_m * (hump * hump - mean_hump), rate * (0.5f * surf_run_s) / at.root, rate,
                 0.5f + age - nearest_whole(age), breaking * sea.surfing);
 }
 
@@ -350,17 +408,20 @@ Surf surf_at(SeaState sea, real x, real z) {
 
 // Adds the surf, and keeps the surface above the bed: where a trough would reach it, a film remains.
 WaveSum meet_the_bed(WaveSum sum, Surf surf, SeaState sea) {
+    const float deepest_trough = 0.97f; // of the depth
+    const float holding_share = 0.1f;   // of the highest, over which slopes ease off
+    const float least_depth_m = 0.2f;
     real height_m = sum.y + surf.height_m;
-    real lowest_m = max(-0.97f * sea.place.depth_m, -table.bound_m);
+    real lowest_m = max(-deepest_trough * sea.place.depth_m, -table.bound_m);
     real highest_m = min(sea.place.depth_m, table.bound_m);
-    real unheld =
-        smooth_ramp(0.0f, 0.1f, min(height_m - lowest_m, highest_m - height_m) / max(highest_m, 0.001f));
+    real unheld = smooth_ramp(0.0f, holding_share,
+                              min(height_m - lowest_m, highest_m - height_m) / max(highest_m, 0.001f));
     sum.y = min(max(height_m, lowest_m), highest_m);
     sum.y_x = unheld * (sum.y_x + surf.slope * sea.place.offshore_x);
     sum.y_z = unheld * (sum.y_z + surf.slope * sea.place.offshore_z);
     sum.y_t = unheld * (sum.y_t + surf.rise_mps);
     // A shallow-water wave moves its water at its height times the root of g over the depth.
-    real shoreward = unheld * surf.height_m * sqrt(9.81f / max(sea.place.depth_m, 0.2f));
+    real shoreward = unheld * surf.height_m * sqrt(9.81f / max(sea.place.depth_m, least_depth_m));
     sum.x_t = sum.x_t - shoreward * sea.place.offshore_x;
     sum.z_t = sum.z_t - shoreward * sea.place.offshore_z;
     return sum;
@@ -368,12 +429,15 @@ WaveSum meet_the_bed(WaveSum sum, Surf surf, SeaState sea) {
 
 // Solves J v = (x, z), where J is the derivative of the displaced position by the undisplaced one.
 Planar undo_stretch(WaveSum sum, real x, real z) {
-    real inverse = 1.0f / max((1.0f + sum.x_x) * (1.0f + sum.z_z) - sum.x_z * sum.x_z, 0.3f);
+    const float least_area = 0.3f; // of a squeezed patch, where a crest would fold
+    real inverse = 1.0f / max((1.0f + sum.x_x) * (1.0f + sum.z_z) - sum.x_z * sum.x_z, least_area);
     return Planar(((1.0f + sum.z_z) * x - sum.x_z * z) * inverse,
                   ((1.0f + sum.x_x) * z - sum.x_z * x) * inverse);
 }
 
 // Two waters that run at different speeds cannot share waves, so their seam is calm. `share` is the second's.
 real seam_damping(real share, real speed_gap) {
-    return 1.0f - min(64.0f * abs(speed_gap), 1.0f) * (1.0f - smooth_ramp(0.0f, 0.3f, abs(share - 0.5f)));
+    const float calm_share = 0.3f; // on either side of its middle
+    return 1.0f - min(speed_steps * abs(speed_gap), 1.0f) *
+                      (1.0f - smooth_ramp(0.0f, calm_share, abs(share - 0.5f)));
 }

@@ -29,14 +29,21 @@ WavePlace place_between(WavePlace from, WavePlace to, real share) {
 
 // A change of 5% in a peak length is about half a percent of the waves' own slope.
 real unevenness(SeaState sea, real share_a_nudge) {
-    return smooth_ramp(0.05f, 0.1f, share_a_nudge * (1.0f / nudge) * (1.0f / sea.inverse_peak_length + 1.0f));
+    const float even_change = 0.05f;
+    const float uneven_change = 0.1f;
+    return smooth_ramp(even_change, uneven_change,
+                       share_a_nudge * (1.0f / nudge) * (1.0f / sea.inverse_peak_length + 1.0f));
 }
 
 Seas seas_around(WavePlace place, WavePlace place_east, WavePlace place_south) {
     SeaState here = sea_state(place);
+    const float held_share = 0.2f;
+    const float free_share = 0.3f;
+    const float lingering_m = 0.1f; // at a steepness of 1
     // No wave is higher than about a fifth of the significant height, so past that the depth holds none back.
     real shallow =
-        1.0f - smooth_ramp(0.2f, 0.3f, here.highest_m / max(here.height_m + 0.1f * here.steepness, 1e-6f));
+        1.0f - smooth_ramp(held_share, free_share,
+                           here.highest_m / max(here.height_m + lingering_m * here.steepness, 1e-6f));
     // Open water is the common case, and its neighbours would add nothing.
     real sheltering = unevenness(here, share_changed(place.fetch_m, place_east.fetch_m, place_south.fetch_m));
     real blending = abs(place_east.amplitude - place.amplitude) +
@@ -133,7 +140,9 @@ struct Origin {
 // Waves move water sideways too. Newton's method finds the offset to the water that ends up above the place,
 // from the longest waves first. For waves of a few centimetres a last, linear step will do.
 Origin origin_of(SeaState sea, real speed, real x, real z) {
-    real large = smooth_ramp(0.06f, 0.08f, sea.height_m);
+    const float small_height_m = 0.06f;
+    const float large_height_m = 0.08f;
+    real large = smooth_ramp(small_height_m, large_height_m, sea.height_m);
     Planar offset = Planar(0.0f, 0.0f);
     WaveSum longest = no_waves();
     for (int eighths = 3; eighths <= 6; eighths += 3) {
