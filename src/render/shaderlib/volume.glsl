@@ -32,7 +32,7 @@ vec2 caustic_wobble(vec2 uv, float turns) {
 // The sun's brightness under waves, with a mean of 1. Two patterns drift through each other.
 float caustics(vec3 position, float depth_m, float blur_m) {
     const float size_m = 4.0;
-    const float turn_s = 32.0;
+    const float turn_s = 32.0; // divides wave_period_s
     const vec2 swell_shift_m = vec2(0.55, 1.0);
     const float blur_gain = 1.5;
     const float sun_blur_per_m = 0.005; // of depth, as the sun is a disc

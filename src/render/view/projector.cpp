@@ -4,6 +4,7 @@
 #include "render/view/camera.hpp"
 #include "world/state.hpp"
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <tarn/query.hpp>
 
@@ -14,6 +15,8 @@ constexpr double pixels_a_quad = 2;
 constexpr double fewest_quads = 512 * 288; // a small picture still needs the waves in their true shape
 constexpr double most_quads_a_pixel = 10.24;
 constexpr double most_quads = 1920 * 1080; // bounds the grid's memory, and its tiles to one dispatch
+constexpr double most_tiles_a_side = 255;
+constexpr std::array looks_ahead_m{0.0, 4.0, 10.0, 25.0, 60.0, 150.0};
 constexpr float lift_per_bound = 8;
 constexpr float no_water_m = 1e6F; // as a height over it
 
@@ -24,7 +27,7 @@ float height_over_water(const Snapshot& snapshot, glm::dvec3 camera, glm::dvec2 
         return static_cast<float>(camera.y - water.level_m);
     }
     const WorldState& world = snapshot.state();
-    for (const double distance_m : {0, 4, 10, 25, 60, 150}) {
+    for (const double distance_m : looks_ahead_m) {
         const FieldSample field = sample_field(world, glm::dvec2(camera.x, camera.z) + ahead * distance_m);
         if (field.texel.body != no_body) {
             return static_cast<float>(camera.y - field.texel.level_m);
@@ -42,7 +45,7 @@ ivec2 grid_size_for(ivec2 pixels, Quality quality) {
     const double fewest =
         std::min(fewest_quads, most_quads_a_pixel * pixels.x * pixels.y) / (coarseness * coarseness);
     const double scale = std::sqrt(std::clamp(quads.x * quads.y, fewest, most_quads) / (quads.x * quads.y));
-    return ivec2(glm::min(glm::ceil(quads * scale / double{tile_quads}), 255.0)) * tile_quads + 1;
+    return ivec2(glm::min(glm::ceil(quads * scale / double{tile_quads}), most_tiles_a_side)) * tile_quads + 1;
 }
 
 // Waves bring water into view from outside it, and a camera among them sees the still surface edge-on. So
@@ -50,6 +53,11 @@ ivec2 grid_size_for(ivec2 pixels, Quality quality) {
 // show.
 void place_projector(const plan::ViewFrame& view, const Snapshot& world, float bound_m,
                      FrameConstants& frame) {
+    constexpr float least_back_bounds = 1.5F;
+    constexpr float narrowest_tangent = 0.3F;
+    constexpr float steepest_rising = 0.7F;
+    constexpr float back_per_climb = 1.2F;
+    constexpr float clear_share = 0.5F; // of the camera's height
     const glm::mat3 view_from_relative(to_glm(view.transforms.ModelViewMat));
     const float height_m = height_over_water(world, camera_position(view.globals),
                                              {-view_from_relative[0].z, -view_from_relative[2].z});
@@ -59,14 +67,15 @@ void place_projector(const plan::ViewFrame& view, const Snapshot& world, float b
     const float wanted_m = lift_per_bound * bound_m;
     const float climb_m = std::abs(height_m) < wanted_m ? wanted_m - height_m : 0;
     const float half_tangent = std::min(window.z - window.x, window.w - window.y) / 2;
-    float back_m = bound_m * (1.5F + 1 / std::max(half_tangent, 0.3F));
+    float back_m = bound_m * (least_back_bounds + 1 / std::max(half_tangent, narrowest_tangent));
     float lift_m = 0;
-    if (climb_m > 0 && rising > 0.7F) { // too steep to look from above, so it goes as far below
+    if (climb_m > 0 && rising > steepest_rising) { // too steep to look from above, so it goes as far below
         back_m += (wanted_m + height_m) / rising;
     } else if (climb_m > 0) {
         const float upward = std::max(rising, 0.0F);
-        back_m = (back_m + climb_m * (1.2F * std::sqrt(std::max(1 - rising * rising, 0.0F)) + upward)) /
-                 (1 - upward * upward);
+        back_m =
+            (back_m + climb_m * (back_per_climb * std::sqrt(std::max(1 - rising * rising, 0.0F)) + upward)) /
+            (1 - upward * upward);
         lift_m = std::max(climb_m + rising * back_m, 0.0F);
     }
     const glm::vec3 position = glm::vec3(0, 0, back_m) + up * lift_m;
@@ -74,7 +83,8 @@ void place_projector(const plan::ViewFrame& view, const Snapshot& world, float b
     vec2 low(window.x, window.y);
     vec2 high(window.z, window.w);
     // No water is nearer than this, so a zoom from a height keeps the grid on what it sees.
-    const float clear_m = height_m < no_water_m ? std::max(0.5F * std::abs(height_m) - bound_m, 0.0F) : 0;
+    const float clear_m =
+        height_m < no_water_m ? std::max(clear_share * std::abs(height_m) - bound_m, 0.0F) : 0;
     for (int corner = 0; corner < 32; ++corner) {
         const glm::vec3 edge((corner & 8) != 0 ? window.x : window.z, corner < 16 ? window.y : window.w, -1);
         const glm::vec3 point =

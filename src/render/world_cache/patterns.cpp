@@ -1,6 +1,7 @@
 #include "render/world_cache/patterns.hpp"
 
 #include "core/noise.hpp"
+#include "render/shaderlib/world_shared.glsl"
 
 #include <glm/gtc/packing.hpp>
 
@@ -36,8 +37,9 @@ double tiling_hash(std::uint64_t seed, glm::ivec2 cell, int cells) {
 
 /// Octaves of value noise around 0, from `cells` features a side.
 double clouds(std::uint64_t seed, glm::dvec2 uv, int cells, int octaves) {
+    constexpr double persistence = 0.62;
     double sum = 0;
-    for (double weight = 1; octaves > 0; --octaves, cells *= 2, weight *= 0.62) {
+    for (double weight = 1; octaves > 0; --octaves, cells *= 2, weight *= persistence) {
         const glm::dvec2 place = glm::fract(uv) * static_cast<double>(cells);
         const glm::dvec2 t = glm::smoothstep(0.0, 1.0, glm::fract(place));
         const auto at = [&](int i, int j) {
@@ -50,13 +52,16 @@ double clouds(std::uint64_t seed, glm::dvec2 uv, int cells, int octaves) {
 
 /// The distances to the nearest two of scattered points, in cells, each with a reach of its own.
 glm::dvec2 holes(std::uint64_t seed, glm::dvec2 uv, int cells) {
+    constexpr double least_scale = 0.8;
+    constexpr double scale_spread = 0.6;
     const glm::dvec2 place = glm::fract(uv) * static_cast<double>(cells);
     glm::dvec2 nearest(2);
     for (int neighbour = 0; neighbour < 9; ++neighbour) {
         const glm::ivec2 cell = glm::ivec2(place) + glm::ivec2(neighbour % 3 - 1, neighbour / 3 - 1);
         const glm::dvec2 point =
             glm::dvec2(cell) + glm::dvec2(tiling_hash(seed, cell, cells), tiling_hash(seed + 1, cell, cells));
-        const double reach = glm::distance(place, point) * (0.8 + 0.6 * tiling_hash(seed + 2, cell, cells));
+        const double reach =
+            glm::distance(place, point) * (least_scale + scale_spread * tiling_hash(seed + 2, cell, cells));
         nearest = {std::min(nearest.x, reach), std::min(nearest.y, std::max(nearest.x, reach))};
     }
     return nearest;
@@ -76,28 +81,40 @@ Plane evened(const Plane& plane) {
 
 /// Foam opens into round holes as it thins, and lasts longest in the strands between them.
 Plane foam_lace() {
+    constexpr double bend = 0.05; // of the side
+    constexpr double rounding = 0.5;
+    constexpr int wall_sharpness = 4;
+    constexpr double middle_walls = 0.7;
+    constexpr double fine_walls = 0.4;
+    constexpr double cloudiness = 0.7;
     return plane_of([](glm::dvec2 uv) {
-        const glm::dvec2 bent = uv + 0.05 * glm::dvec2(clouds(1, uv, 6, 4), clouds(2, uv, 6, 4));
+        const glm::dvec2 bent = uv + bend * glm::dvec2(clouds(1, uv, 6, 4), clouds(2, uv, 6, 4));
         const auto walls = [&](std::uint64_t seed, int cells) {
             const glm::dvec2 hole = holes(seed, bent, cells);
-            return 0.5 * hole.x + std::exp(4 * (hole.x - hole.y));
+            return rounding * hole.x + std::exp(wall_sharpness * (hole.x - hole.y));
         };
-        return walls(10, 6) + 0.7 * walls(20, 15) + 0.4 * walls(30, 37) + 0.7 * clouds(3, uv, 4, 6);
+        return walls(10, 6) + middle_walls * walls(20, 15) + fine_walls * walls(30, 37) +
+               cloudiness * clouds(3, uv, 4, 6);
     });
 }
 
 /// Sunlight sent through a patch of ripples, and counted where it lands.
 Plane caustic_light() {
-    constexpr int rays = 3 * side;
+    constexpr int rays_a_texel = 3; // along a side
+    constexpr int rays = rays_a_texel * side;
     constexpr int ripples = 14;
+    constexpr double golden_angle = 2.399963;
+    constexpr int fewest_cycles = 6;
+    constexpr int cycles_spread = 9;
+    constexpr double bending = 0.42;
     std::vector<glm::dvec2> shifts(std::size_t{rays} * rays);
     for (int ripple = 0; ripple < ripples; ++ripple) {
-        const double angle = 2.399963 * ripple;
-        const glm::ivec2 cycles(
-            glm::round(glm::dvec2(std::cos(angle), std::sin(angle)) * (6 + 9 * hash_unit(5, ripple))));
+        const double angle = golden_angle * ripple;
+        const glm::ivec2 cycles(glm::round(glm::dvec2(std::cos(angle), std::sin(angle)) *
+                                           (fewest_cycles + cycles_spread * hash_unit(5, ripple))));
         // Each bends rays alike; together they bring them just past a focus.
         const glm::dvec2 reach =
-            glm::dvec2(cycles) * (0.42 / (2 * pi * (cycles.x * cycles.x + cycles.y * cycles.y)));
+            glm::dvec2(cycles) * (bending / (2 * pi * (cycles.x * cycles.x + cycles.y * cycles.y)));
         std::array<double, rays> wave{};
         for (int step = 0; step < rays; ++step) {
             wave[step] = std::sin(2 * pi * (static_cast<double>(step) / rays + hash_unit(6, ripple)));
@@ -114,8 +131,8 @@ Plane caustic_light() {
         const glm::dvec2 t = glm::fract(place);
         for (int corner = 0; corner < 4; ++corner) {
             const glm::ivec2 texel = (glm::ivec2(place) + glm::ivec2(corner & 1, corner >> 1)) % side;
-            light[texel.y * side + texel.x] +=
-                ((corner & 1) != 0 ? t.x : 1 - t.x) * (corner > 1 ? t.y : 1 - t.y) / 9;
+            light[texel.y * side + texel.x] += ((corner & 1) != 0 ? t.x : 1 - t.x) *
+                                               (corner > 1 ? t.y : 1 - t.y) / (rays_a_texel * rays_a_texel);
         }
     }
     return light;
@@ -133,8 +150,9 @@ Plane halved(const Plane& plane, int size) {
 /// Writes every mip level. A pattern that is `thresholded` is evened again, to cover as much from afar.
 template <class Function>
 void write_chain(std::byte* out, Plane plane, bool thresholded, const Function& color_of) {
+    constexpr int smallest_evened = 8; // texels a side
     for (int size = side; size > 0; size /= 2) {
-        if (thresholded && size >= 8) {
+        if (thresholded && size >= smallest_evened) {
             plane = evened(plane);
         }
         for (const double value : plane) {
@@ -147,15 +165,18 @@ void write_chain(std::byte* out, Plane plane, bool thresholded, const Function& 
 }
 
 std::vector<std::byte> generate_chains() {
+    constexpr double graininess = 0.9;
     std::vector<std::byte> chains(3 * chain_bytes);
     const Plane mats =
-        plane_of([](glm::dvec2 uv) { return clouds(7, uv, 4, 6) - 0.9 * holes(40, uv, 48).x; });
+        plane_of([](glm::dvec2 uv) { return clouds(7, uv, 4, 6) - graininess * holes(40, uv, 48).x; });
     write_chain(chains.data(), foam_lace(), true, [](double lace) { return glm::dvec4(lace); });
     write_chain(chains.data() + chain_bytes, mats, true, [](double mat) {
-        return glm::dvec4(glm::mix(glm::dvec3(0.03, 0.055, 0.012), glm::dvec3(0.14, 0.17, 0.04), mat), mat);
+        const glm::dvec3 thin_albedo(0.03, 0.055, 0.012);
+        const glm::dvec3 thick_albedo(0.14, 0.17, 0.04);
+        return glm::dvec4(glm::mix(thin_albedo, thick_albedo, mat), mat);
     });
     write_chain(chains.data() + 2 * chain_bytes, caustic_light(), false,
-                [](double light) { return glm::dvec4(light / 8); });
+                [](double light) { return glm::dvec4(light / brightest_caustic); });
     return chains;
 }
 

@@ -10,12 +10,24 @@ const float widest_bank_m = 16.0;
 
 // How wet the host's ground is just above the waterline, from 0 to 1.
 float bank_wetness(vec3 position) {
+    const float calm_m = 0.06; // how high the water wets its bank
+    const float m_per_mps = 0.05;
+    const float exposed_m = 0.3;
+    const vec2 exposing_fetch_m = vec2(2000.0, 40000.0);
+    const float white_water_m = 0.4;
+    const vec2 scale_by_noise = vec2(0.6, 0.8);
+    const float noise_size_m = 1.0;
+    const float soaked_share = 0.3; // of that height
+    const float narrowest_m = 1.0;
+    const float run_per_rise = 12.0;
+    const float soaked_width_m = 0.5;
     Field field = field_at(position);
-    float splash_m = 0.06 + 0.05 * length(field.flow) + 0.3 * smoothstep(2000.0, 40000.0, field.fetch_m) +
-                     0.4 * field.white_water;
-    splash_m *= 0.6 + 0.8 * ground_noise(position.xz + frame.camera_place_m, 1.0);
-    return fade_out(0.3 * splash_m, splash_m, position.y - field.level) *
-           smoothstep(max(-1.0 - 12.0 * splash_m, -widest_bank_m), -0.5, field.shore_m);
+    float splash_m = calm_m + m_per_mps * length(field.flow) +
+                     exposed_m * ramp(exposing_fetch_m, field.fetch_m) + white_water_m * field.white_water;
+    splash_m *= on_line(scale_by_noise, ground_noise(position.xz + frame.camera_place_m, noise_size_m));
+    return fade_out(soaked_share * splash_m, splash_m, position.y - field.level) *
+           smoothstep(max(-narrowest_m - run_per_rise * splash_m, -widest_bank_m), -soaked_width_m,
+                      field.shore_m);
 }
 
 #endif

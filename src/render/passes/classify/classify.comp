@@ -16,13 +16,15 @@ layout(std430) buffer ScreenArguments {
 // The shore's distance changes by at most a metre in a metre, so the middle of some ground speaks for all of
 // it.
 bool may_be_bank(vec2 middle, float nearest_m, float furthest_m) {
+    const float half_diagonal_pixels = 3.0; // of what is classified
+    const float widest_judged_m = 16.0;     // wider ground is taken for a bank
     furthest_m = min(furthest_m, wet_bank_reach_m);
     vec3 centre = pixel_point(middle, 0.5 * (nearest_m + furthest_m));
-    float radius_m =
-        0.5 * (furthest_m - nearest_m) * length(pixel_ray(middle)) + 3.0 * pixel_span(furthest_m);
+    float radius_m = 0.5 * (furthest_m - nearest_m) * length(pixel_ray(middle)) +
+                     half_diagonal_pixels * pixel_span(furthest_m);
     Field field = field_at(centre);
     return frame.wet_banks != 0 && nearest_m < wet_bank_reach_m &&
-           (radius_m > 16.0 || field.shore_m + radius_m + field.texel_m > -widest_bank_m);
+           (radius_m > widest_judged_m || field.shore_m + radius_m + field.texel_m > -widest_bank_m);
 }
 
 void main() {
@@ -47,8 +49,9 @@ void main() {
     }
     vec2 bare = vec2(max(max(nearest.x, nearest.y), max(nearest.z, nearest.w)),
                      min(min(furthest.x, furthest.y), min(furthest.z, furthest.w)));
-    bool bank =
-        has(with_every_tile) || (bare.x > 0.0 && may_be_bank(vec2(corner) + 2.0, 1.0 / bare.x, 1.0 / bare.y));
+    bool bank = has(with_every_tile) ||
+                (bare.x > 0.0 &&
+                 may_be_bank(vec2(corner) + 0.5 * float(classified_pixels), 1.0 / bare.x, 1.0 / bare.y));
     uint flags = (wet ? tile_is_wet : 0u) | (bank ? tile_has_bank : 0u) |
                  (bare.x > 0.0 || has(with_every_tile) ? tile_is_bare : 0u);
     if (flags == 0u) {

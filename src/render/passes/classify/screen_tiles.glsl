@@ -36,13 +36,14 @@ bool in_wet_tile(ivec2 pixel) {
     return (screen_tiles[tile_index(pixel >> findMSB(screen_tile_pixels))] & tile_is_wet) != 0u;
 }
 
-// A texel of a listed wet tile, in an image that has one for each `spacing` pixels. Groups of 8 by 8 share
+// A texel of a listed wet tile, in an image that has one for each `spacing` pixels. Groups share
 // the tile along z. Past the list's end it is outside the image.
 ivec2 texel_of(uint entry, uint part, uvec2 in_group, ivec2 spacing) {
     ivec2 side = screen_tile_pixels / spacing;
-    ivec2 corner = side.x > 8 ? ivec2(part & 1u, part >> 1) : ivec2(0, part);
+    ivec2 corner = side.x > group_side ? ivec2(part & 1u, part >> 1) : ivec2(0, part);
     ivec2 tile = unpack_place(screen_tiles[wet_tiles_start() + min(entry, tile_counts.wet_tiles - 1u)]);
-    return entry < tile_counts.wet_tiles ? tile * side + 8 * corner + ivec2(in_group) : ivec2(ScreenSize);
+    return entry < tile_counts.wet_tiles ? tile * side + group_side * corner + ivec2(in_group)
+                                         : ivec2(ScreenSize);
 }
 #define listed_texel(spacing) texel_of(list_entry, gl_WorkGroupID.z, gl_LocalInvocationID.xy, spacing)
 

@@ -15,9 +15,10 @@ void main() {
     if (any(greaterThanEqual(block_side * block, frame.grid_size))) {
         return;
     }
+    const int gathers = block_side / 2 + 1; // along a side, with a vertex to spare at each end
     bool wet = has(with_every_tile);
-    for (int quad = 0; quad < 25 && !wet; ++quad) {
-        vec2 middle = vec2(block_side * block + 2 * ivec2(quad % 5, quad / 5));
+    for (int quad = 0; quad < gathers * gathers && !wet; ++quad) {
+        vec2 middle = vec2(block_side * block + 2 * ivec2(quad % gathers, quad / gathers));
         wet = textureGather(nearest(plane_depth),
                             min(middle, vec2(frame.grid_size - 1)) / frame.grid_image_size) != vec4(0.0);
     }

@@ -37,16 +37,20 @@ void main() {
     vec3 ray = projector_ray(vec2(vertex));
     // A ray that passes over its plane's horizon is brought down well beyond where its neighbour landed.
     float distance = plane_distance(plane.xyz, origin, ray);
-    float furthest = max(4.0 * plane.w, 2.0 * frame.wave_reach_m);
+    const float past_neighbour = 4.0; // times its distance
+    const float past_reach = 2.0;
+    float furthest = max(past_neighbour * plane.w, past_reach * frame.wave_reach_m);
     distance = distance > 0.0 ? min(distance, furthest) : furthest;
     vec3 position = origin + ray * distance;
     position.y = dot(plane.xy, position.xz) + plane.z;
 
     vec2 moved = vec2(0.0);
-    float strength = 1.0 - smoothstep(0.7, 0.95, length(position) / frame.wave_reach_m);
+    const vec2 calming_reach = vec2(0.7, 0.95); // shares of the waves' reach
+    float strength = fade_out(calming_reach, length(position) / frame.wave_reach_m);
     if (strength > 0.0) {
         Field field = field_at(position);
-        if (field.shore_m > 0.0 && abs(field.level - position.y) < 0.5) {
+        const float level_tolerance_m = 0.5;
+        if (field.shore_m > 0.0 && abs(field.level - position.y) < level_tolerance_m) {
             Footprint footprint = footprint_of(
                 ray, distance * (projector_ray(vec2(vertex) + vec2(1.0, 0.0)) - ray),
                 distance * (projector_ray(vec2(vertex) + vec2(0.0, 1.0)) - ray), max(length(plane.xy), 1e-4));

@@ -11,6 +11,9 @@ layout(std430) readonly buffer WaterTypes {
 layout(rgba32f) writeonly uniform image2D new_materials;
 
 void main() {
+    const float sun_overhead_entering = 0.98; // what the surface does not mirror
+    const float sky_entering = 0.93;
+    const float hiding_share = 0.2; // of the scattering
     if (gl_GlobalInvocationID.x >= frame.water_count) {
         return;
     }
@@ -19,18 +22,21 @@ void main() {
     vec3 sent_back = type.scattering.rgb * type.scattering.w;
     float sun_height = max(frame.sun_direction.y, 0.0);
     float sun_cosine =
-        sqrt(1.0 - (1.0 - sun_height * sun_height) / (water_index * water_index)); // under water
-    float sun_entering = 0.98 * (1.0 - pow(1.0 - sun_height, 5.0));
-    vec3 irradiance = frame.sun_irradiance.rgb * sun_height * sun_entering + 0.93 * frame.sky_irradiance.rgb;
+        sqrt(1.0 - (1.0 - sun_height * sun_height) / (water_index * water_index));   // under water
+    float sun_entering = sun_overhead_entering * (1.0 - pow(1.0 - sun_height, 5.0)); // Schlick 1994
+    vec3 irradiance =
+        frame.sun_irradiance.rgb * sun_height * sun_entering + sky_entering * frame.sky_irradiance.rgb;
     // Remote-sensing reflectance, per steradian: Gordon et al. (1988), and Lee et al. (2002) for the surface.
     vec3 u = sent_back / max(absorbed + sent_back, 1e-6);
     vec3 below = (0.0949 + 0.0794 * u) * u;
     vec3 above = 0.52 * below / (1.0 - 1.7 * below);
     // Most scattering is so nearly forwards that it blurs the bed without hiding it.
-    vec3 view_loss = absorbed + sent_back + 0.2 * type.scattering.rgb;
+    vec3 view_loss = absorbed + sent_back + hiding_share * type.scattering.rgb;
     // In whole numbers, so that a water's lead over the clock is exact however long the clock has run.
+    const int period_steps = int(speed_steps * wave_period_s);
     int gain = int(unpack_look(type.look).speed * speed_steps) - int(speed_steps);
-    float lead_s = (float(gain * frame.whole_seconds & 0xFFFF) + float(gain) * frame.second) / speed_steps;
+    float lead_s =
+        (float(gain * frame.whole_seconds & (period_steps - 1)) + float(gain) * frame.second) / speed_steps;
     int column = int(gl_GlobalInvocationID.x);
     imageStore(new_materials, ivec2(column, 0), vec4(view_loss, type.absorption.w));
     imageStore(new_materials, ivec2(column, 1), vec4((absorbed + sent_back) / sun_cosine, 0.0));

@@ -34,8 +34,8 @@ struct Cover {
     float bubbles; // in the water beneath, 0 to 1
 };
 
-const float cover_size_m = 4.0; // of either texture
-const float cover_cycle_s = 3.2;
+const float cover_size_m = 4.0;  // of either texture
+const float cover_cycle_s = 3.2; // divides wave_period_s
 const vec2 carrying_speed_mps = vec2(0.01, 0.08);
 const int carried_layers = 3;
 const float streak_headings = 6.0; // in half a turn
@@ -95,9 +95,9 @@ float lace(Patterns patterns, vec2 uv, float amount, float level) {
                         ramp(bubbles_blur_levels, level));
     float thickness = strands + bubble_thickness * (bubbles - 0.5) + amount_thickness * amount - 1.0;
     float sharp = smoothstep(clear_thickness, on_line(opaque_thickness_by_amount, amount), thickness) *
-                  (on_line(opacity_by_bubbles, bubbles))*ramp(appearing_amount, amount);
+                  on_line(opacity_by_bubbles, bubbles) * ramp(appearing_amount, amount);
     // Strands finer than a pixel leave only their mean.
-    return mix(sharp, amount * (on_line(mean_opacity_by_amount, amount)), ramp(strands_blur_levels, level));
+    return mix(sharp, amount * on_line(mean_opacity_by_amount, amount), ramp(strands_blur_levels, level));
 }
 
 // Layers and headings split the amount so that together they leave 1 - amount of the water bare.

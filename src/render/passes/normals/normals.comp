@@ -24,7 +24,7 @@ layout(std430) writeonly buffer Motion {
 // At the surface a lens is in the medium that its ray first leaves, so the waterline is the drawn surface's
 // own. Five pixels vote, as one on a crest's outline can meet either face.
 bool lens_is_wet(ivec2 pixel, vec3 ray, float scene_inverse) {
-    const int voters = 5;
+    const int voters = 5; // in a cross
     int votes = 0;
     for (int tap = 0; tap < voters && frame.lens == lens_at_surface; ++tap) {
         ivec2 offset = tap < 3 ? ivec2(tap - 1, 0) : ivec2(0, 2 * tap - 7);

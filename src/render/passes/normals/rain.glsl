@@ -18,7 +18,7 @@ vec2 ring_slope(vec2 offset, float age, float fell) {
 
 // The slopes of the rings around raindrops, and the variance of those that are finer than `footprint_m`.
 vec3 rain_rings(vec2 place, float footprint_m) {
-    const float cell_m = 0.5; // each holds one ring at a time
+    const float cell_m = 0.5; // a power of two; each holds one ring at a time
     const int layers = 6;
     const vec2 layer_shift = vec2(0.37, 0.61); // cells
     const float drop_hertz = 1.25;

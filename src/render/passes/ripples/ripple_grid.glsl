@@ -32,10 +32,11 @@ vec4 state_at(ivec2 cell) {
     return cell == clamp(cell, 0, tick.side - 1) ? vec4(found.wave, found.foam, 0.0) : vec4(0.0);
 }
 
-// The ripples fade over this share of their square's side, and the simulation soaks them up there.
+// The ripples fade towards their square's edge, and the simulation soaks them up there.
 float ripple_margin(vec2 share) {
+    const vec2 margin = vec2(0.0, 0.12); // of the side
     vec2 inside = min(share, 1.0 - share);
-    return smoothstep(0.0, 0.12, min(inside.x, inside.y));
+    return ramp(margin, min(inside.x, inside.y));
 }
 
 #endif

@@ -32,6 +32,7 @@ vec4 carried_to(ivec2 cell, vec2 flow) {
 
 RippleCell pressed(ivec2 cell) {
     const float foam_life_s = 2.5;
+    const float margin_decay_per_s = 4.0;
     vec2 place = cell_place(cell);
     Field field = field_at(vec3(place.x, 0.0, place.y));
     vec4 carried = carried_to(cell, field.flow);
@@ -43,25 +44,36 @@ RippleCell pressed(ivec2 cell) {
         vec2 offset = place - wake.place.xz + wake.course.xy * tick.before_s;
         vec2 along = vec2(dot(offset, wake.course.zw), offset.y * wake.course.z - offset.x * wake.course.w) /
                      wake.size.xy;
-        float hollow =
-            max(1.0 - dot(along, along), 0.0) * step(abs(wake.place.y - field.level), wake.size.z + 2.0);
+        const float level_reach_m = 2.0; // past its draught, a body stirs no water
+        float hollow = max(1.0 - dot(along, along), 0.0) *
+                       step(abs(wake.place.y - field.level), wake.size.z + level_reach_m);
         draught_m += wake.place.w * hollow * hollow;
-        foam = max(foam, 0.55 * smoothstep(0.4, 4.0, distance(wake.course.xy, field.flow)) *
-                             smoothstep(0.0, 0.5, hollow));
+        const float most_foam = 0.55;
+        const vec2 foaming_speed_mps = vec2(0.4, 4.0);
+        const vec2 foaming_hollow = vec2(0.0, 0.5);
+        foam = max(foam, most_foam * ramp(foaming_speed_mps, distance(wake.course.xy, field.flow)) *
+                             ramp(foaming_hollow, hollow));
     }
     for (int index = 0; index < frame.splash_count; ++index) {
         SplashRecord splash = splashes[index];
+        const float crater_radii = 1.2;
+        const float least_crater_cells = 1.5;
         // A crater with a rim, of no volume in all. One that is smaller than the cells is spread over them.
-        float radius_m = max(1.2 * splash.place.w, 1.5 * tick.cell_m);
+        float radius_m = max(crater_radii * splash.place.w, least_crater_cells * tick.cell_m);
         float squared = dot(place - splash.place.xz, place - splash.place.xz) / (radius_m * radius_m);
-        float hit = splash.step == tick.number && abs(splash.place.y - field.level) < 1.0 + splash.place.w
-                        ? exp(-squared)
-                        : 0.0;
+        const float level_reach_m = 1.0;
+        float hit =
+            splash.step == tick.number && abs(splash.place.y - field.level) < level_reach_m + splash.place.w
+                ? exp(-squared)
+                : 0.0;
         wave.x -= hit * (1.0 - squared) * splash.height_m * splash.place.w / radius_m;
-        foam = max(foam, min(hit * 6.0 * splash.height_m, 0.9));
+        const float foam_per_m = 6.0; // of its height
+        const float most_foam = 0.9;
+        foam = max(foam, min(hit * foam_per_m * splash.height_m, most_foam));
     }
     float margin = 1.0 - ripple_margin((vec2(cell) + 0.5) / float(tick.side));
-    float kept = field.shore_m > 0.0 && field.depth_m > 0.0 ? exp(-4.0 * margin * tick.step_s) : 0.0;
+    float kept =
+        field.shore_m > 0.0 && field.depth_m > 0.0 ? exp(-margin_decay_per_s * margin * tick.step_s) : 0.0;
     return RippleCell(wave + vec2(draught_m, 0.0), foam, draught_m, kept, 0.0);
 }
 

@@ -18,15 +18,18 @@ static_assert(simulated_wakes == most_wakes);
 
 /// All ripples travel as they do at the centre's depth.
 float depth_at(const Snapshot& world, DVec3 centre) {
+    constexpr float least_depth_m = 0.5F;
+    constexpr float dry_centre_depth_m = 2;
     SurfaceSample water;
     const bool wet = sample_still_water(world, {&centre, 1}, {&water, 1}) && water.wet();
-    return wet ? std::max(water.depth_m, 0.5F) : 2;
+    return wet ? std::max(water.depth_m, least_depth_m) : dry_centre_depth_m;
 }
 
 WakeRecord record_of(const Wake& wake, glm::dvec3 origin, double cell_m) {
+    constexpr double least_radius_cells = 2;
     // A body that is narrower than the cells is spread over them, and displaces as much.
     const vec2 radii(wake.length_m / 2, wake.beam_m / 2);
-    const vec2 spread = glm::max(radii, static_cast<float>(2 * cell_m));
+    const vec2 spread = glm::max(radii, static_cast<float>(least_radius_cells * cell_m));
     return {
         vec4(to_glm(wake.position) - origin, wake.draught_m * radii.x * radii.y / (spread.x * spread.y)),
         vec4(wake.velocity_mps.x, wake.velocity_mps.y, glm::normalize(vec2(wake.heading.x, wake.heading.y))),
@@ -194,8 +197,10 @@ StirredWater Ripples::describe(double time_s, Uniforms& uniforms, SplashRecords&
     const mat4 rows = glm::transpose(to_glm(uniforms.projection.ProjMat) *
                                      mat4(glm::mat3(to_glm(uniforms.transforms.ModelViewMat))));
     const auto shows = [&](const SplashRecord& splash) {
-        const float reach_m =
-            5 * splash.place.w + 3 * splash.life_s * splash.life_s; // of its decal and its drops
+        constexpr float reach_radii = 5;
+        constexpr float throw_m_per_s2 = 3;
+        const float reach_m = reach_radii * splash.place.w +
+                              throw_m_per_s2 * splash.life_s * splash.life_s; // of its decal and its drops
         return splash.age_s < splash.life_s &&
                std::ranges::all_of(
                    std::array{rows[3] + rows[0], rows[3] - rows[0], rows[3] + rows[1], rows[3] - rows[1]},

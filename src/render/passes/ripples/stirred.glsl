@@ -8,7 +8,8 @@ uniform texture2D ripple_image; // height, slopes, foam
 uniform texture2D splash_decals;
 
 float held_above_bed(float height_m, float depth_m) {
-    return clamp(height_m, -min(0.9 * max(depth_m, 0.0), stir_bound_m), stir_bound_m);
+    const float deepest_trough = 0.9; // of the depth
+    return clamp(height_m, -min(deepest_trough * max(depth_m, 0.0), stir_bound_m), stir_bound_m);
 }
 
 vec4 ripples_at(vec2 place) {

@@ -10,9 +10,10 @@ layout(location = 1) flat out vec3 middle;
 
 // The grid is laid on still water, so a decal goes where the water that is now at its place would rest.
 vec3 resting_place(vec3 place) {
+    const int rounds = 2;
     vec3 rest = place;
     SeaState sea = sea_state_of(field_at(place));
-    for (int again = 0; again < 2; ++again) {
+    for (int again = 0; again < rounds; ++again) {
         WaveSum waves = sum_waves(0, surface_wave_count, sea, rest.x, rest.z);
         rest.xz = place.xz - vec2(waves.x, waves.z);
     }

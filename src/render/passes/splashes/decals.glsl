@@ -16,7 +16,8 @@ vec3 decal_from_relative(vec3 still) {
 // Wide enough for half floats to tell its ends apart.
 float decal_step_m(vec3 still) {
     const float least_m = 0.015;
-    return max(least_m, 0.5 * pixel_span(length(still)));
+    const float step_pixels = 0.5;
+    return max(least_m, step_pixels * pixel_span(length(still)));
 }
 
 #endif

@@ -13,14 +13,23 @@ uniform texture2DArray splash_shape; // the host's: a layer for each moment
 // A crown that spreads and sinks, and then a jet from the middle. `radii` is from the middle, and `age` from
 // 0 to 1. Gives a share of its height.
 float splash_profile(float radii, float age) {
-    float from_crown = (radii - 0.9 - 1.3 * sqrt(age)) / (0.3 + 0.3 * age);
-    float crown = sin(pi * min(1.5 * age, 1.0)) * (1.0 - age) * exp(-from_crown * from_crown);
-    float jet = sin(pi * clamp((age - 0.4) / 0.6, 0.0, 1.0));
-    return max(crown, jet * jet * exp(-6.0 * radii * radii));
+    const float crown_start_radii = 0.9;
+    const float crown_travel_radii = 1.3;
+    const vec2 crown_width_by_age = vec2(0.3, 0.3);
+    const float crown_haste = 1.5; // it is gone before the end
+    const float jet_start = 0.4;
+    const float jet_narrowness = 6.0;
+    float from_crown =
+        (radii - crown_start_radii - crown_travel_radii * sqrt(age)) / on_line(crown_width_by_age, age);
+    float crown = sin(pi * min(crown_haste * age, 1.0)) * (1.0 - age) * exp(-from_crown * from_crown);
+    float jet = sin(pi * clamp((age - jet_start) / (1.0 - jet_start), 0.0, 1.0));
+    return max(crown, jet * jet * exp(-jet_narrowness * radii * radii));
 }
 
 // A share of its height, and foam. `radii` is from its middle.
 vec2 splash_shape_at(vec2 radii, float age) {
+    const float solid_foam_radii = 0.9;
+    const vec2 foam_radii_by_root_age = vec2(1.5, 1.5);
     if (has(with_splash_shape)) {
         vec2 uv = 0.5 + 0.5 * radii / decal_radii;
         float moment = age * float(textureSize(splash_shape, 0).z - 1);
@@ -29,7 +38,8 @@ vec2 splash_shape_at(vec2 radii, float age) {
                    fract(moment));
     }
     return vec2(splash_profile(length(radii), age),
-                (1.0 - age) * fade_out(0.9, 1.5 + 1.5 * sqrt(age), length(radii)));
+                (1.0 - age) *
+                    fade_out(solid_foam_radii, on_line(foam_radii_by_root_age, sqrt(age)), length(radii)));
 }
 
 vec3 half_box_of(SplashRecord splash) {

@@ -13,8 +13,11 @@ layout(location = 1) in vec3 detail;
 layout(location = 0) out vec4 color;
 
 void main() {
+    const float most_opacity = 0.8;
+    const vec2 rim = vec2(0.3, 1.0);
+    const vec2 soft_contact_m = vec2(0.0, 0.05);
     vec2 clear_m = clearance_m(position);
-    float opacity = 0.8 * detail.z * fade_out(0.3, 1.0, length(detail.xy)) *
-                    smoothstep(0.0, 0.05, min(clear_m.x, clear_m.y));
+    float opacity = most_opacity * detail.z * fade_out(rim, length(detail.xy)) *
+                    ramp(soft_contact_m, min(clear_m.x, clear_m.y));
     color = lit_droplets(position, droplet_albedo, opacity, given.as_mask != 0);
 }

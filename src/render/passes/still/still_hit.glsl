@@ -19,8 +19,8 @@ float still_hit(vec3 origin, vec3 ray) {
     if (has(with_pools) && frame.has_pools != 0) {
         Field pool = field_in_layer(place, 1);
         float y = origin.y + ray.y * distance;
-        if (pool.shore_m <= 0.0 &&
-            abs(field_in_layer(place, 0).level - y) > 0.25 * pool.texel_m + 0.002 * distance) {
+        if (pool.shore_m <= 0.0 && abs(field_in_layer(place, 0).level - y) >
+                                       level_leeway_texels * pool.texel_m + level_leeway_per_m * distance) {
             discard;
         }
     }

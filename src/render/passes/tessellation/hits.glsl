@@ -28,8 +28,9 @@ float moving_hit(ivec2 pixel) {
 
 // At least one over the view depths of 2 by 2 pixels' hits, in the order of textureGather.
 vec4 gather_hits(ivec2 pixel) {
+    const float round_up = 1.000001; // covers the flag in the lowest bit
     vec4 still = has(with_atomic_hits) ? textureGather(nearest(distant), gather_place(vec2(pixel + 1))) *
-                                             (1.000001 / frame.near_m)
+                                             (round_up / frame.near_m)
                                        : vec4(0.0);
     return max(still, vec4(moving_hit(pixel + ivec2(0, 1)), moving_hit(pixel + 1),
                            moving_hit(pixel + ivec2(1, 0)), moving_hit(pixel)));

@@ -52,6 +52,7 @@ Quad load_quad(ivec2 place) {
 // The first and last pixels whose centres the quad might cover. The last is before the first when there are
 // none.
 ivec4 pixel_bounds(Quad quad) {
+    const float slack_pixels = 0.001; // for rounding
     if (quad.missing ||
         (outside_view(quad.a) & outside_view(quad.b) & outside_view(quad.c) & outside_view(quad.d)) != 0u) {
         return ivec4(0, 0, -1, -1);
@@ -63,8 +64,8 @@ ivec4 pixel_bounds(Quad quad) {
     vec4 inverse = 1.0 / depths;
     vec2 a = quad.a.xy * inverse.x, b = quad.b.xy * inverse.y, c = quad.c.xy * inverse.z,
          d = quad.d.xy * inverse.w;
-    return ivec4(max(ceil(min(min(a, b), min(c, d)) - 0.501), 0.0),
-                 min(floor(max(max(a, b), max(c, d)) - 0.499), ScreenSize - 1.0));
+    return ivec4(max(ceil(min(min(a, b), min(c, d)) - (0.5 + slack_pixels)), 0.0),
+                 min(floor(max(max(a, b), max(c, d)) - (0.5 - slack_pixels)), ScreenSize - 1.0));
 }
 
 // Without fused multiplies, swapping the ends flips the sign exactly, so neighbours leave no pixel between

@@ -12,9 +12,10 @@ void main() {
     if (any(greaterThanEqual(corner, ivec2(ScreenSize)))) {
         return;
     }
-    float gap = 1.0; // from the far plane, as stored
-    for (int quad = 0; quad < 64 && gap > 0.0; ++quad) {
-        vec2 middle = vec2(corner + 2 * ivec2(quad & 7, quad >> 3) + 1);
+    const int gathers = pyramid_block_pixels / 2; // along a side, a power of two
+    float gap = 1.0;                              // from the far plane, as stored
+    for (int quad = 0; quad < gathers * gathers && gap > 0.0; ++quad) {
+        vec2 middle = vec2(corner + 2 * ivec2(quad & (gathers - 1), quad >> findMSB(gathers)) + 1);
         vec4 gaps = abs(textureGather(nearest(scene_depth), gather_place(middle)) - frame.far_depth);
         gap = min(gap, min(min(gaps.x, gaps.y), min(gaps.z, gaps.w)));
     }

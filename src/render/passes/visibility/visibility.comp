@@ -16,10 +16,13 @@ layout(std430) buffer ClusterDraw {
 };
 
 bool behind_scene(vec4 bounds, float nearest_m) {
-    ivec4 pixels = ivec4(clamp(bounds + vec4(-4.0, -4.0, 4.0, 4.0), vec4(0.0), ScreenSize.xyxy - 1.0));
+    const float margin_pixels = 4.0;
+    const int most_blocks = 12; // along a side, before a coarser level is read
+    ivec4 pixels =
+        ivec4(clamp(bounds + margin_pixels * vec4(-1.0, -1.0, 1.0, 1.0), vec4(0.0), ScreenSize.xyxy - 1.0));
     int level = 0;
     while (level + 1 < pyramid_levels &&
-           max(pixels.z - pixels.x, pixels.w - pixels.y) >> pyramid_shift(level) > 12) {
+           max(pixels.z - pixels.x, pixels.w - pixels.y) >> pyramid_shift(level) > most_blocks) {
         ++level;
     }
     ivec4 blocks = pixels >> pyramid_shift(level);
