@@ -1,8 +1,8 @@
 #include "bench/bench.hpp"
 
 #include "cli/commands.hpp"
+#include "cli/console.hpp"
 #include "cli/terminal.hpp"
-#include "cli/workbench.hpp"
 #include "core/suggest.hpp"
 #include "core/try.hpp"
 
@@ -30,6 +30,7 @@ std::vector<Group> all_groups() {
           "query_threads_shared", "query_growth", "query_growth_spread"},
          bench_queries},
         {{"edit_latency"}, bench_edit},
+        {{"edit_frame", "edit_frame_threads", "edit_frame_building"}, bench_edit_frame},
         {{"record"}, bench_record},
         {{"frame", "tessellation", "pass_"}, bench_arrangements},
         {{"frame_floor", "frame_floor_medium", "frame_floor_high"}, bench_floor},

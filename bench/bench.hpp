@@ -58,6 +58,7 @@ Result<void> bench_bake_threads(Bench& bench);
 Result<void> bench_bake_sizes(Bench& bench);
 Result<void> bench_queries(Bench& bench);
 Result<void> bench_edit(Bench& bench);
+Result<void> bench_edit_frame(Bench& bench);
 Result<void> bench_record(Bench& bench);
 Result<void> bench_arrangements(Bench& bench);
 Result<void> bench_floor(Bench& bench);

@@ -1,6 +1,6 @@
 // The rows about the water's time and memory on the device. The stage draws the scene behind it only once.
 #include "bench/bench.hpp"
-#include "cli/workbench.hpp"
+#include "cli/console.hpp"
 #include "core/try.hpp"
 #include "stage/stage.hpp"
 

@@ -1,6 +1,6 @@
 // The rows that need a device and no picture.
 #include "bench/bench.hpp"
-#include "cli/workbench.hpp"
+#include "cli/console.hpp"
 #include "core/math.hpp"
 #include "core/try.hpp"
 #include "executors/vulkan/gpu/pipelines.hpp"

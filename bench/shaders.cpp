@@ -1,7 +1,7 @@
 // What the driver's compiler makes of each pipeline. Nothing is allocated or drawn, so a driver that only
 // pretends to have a GPU can answer too.
 #include "bench/bench.hpp"
-#include "cli/workbench.hpp"
+#include "cli/console.hpp"
 #include "core/try.hpp"
 #include "host/context.hpp"
 #include "render/program.hpp"

@@ -1,5 +1,5 @@
 #include "bench/bench.hpp"
-#include "cli/workbench.hpp"
+#include "cli/console.hpp"
 #include "core/noise.hpp"
 #include "core/try.hpp"
 #include "world/waves/wave_kernel.hpp"

@@ -1,6 +1,5 @@
-// The part of workbench.hpp that reads no files: threads, progress and printing.
+#include "cli/console.hpp"
 #include "cli/terminal.hpp"
-#include "cli/workbench.hpp"
 #include "core/try.hpp"
 
 #include <fmt/core.h>

@@ -210,7 +210,7 @@ void add_edit_command(CLI::App& app, Result<void>& outcome) {
     edit.add_option_function<double>("--scale", keep_scale,
                                      "The size of text and handles (default: the display's)");
     add_device(edit, options.device);
-    edit.add_flag("--validate", options.validate, "Run Vulkan's validation layer");
+    edit.add_flag("--validate", options.validate, "Run Vulkan's validation layer, and fail on any message");
     edit.add_flag("--verbose", options.verbose, "Print a line for each edit, bake, view and picture");
 }
 

@@ -1,17 +1,17 @@
 find_package(Threads REQUIRED)
 
-# What knows nothing of a window.
+# What knows nothing of a window or a device.
 tarn_library(editing
-    SOURCES baker.cpp document.cpp edits.cpp guides.cpp navigator.cpp painter.cpp scene_text.cpp session.cpp
+    SOURCES baker.cpp document.cpp edits.cpp guides.cpp navigator.cpp scene_text.cpp session.cpp
             tools.cpp toys.cpp
     PUBLIC tarn::stage tarn::io Threads::Threads)
 
-find_package(glfw3 3.3 REQUIRED)
-pkg_check_modules(imgui REQUIRED IMPORTED_TARGET imgui)
 tarn_library(editor
-    SOURCES canvas.cpp dialogs.cpp inspector.cpp panels.cpp readouts.cpp window.cpp
-    PUBLIC tarn::editing PkgConfig::imgui
-    PRIVATE glfw)
+    SOURCES dialogs.cpp editor.cpp fonts.cpp inspector.cpp markers.cpp panels.cpp readouts.cpp widgets.cpp window.cpp
+            drawing/effects.cpp drawing/live_picture.cpp drawing/sketch.cpp drawing/window_renderer.cpp
+    PUBLIC tarn::editing tarn::window)
 tarn_shaders(tarn_editor
-    shaders/editor_blur.frag shaders/editor_line.vert shaders/editor_line.frag shaders/editor_panel.vert
-    shaders/editor_panel.frag shaders/editor_sheen.vert shaders/editor_sheen.frag ../stage/shaders/stage_screen.vert)
+    shaders/editor_blur.frag shaders/editor_changes.frag shaders/editor_drape.frag
+    shaders/editor_line.vert shaders/editor_line.frag
+    shaders/editor_picture.frag shaders/editor_relief.frag shaders/editor_sheen.vert shaders/editor_sheen.frag
+    ../stage/shaders/stage_screen.vert)

@@ -14,7 +14,6 @@ namespace {
 constexpr ImGuiWindowFlags fixed = ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoResize |
                                    ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoBringToFrontOnFocus;
 constexpr ImGuiWindowFlags strip = fixed | ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse;
-constexpr Color shade = 0xB0000000;
 
 struct Command {
     std::string_view menu;
@@ -41,10 +40,6 @@ constexpr std::array<ToolButton, 8> tool_buttons{{
     {"Stone", "Throw a stone into the water"},
     {"Boat", "Drop a boat, and watch it drift"},
 }};
-
-ImVec2 im(glm::dvec2 pixel) {
-    return {static_cast<float>(pixel.x), static_cast<float>(pixel.y)};
-}
 
 void toggle_travel(Navigator& navigator, Travel travel) {
     navigator.set_travel(navigator.travel() == travel ? Travel::orbit : travel);
@@ -255,8 +250,8 @@ void draw_items(Desk& desk) {
 void draw_hint_line(const Desk& desk) {
     const Session& session = desk.session;
     std::string activity = session.activity();
-    if (const Painting* painting = desk.paint.painting.get(); activity.empty() && !session.view.playing) {
-        activity = painting == nullptr ? "Preparing the picture" : desk.paint.busy ? "Refining" : "";
+    if (activity.empty() && !session.view.playing) {
+        activity = !desk.picture.blocks ? "Preparing the picture" : desk.picture.busy ? "Refining" : "";
     }
     show(desk.tools.hint());
     ImGui::SameLine(
@@ -286,7 +281,7 @@ void draw_banners(Desk& desk) {
         {"The file on disk is broken, so this is the last good scene", session.document.disk_error()},
         {"Your edits cannot be autosaved; save them somewhere else", session.document.autosave_error()},
         {"The water shown is that of the last bake that worked", session.bake.error},
-        {"The picture cannot be drawn", desk.paint.error}};
+        {"The picture cannot be drawn", desk.picture.error}};
     bool told = false;
     for (const auto& trouble : troubles) {
         if (const std::optional<Error>& error = trouble.second) {
@@ -327,126 +322,6 @@ void tab(const std::string& name, const std::function<void()>& contents) {
     }
 }
 
-void label(ImDrawList& list, ImVec2 at, const std::string& text) {
-    const ImVec2 size = ImGui::CalcTextSize(text.data(), text.data() + text.size());
-    list.AddRectFilled({at.x - 3, at.y - 1}, {at.x + size.x + 3, at.y + size.y + 1}, shade, 3);
-    list.AddText(at, white, text.data(), text.data() + text.size());
-}
-
-void draw_marker(ImDrawList& list, const Marker& marker, float scale) {
-    using Shape = Marker::Shape;
-    const auto [x, y] = im(marker.pixel);
-    const float r = marker.radius * scale;
-    if (marker.shape == Shape::ring) {
-        list.AddCircle({x, y}, r, shade, 0, 3.5F * scale);
-        list.AddCircle({x, y}, r, marker.color, 0, 2 * scale);
-    } else if (marker.shape == Shape::square) {
-        list.AddRectFilled({x - r, y - r}, {x + r, y + r}, shade, scale);
-        list.AddRectFilled({x - r + scale, y - r + scale}, {x + r - scale, y + r - scale}, marker.color);
-    } else if (marker.shape == Shape::up_down) {
-        list.AddCircleFilled({x, y}, 1.6F * r, shade);
-        for (const float way : {-r, r}) {
-            list.AddTriangleFilled({x, y + 1.3F * way}, {x - 0.9F * way, y + 0.2F * way},
-                                   {x + 0.9F * way, y + 0.2F * way}, marker.color);
-        }
-    } else if (marker.shape == Shape::warning) {
-        list.AddTriangleFilled({x, y - r}, {x - r, y - 2.8F * r}, {x + r, y - 2.8F * r}, trouble_color);
-    } else {
-        list.AddCircleFilled({x, y}, r + scale, shade);
-        list.AddCircleFilled({x, y}, r, marker.color);
-    }
-    if (marker.shape == Shape::plus) {
-        list.AddRectFilled({x - 0.6F * r, y - scale}, {x + 0.6F * r, y + scale}, shade);
-        list.AddRectFilled({x - scale, y - 0.6F * r}, {x + scale, y + 0.6F * r}, shade);
-    }
-    if (!marker.label.empty()) {
-        label(list, {std::round(x + r + 9 * scale), std::round(y - ImGui::GetFontSize() / 2)}, marker.label);
-    }
-}
-
-/// Shaded relief.
-Color sketch_color(const Land& land, std::optional<glm::dvec3> ground, double pixel_m) {
-    glm::dvec3 color(0.62, 0.72, 0.84);
-    if (ground) {
-        const double run_m = std::max(4 * pixel_m, 1.0);
-        const auto rise_m = [&](double x, double z) {
-            return land.terrain->height_at({ground->x + x, ground->z + z}) - ground->y;
-        };
-        const glm::dvec3 normal = glm::normalize(glm::dvec3(-rise_m(run_m, 0), run_m, -rise_m(0, run_m)));
-        color = land.water_at(place_of(*ground)).wet()
-                    ? glm::dvec3(0.12, 0.25, 0.33)
-                    : glm::dvec3(0.4, 0.45, 0.3) *
-                          (0.35 + 0.8 * std::max(glm::dot(normal, glm::dvec3(-0.55, 0.7, 0.45)), 0.0));
-    }
-    const glm::vec3 narrow(color);
-    return ImGui::ColorConvertFloat4ToU32({narrow.r, narrow.g, narrow.b, 1});
-}
-
-/// Until the stage has caught up with the camera: its last picture draped over the terrain, and shaded relief
-/// where that does not reach.
-void draw_stand_in(ImDrawList& list, const Land& land, const Lens& lens, const Painting* painting,
-                   ImTextureID picture) {
-    constexpr int cells = 56;
-    const Land bare{land.terrain};
-    const Lens old = painting != nullptr ? Lens(painting->camera, {{}, painting->view_size}) : lens;
-    std::vector<ImDrawVert> relief;
-    std::vector<ImDrawVert> draped;
-    for (int corner = 0; corner < (cells + 1) * (cells + 1); ++corner) {
-        const glm::dvec2 pixel =
-            lens.view.corner + lens.view.size *
-                                   glm::dvec2(glm::ivec2(corner % (cells + 1), corner / (cells + 1))) /
-                                   double{cells};
-        const std::optional<glm::dvec3> ground = bare.pick(lens, pixel);
-        const glm::dvec2 uv = old.pixel_of(ground.value_or(old.eye + 1e3 * lens.ray_through(pixel)))
-                                  .value_or(glm::dvec2(-1e4)) /
-                              old.view.size;
-        const double outside = glm::distance(uv, glm::clamp(uv, 0.0, 1.0));
-        const auto cover =
-            static_cast<Color>(painting != nullptr ? 255 * std::max(1 - 25 * outside, 0.0) : 0);
-        relief.push_back({im(pixel), ImGui::GetFontTexUvWhitePixel(),
-                          sketch_color(land, ground, ground ? lens.pixel_m(*ground) : 0)});
-        draped.push_back({im(pixel), im(glm::clamp(uv, 0.0, 1.0)), cover << 24U | 0xFFFFFFU});
-    }
-    for (const bool drape : {false, true}) {
-        list.PushTextureID(drape ? picture : ImTextureID{});
-        for (int cell = 0; cell < cells * cells; ++cell) {
-            const int first = cell + cell / cells;
-            const std::array corners{first,     first + 1,         first + cells + 1,
-                                     first + 1, first + cells + 1, first + cells + 2};
-            if (std::ranges::any_of(corners,
-                                    [&](int at) { return draped[at].col >> 24U != (drape ? 0 : 255); })) {
-                list.PrimReserve(6, 6);
-                for (const int at : corners) {
-                    const ImDrawVert& vertex = (drape ? draped : relief)[at];
-                    list.PrimVtx(vertex.pos, vertex.uv, vertex.col);
-                }
-            }
-        }
-        list.PopTextureID();
-    }
-}
-
-/// A north arrow, and a bar that is to scale in the middle of the view.
-void draw_bearings(ImDrawList& list, const Desk& desk, const Lens& lens) {
-    const double unit = desk.session.scale;
-    const glm::dvec2 middle = lens.view.corner + glm::dvec2(26 * unit, lens.view.size.y - 26 * unit);
-    const double bearing = desk.session.navigator.bearing_rad();
-    const glm::dvec2 north = -13 * unit * glm::dvec2(std::sin(bearing), std::cos(bearing));
-    const glm::dvec2 side = 0.36 * glm::dvec2(-north.y, north.x);
-    list.AddCircleFilled(im(middle), desk.pixels(16), shade);
-    list.AddTriangleFilled(im(middle + north), im(middle + side), im(middle - side), trouble_color);
-    list.AddTriangleFilled(im(middle - north), im(middle - side), im(middle + side), white);
-    if (const auto ground = desk.session.land.pick(lens, lens.view.middle())) {
-        const double bar_m = round_length_m(130 * unit * lens.pixel_m(*ground));
-        const glm::dvec2 start = middle + unit * glm::dvec2(28, 8);
-        const glm::dvec2 end = start + glm::dvec2(bar_m / lens.pixel_m(*ground), 3 * unit);
-        list.AddRectFilled(im(start - unit), im(end + unit), shade);
-        list.AddRectFilled(im(start), im(end), white);
-        label(list, im(glm::round(start + unit * glm::dvec2(2, -21))),
-              bar_m < 1000 ? fmt::format("{:g} m", bar_m) : fmt::format("{:g} km", bar_m / 1000));
-    }
-}
-
 } // namespace
 
 void Desk::settle() {
@@ -457,71 +332,6 @@ void Desk::settle() {
     if (!editing.empty()) {
         session.commit(std::exchange(editing, {}));
     }
-}
-
-void show(std::string_view text, Color color) {
-    ImGui::PushStyleColor(ImGuiCol_Text, color != 0 ? color : ImGui::GetColorU32(ImGuiCol_Text));
-    ImGui::TextUnformatted(text.empty() ? "" : text.data(),
-                           text.empty() ? nullptr : text.data() + text.size());
-    ImGui::PopStyleColor();
-}
-
-void show_wrapped(std::string_view text, Color color) {
-    ImGui::PushTextWrapPos();
-    show(text, color);
-    ImGui::PopTextWrapPos();
-}
-
-void heading(std::string_view text) {
-    ImGui::Spacing();
-    ImGui::Separator();
-    show(text, faint_color);
-}
-
-void explain(std::string_view text) {
-    if (ImGui::IsItemHovered() && !ImGui::IsItemActive() && !text.empty()) {
-        ImGui::BeginTooltip();
-        ImGui::PushTextWrapPos(24 * ImGui::GetFontSize());
-        show(text);
-        ImGui::PopTextWrapPos();
-        ImGui::EndTooltip();
-    }
-}
-
-bool choice(std::string_view text, int id, bool selected) {
-    const ImVec2 at = ImGui::GetCursorScreenPos();
-    ImGui::PushID(id);
-    const bool clicked = ImGui::Selectable("", selected, ImGuiSelectableFlags_AllowDoubleClick);
-    ImGui::PopID();
-    ImGui::GetWindowDrawList()->AddText({at.x + ImGui::GetStyle().FramePadding.x, at.y},
-                                        ImGui::GetColorU32(ImGuiCol_Text), text.data(),
-                                        text.data() + text.size());
-    return clicked;
-}
-
-void set_style(double scale) {
-    ImGuiStyle& style = ImGui::GetStyle() = {};
-    style.WindowPadding = {9, 7};
-    style.FramePadding = {8, 4};
-    style.ItemSpacing = {6, 5};
-    style.WindowMinSize = {8, 8};
-    style.FrameRounding = style.GrabRounding = style.PopupRounding = style.TabRounding = 3;
-    style.ScaleAllSizes(static_cast<float>(scale));
-    const auto paint = [&](Color color, std::initializer_list<ImGuiCol> parts) {
-        for (const ImGuiCol part : parts) {
-            style.Colors[part] = ImGui::ColorConvertU32ToFloat4(color);
-        }
-    };
-    paint(0xFFEEE8E4, {ImGuiCol_Text});
-    paint(0xFF28231F, {ImGuiCol_WindowBg, ImGuiCol_PopupBg});
-    paint(0xFF1E1A17, {ImGuiCol_MenuBarBg, ImGuiCol_ScrollbarBg});
-    paint(0xFF443C35, {ImGuiCol_FrameBg, ImGuiCol_Button, ImGuiCol_Tab, ImGuiCol_Border, ImGuiCol_Separator});
-    paint(0xFF5C4C3C, {ImGuiCol_Header});
-    paint(0xFF75604A,
-          {ImGuiCol_FrameBgHovered, ImGuiCol_ButtonHovered, ImGuiCol_HeaderHovered, ImGuiCol_TabHovered});
-    paint(0xFFA87428, {ImGuiCol_FrameBgActive, ImGuiCol_ButtonActive, ImGuiCol_HeaderActive,
-                       ImGuiCol_TabActive, ImGuiCol_TitleBgActive, ImGuiCol_PlotHistogram});
-    paint(0x50000000, {ImGuiCol_ModalWindowDimBg});
 }
 
 void draw_panels(Desk& desk) {
@@ -548,7 +358,6 @@ void draw_panels(Desk& desk) {
     panel("toolbar", {0, row}, {size.x, top}, strip, [&] { draw_toolbar(desk); });
     panel("items", {0, top}, {left, probe}, fixed, [&] { draw_items(desk); });
     panel("probe", {0, probe}, {left, bottom}, strip, [&] { draw_probe(desk); });
-    desk.wants_blocks = false;
     panel("inspector", {right, top}, {size.x, bottom}, strip, [&] {
         ImGui::BeginTabBar("pages");
         ImGui::BeginDisabled(desk.tools.drawing());
@@ -572,29 +381,6 @@ void draw_panels(Desk& desk) {
     if (!desk.editing.empty() && !ImGui::IsAnyItemActive()) {
         desk.session.commit(std::exchange(desk.editing, {}));
     }
-}
-
-void draw_picture(const Desk& desk, const Overlay& overlay) {
-    ImDrawList& list = *ImGui::GetBackgroundDrawList();
-    const Lens lens = desk.session.lens();
-    const ImVec2 from = im(lens.view.corner);
-    const ImVec2 to = im(lens.view.corner + lens.view.size);
-    const Painting* painting = desk.paint.painting.get();
-    const auto picture = reinterpret_cast<ImTextureID>(&list); // any that is not null
-    list.PushClipRect(from, to);
-    if (painting != nullptr && Lens(painting->camera, {lens.view.corner, painting->view_size}) == lens) {
-        list.AddImage(picture, from, to);
-    } else {
-        draw_stand_in(list, desk.session.land, lens, painting, picture);
-    }
-    list.AddCallback([](const ImDrawList*, const ImDrawCmd*) {}, nullptr);
-    for (const Marker& marker : overlay.markers) {
-        draw_marker(list, marker, desk.pixels(1));
-    }
-    if (desk.session.view.guides) {
-        draw_bearings(list, desk, lens);
-    }
-    list.PopClipRect();
 }
 
 } // namespace tarn::editor

@@ -1,7 +1,7 @@
 // The interface in Dear ImGui. It needs a context, and no window.
 #pragma once
 
-#include "editor/painter.hpp"
+#include "editor/drawing/picture_status.hpp"
 #include "editor/tools.hpp"
 
 #include <imgui.h>
@@ -24,10 +24,9 @@ struct KeyPress {
 struct Desk {
     Session& session;
     Tools& tools;
-    PaintStatus paint{};
+    const PictureStatus& picture;
     std::optional<KeyPress> key{}; // of this frame
     std::string editing{};         // the label for the edit that a field is previewing
-    bool wants_blocks = false;
     bool wants_screenshot = false;
     bool wants_no_toys = false;
     const ImDrawList* dialog = nullptr;
@@ -44,8 +43,8 @@ void set_style(double scale);
 /// Lays out the window, which gives the session its viewport, and obeys the key.
 void draw_panels(Desk& desk);
 
-/// The stage's picture, with the overlay's markers. A callback in the draw list stands for its strokes.
-void draw_picture(const Desk& desk, const Overlay& overlay);
+/// The overlay's markers, a north arrow and a scale, under the panels.
+void draw_markers(const Desk& desk, const Overlay& overlay);
 
 class Dialogs {
 public:
@@ -86,7 +85,7 @@ void draw_world(Desk& desk);
 
 // From readouts.cpp.
 void draw_view_options(Desk& desk);
-void draw_blocks(Desk& desk);
+void draw_blocks(const Desk& desk);
 void draw_probe(const Desk& desk);
 void draw_profile(Desk& desk);
 void draw_warnings(Desk& desk);
@@ -99,6 +98,10 @@ void show_wrapped(std::string_view text, Color color = 0);
 void heading(std::string_view text);
 void explain(std::string_view text); // the last item, when it is pointed at
 bool choice(std::string_view text, int id, bool selected);
+
+inline ImVec2 im(glm::dvec2 pixel) {
+    return {static_cast<float>(pixel.x), static_cast<float>(pixel.y)};
+}
 
 inline constexpr Color faint_color = 0xFFAAA098;
 

@@ -50,7 +50,7 @@ void draw_view_options(Desk& desk) {
     ImGui::SameLine();
     ImGui::Checkbox("Flow arrows", &view.flow_arrows);
     desk.wants_screenshot |= ImGui::Button("Save a screenshot");
-    ImGui::BeginDisabled(!desk.paint.toys);
+    ImGui::BeginDisabled(!desk.picture.toys);
     ImGui::SameLine();
     desk.wants_no_toys |= ImGui::Button("Clear boats");
     ImGui::EndDisabled();
@@ -65,14 +65,13 @@ void draw_view_options(Desk& desk) {
     }
 }
 
-void draw_blocks(Desk& desk) {
-    desk.wants_blocks = true;
-    if (!desk.paint.painting || !desk.paint.painting->blocks) {
+void draw_blocks(const Desk& desk) {
+    if (!desk.picture.blocks) {
         show("They come with the next picture.", faint_color);
         return;
     }
     for (const UniformBlock which : std::span(uniform_blocks).first(5)) {
-        const PackedBlock block = pack_block(*desk.paint.painting->blocks, which);
+        const PackedBlock block = pack_block(*desk.picture.blocks, which);
         if (!ImGui::CollapsingHeader(std::string(block.name).c_str(), ImGuiTreeNodeFlags_DefaultOpen)) {
             continue;
         }
@@ -107,9 +106,7 @@ void draw_probe(const Desk& desk) {
     const DVec3 point{cursor->x, topmost, cursor->z};
     SurfaceSample water;
     if (!session.land.world ||
-        !sample_surface(*session.land.world, desk.paint.painting ? desk.paint.painting->time_s : 0,
-                        {&point, 1}, {&water, 1}) ||
-        !water.wet()) {
+        !sample_surface(*session.land.world, desk.picture.time_s, {&point, 1}, {&water, 1}) || !water.wet()) {
         row("Water", "none");
         return;
     }
@@ -219,18 +216,18 @@ void draw_warnings(Desk& desk) {
 }
 
 void draw_timings(const Desk& desk) {
-    const Painting* painting = desk.paint.painting.get();
+    const PictureTimes& times = desk.picture.times;
     const Baked* baked = desk.session.bake.baked.get();
-    if (painting == nullptr || baked == nullptr) {
+    if (times.number == 0 || baked == nullptr) {
         return;
     }
     show_wrapped(
         fmt::format("Bake {:.0f} ms. Picture {:.0f} ms at {} x {}, on {}. The water's passes, in ms:",
-                    1000 * baked->seconds, 1000 * painting->seconds, painting->drawn_size.x,
-                    painting->drawn_size.y, desk.paint.device),
+                    1000 * baked->seconds, 1000 * times.seconds, times.size.x, times.size.y,
+                    desk.picture.device),
         faint_color);
     if (ImGui::BeginTable("passes", 5)) {
-        for (const PassTime& pass : painting->passes) {
+        for (const PassTime& pass : times.passes) {
             ImGui::TableNextColumn();
             show(fmt::format("{} {:.2f}", pass.pass, pass.milliseconds));
         }

@@ -1,21 +1,18 @@
-// The editor's window.
+// The editor in a window.
 #pragma once
 
 #include "editor/baker.hpp"
-#include "stage/stage.hpp"
 
 namespace tarn::editor {
 
 struct WindowDesc {
-    stage::StageDesc stage{};
+    std::string device{}; // as in host::ContextDesc, as is the next
+    bool validate = false;
     double scale = 0; // pixels for each unit of the interface; 0 asks the display
     Services services{};
 };
 
-/// Fails where there is no display to open a window on.
-Result<void> check_display();
-
 /// Returns when the user quits.
-Result<void> run_window(Document document, const WindowDesc& desc);
+Result<void> run_window(Document document, WindowDesc desc);
 
 } // namespace tarn::editor

@@ -1,7 +1,9 @@
 tarn_library(stage
-    SOURCES atmosphere.cpp chunks.cpp cutouts.cpp daylight.cpp display.cpp dressing.cpp
-            landscape.cpp outlook.cpp props.cpp scenery.cpp setting.cpp setting_file.cpp stage.cpp survey.cpp
-            textures.cpp
+    SOURCES setting.cpp setting_file.cpp stage.cpp
+            drawing/cutouts.cpp drawing/pipelines.cpp drawing/readback.cpp drawing/recorder.cpp drawing/scenery.cpp
+            drawing/textures.cpp drawing/uploads.cpp
+            ground/chunks.cpp ground/dressing.cpp ground/landscape.cpp ground/props.cpp ground/survey.cpp
+            light/atmosphere.cpp light/daylight.cpp light/outlook.cpp
     PUBLIC tarn::environment_io tarn::host tarn::world
     PRIVATE tarn::io)
 tarn_shaders(tarn_stage

@@ -1,4 +1,4 @@
-// The small engine that Tarn's own pictures come from. It reaches the water through the public API alone.
+// The small engine that Tarn's own pictures come from. It draws the water through the public API alone.
 #pragma once
 
 #include "stage/setting.hpp"
@@ -11,6 +11,10 @@
 #include <memory>
 #include <string>
 #include <vector>
+
+namespace tarn::host {
+class Context;
+}
 
 namespace tarn::stage {
 
@@ -60,6 +64,7 @@ struct Picture {
 class Stage {
 public:
     static Result<Stage> create(const StageDesc& desc = {});
+    static Result<Stage> create(std::unique_ptr<host::Context> context, bool split);
     Stage(Stage&&) noexcept;
     Stage& operator=(Stage&&) noexcept;
     ~Stage();

@@ -173,7 +173,8 @@ std::string letters_drawn(Session& session) {
     io.DisplaySize = {1400, 900};
     io.Fonts->Build();
     Tools tools(session);
-    Desk desk{session, tools};
+    const PictureStatus picture;
+    Desk desk{session, tools, picture};
     for (int frame = 0; frame < 3; ++frame) {
         ImGui::NewFrame();
         draw_panels(desk);

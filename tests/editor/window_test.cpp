@@ -177,7 +177,7 @@ protected:
 };
 
 TEST_F(Window, ARiverDrawnIntoALakeIsSavedAndBakesWetWhereItWasDrawn) {
-    start("edit valley.asc --verbose");
+    start("edit valley.asc --verbose --validate");
     show_map();
     send("key 3");
     click({{270, 75}, {360, 75}, {360, 165}, {270, 165}, {270, 75}});
@@ -238,8 +238,7 @@ TEST_F(Window, ARiverDrawnIntoALakeIsSavedAndBakesWetWhereItWasDrawn) {
 TEST_F(Window, KilledInASaveItKeepsTheOldFileAndOffersTheAutosave) {
     const std::string original = "# " + std::string(5000, '-') + "\n[terrain]\nfile = \"valley.asc\"\n";
     scratch.write("scene.toml", original);
-    // A stage that cannot start writes no files, and the editor has to work without it too.
-    const std::string line = "edit scene.toml --verbose --device none-such --validate";
+    const std::string line = "edit scene.toml --verbose";
     // A driver writes its cache of shaders when it finds time, and that write could meet the limit first.
     start(line, {"MESA_SHADER_CACHE_DISABLE=true", "__GL_SHADER_DISK_CACHE=0"});
     show_map();
@@ -250,7 +249,6 @@ TEST_F(Window, KilledInASaveItKeepsTheOldFileAndOffersTheAutosave) {
     editor->limit_files(3000);
     send("key ctrl+s");
     ASSERT_EQ(editor->finish(), -SIGXFSZ);
-    EXPECT_EQ(editor->said.find("Validation"), std::string::npos) << editor->said;
     EXPECT_TRUE(std::ranges::none_of(std::filesystem::directory_iterator(folder),
                                      [](const auto& entry) { return entry.path().extension() == ".part"; }));
     EXPECT_EQ(read_file(scratch / "scene.toml"), original);
@@ -264,13 +262,30 @@ TEST_F(Window, KilledInASaveItKeepsTheOldFileAndOffersTheAutosave) {
     editor->await("Asking: unsaved");
     send("key Return");
     ASSERT_EQ(editor->finish(), 0);
-    EXPECT_EQ(editor->said.find("Validation"), std::string::npos) << editor->said;
     EXPECT_TRUE(read_file(scratch / "scene.toml").starts_with(original));
     EXPECT_NEAR(must(load_scene(scratch / "scene.toml")).rivers.at(0).points.at(1).x, 300, 2);
 }
 
+TEST_F(Window, ThePictureFollowsItsSizeAndItOutlivesBeingHidden) {
+    start("edit valley.asc --verbose --validate");
+    editor->await("Drew");
+    Child search(folder, "xdotool", "search --name valley.toml", {display});
+    const std::string window = search.await("");
+    send("windowunmap --sync " + window + " windowmap --sync " + window);
+    send("windowsize --sync " + window + " 700 450");
+    // The panels take a fifth of the width on the left, and three tenths on the right.
+    editor->await("Drew finely 350 x");
+    send("mousemove 300 200 key ctrl+s key ctrl+q");
+    EXPECT_EQ(editor->finish(), 0);
+}
+
+TEST_F(Window, ItIsDrawnByTheDeviceThatWasAskedFor) {
+    start("edit valley.asc --device none-such");
+    EXPECT_EQ(editor->finish(), 1);
+}
+
 TEST_F(Window, TheDemoOpensItUnlessPicturesAreAskedFor) {
-    start("demo night --device none-such");
+    start("demo night");
     // A search ends in an error if a window changes under it.
     bool appeared = false;
     for (int search = 0; search < 20 && !appeared; ++search) {

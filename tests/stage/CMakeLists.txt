@@ -1,3 +1,3 @@
 tarn_tests(stage
-    SOURCES cutouts_test.cpp ground_test.cpp outlook_test.cpp picture_test.cpp setting_test.cpp
+    SOURCES cutouts_test.cpp ground_test.cpp outlook_test.cpp picture_test.cpp recorder_test.cpp setting_test.cpp
     LINK tarn::stage tarn::bake)

@@ -1,5 +1,5 @@
 #include "core/noise.hpp"
-#include "stage/cutouts.hpp"
+#include "stage/drawing/cutouts.hpp"
 
 #include <gtest/gtest.h>
 

@@ -1,5 +1,5 @@
+#include "stage/ground/survey.hpp"
 #include "stage/scenes.hpp"
-#include "stage/survey.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -10,10 +10,18 @@ namespace {
 using test::baked;
 using test::must;
 
+std::shared_ptr<const Terrain> terrain_of(const Scene& scene) {
+    return std::make_shared<const Terrain>(scene.terrain);
+}
+
+Survey survey_of(const Scene& scene, const Shot& shot, Coverage coverage = Coverage::exact) {
+    return *must(Surveyor().survey(terrain_of(scene), baked(scene), shot, coverage));
+}
+
 /// The height of the drawn triangles over a point, once for each chunk that covers it.
 std::vector<double> drawn_heights_m(const DrawList& list, glm::dvec2 point) {
     std::vector<double> heights_m;
-    for (const Chunk* chunk : list.chunks) {
+    for (const auto& chunk : list.chunks) {
         const glm::dvec2 place = (point - glm::dvec2(chunk->lowest.x, chunk->lowest.z)) / chunk->cell_m;
         if (std::min(place.x, place.y) < 0 || std::max(place.x, place.y) >= Chunk::cells) {
             continue;
@@ -35,7 +43,7 @@ TEST(StageGround, ACoarseTerrainIsCurvedBetweenItsSamples) {
         return 100 + 1e-3 * (std::pow(x - 250, 2) + std::pow(z - 250, 2));
     };
     const Scene scene = test::pond_on(test::terrain_of(24, 30, bowl_m));
-    const Landscape land(scene.terrain, baked(scene), {});
+    const Landscape land(terrain_of(scene), baked(scene), {});
     // Catmull-Rom splines reproduce a parabola. Straight lines would be 0.45 m off here, between four
     // samples.
     EXPECT_NEAR(land.natural_height_m({450, 480}), bowl_m(450, 480), 1e-3);
@@ -47,9 +55,9 @@ TEST(StageGround, ANarrowRiverInACoarseTerrainStaysOpenAtADistance) {
                     100, 30, [](double x, double z) { return 500 - 0.01 * x + 0.05 * std::abs(z - 1500); })};
     scene.rivers.push_back(
         {.name = "creek", .points = {{300, 1480}, {1500, 1507}, {2700, 1523}}, .width_m = {10}});
-    Ground ground{Landscape(scene.terrain, baked(scene), {})};
+    const Landscape land(terrain_of(scene), baked(scene), {});
     const Shot shot{.camera = {.position = {200, 700, 1500}, .look_at = {1200, 490, 1500}}};
-    const Survey lists = survey(ground, must(set_up_outlook(shot, 500)), true, {});
+    const Survey lists = survey_of(scene, shot);
 
     int checked = 0;
     for (int x = 600; x < 1900; x += 7) {
@@ -57,7 +65,7 @@ TEST(StageGround, ANarrowRiverInACoarseTerrainStaysOpenAtADistance) {
         for (int z = 1470; z < 1530; ++z) {
             across.push_back({static_cast<double>(x), static_cast<double>(z)});
         }
-        const std::vector<GroundSample> samples = ground.land.carving(across);
+        const std::vector<GroundSample> samples = land.carving(across);
         const auto middle = std::ranges::max_element(samples, {}, &GroundSample::shore_m);
         const auto drawn_m = drawn_heights_m(lists.camera, to_glm(across[middle - samples.begin()]));
         ASSERT_EQ(drawn_m.size(), 1U) << "at x = " << x;
@@ -67,19 +75,20 @@ TEST(StageGround, ANarrowRiverInACoarseTerrainStaysOpenAtADistance) {
     EXPECT_GT(checked, 150);
 }
 
+Scene pond_on_a_slope() {
+    return test::pond_on(test::terrain_of(40, 30, [](double x, double z) { return 98 + 0.005 * (x + z); }));
+}
+
+const Shot over_the_pond{{"", {250, 130, 380}, {250, 100, 250}}, 320, 180};
+
 TEST(StageGround, ANewWorldRebuildsOnlyWhatItChangesAndAllOfThat) {
-    Scene scene =
-        test::pond_on(test::terrain_of(40, 30, [](double x, double z) { return 98 + 0.005 * (x + z); }));
-    const Outlook outlook = must(set_up_outlook({{"", {250, 130, 380}, {250, 100, 250}}, 320, 180}, 100));
-    Ground kept{Landscape(scene.terrain, baked(scene), {})};
-    for (const Chunk* chunk : survey(kept, outlook, true, {}).camera.chunks) {
-        const_cast<Chunk*>(chunk)->roughness_m = -1; // building it again would put this right
-    }
+    Scene scene = pond_on_a_slope();
+    const auto terrain = terrain_of(scene);
+    Surveyor surveyor;
+    const DrawList before = must(surveyor.survey(terrain, baked(scene), over_the_pond))->camera;
     scene.lakes[0].shore[2].x += 30;
-    ASSERT_TRUE(kept.land.follow(scene.terrain, baked(scene)));
-    Ground fresh{Landscape(scene.terrain, kept.land.world(), {})};
-    const DrawList followed = survey(kept, outlook, true, {}).camera;
-    const DrawList rebuilt = survey(fresh, outlook, true, {}).camera;
+    const DrawList followed = must(surveyor.survey(terrain, baked(scene), over_the_pond))->camera;
+    const DrawList rebuilt = survey_of(scene, over_the_pond).camera;
 
     const auto same_bytes = [](const auto& a, const auto& b) {
         return std::ranges::equal(std::as_bytes(std::span(a)), std::as_bytes(std::span(b)));
@@ -88,19 +97,42 @@ TEST(StageGround, ANewWorldRebuildsOnlyWhatItChangesAndAllOfThat) {
         std::ranges::equal(followed.chunks, rebuilt.chunks, same_bytes, &Chunk::vertices, &Chunk::vertices));
     EXPECT_TRUE(
         std::ranges::equal(followed.props, rebuilt.props, same_bytes, &PropBatch::props, &PropBatch::props));
-    const auto untouched = std::ranges::count(followed.chunks, -1.0F, &Chunk::roughness_m);
+    const auto untouched = std::ranges::count_if(
+        followed.chunks, [&](const auto& chunk) { return std::ranges::count(before.chunks, chunk) > 0; });
     EXPECT_GT(untouched, std::ssize(followed.chunks) / 2);
     EXPECT_LT(untouched, std::ssize(followed.chunks));
+}
 
-    scene.terrain.heights_m[0] += 1;
-    EXPECT_FALSE(kept.land.follow(scene.terrain, kept.land.world()));
+TEST(StageGround, WindAndHullsLeaveItAloneAndALevelDoesNot) {
+    const Scene scene = pond_on_a_slope();
+    const auto terrain = terrain_of(scene);
+    World world = must(World::open_bytes(must(bake(scene))));
+    must(world.load_all());
+    Surveyor surveyor;
+    const auto survey = [&] { return must(surveyor.survey(terrain, world.snapshot(), over_the_pond)); };
+    const auto first = survey();
+    must(world.change_wind(12, 90));
+    must(world.set_hulls({}));
+    EXPECT_NE(&world.snapshot().state(), &first->world.state());
+    EXPECT_EQ(survey(), first);
+    must(world.change_level(0, 99.5));
+    EXPECT_NE(survey(), first);
+}
+
+TEST(StageGround, ASurveyForNearbyCamerasHasGroundOnceInEveryDirection) {
+    const Scene scene = pond_on_a_slope();
+    const DrawList nearby = survey_of(scene, over_the_pond, Coverage::nearby).camera;
+    for (int step = 0; step < 200; ++step) {
+        const glm::dvec2 away = std::exp2(step / 15.0) * glm::dvec2(std::cos(step), std::sin(step));
+        EXPECT_EQ(drawn_heights_m(nearby, glm::dvec2(250, 380) + away).size(), 1U) << step;
+    }
+    EXPECT_TRUE(drawn_heights_m(survey_of(scene, over_the_pond).camera, {250, 9000}).empty());
 }
 
 TEST(StageGround, NothingGrowsInTheWater) {
     const Scene scene = test::pond_on(test::terrain_of(50, 10, [](double, double) { return 100.5; }));
-    Ground ground{Landscape(scene.terrain, baked(scene), {})};
     const Shot shot{.camera = {.position = {190, 102, 250}, .look_at = {300, 100, 250}}};
-    const Survey lists = survey(ground, must(set_up_outlook(shot, 100)), true, {});
+    const Survey lists = survey_of(scene, shot);
     std::array<int, kind_ground> counts{};
     for (const PropBatch& batch : lists.camera.props) {
         for (const Instance& prop : batch.props) {
@@ -115,9 +147,8 @@ TEST(StageGround, NothingGrowsInTheWater) {
 
 TEST(StageGround, ItsOwnBouldersKeepClearOfTheSurface) {
     const Scene scene = test::pond_on(test::terrain_of(50, 10, [](double, double) { return 100.5; }));
-    Ground ground{Landscape(scene.terrain, baked(scene), {})};
     const Shot shot{.camera = {.position = {250, 200, 250}, .look_at = {250, 100, 250}}};
-    const Survey lists = survey(ground, must(set_up_outlook(shot, 100)), true, {});
+    const Survey lists = survey_of(scene, shot);
     int boulders = 0;
     for (const PropBatch& batch : lists.camera.props) {
         for (const Instance& prop : batch.props) {
@@ -137,7 +168,7 @@ TEST(StageGround, ItsOwnBouldersKeepClearOfTheSurface) {
 TEST(StageGround, AFlatBeachGivesWayToGrassWithoutALeap) {
     const Scene scene{.terrain = test::terrain_of(50, 4, [](double x, double) { return 0.02 * (x - 50); }),
                       .ocean = Ocean{}};
-    const Landscape land(scene.terrain, baked(scene), {});
+    const Landscape land(terrain_of(scene), baked(scene), {});
     const auto up_bank = [&](double x) {
         const GroundSample carved = land.carving({{x, 100}})[0];
         return land.waterside({x, 100}, land.height_m({x, 100}, carved), carved).up_bank();
@@ -152,7 +183,7 @@ TEST(StageGround, AFlatBeachGivesWayToGrassWithoutALeap) {
 TEST(StageGround, LowHillsGetNoAlpineCover) {
     const Scene scene = test::pond_on(
         test::terrain_of(50, 40, [](double x, double) { return 100.5 + std::max(0.5 * (x - 400), 0.0); }));
-    const Landscape land(scene.terrain, baked(scene), {});
+    const Landscape land(terrain_of(scene), baked(scene), {});
     EXPECT_GT(land.tree_line_m(), land.highest_m() + 200);
     EXPECT_GT(land.snow_line_m(), land.tree_line_m());
 }

@@ -1,4 +1,4 @@
-#include "stage/outlook.hpp"
+#include "stage/light/outlook.hpp"
 #include "support/support.hpp"
 
 #include <gmock/gmock.h>

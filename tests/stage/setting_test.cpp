@@ -1,6 +1,6 @@
 // What a scene's environment, lamps, images and props do to the picture.
+#include "stage/ground/survey.hpp"
 #include "stage/scenes.hpp"
-#include "stage/survey.hpp"
 
 #include <tarn/io.hpp>
 

@@ -1,8 +1,9 @@
 // tarn bake and tarn info, which both describe a world file.
 #include "cli/commands.hpp"
+#include "cli/console.hpp"
+#include "cli/loading.hpp"
 #include "cli/outputs.hpp"
 #include "cli/terminal.hpp"
-#include "cli/workbench.hpp"
 #include "core/try.hpp"
 
 #include <tarn/bake.hpp>

@@ -1,9 +1,9 @@
 #include "cli/commands.hpp"
 #include "cli/commands/edit.hpp"
+#include "cli/console.hpp"
 #include "cli/outputs.hpp"
-#include "cli/studio.hpp"
+#include "cli/staged_scene.hpp"
 #include "cli/terminal.hpp"
-#include "cli/workbench.hpp"
 #include "core/suggest.hpp"
 #include "core/try.hpp"
 #include "io/images/image_writers.hpp"
@@ -70,8 +70,8 @@ Result<void> run_demo(const DemoOptions& options) {
     const Tasks tasks = make_tasks();
     TARN_ASSIGN(Scene scene, parse_scene(text, options.name + ".toml", tasks));
     TARN_TRY(check_pictures(options, scene));
-    TARN_ASSIGN(auto stage, Studio::open_stage(options));
-    TARN_ASSIGN(Studio studio, Studio::create(std::move(stage), std::move(scene), tasks));
+    TARN_ASSIGN(auto stage, StagedScene::open_stage(options));
+    TARN_ASSIGN(StagedScene staged, StagedScene::create(std::move(stage), std::move(scene), tasks));
     // A large picture is fine enough as it is.
     const int samples =
         options.samples.value_or(std::max(options.size.first, options.size.second) <= 2048 ? 2 : 1);
@@ -87,15 +87,15 @@ Result<void> run_demo(const DemoOptions& options) {
                      .samples = samples,
                      .quality = options.quality};
     if (boat) {
-        TARN_TRY(studio.film_boat(boat_start, shot, write));
+        TARN_TRY(staged.film_boat(boat_start, shot, write));
     } else {
-        for (const Camera& camera : studio.scene().cameras) {
+        for (const Camera& camera : staged.scene().cameras) {
             shot.camera = camera;
-            TARN_ASSIGN(const stage::Picture picture, studio.shoot(shot));
+            TARN_ASSIGN(const stage::Picture picture, staged.shoot(shot));
             TARN_TRY(write(camera.name, picture));
         }
     }
-    studio.report(files, options.json);
+    staged.report(files, options.json);
     return {};
 }
 

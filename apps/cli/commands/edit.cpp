@@ -1,10 +1,12 @@
 #include "cli/commands/edit.hpp"
 
+#include "cli/console.hpp"
+#include "cli/loading.hpp"
 #include "cli/terminal.hpp"
-#include "cli/workbench.hpp"
 #include "core/try.hpp"
 #include "editor/session.hpp"
 #include "editor/window.hpp"
+#include "host/window.hpp"
 
 #include <cstdio>
 
@@ -20,7 +22,8 @@ Result<void> show(editor::Document document, const EditOptions& options, const T
         }
     };
     const Result<void> outcome =
-        editor::run_window(std::move(document), {{options.device, options.validate},
+        editor::run_window(std::move(document), {options.device,
+                                                 options.validate,
                                                  options.scale,
                                                  {tasks, cache, [cache] { trim_cache(cache); }, {}, log}});
     trim_cache(cache);
@@ -30,7 +33,7 @@ Result<void> show(editor::Document document, const EditOptions& options, const T
 } // namespace
 
 bool has_display() {
-    return bool{editor::check_display()};
+    return bool{host::check_display()};
 }
 
 Result<void> edit_text(std::string text, const std::string& name, const EditOptions& options) {
@@ -41,7 +44,7 @@ Result<void> edit_text(std::string text, const std::string& name, const EditOpti
 }
 
 Result<void> run_edit(const EditOptions& options) {
-    TARN_TRY(editor::check_display());
+    TARN_TRY(host::check_display());
     if (options.file.path.empty()) {
         return edit_text("version = 1\n\n[terrain]\ngenerate = \"valley\"\n", "untitled", options);
     }

@@ -1,7 +1,8 @@
+#include "cli/console.hpp"
+#include "cli/loading.hpp"
 #include "cli/maps.hpp"
 #include "cli/outputs.hpp"
 #include "cli/terminal.hpp"
-#include "cli/workbench.hpp"
 #include "core/try.hpp"
 #include "io/scene/terrain.hpp"
 

@@ -6,9 +6,10 @@ void tarn::cli::add_pack_command(CLI::App& /*app*/, Result<void>& /*outcome*/) {
 
 #else
 
+#include "cli/console.hpp"
+#include "cli/loading.hpp"
 #include "cli/outputs.hpp"
 #include "cli/terminal.hpp"
-#include "cli/workbench.hpp"
 #include "core/math.hpp"
 #include "core/suggest.hpp"
 #include "core/try.hpp"

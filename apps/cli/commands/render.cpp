@@ -1,8 +1,9 @@
 #include "cli/commands.hpp"
+#include "cli/console.hpp"
+#include "cli/loading.hpp"
 #include "cli/outputs.hpp"
-#include "cli/studio.hpp"
+#include "cli/staged_scene.hpp"
 #include "cli/terminal.hpp"
-#include "cli/workbench.hpp"
 #include "core/try.hpp"
 #include "io/images/image_writers.hpp"
 
@@ -68,10 +69,10 @@ Result<void> run_render(const RenderOptions& options) {
     const Tasks tasks = make_tasks();
     TARN_ASSIGN(Scene scene, read_scene(options.scene, tasks));
     TARN_TRY(outputs.check_not_read_by(scene));
-    TARN_ASSIGN(auto stage, Studio::open_stage(options));
+    TARN_ASSIGN(auto stage, StagedScene::open_stage(options));
     TARN_TRY(outputs.check_replacements());
-    TARN_ASSIGN(Studio studio, Studio::create(std::move(stage), std::move(scene), tasks));
-    TARN_ASSIGN(const Camera camera, studio.camera(options.camera));
+    TARN_ASSIGN(StagedScene staged, StagedScene::create(std::move(stage), std::move(scene), tasks));
+    TARN_ASSIGN(const Camera camera, staged.camera(options.camera));
     stage::Shot shot{.camera = camera,
                      .width = options.size.first,
                      .height = options.size.second,
@@ -85,13 +86,13 @@ Result<void> run_render(const RenderOptions& options) {
 
     for (int frame = 0; frame < options.frames; ++frame) {
         shot.time_s = options.time_s.value_or(0) + frame / frames_a_second;
-        TARN_ASSIGN(const stage::Picture picture, studio.shoot(shot));
+        TARN_ASSIGN(const stage::Picture picture, staged.shoot(shot));
         if (options.frames > 1) {
             print_remark("Frame {} of {}", frame + 1, options.frames);
         }
         TARN_TRY(write_picture(outputs.files[frame], format, picture));
     }
-    studio.report(outputs.files, options.json);
+    staged.report(outputs.files, options.json);
     return {};
 }
 

@@ -122,7 +122,7 @@ struct DisplayParams {
 
 struct DrawParams {
     vec4 tilt;   // of a model: a quaternion
-    vec3 offset; // added to a vertex of the ground to make it relative to the viewpoint
+    vec3 offset; // added to a vertex of the ground, or a prop's foot, to make it relative to the viewpoint
     int kind;
     int quads; // of each prop
     int first_prop;

@@ -15,7 +15,9 @@ Instance find_prop(out int quad, out int corner) {
     int index = int((float(gl_VertexIndex >> 2) + 0.5) / float(draw.quads));
     quad = (gl_VertexIndex >> 2) - index * draw.quads;
     corner = gl_VertexIndex & 3;
-    return props[draw.first_prop + index];
+    Instance prop = props[draw.first_prop + index];
+    prop.foot += draw.offset;
+    return prop;
 }
 
 vec4 prop_random(Instance prop, int index) {

@@ -23,7 +23,7 @@ void main() {
     Instance prop = props[draw.first_prop + gl_InstanceIndex];
     vec3 heading = vec3(cos(2.0 * pi * prop.random.y), 0.0, sin(2.0 * pi * prop.random.y));
     mat3 turn = mat3(heading, vec3(0.0, 1.0, 0.0), vec3(-heading.z, 0.0, heading.x));
-    out_relative = prop.foot + turn * tilted(position) * prop.size_m;
+    out_relative = (prop.foot + draw.offset) + turn * tilted(position) * prop.size_m;
     gl_Position = clip_from_relative(out_relative);
     out_uv = uv;
     out_normal = turn * tilted(normal);

@@ -1,0 +1,194 @@
+#include "stage/ground/survey.hpp"
+
+#include "core/try.hpp"
+#include "stage/ground/dressing.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <limits>
+
+namespace tarn::stage {
+namespace {
+
+// The largest cells on screen, in pixels. Most are nearer half of this.
+constexpr double cell_pixels = 7;
+constexpr double shore_cell_pixels = 3.5;
+
+// For Coverage::nearby.
+constexpr float nearby_widening = 1.25F; // of the picture's sides
+constexpr double unseen_cell_per_m = 0.1;
+
+int power_of_two_near(int pixels, int least, int most) {
+    return std::clamp(static_cast<int>(std::bit_ceil(static_cast<unsigned>(pixels))), least, most);
+}
+
+struct Probe {
+    glm::dvec3 position;
+    double away_m = 0;
+};
+
+/// A point just over the water nearest the camera, by preference in view and clear of the bank.
+Probe find_probe(const Snapshot& world, const Viewpoint& camera) {
+    constexpr int count = 6000;
+    std::vector<DVec3> points;
+    points.reserve(count);
+    for (int index = 0; index < count; ++index) {
+        const double radius_m = 6 * std::expm1(8.0 * index / count); // out to 18 km
+        const double angle = 2.399963 * index;
+        points.push_back(
+            to_api(camera.position + radius_m * glm::dvec3(std::cos(angle), 0, std::sin(angle))));
+    }
+    std::vector<SurfaceSample> water(count);
+    static_cast<void>(sample_still_water(world, points, water)); // fails only on spans of unequal length
+    const Frustum frustum(camera);
+    Probe probe{camera.position};
+    double best_m = std::numeric_limits<double>::infinity();
+    for (int index = 0; index < count; ++index) {
+        const glm::dvec3 surface(points[index].x, water[index].level_m, points[index].z);
+        const double away_m = glm::distance(surface, camera.position);
+        const double cost_m = (away_m + 20) * (frustum.meets(surface, surface) ? 1 : 4) *
+                              (1 + 20 / (2 + std::abs(water[index].shore_m)));
+        if (water[index].wet() && cost_m < best_m) {
+            best_m = cost_m;
+            probe = {surface + glm::dvec3(0, 1.5, 0), away_m};
+        }
+    }
+    return probe;
+}
+
+double clearance_m(const Landscape& land, glm::dvec3 eye) {
+    const float ground_m = land.natural_height_m({eye.x, eye.z});
+    return std::max(eye.y - std::max(ground_m, land.lowest_m()), 0.0);
+}
+
+/// It sees more, with pixels of the same size.
+Viewpoint widened(Viewpoint viewpoint) {
+    viewpoint.clip_from_view[0][0] /= nearby_widening;
+    viewpoint.clip_from_view[1][1] /= nearby_widening;
+    viewpoint.size = glm::round(glm::vec2(viewpoint.size) * nearby_widening);
+    return viewpoint;
+}
+
+Result<void> check_terrain(const Terrain& terrain) {
+    if (terrain.columns < 1 || terrain.rows < 1 || !(terrain.cell_m.x > 0 && terrain.cell_m.z > 0) ||
+        (terrain.heights_m.empty()
+             ? !terrain.paged
+             : terrain.heights_m.size() != static_cast<std::size_t>(terrain.columns) * terrain.rows)) {
+        return Error{.message = "needs cells larger than 0 and a height for each column and row",
+                     .field = "terrain"};
+    }
+    return {};
+}
+
+} // namespace
+
+Result<std::shared_ptr<const Survey>> Surveyor::survey(const std::shared_ptr<const Terrain>& terrain,
+                                                       const Snapshot& world, const Shot& shot,
+                                                       Coverage coverage, const Tasks& tasks) {
+    TARN_TRY(check_terrain(*terrain));
+    if (!ground_ || &ground_->land.terrain() != terrain.get() || !ground_->land.follow(world)) {
+        ground_.emplace(Ground{Landscape(terrain, world, tasks)});
+        last_subject_ = {};
+    }
+    const Landscape& land = ground_->land;
+    TARN_ASSIGN(Outlook outlook, set_up_outlook(shot, land.lowest_m(), is_submerged(world, shot)));
+    const Subject subject{outlook.camera, outlook.daylight.ambience.sun_direction,
+                          shot.samples,   shot.draw_ground,
+                          coverage,       land.revision()};
+    const bool same_setting = last_ && last_->setting == shot.setting;
+    if (same_setting && subject == last_subject_) {
+        return last_;
+    }
+    const Setting& setting = setting_of(shot);
+    Survey made{terrain,
+                world,
+                shot.setting,
+                same_setting ? last_->textures : std::make_shared<const SettingTextures>(setting),
+                same_setting && &last_->world.info() == &world.info()
+                    ? last_->models
+                    : std::make_shared<const ModelSet>(world.info().models, setting.models),
+                land.lowest_m(),
+                land.tree_line_m(),
+                land.snow_line_m()};
+    choose(made, std::move(outlook), shot, coverage, tasks);
+    if (terrain->paged) {
+        TARN_TRY(terrain->paged->status());
+    }
+    last_subject_ = subject;
+    last_ = std::make_shared<const Survey>(std::move(made));
+    return last_;
+}
+
+void Surveyor::choose(Survey& lists, Outlook outlook, const Shot& shot, Coverage coverage,
+                      const Tasks& tasks) {
+    Ground& ground = *ground_;
+    const auto fill = [&](DrawList& list, const Detail& detail, const PropDetail& props) {
+        list.chunks = ground.chunks.select(ground.land, Frustum(list.viewpoint), detail, tasks);
+        list.props = ground.props.select(ground.land, list.viewpoint, props, tasks);
+        select_dressing(ground.land, list.viewpoint, props, list.props);
+        list.tree_reach_m = tree_reach_m(props.pixel_rad);
+    };
+    const bool draw_ground = shot.draw_ground;
+    const bool nearby = coverage == Coverage::nearby;
+    const std::vector<Lamp>& lamps = setting_of(shot).lamps;
+    const int longest = std::max(shot.width, shot.height);
+    if (nearby) {
+        outlook.camera = widened(outlook.camera);
+    }
+    const Viewpoint& camera = outlook.camera;
+    const glm::dvec3 eye = camera.position;
+    const Probe probe = draw_ground ? find_probe(ground.land.world(), camera) : Probe{eye};
+
+    lists.camera.viewpoint = camera;
+    for (int face = 0; face < 6; ++face) {
+        lists.faces[face].viewpoint =
+            cube_face(probe.position, face, power_of_two_near(longest / 8, 32, 512));
+    }
+    const double first_reach_m = 110 + 1.5 * clearance_m(ground.land, eye);
+    const double last_reach_m = 9000 + 3 * first_reach_m;
+    std::array<double, cascade_count> reaches_m{};
+    for (int cascade = 0; cascade < cascade_count; ++cascade) {
+        reaches_m[cascade] =
+            first_reach_m * std::pow(last_reach_m / first_reach_m, cascade / (cascade_count - 1.0));
+        lists.cascades[cascade].viewpoint =
+            sun_view(outlook, reaches_m[cascade], draw_ground ? power_of_two_near(longest, 256, 2048) : 1);
+    }
+    // Under a low sun the shadows of mountains matter more than those of trees.
+    lists.water_cascade =
+        probe.away_m > reaches_m[1] / 2 || outlook.daylight.ambience.sun_direction.y < 0.3F ? 2 : 1;
+    if (!draw_ground) {
+        return;
+    }
+
+    ground.chunks.begin_frame();
+    ground.props.begin_frame();
+    const double pixel_rad = camera.pixel_span() * outlook.samples;
+    fill(lists.camera,
+         {eye, cell_pixels * pixel_rad, shore_cell_pixels * pixel_rad, 0, nearby ? unseen_cell_per_m : 0},
+         {eye, pixel_rad});
+    select_posts(ground.land, lamps, camera, lists.camera.props);
+    // Shadows come from all around, so a long lens must not make their casters finer.
+    const double caster_rad = std::max(pixel_rad, 1e-3);
+    for (int cascade = 0; cascade < cascade_count; ++cascade) {
+        DrawList& list = lists.cascades[cascade];
+        const double texel_m = list.viewpoint.pixel_span();
+        const double cell_per_m = std::min(2 * cell_pixels * caster_rad, 0.08);
+        fill(list, {eye, cell_per_m, cell_per_m, 4 * texel_m},
+             {.eye = eye,
+              .pixel_rad = pixel_rad,
+              .coarseness = std::max(3.0, 12 * texel_m) * caster_rad / pixel_rad,
+              .farthest_m = 1.5 * reaches_m[cascade] + 100,
+              .smallest_m = 6 * texel_m});
+        select_posts(ground.land, lamps, list.viewpoint, list.props);
+    }
+    for (DrawList& list : lists.faces) {
+        const double face_rad = list.viewpoint.pixel_span();
+        const double cell_per_m = std::min(12 * face_rad, 0.25);
+        // Near trees would be reflected in all the water, far from where they stand.
+        fill(list, {probe.position, cell_per_m, cell_per_m, 0},
+             {.eye = probe.position, .pixel_rad = face_rad, .nearest_m = 30});
+    }
+}
+
+} // namespace tarn::stage
