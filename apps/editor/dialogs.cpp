@@ -48,15 +48,15 @@ constexpr std::array<std::array<const char*, 2>, 14> help_rows{{
     {"C, F12", "Save a camera, a screenshot"},
 }};
 
-bool pressed(const Desk& desk, Key key) {
-    return desk.key == KeyPress{key};
+bool pressed(const PanelState& ui, Key key) {
+    return ui.key == KeyPress{key};
 }
 
 /// The first answer is that of Enter, and the last that of Esc where `escapes`. -1 until there is one.
-int answer(const Desk& desk, std::initializer_list<const char*> answers, bool escapes = true) {
-    int given = pressed(desk, Key::enter)               ? 0
-                : escapes && pressed(desk, Key::escape) ? static_cast<int>(answers.size()) - 1
-                                                        : -1;
+int answer(const PanelState& ui, std::initializer_list<const char*> answers, bool escapes = true) {
+    int given = pressed(ui, Key::enter)               ? 0
+                : escapes && pressed(ui, Key::escape) ? static_cast<int>(answers.size()) - 1
+                                                      : -1;
     ImGui::Spacing();
     for (int index = 0; const char* text : answers) {
         if (index > 0) {
@@ -71,10 +71,10 @@ int answer(const Desk& desk, std::initializer_list<const char*> answers, bool es
     return given;
 }
 
-void ask_to_recover(Desk& desk, const std::string& name) {
-    Session& session = desk.session;
+void ask_to_recover(PanelState& ui, const std::string& name) {
+    Session& session = ui.session;
     show_wrapped(fmt::format("The editor last closed with edits to {} that were not saved.", name));
-    const int given = answer(desk, {"Recover them", "Discard them"}, false);
+    const int given = answer(ui, {"Recover them", "Discard them"}, false);
     if (given == 0 && session.check(session.document.recover())) {
         session.say("Recovered the edits; save to keep them");
         session.show(Dialog::none);
@@ -84,13 +84,13 @@ void ask_to_recover(Desk& desk, const std::string& name) {
     }
 }
 
-void ask_about_conflict(Desk& desk, const std::string& name) {
-    Session& session = desk.session;
+void ask_about_conflict(PanelState& ui, const std::string& name) {
+    Session& session = ui.session;
     show_wrapped(
         fmt::format("{} has changed on disk, and you have edits that are not saved. If you load it, Undo "
                     "brings your version back. If you keep yours, saving sets the other aside as a copy.",
                     name));
-    const int given = answer(desk, {"Load it", "Keep mine"});
+    const int given = answer(ui, {"Load it", "Keep mine"});
     if (given == 0 && session.check(session.document.reload())) {
         session.say("Reloaded " + name);
     }
@@ -99,23 +99,23 @@ void ask_about_conflict(Desk& desk, const std::string& name) {
     }
 }
 
-void ask_to_save(Desk& desk, const std::string& name) {
+void ask_to_save(PanelState& ui, const std::string& name) {
     show_wrapped(fmt::format("Save your edits to {}?", name));
-    if (const int given = answer(desk, {"Save", "Discard them", "Cancel"}); given == 2) {
-        desk.session.show(Dialog::none);
+    if (const int given = answer(ui, {"Save", "Discard them", "Cancel"}); given == 2) {
+        ui.session.show(Dialog::none);
     } else if (given >= 0) {
-        desk.session.answer_unsaved(given == 0);
+        ui.session.answer_unsaved(given == 0);
     }
 }
 
-void show_help(Desk& desk) {
+void show_help(PanelState& ui) {
     for (const auto& [keys, action] : help_rows) {
         show(keys, chosen_color);
-        ImGui::SameLine(desk.pixels(245));
+        ImGui::SameLine(ui.pixels(245));
         show(action);
     }
-    if (answer(desk, {"Close"}) == 0) {
-        desk.session.show(Dialog::none);
+    if (answer(ui, {"Close"}) == 0) {
+        ui.session.show(Dialog::none);
     }
 }
 
@@ -173,10 +173,10 @@ bool Dialogs::needs_consent(const Session& session, const fs::path& path) {
     return asks_consent_;
 }
 
-std::optional<fs::path> Dialogs::choose_file(Desk& desk, const char* verb) {
+std::optional<fs::path> Dialogs::choose_file(PanelState& ui, const char* verb) {
     show_wrapped(io::utf8(folder_), faint_color);
     std::optional<Entry> opened;
-    ImGui::BeginChild("files", {0, std::min(desk.pixels(230), ImGui::GetIO().DisplaySize.y / 3)}, true);
+    ImGui::BeginChild("files", {0, std::min(ui.pixels(230), ImGui::GetIO().DisplaySize.y / 3)}, true);
     for (int id = 0; const Entry& entry : entries_) {
         if (choice(entry.name + (entry.is_folder ? "/" : ""), id++, entry.name == name_)) {
             name_ = entry.is_folder ? name_ : entry.name;
@@ -196,58 +196,58 @@ std::optional<fs::path> Dialogs::choose_file(Desk& desk, const char* verb) {
     if (shown_ == Dialog::save_as && !is_folder && !has_ending(path, {".toml"})) {
         path += ".toml";
     }
-    const bool replaces = needs_consent(desk.session, path);
+    const bool replaces = needs_consent(ui.session, path);
     if (replaces) {
         show_wrapped(
             "Replacing this file loses it: it is not an earlier output of this kind, as Tarn left it.",
             chosen_color);
     }
-    const int given = answer(desk, {replaces ? "Replace" : verb, "Cancel"});
+    const int given = answer(ui, {replaces ? "Replace" : verb, "Cancel"});
     if (given == 1) {
-        desk.session.show(Dialog::none);
+        ui.session.show(Dialog::none);
     } else if ((given == 0 || opened) && is_folder) {
         name_ = opened ? name_ : "";
         browse(path);
-    } else if (replaces ? given == 0 && !pressed(desk, Key::enter) : given == 0 || opened) {
-        desk.session.show(Dialog::none);
+    } else if (replaces ? given == 0 && !pressed(ui, Key::enter) : given == 0 || opened) {
+        ui.session.show(Dialog::none);
         return path;
     }
     return std::nullopt;
 }
 
-void Dialogs::draw_import(Desk& desk) {
+void Dialogs::draw_import(PanelState& ui) {
     ImGui::Checkbox("Lines as rivers", &rivers_);
     ImGui::SameLine();
     ImGui::Checkbox("Outlines as lakes", &lakes_);
     ImGui::SetNextItemWidth(-1);
     ImGui::InputTextWithHint("##where", "Only where, such as waterway = 'river'", &where_);
-    if (const auto path = choose_file(desk, "Import")) {
-        desk.session.import(*path, rivers_, lakes_, where_);
+    if (const auto path = choose_file(ui, "Import")) {
+        ui.session.import(*path, rivers_, lakes_, where_);
     }
 }
 
-void Dialogs::draw_export(Desk& desk) {
+void Dialogs::draw_export(PanelState& ui) {
     ImGui::SetNextItemWidth(-1);
     if (ImGui::BeginCombo("##what", export_choices.at(export_).name, ImGuiComboFlags_HeightLarge)) {
         for (std::size_t index = 0; index < export_choices.size(); ++index) {
             if (ImGui::Selectable(export_choices[index].name, index == export_)) {
                 export_ = index;
-                name_ = io::utf8(desk.session.document.path().stem()) + export_choices[index].suffix;
+                name_ = io::utf8(ui.session.document.path().stem()) + export_choices[index].suffix;
             }
         }
         ImGui::EndCombo();
     }
-    if (const auto path = choose_file(desk, "Export")) {
-        desk.session.export_to(*path, export_choices.at(export_).layer, consent());
+    if (const auto path = choose_file(ui, "Export")) {
+        ui.session.export_to(*path, export_choices.at(export_).layer, consent());
     }
 }
 
-void Dialogs::draw(Desk& desk) {
+void Dialogs::draw(PanelState& ui) {
     constexpr std::array titles{
         "",        "Recover edits",    "Changed on disk", "Unsaved edits", "Open a scene or a terrain",
         "Save as", "Import map lines", "Export",          "Mouse and keys"};
-    Session& session = desk.session;
-    desk.dialog = nullptr;
+    Session& session = ui.session;
+    ui.dialog = nullptr;
     const std::string title = fmt::format("{}###dialog", titles.at(static_cast<std::size_t>(session.dialog)));
     if (session.dialog != shown_) {
         begin(session);
@@ -257,44 +257,44 @@ void Dialogs::draw(Desk& desk) {
     }
     const ImVec2 size = ImGui::GetIO().DisplaySize;
     ImGui::SetNextWindowPos({size.x / 2, size.y / 2}, ImGuiCond_Always, {0.5F, 0.5F});
-    ImGui::SetNextWindowSize({std::min(desk.pixels(560), size.x), 0});
+    ImGui::SetNextWindowSize({std::min(ui.pixels(560), size.x), 0});
     if (!ImGui::BeginPopupModal(title.c_str(), nullptr,
                                 ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoMove)) {
         return;
     }
-    desk.dialog = ImGui::GetWindowDrawList();
+    ui.dialog = ImGui::GetWindowDrawList();
     const std::string name = io::utf8(session.document.path().filename());
     switch (shown_) {
     case Dialog::recover:
-        ask_to_recover(desk, name);
+        ask_to_recover(ui, name);
         if (session.notice.trouble) {
             show_wrapped(session.notice.text, trouble_color);
         }
         break;
     case Dialog::conflict:
-        ask_about_conflict(desk, name);
+        ask_about_conflict(ui, name);
         break;
     case Dialog::unsaved:
-        ask_to_save(desk, name);
+        ask_to_save(ui, name);
         break;
     case Dialog::open:
-        if (const auto path = choose_file(desk, "Open")) {
+        if (const auto path = choose_file(ui, "Open")) {
             session.open(*path);
         }
         break;
     case Dialog::save_as:
-        if (const auto path = choose_file(desk, "Save")) {
+        if (const auto path = choose_file(ui, "Save")) {
             session.save_as(*path, consent());
         }
         break;
     case Dialog::import_map:
-        draw_import(desk);
+        draw_import(ui);
         break;
     case Dialog::export_layer:
-        draw_export(desk);
+        draw_export(ui);
         break;
     case Dialog::help:
-        show_help(desk);
+        show_help(ui);
         break;
     case Dialog::none:
         break;

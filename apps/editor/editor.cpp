@@ -51,12 +51,12 @@ void Editor::think(const Controls& controls, double now_s) {
     ImGui::NewFrame();
     const bool free = session_.dialog == Dialog::none;
     if (const std::filesystem::path& path = controls.dropped; !path.empty() && free) {
-        desk_.settle();
+        ui_.settle();
         is_map_file(path) ? session_.import(path, true, true, "") : session_.open(path);
     }
-    desk_.key = controls.key;
-    draw_panels(desk_);
-    dialogs_.draw(desk_);
+    ui_.key = controls.key;
+    draw_panels(ui_);
+    dialogs_.draw(ui_);
     if (!std::exchange(laid_out_, true)) {
         session_.update(0);
     }
@@ -73,19 +73,19 @@ void Editor::think(const Controls& controls, double now_s) {
     for (const std::vector<glm::dvec3>& line : picture().fishing_lines) {
         overlay_.strokes.push_back({line, 0xD0FFFFFF, 0.8F});
     }
-    draw_markers(desk_, overlay_);
+    draw_markers(ui_, overlay_);
     ImGui::Render();
     ask_for_picture(now_s);
     log_view();
 }
 
 bool Editor::playing() const {
-    return session_.view.playing && !desk_.wants_screenshot && session_.dialog == Dialog::none;
+    return session_.view.playing && !ui_.wants_screenshot && session_.dialog == Dialog::none;
 }
 
 void Editor::ask_for_picture(double now_s) {
     const Navigator& navigator = session_.navigator;
-    if (std::exchange(desk_.wants_no_toys, false)) {
+    if (std::exchange(ui_.wants_no_toys, false)) {
         picture_->clear_toys();
     }
     // From far off, the haze of a real day would hide the land.
@@ -114,8 +114,8 @@ Result<bool> Editor::update_picture(double now_s) {
         session_.log(fmt::format("Drew {} {} x {} in {:.0f} ms", times.fine ? "finely" : "coarsely",
                                  times.size.x, times.size.y, 1000 * times.seconds));
     }
-    if (desk_.wants_screenshot && !status.busy && !session_.bake.busy && status.fine) {
-        desk_.wants_screenshot = false;
+    if (ui_.wants_screenshot && !status.busy && !session_.bake.busy && status.fine) {
+        ui_.wants_screenshot = false;
         save_screenshot();
         return true;
     }
@@ -149,7 +149,7 @@ Result<void> Editor::record(host::Frame& frame, const host::Screen& screen, doub
                             {.picture = picture_->layers(),
                              .overlay = &overlay_,
                              .panels = {panels.CmdLists, static_cast<std::size_t>(panels.CmdListsCount)},
-                             .dialog = desk_.dialog,
+                             .dialog = ui_.dialog,
                              .new_font = std::exchange(new_font_, false),
                              .lens = session_.lens(),
                              .scale = session_.scale,
@@ -157,7 +157,7 @@ Result<void> Editor::record(host::Frame& frame, const host::Screen& screen, doub
 }
 
 void Editor::quit() {
-    desk_.settle();
+    ui_.settle();
     session_.quit();
 }
 

@@ -57,7 +57,7 @@ private:
     Session session_;
     Tools tools_{session_};
     std::unique_ptr<LivePicture> picture_;
-    Desk desk_{session_, tools_, picture_->status()};
+    PanelState ui_{session_, tools_, picture_->status()};
     Dialogs dialogs_;
     Overlay overlay_;
     WindowRenderer renderer_;

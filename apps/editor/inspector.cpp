@@ -50,7 +50,7 @@ bool number_field(const Quantity& quantity, double& value) {
 /// The fields of one table of the scene.
 class Form {
 public:
-    Form(Desk& desk, std::string table) : desk_(desk), table_(std::move(table)) {
+    Form(PanelState& ui, std::string table) : ui_(ui), table_(std::move(table)) {
         ImGui::PushID(table_.c_str());
     }
     Form(const Form&) = delete;
@@ -60,11 +60,11 @@ public:
     /// It becomes a step of the history when its field is let go.
     void change(std::string_view label, const Edit& edit) const {
         const std::string step = "Change " + io::lower_case(std::string(label));
-        if (desk_.editing != step) {
-            desk_.settle();
+        if (ui_.editing != step) {
+            ui_.settle();
         }
-        desk_.session.preview(edit);
-        desk_.editing = step;
+        ui_.session.preview(edit);
+        ui_.editing = step;
     }
 
     void set(std::string_view label, const char* key, std::string value) const {
@@ -113,7 +113,7 @@ public:
     }
 
 private:
-    Desk& desk_;
+    PanelState& ui_;
     std::string table_;
 };
 
@@ -141,11 +141,11 @@ std::vector<const WaterType*> waters_of(const Scene& scene) {
 }
 
 template <class Body>
-void draw_water(const Desk& desk, const Form& form, const Scene& scene, const Body& body) {
+void draw_water(const PanelState& ui, const Form& form, const Scene& scene, const Body& body) {
     heading("Water");
     constexpr int columns = 4;
     const float gap = ImGui::GetStyle().ItemSpacing.x;
-    const ImVec2 box((ImGui::GetContentRegionAvail().x + gap) / columns - gap, desk.pixels(32));
+    const ImVec2 box((ImGui::GetContentRegionAvail().x + gap) / columns - gap, ui.pixels(32));
     ImDrawList& list = *ImGui::GetWindowDrawList();
     WaterLook look = body.look.value_or(WaterLook{});
     for (int index = 0; const WaterType* water : waters_of(scene)) {
@@ -167,7 +167,7 @@ void draw_water(const Desk& desk, const Form& form, const Scene& scene, const Bo
                      nullptr, 0, &clip);
         if (water->name == body.water) {
             look = body.look.value_or(water->look);
-            list.AddRect(from, to, chosen_color, 0, 0, desk.pixels(2.5));
+            list.AddRect(from, to, chosen_color, 0, 0, ui.pixels(2.5));
         }
     }
     if (ImGui::CollapsingHeader("Waves and foam")) {
@@ -202,7 +202,7 @@ void draw_sizes(const Form& form, const River& river, Knot knot, bool whole) {
     ImGui::PopID();
 }
 
-void draw_river(Desk& desk, const Form& form, const Scene& scene, Item item) {
+void draw_river(PanelState& ui, const Form& form, const Scene& scene, Item item) {
     static constexpr Quantity discharge{"Discharge", "%.1f m³/s", 0.1,
                                         0,           1e6,         "At its source. Tributaries add theirs"};
     static constexpr Quantity roughness{"Manning's n", "%.3f", 0.0005, 0.005, 1, "The bed's roughness"};
@@ -218,15 +218,15 @@ void draw_river(Desk& desk, const Form& form, const Scene& scene, Item item) {
             "levels.");
     if (takes_outflow_level(river)) {
         form.number(roughness, "manning_n", river.manning_n);
-        form.optional(outflow, "outflow_level_m", river.outflow_level_m, desk.session.baked_level_m(item));
+        form.optional(outflow, "outflow_level_m", river.outflow_level_m, ui.session.baked_level_m(item));
     }
     form.flag("Carve a bed", "carve", river.carve, "Turn it off where the terrain has the real bed");
     ImGui::SameLine();
     if (ImGui::Button("Reverse")) {
         form.change("direction", reverse_river(item.index));
-        desk.session.knot.reset(); // its number is now another point's
+        ui.session.knot.reset(); // its number is now another point's
     }
-    draw_water(desk, form, scene, river);
+    draw_water(ui, form, scene, river);
 }
 
 void draw_point(const Form& form, const Scene& scene, const Knot& knot) {
@@ -245,28 +245,28 @@ void draw_point(const Form& form, const Scene& scene, const Knot& knot) {
     }
 }
 
-void draw_item(Desk& desk, const Form& form, const Scene& scene, Item item) {
+void draw_item(PanelState& ui, const Form& form, const Scene& scene, Item item) {
     static constexpr Quantity field_of_view{"Field of view", "%.1f°", 0.2, 1, 170, "From top to bottom"};
     switch (item.kind) {
     case Kind::river:
-        draw_river(desk, form, scene, item);
+        draw_river(ui, form, scene, item);
         break;
     case Kind::lake: {
         const Lake& lake = scene.lakes[item.index];
-        form.optional(level, "level_m", lake.level_m, desk.session.baked_level_m(item));
+        form.optional(level, "level_m", lake.level_m, ui.session.baked_level_m(item));
         form.number(depth, "depth_m", lake.depth_m);
         form.flag("Smooth shore", "smooth", lake.smooth,
                   "A spline joins the points, in place of straight lines");
-        draw_water(desk, form, scene, lake);
+        draw_water(ui, form, scene, lake);
         break;
     }
     case Kind::ocean:
         form.number(level, "level_m", scene.ocean->level_m);
-        draw_water(desk, form, scene, *scene.ocean);
+        draw_water(ui, form, scene, *scene.ocean);
         break;
     case Kind::surface:
         form.number(depth, "depth_m", scene.surfaces[item.index].depth_m);
-        draw_water(desk, form, scene, scene.surfaces[item.index]);
+        draw_water(ui, form, scene, scene.surfaces[item.index]);
         break;
     case Kind::prop: {
         const PlacedProp& prop = scene.dressing.props[item.index];
@@ -280,11 +280,11 @@ void draw_item(Desk& desk, const Form& form, const Scene& scene, Item item) {
     case Kind::camera:
         form.number(field_of_view, "fov_deg", scene.cameras[item.index].fov_deg);
         if (ImGui::Button("Look through it")) {
-            desk.session.focus();
+            ui.session.focus();
         }
         ImGui::SameLine();
         if (ImGui::Button("Move it here")) {
-            form.change("camera", move_camera(item.index, desk.session.navigator.camera()));
+            form.change("camera", move_camera(item.index, ui.session.navigator.camera()));
         }
         break;
     }
@@ -313,11 +313,11 @@ bool draw_tool_options(Tools& tools) {
 
 } // namespace
 
-void draw_properties(Desk& desk) {
-    Session& session = desk.session;
+void draw_properties(PanelState& ui) {
+    Session& session = ui.session;
     const std::shared_ptr<const Version> version = session.document.version(); // outlives an edit made below
     const Scene& scene = version->scene;
-    if (draw_tool_options(desk.tools)) {
+    if (draw_tool_options(ui.tools)) {
         return;
     }
     if (!session.selected || session.selected->index >= count_of(scene, session.selected->kind)) {
@@ -329,7 +329,7 @@ void draw_properties(Desk& desk) {
         return;
     }
     const Item item = *session.selected;
-    const Form form(desk, table_of(scene, item));
+    const Form form(ui, table_of(scene, item));
     if (from_map_file(scene, item)) {
         show_wrapped(name_of(scene, item));
         show_wrapped("It comes from a map file, and shares these properties with the rest of that file.",
@@ -345,18 +345,18 @@ void draw_properties(Desk& desk) {
             form.change("name", rename(item, name));
         }
     }
-    draw_item(desk, form, scene, item);
+    draw_item(ui, form, scene, item);
     if (session.knot && exists(scene, *session.knot)) {
         draw_point(form, scene, *session.knot);
     }
     heading("");
     if (ImGui::Button(session.knot && item.kind != Kind::prop ? "Delete the point" : "Delete")) {
-        desk.settle();
+        ui.settle();
         session.delete_selection();
     }
 }
 
-void draw_world(Desk& desk) {
+void draw_world(PanelState& ui) {
     static constexpr Quantity speed{"Wind", "%.1f m/s", 0.05, 0, 40, "10 m above the water"};
     static constexpr Quantity bearing{"Wind from", "%.0f°", 1,
                                       -360,        360,     "A compass bearing: 270 blows from the west"};
@@ -367,11 +367,11 @@ void draw_world(Desk& desk) {
     static constexpr Quantity cell{"Bake cell", "%.1f m", 0.02,
                                    0.1,         16,       "The resolution near water. Larger is quicker"};
     static constexpr std::array dimensions{"open_world", "overworld", "the_nether", "the_end"};
-    const std::shared_ptr<const Version> version = desk.session.document.version();
+    const std::shared_ptr<const Version> version = ui.session.document.version();
     const Scene& scene = version->scene;
     if (const Result<Environment> environment = scene_environment(scene)) {
         const EnvironmentState& state = environment->state;
-        const Form form(desk, "environment");
+        const Form form(ui, "environment");
         // A day has 24,000 ticks, and starts at six.
         if (double hours = static_cast<double>((state.day_time + 6000) % 24000) / 1000;
             number_field(hour, hours)) {
@@ -382,11 +382,11 @@ void draw_world(Desk& desk) {
         form.number(thunder, "thunder_level", state.thunder_level);
         form.one_of("Sky", "dimension", state.dimension, dimensions);
     }
-    const Form wind(desk, "wind");
+    const Form wind(ui, "wind");
     wind.number(speed, "speed_mps", scene.wind.speed_mps);
     wind.number(bearing, "from_deg", scene.wind.from_deg);
     heading("Sea");
-    const Form sea(desk, "ocean");
+    const Form sea(ui, "ocean");
     if (bool has_sea = scene.ocean.has_value(); ImGui::Checkbox("There is a sea", &has_sea)) {
         const double lowest_m = std::ranges::min(version->terrain->heights_m);
         has_sea ? sea.set("sea", "level_m", number_text(lowest_m < 0 ? 0 : lowest_m + 5, 0))
@@ -397,8 +397,8 @@ void draw_world(Desk& desk) {
         wind.number(fetch, "fetch_m", scene.wind.fetch_m);
     }
     heading("Bake");
-    Form(desk, "bake").number(cell, "cell_m", scene.bake_cell_m);
-    Form(desk, "dressing")
+    Form(ui, "bake").number(cell, "cell_m", scene.bake_cell_m);
+    Form(ui, "dressing")
         .flag("Boulders, logs, reeds and trees", "built_in", scene.dressing.built_in_rules,
               "Strews them along all water");
     const Xz size_m = scene.terrain.size_m();

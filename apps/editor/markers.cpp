@@ -48,16 +48,16 @@ void draw_marker(ImDrawList& list, const Marker& marker, float scale) {
 }
 
 /// A north arrow, and a bar that is to scale in the middle of the view.
-void draw_bearings(ImDrawList& list, const Desk& desk, const Lens& lens) {
-    const double unit = desk.session.scale;
+void draw_bearings(ImDrawList& list, const PanelState& ui, const Lens& lens) {
+    const double unit = ui.session.scale;
     const glm::dvec2 middle = lens.view.corner + glm::dvec2(26 * unit, lens.view.size.y - 26 * unit);
-    const double bearing = desk.session.navigator.bearing_rad();
+    const double bearing = ui.session.navigator.bearing_rad();
     const glm::dvec2 north = -13 * unit * glm::dvec2(std::sin(bearing), std::cos(bearing));
     const glm::dvec2 side = 0.36 * glm::dvec2(-north.y, north.x);
-    list.AddCircleFilled(im(middle), desk.pixels(16), shade);
+    list.AddCircleFilled(im(middle), ui.pixels(16), shade);
     list.AddTriangleFilled(im(middle + north), im(middle + side), im(middle - side), trouble_color);
     list.AddTriangleFilled(im(middle - north), im(middle - side), im(middle + side), white);
-    if (const auto ground = desk.session.land.pick(lens, lens.view.middle())) {
+    if (const auto ground = ui.session.land.pick(lens, lens.view.middle())) {
         const double bar_m = round_length_m(130 * unit * lens.pixel_m(*ground));
         const glm::dvec2 start = middle + unit * glm::dvec2(28, 8);
         const glm::dvec2 end = start + glm::dvec2(bar_m / lens.pixel_m(*ground), 3 * unit);
@@ -70,15 +70,15 @@ void draw_bearings(ImDrawList& list, const Desk& desk, const Lens& lens) {
 
 } // namespace
 
-void draw_markers(const Desk& desk, const Overlay& overlay) {
+void draw_markers(const PanelState& ui, const Overlay& overlay) {
     ImDrawList& list = *ImGui::GetBackgroundDrawList();
-    const Lens lens = desk.session.lens();
+    const Lens lens = ui.session.lens();
     list.PushClipRect(im(lens.view.corner), im(lens.view.corner + lens.view.size));
     for (const Marker& marker : overlay.markers) {
-        draw_marker(list, marker, desk.pixels(1));
+        draw_marker(list, marker, ui.pixels(1));
     }
-    if (desk.session.view.guides) {
-        draw_bearings(list, desk, lens);
+    if (ui.session.view.guides) {
+        draw_bearings(list, ui, lens);
     }
     list.PopClipRect();
 }

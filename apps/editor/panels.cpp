@@ -45,21 +45,21 @@ void toggle_travel(Navigator& navigator, Travel travel) {
     navigator.set_travel(navigator.travel() == travel ? Travel::orbit : travel);
 }
 
-std::vector<Command> commands_of(Desk& desk) {
-    Session& session = desk.session;
-    const auto settled = [&desk](std::function<void()> action) {
-        return [&desk, action = std::move(action)] {
-            desk.settle();
+std::vector<Command> commands_of(PanelState& ui) {
+    Session& session = ui.session;
+    const auto settled = [&ui](std::function<void()> action) {
+        return [&ui, action = std::move(action)] {
+            ui.settle();
             action();
         };
     };
     const auto ask = [&](Dialog dialog) { return settled([&session, dialog] { session.show(dialog); }); };
     const auto flip = [](bool& option) { return [&option] { option = !option; }; };
     const auto undo = [&] {
-        if (desk.tools.drawing()) {
-            desk.tools.take_back();
+        if (ui.tools.drawing()) {
+            ui.tools.take_back();
         } else {
-            desk.settle();
+            ui.settle();
             session.undo();
         }
     };
@@ -83,14 +83,14 @@ std::vector<Command> commands_of(Desk& desk) {
         {"File", "Save as...", "Ctrl+Shift+S", {{'S', true, true}}, ask(Dialog::save_as)},
         {"File", "Import map lines...", "Ctrl+I", {{'I', true}}, ask(Dialog::import_map)},
         {"File", "Export...", "Ctrl+E", {{'E', true}}, ask(Dialog::export_layer)},
-        {"File", "Save a screenshot", "F12", {{Key::screenshot}}, [&] { desk.wants_screenshot = true; }},
+        {"File", "Save a screenshot", "F12", {{Key::screenshot}}, [&] { ui.wants_screenshot = true; }},
         {"File", "Quit", "Ctrl+Q", {{'Q', true}}, settled([&] { session.quit(); })},
         {"Edit",
          "Undo",
          "Ctrl+Z",
          {{'Z', true}},
          undo,
-         desk.tools.busy() || !session.document.undo_label().empty()},
+         ui.tools.busy() || !session.document.undo_label().empty()},
         {"Edit",
          "Redo",
          "Ctrl+Y",
@@ -127,16 +127,16 @@ std::vector<Command> commands_of(Desk& desk) {
         {"View", "Play", "Space", {{' '}}, flip(view.playing), true, view.playing},
         {"Help", "Mouse and keys", "F1", {{Key::help}}, ask(Dialog::help)},
         {"", "", "", {{'Z', true, true}}, settled([&] { session.redo(); })},
-        {"", "", "", {{Key::enter}}, [&] { desk.tools.finish(); }},
-        {"", "", "", {{Key::escape}}, [&] { desk.tools.cancel(); }},
-        {"", "", "", {{Key::backspace}}, desk.tools.drawing() ? std::function<void()>(undo) : settled([&] {
+        {"", "", "", {{Key::enter}}, [&] { ui.tools.finish(); }},
+        {"", "", "", {{Key::escape}}, [&] { ui.tools.cancel(); }},
+        {"", "", "", {{Key::backspace}}, ui.tools.drawing() ? std::function<void()>(undo) : settled([&] {
              session.delete_selection();
          })},
     };
 }
 
-void draw_menus(Desk& desk) {
-    const std::vector<Command> commands = commands_of(desk);
+void draw_menus(PanelState& ui) {
+    const std::vector<Command> commands = commands_of(ui);
     ImGui::BeginMainMenuBar();
     for (const char* menu : {"File", "Edit", "View", "Help"}) {
         if (ImGui::BeginMenu(menu)) {
@@ -152,20 +152,20 @@ void draw_menus(Desk& desk) {
     ImGui::EndMainMenuBar();
 
     // While a field is typed in, only saving and quitting are not its keys.
-    const std::optional<KeyPress> key = desk.key;
+    const std::optional<KeyPress> key = ui.key;
     const bool typed =
         ImGui::GetIO().WantTextInput && key != KeyPress{'S', true} && key != KeyPress{'Q', true};
-    if (!key || typed || desk.session.dialog != Dialog::none) {
+    if (!key || typed || ui.session.dialog != Dialog::none) {
         return;
     }
     if (const auto found = std::ranges::find(commands, key, &Command::key);
         found != commands.end() && found->enabled) {
-        desk.key.reset();
+        ui.key.reset();
         found->run();
     }
     for (std::size_t tool = 0; tool < tool_buttons.size(); ++tool) {
         if (key == KeyPress{static_cast<char>('1' + tool)}) {
-            desk.tools.choose(static_cast<Tool>(tool));
+            ui.tools.choose(static_cast<Tool>(tool));
         }
     }
 }
@@ -180,17 +180,17 @@ bool toolbar_button(const char* name, bool lit, const std::string& purpose, floa
     return pressed;
 }
 
-void draw_toolbar(Desk& desk) {
-    Session& session = desk.session;
-    const float gap = desk.pixels(22);
+void draw_toolbar(PanelState& ui) {
+    Session& session = ui.session;
+    const float gap = ui.pixels(22);
     ImGui::Dummy({});
     for (std::size_t index = 0; const auto& [name, purpose] : tool_buttons) {
         const auto tool = static_cast<Tool>(index++);
-        if (toolbar_button(name, desk.tools.tool() == tool, fmt::format("{}  ({})", purpose, index),
+        if (toolbar_button(name, ui.tools.tool() == tool, fmt::format("{}  ({})", purpose, index),
                            tool == Tool::stone    ? gap
                            : tool == Tool::select ? 0
                                                   : -1)) {
-            desk.tools.choose(tool);
+            ui.tools.choose(tool);
         }
     }
     constexpr std::array<ToolButton, 3> travels{{{"Orbit", "Right-drag turns about the middle of the view"},
@@ -213,11 +213,11 @@ void draw_toolbar(Desk& desk) {
     session.view.playing ^= toolbar_button("Play", session.view.playing, "Let the water move  (Space)");
 }
 
-void draw_items(Desk& desk) {
+void draw_items(PanelState& ui) {
     constexpr std::pair<Kind, const char*> groups[] = {{Kind::river, "Rivers"},   {Kind::lake, "Lakes"},
                                                        {Kind::ocean, "Sea"},      {Kind::surface, "Surfaces"},
                                                        {Kind::camera, "Cameras"}, {Kind::prop, "Props"}};
-    Session& session = desk.session;
+    Session& session = ui.session;
     std::optional<Item> clicked;
     for (const auto& [kind, title] : groups) {
         const std::size_t count = count_of(session.scene(), kind);
@@ -238,8 +238,8 @@ void draw_items(Desk& desk) {
         ImGui::PopID();
     }
     if (clicked) {
-        desk.settle();
-        desk.tools.choose(Tool::select);
+        ui.settle();
+        ui.tools.choose(Tool::select);
         session.select(clicked);
         if (clicked->kind == Kind::camera || ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left)) {
             session.focus();
@@ -247,24 +247,24 @@ void draw_items(Desk& desk) {
     }
 }
 
-void draw_hint_line(const Desk& desk) {
-    const Session& session = desk.session;
+void draw_hint_line(const PanelState& ui) {
+    const Session& session = ui.session;
     std::string activity = session.activity();
     if (activity.empty() && !session.view.playing) {
-        activity = !desk.picture.blocks ? "Preparing the picture" : desk.picture.busy ? "Refining" : "";
+        activity = !ui.picture.blocks ? "Preparing the picture" : ui.picture.busy ? "Refining" : "";
     }
-    show(desk.tools.hint());
+    show(ui.tools.hint());
     ImGui::SameLine(
-        std::max(ImGui::GetWindowWidth() - ImGui::CalcTextSize(activity.c_str()).x - desk.pixels(10),
-                 ImGui::GetItemRectMax().x + desk.pixels(20)));
+        std::max(ImGui::GetWindowWidth() - ImGui::CalcTextSize(activity.c_str()).x - ui.pixels(10),
+                 ImGui::GetItemRectMax().x + ui.pixels(20)));
     show(activity, faint_color);
 }
 
 /// Lasting troubles, the solve and the last notice, over the top of the picture.
-void draw_banners(Desk& desk) {
-    Session& session = desk.session;
+void draw_banners(PanelState& ui) {
+    Session& session = ui.session;
     const Rectangle& view = session.viewport;
-    double top = view.corner.y + desk.pixels(8);
+    double top = view.corner.y + ui.pixels(8);
     const auto banner = [&](const char* id, ImGuiWindowFlags flags, const auto& contents) {
         ImGui::SetNextWindowPos(im({view.middle().x, top}), ImGuiCond_Always, {0.5F, 0});
         ImGui::SetNextWindowBgAlpha(0.88F);
@@ -274,14 +274,14 @@ void draw_banners(Desk& desk) {
         ImGui::PushTextWrapPos(static_cast<float>(0.8 * view.size.x));
         contents();
         ImGui::PopTextWrapPos();
-        top += ImGui::GetWindowHeight() + desk.pixels(4);
+        top += ImGui::GetWindowHeight() + ui.pixels(4);
         ImGui::End();
     };
     const std::pair<const char*, const std::optional<Error>&> troubles[] = {
         {"The file on disk is broken, so this is the last good scene", session.document.disk_error()},
         {"Your edits cannot be autosaved; save them somewhere else", session.document.autosave_error()},
         {"The water shown is that of the last bake that worked", session.bake.error},
-        {"The picture cannot be drawn", desk.picture.error}};
+        {"The picture cannot be drawn", ui.picture.error}};
     bool told = false;
     for (const auto& trouble : troubles) {
         if (const std::optional<Error>& error = trouble.second) {
@@ -299,7 +299,7 @@ void draw_banners(Desk& desk) {
             show(bake.solve_cancelled ? "Guided flow stands in for the hydraulic solve" : "Solving the flow");
             if (!bake.solve_cancelled) {
                 ImGui::SameLine();
-                ImGui::ProgressBar(static_cast<float>(bake.fraction), {desk.pixels(180), 0});
+                ImGui::ProgressBar(static_cast<float>(bake.fraction), {ui.pixels(180), 0});
             }
             ImGui::SameLine();
             if (ImGui::Button(bake.solve_cancelled ? "Solve" : "Cancel")) {
@@ -324,7 +324,7 @@ void tab(const std::string& name, const std::function<void()>& contents) {
 
 } // namespace
 
-void Desk::settle() {
+void PanelState::settle() {
     tools.finish();
     if (tools.busy()) {
         tools.cancel();
@@ -334,19 +334,19 @@ void Desk::settle() {
     }
 }
 
-void draw_panels(Desk& desk) {
-    draw_menus(desk);
+void draw_panels(PanelState& ui) {
+    draw_menus(ui);
     const glm::dvec2 size(ImGui::GetIO().DisplaySize.x, ImGui::GetIO().DisplaySize.y);
     const double row = ImGui::GetFrameHeight();
     const double padding = 2 * ImGui::GetStyle().WindowPadding.y;
     const double top = 2 * row + padding;
     const double bottom = size.y - ImGui::GetFontSize() - padding;
-    const double left = std::round(std::min<double>(desk.pixels(210), 0.2 * size.x));
-    const double right = size.x - std::round(std::min<double>(desk.pixels(310), 0.3 * size.x));
-    const double low = bottom - std::round(std::min<double>(desk.pixels(160), 0.22 * size.y));
+    const double left = std::round(std::min<double>(ui.pixels(210), 0.2 * size.x));
+    const double right = size.x - std::round(std::min<double>(ui.pixels(310), 0.3 * size.x));
+    const double low = bottom - std::round(std::min<double>(ui.pixels(160), 0.22 * size.y));
     const double probe = std::max(bottom - 10.5 * ImGui::GetTextLineHeightWithSpacing(), (top + bottom) / 2);
-    desk.session.viewport = {glm::round(glm::dvec2(left, top)),
-                             glm::max(glm::round(glm::dvec2(right - left, low - top)), 8.0)};
+    ui.session.viewport = {glm::round(glm::dvec2(left, top)),
+                           glm::max(glm::round(glm::dvec2(right - left, low - top)), 8.0)};
     const auto panel = [&](const char* name, glm::dvec2 from, glm::dvec2 to, ImGuiWindowFlags flags,
                            const auto& contents) {
         ImGui::SetNextWindowPos(im(from));
@@ -355,31 +355,30 @@ void draw_panels(Desk& desk) {
         contents();
         ImGui::End();
     };
-    panel("toolbar", {0, row}, {size.x, top}, strip, [&] { draw_toolbar(desk); });
-    panel("items", {0, top}, {left, probe}, fixed, [&] { draw_items(desk); });
-    panel("probe", {0, probe}, {left, bottom}, strip, [&] { draw_probe(desk); });
+    panel("toolbar", {0, row}, {size.x, top}, strip, [&] { draw_toolbar(ui); });
+    panel("items", {0, top}, {left, probe}, fixed, [&] { draw_items(ui); });
+    panel("probe", {0, probe}, {left, bottom}, strip, [&] { draw_probe(ui); });
     panel("inspector", {right, top}, {size.x, bottom}, strip, [&] {
         ImGui::BeginTabBar("pages");
-        ImGui::BeginDisabled(desk.tools.drawing());
-        tab("Properties", [&] { draw_properties(desk); });
-        tab("World", [&] { draw_world(desk); });
+        ImGui::BeginDisabled(ui.tools.drawing());
+        tab("Properties", [&] { draw_properties(ui); });
+        tab("World", [&] { draw_world(ui); });
         ImGui::EndDisabled();
-        tab("View", [&] { draw_view_options(desk); });
-        tab("Blocks", [&] { draw_blocks(desk); });
+        tab("View", [&] { draw_view_options(ui); });
+        tab("Blocks", [&] { draw_blocks(ui); });
         ImGui::EndTabBar();
     });
     panel("reports", {left, low}, {right, bottom}, strip, [&] {
         ImGui::BeginTabBar("pages");
-        tab("Profile", [&] { draw_profile(desk); });
-        tab(fmt::format("Warnings ({})###warnings", warning_count(desk.session)),
-            [&] { draw_warnings(desk); });
-        tab("Timings", [&] { draw_timings(desk); });
+        tab("Profile", [&] { draw_profile(ui); });
+        tab(fmt::format("Warnings ({})###warnings", warning_count(ui.session)), [&] { draw_warnings(ui); });
+        tab("Timings", [&] { draw_timings(ui); });
         ImGui::EndTabBar();
     });
-    panel("hint", {0, bottom}, size, strip, [&] { draw_hint_line(desk); });
-    draw_banners(desk);
-    if (!desk.editing.empty() && !ImGui::IsAnyItemActive()) {
-        desk.session.commit(std::exchange(desk.editing, {}));
+    panel("hint", {0, bottom}, size, strip, [&] { draw_hint_line(ui); });
+    draw_banners(ui);
+    if (!ui.editing.empty() && !ImGui::IsAnyItemActive()) {
+        ui.session.commit(std::exchange(ui.editing, {}));
     }
 }
 

@@ -21,7 +21,7 @@ struct KeyPress {
 };
 
 /// What the panels work on, and what they ask of the window.
-struct Desk {
+struct PanelState {
     Session& session;
     Tools& tools;
     const PictureStatus& picture;
@@ -41,14 +41,14 @@ struct Desk {
 void set_style(double scale);
 
 /// Lays out the window, which gives the session its viewport, and obeys the key.
-void draw_panels(Desk& desk);
+void draw_panels(PanelState& ui);
 
 /// The overlay's markers, a north arrow and a scale, under the panels.
-void draw_markers(const Desk& desk, const Overlay& overlay);
+void draw_markers(const PanelState& ui, const Overlay& overlay);
 
 class Dialogs {
 public:
-    void draw(Desk& desk);
+    void draw(PanelState& ui);
 
 private:
     struct Entry {
@@ -58,11 +58,11 @@ private:
 
     void begin(const Session& session);
     void browse(const std::filesystem::path& folder);
-    std::optional<std::filesystem::path> choose_file(Desk& desk, const char* verb);
+    std::optional<std::filesystem::path> choose_file(PanelState& ui, const char* verb);
     bool needs_consent(const Session& session, const std::filesystem::path& path);
     [[nodiscard]] Replace consent() const { return asks_consent_ ? Replace::anything : Replace::own; }
-    void draw_import(Desk& desk);
-    void draw_export(Desk& desk);
+    void draw_import(PanelState& ui);
+    void draw_export(PanelState& ui);
 
     Dialog shown_ = Dialog::none;
     std::filesystem::path folder_;
@@ -80,16 +80,16 @@ private:
 bool is_map_file(const std::filesystem::path& path);
 
 // From inspector.cpp.
-void draw_properties(Desk& desk);
-void draw_world(Desk& desk);
+void draw_properties(PanelState& ui);
+void draw_world(PanelState& ui);
 
 // From readouts.cpp.
-void draw_view_options(Desk& desk);
-void draw_blocks(const Desk& desk);
-void draw_probe(const Desk& desk);
-void draw_profile(Desk& desk);
-void draw_warnings(Desk& desk);
-void draw_timings(const Desk& desk);
+void draw_view_options(PanelState& ui);
+void draw_blocks(const PanelState& ui);
+void draw_probe(const PanelState& ui);
+void draw_profile(PanelState& ui);
+void draw_warnings(PanelState& ui);
+void draw_timings(const PanelState& ui);
 std::size_t warning_count(const Session& session);
 
 // ImGui reads % as a format and ## as the end of a label. These show any text as it is, as a user's must be.

@@ -44,15 +44,15 @@ void row(std::string_view label, const std::string& value) {
 
 } // namespace
 
-void draw_view_options(Desk& desk) {
-    ViewOptions& view = desk.session.view;
+void draw_view_options(PanelState& ui) {
+    ViewOptions& view = ui.session.view;
     ImGui::Checkbox("Guides", &view.guides);
     ImGui::SameLine();
     ImGui::Checkbox("Flow arrows", &view.flow_arrows);
-    desk.wants_screenshot |= ImGui::Button("Save a screenshot");
-    ImGui::BeginDisabled(!desk.picture.toys);
+    ui.wants_screenshot |= ImGui::Button("Save a screenshot");
+    ImGui::BeginDisabled(!ui.picture.toys);
     ImGui::SameLine();
-    desk.wants_no_toys |= ImGui::Button("Clear boats");
+    ui.wants_no_toys |= ImGui::Button("Clear boats");
     ImGui::EndDisabled();
     heading("Show");
     if (choice("the picture", -1, view.debug_view.empty())) {
@@ -65,13 +65,13 @@ void draw_view_options(Desk& desk) {
     }
 }
 
-void draw_blocks(const Desk& desk) {
-    if (!desk.picture.blocks) {
+void draw_blocks(const PanelState& ui) {
+    if (!ui.picture.blocks) {
         show("They come with the next picture.", faint_color);
         return;
     }
     for (const UniformBlock which : std::span(uniform_blocks).first(5)) {
-        const PackedBlock block = pack_block(*desk.picture.blocks, which);
+        const PackedBlock block = pack_block(*ui.picture.blocks, which);
         if (!ImGui::CollapsingHeader(std::string(block.name).c_str(), ImGuiTreeNodeFlags_DefaultOpen)) {
             continue;
         }
@@ -94,9 +94,9 @@ void draw_blocks(const Desk& desk) {
     }
 }
 
-void draw_probe(const Desk& desk) {
-    const Session& session = desk.session;
-    const std::optional<glm::dvec3> cursor = desk.tools.cursor();
+void draw_probe(const PanelState& ui) {
+    const Session& session = ui.session;
+    const std::optional<glm::dvec3> cursor = ui.tools.cursor();
     if (!cursor) {
         show_wrapped("Point at the picture to probe it.", faint_color);
         return;
@@ -106,7 +106,7 @@ void draw_probe(const Desk& desk) {
     const DVec3 point{cursor->x, topmost, cursor->z};
     SurfaceSample water;
     if (!session.land.world ||
-        !sample_surface(*session.land.world, desk.picture.time_s, {&point, 1}, {&water, 1}) || !water.wet()) {
+        !sample_surface(*session.land.world, ui.picture.time_s, {&point, 1}, {&water, 1}) || !water.wet()) {
         row("Water", "none");
         return;
     }
@@ -124,9 +124,9 @@ void draw_probe(const Desk& desk) {
     row("Shore", fmt::format("{:.1f} m", water.shore_m));
 }
 
-void draw_profile(Desk& desk) {
-    Session& session = desk.session;
-    const std::span<const Track> tracks = desk.tools.tracks();
+void draw_profile(PanelState& ui) {
+    Session& session = ui.session;
+    const std::span<const Track> tracks = ui.tools.tracks();
     const auto track =
         std::ranges::find_if(tracks, [&](const Track& one) { return one.item == session.selected; });
     const ImVec2 room = ImGui::GetContentRegionAvail();
@@ -159,9 +159,9 @@ void draw_profile(Desk& desk) {
         if (last.water.wet() && next.water.wet()) {
             list.AddRectFilled(at(last, last.water.level_m), at(next, last.bed_m), 0xFFA06E28);
             list.AddLine(at(last, last.water.level_m), at(next, next.water.level_m), water_color,
-                         desk.pixels(1.5));
+                         ui.pixels(1.5));
         }
-        list.AddLine(at(last, last.ground_m), at(next, next.ground_m), ground_color, desk.pixels(1));
+        list.AddLine(at(last, last.ground_m), at(next, next.ground_m), ground_color, ui.pixels(1));
     }
     const auto legend = [&](float line, Color color, const std::string& text) {
         list.AddText({corner.x + room.x - ImGui::CalcTextSize(text.c_str()).x - 2,
@@ -195,8 +195,8 @@ std::size_t warning_count(const Session& session) {
            (session.bake.baked ? std::ranges::count_if(session.bake.baked->notes, is_warning) : 0);
 }
 
-void draw_warnings(Desk& desk) {
-    Session& session = desk.session;
+void draw_warnings(PanelState& ui) {
+    Session& session = ui.session;
     if (warning_count(session) == 0) {
         show("The bake had nothing to repair.", faint_color);
     }
@@ -204,7 +204,7 @@ void draw_warnings(Desk& desk) {
          const BakeNote& note : session.bake.baked ? session.bake.baked->notes : std::vector<BakeNote>()) {
         const std::string text = (note.body.empty() ? "" : note.body + ": ") + note.message;
         if (choice(text, id++, false) && !note.body.empty()) {
-            desk.settle();
+            ui.settle();
             session.look_at(note.place, 60);
             session.select(item_named(session.scene(), note.body));
         }
@@ -215,16 +215,16 @@ void draw_warnings(Desk& desk) {
     }
 }
 
-void draw_timings(const Desk& desk) {
-    const PictureTimes& times = desk.picture.times;
-    const Baked* baked = desk.session.bake.baked.get();
+void draw_timings(const PanelState& ui) {
+    const PictureTimes& times = ui.picture.times;
+    const Baked* baked = ui.session.bake.baked.get();
     if (times.number == 0 || baked == nullptr) {
         return;
     }
     show_wrapped(
         fmt::format("Bake {:.0f} ms. Picture {:.0f} ms at {} x {}, on {}. The water's passes, in ms:",
                     1000 * baked->seconds, 1000 * times.seconds, times.size.x, times.size.y,
-                    desk.picture.device),
+                    ui.picture.device),
         faint_color);
     if (ImGui::BeginTable("passes", 5)) {
         for (const PassTime& pass : times.passes) {

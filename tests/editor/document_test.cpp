@@ -174,10 +174,10 @@ std::string letters_drawn(Session& session) {
     io.Fonts->Build();
     Tools tools(session);
     const PictureStatus picture;
-    Desk desk{session, tools, picture};
+    PanelState ui{session, tools, picture};
     for (int frame = 0; frame < 3; ++frame) {
         ImGui::NewFrame();
-        draw_panels(desk);
+        draw_panels(ui);
         ImGui::Render();
     }
     std::u32string letters;
