@@ -16,7 +16,7 @@ namespace {
 /// The fields of one table of the scene.
 class Form {
 public:
-    Form(Desk& desk, std::string table) : desk_(desk), table_(std::move(table)) {
+    Form(PanelState& ui, std::string table) : ui_(ui), table_(std::move(table)) {
         ImGui::PushID(table_.c_str());
     }
     Form(const Form&) = delete;
@@ -26,11 +26,11 @@ public:
     /// It becomes a step of the history when its field is let go.
     void change(std::string_view label, const Edit& edit) const {
         const std::string step = "Change " + io::lower_case(std::string(label));
-        if (desk_.editing != step) {
-            desk_.settle();
+        if (ui_.editing != step) {
+            ui_.settle();
         }
-        desk_.session.preview(edit);
-        desk_.editing = step;
+        ui_.session.preview(edit);
+        ui_.editing = step;
     }
 
     void set(std::string_view label, std::string_view key, std::string value) const {
@@ -81,7 +81,7 @@ private:
         return fmt::format("{}.{}", table_, key);
     }
 
-    Desk& desk_;
+    PanelState& ui_;
     std::string table_;
 };
 
@@ -109,11 +109,11 @@ std::vector<const WaterType*> waters_of(const Scene& scene) {
 }
 
 template <class Body>
-void draw_water(const Desk& desk, const Form& form, const Scene& scene, const Body& body) {
+void draw_water(const PanelState& ui, const Form& form, const Scene& scene, const Body& body) {
     heading("Water");
     constexpr int columns = 4;
     const float gap = ImGui::GetStyle().ItemSpacing.x;
-    const ImVec2 box((ImGui::GetContentRegionAvail().x + gap) / columns - gap, desk.pixels(32));
+    const ImVec2 box((ImGui::GetContentRegionAvail().x + gap) / columns - gap, ui.pixels(32));
     ImDrawList& list = *ImGui::GetWindowDrawList();
     WaterLook look = body.look.value_or(WaterLook{});
     for (int index = 0; const WaterType* water : waters_of(scene)) {
@@ -135,7 +135,7 @@ void draw_water(const Desk& desk, const Form& form, const Scene& scene, const Bo
                      nullptr, 0, &clip);
         if (water->name == body.water) {
             look = body.look.value_or(water->look);
-            list.AddRect(from, to, chosen_color, 0, 0, desk.pixels(2.5));
+            list.AddRect(from, to, chosen_color, 0, 0, ui.pixels(2.5));
         }
     }
     if (ImGui::CollapsingHeader("Waves and foam")) {
@@ -163,17 +163,17 @@ void draw_sizes(const Form& form, const River& river, Knot knot, bool whole) {
     ImGui::PopID();
 }
 
-void draw_river(Desk& desk, const Form& form, const Scene& scene, Item item) {
+void draw_river(PanelState& ui, const Form& form, const Scene& scene, Item item) {
     const River& river = scene.rivers[item.index];
     if (!from_map_file(scene, item)) {
         draw_sizes(form, river, {item}, true);
     }
-    form.fields(keys::river(), river, {}, desk.session.baked_level_m(item));
+    form.fields(keys::river(), river, {}, ui.session.baked_level_m(item));
     if (ImGui::Button("Reverse")) {
         form.change("direction", reverse_river(item.index));
-        desk.session.knot.reset(); // its number is now another point's
+        ui.session.knot.reset(); // its number is now another point's
     }
-    draw_water(desk, form, scene, river);
+    draw_water(ui, form, scene, river);
 }
 
 void draw_point(const Form& form, const Scene& scene, const Knot& knot) {
@@ -192,22 +192,22 @@ void draw_point(const Form& form, const Scene& scene, const Knot& knot) {
     }
 }
 
-void draw_item(Desk& desk, const Form& form, const Scene& scene, Item item) {
+void draw_item(PanelState& ui, const Form& form, const Scene& scene, Item item) {
     switch (item.kind) {
     case Kind::river:
-        draw_river(desk, form, scene, item);
+        draw_river(ui, form, scene, item);
         break;
     case Kind::lake:
-        form.fields(keys::lake(), scene.lakes[item.index], {}, desk.session.baked_level_m(item));
-        draw_water(desk, form, scene, scene.lakes[item.index]);
+        form.fields(keys::lake(), scene.lakes[item.index], {}, ui.session.baked_level_m(item));
+        draw_water(ui, form, scene, scene.lakes[item.index]);
         break;
     case Kind::ocean:
         form.fields(keys::ocean(), *scene.ocean);
-        draw_water(desk, form, scene, *scene.ocean);
+        draw_water(ui, form, scene, *scene.ocean);
         break;
     case Kind::surface:
         form.fields(keys::surface(), scene.surfaces[item.index]);
-        draw_water(desk, form, scene, scene.surfaces[item.index]);
+        draw_water(ui, form, scene, scene.surfaces[item.index]);
         break;
     case Kind::prop: {
         const PlacedProp& prop = scene.dressing.props[item.index];
@@ -220,11 +220,11 @@ void draw_item(Desk& desk, const Form& form, const Scene& scene, Item item) {
     case Kind::camera:
         form.fields(keys::camera(), scene.cameras[item.index]);
         if (ImGui::Button("Look through it")) {
-            desk.session.focus();
+            ui.session.focus();
         }
         ImGui::SameLine();
         if (ImGui::Button("Move it here")) {
-            form.change("camera", move_camera(item.index, desk.session.navigator.camera()));
+            form.change("camera", move_camera(item.index, ui.session.navigator.camera()));
         }
         break;
     }
@@ -255,11 +255,11 @@ bool draw_tool_options(Tools& tools) {
 
 } // namespace
 
-void draw_properties(Desk& desk) {
-    Session& session = desk.session;
+void draw_properties(PanelState& ui) {
+    Session& session = ui.session;
     const std::shared_ptr<const Version> version = session.document.version(); // outlives an edit made below
     const Scene& scene = version->scene;
-    if (draw_tool_options(desk.tools)) {
+    if (draw_tool_options(ui.tools)) {
         return;
     }
     if (!session.selected || session.selected->index >= count_of(scene, session.selected->kind)) {
@@ -271,7 +271,7 @@ void draw_properties(Desk& desk) {
         return;
     }
     const Item item = *session.selected;
-    const Form form(desk, table_of(scene, item));
+    const Form form(ui, table_of(scene, item));
     if (from_map_file(scene, item)) {
         show_wrapped(name_of(scene, item));
         show_wrapped("It comes from a map file, and shares these properties with the rest of that file.",
@@ -287,18 +287,18 @@ void draw_properties(Desk& desk) {
             form.change("name", rename(item, name));
         }
     }
-    draw_item(desk, form, scene, item);
+    draw_item(ui, form, scene, item);
     if (session.knot && exists(scene, *session.knot)) {
         draw_point(form, scene, *session.knot);
     }
     heading("");
     if (ImGui::Button(session.knot && item.kind != Kind::prop ? "Delete the point" : "Delete")) {
-        desk.settle();
+        ui.settle();
         session.delete_selection();
     }
 }
 
-void draw_world(Desk& desk) {
+void draw_world(PanelState& ui) {
     static const keys::Key hour = quantity("Time of day", {0, 24}, "h", 0.1);
     // A state file's keys.
     static const keys::Key rain{
@@ -313,11 +313,11 @@ void draw_world(Desk& desk) {
                                {.choices = {"open_world", "overworld", "the_nether", "the_end"}},
                                "The dimension.",
                                {.label = "Sky"}};
-    const std::shared_ptr<const Version> version = desk.session.document.version();
+    const std::shared_ptr<const Version> version = ui.session.document.version();
     const Scene& scene = version->scene;
     if (const Result<Environment> environment = scene_environment(scene)) {
         const EnvironmentState& state = environment->state;
-        const Form form(desk, "environment");
+        const Form form(ui, "environment");
         // A day has 24,000 ticks, and starts at six.
         if (double hours = static_cast<double>((state.day_time + 6000) % 24000) / 1000;
             number_field(hour, hours)) {
@@ -328,10 +328,10 @@ void draw_world(Desk& desk) {
         form.field(thunder, double{state.thunder_level});
         form.field(sky, state.dimension);
     }
-    const Form wind(desk, "wind");
+    const Form wind(ui, "wind");
     wind.fields(keys::wind(), scene.wind, "fetch_m");
     heading("Sea");
-    const Form sea(desk, "ocean");
+    const Form sea(ui, "ocean");
     if (bool has_sea = scene.ocean.has_value(); ImGui::Checkbox("There is a sea", &has_sea)) {
         const double lowest_m = std::ranges::min(version->terrain->heights_m);
         has_sea ? sea.set("sea", "level_m", number_text(lowest_m < 0 ? 0 : lowest_m + 5, 0))
@@ -342,8 +342,8 @@ void draw_world(Desk& desk) {
         wind.field(keys::wind()["fetch_m"], scene.wind.fetch_m);
     }
     heading("Bake");
-    Form(desk, "bake").fields(keys::bake(), scene);
-    Form(desk, "dressing")
+    Form(ui, "bake").fields(keys::bake(), scene);
+    Form(ui, "dressing")
         .fields(keys::dressing(), scene.dressing, scene.dressing.source.table.empty() ? "seed" : "");
     const Xz size_m = scene.terrain.size_m();
     show_wrapped(fmt::format("The terrain is {:.0f} by {:.0f} m, with a sample every {:.3g} m.", size_m.x,

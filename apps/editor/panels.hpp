@@ -1,7 +1,7 @@
 // The interface in Dear ImGui. It needs a context, and no window.
 #pragma once
 
-#include "editor/painter.hpp"
+#include "editor/drawing/picture_status.hpp"
 #include "editor/tools.hpp"
 
 #include <imgui.h>
@@ -21,13 +21,12 @@ struct KeyPress {
 };
 
 /// What the panels work on, and what they ask of the window.
-struct Desk {
+struct PanelState {
     Session& session;
     Tools& tools;
-    PaintStatus paint{};
+    const PictureStatus& picture;
     std::optional<KeyPress> key{}; // of this frame
     std::string editing{};         // the label for the edit that a field is previewing
-    bool wants_blocks = false;
     bool wants_screenshot = false;
     bool wants_no_toys = false;
     const ImDrawList* dialog = nullptr;
@@ -42,14 +41,14 @@ struct Desk {
 void set_style(double scale);
 
 /// Lays out the window, which gives the session its viewport, and obeys the key.
-void draw_panels(Desk& desk);
+void draw_panels(PanelState& ui);
 
-/// The stage's picture, with the overlay's markers. A callback in the draw list stands for its strokes.
-void draw_picture(const Desk& desk, const Overlay& overlay);
+/// The overlay's markers, a north arrow and a scale, under the panels.
+void draw_markers(const PanelState& ui, const Overlay& overlay);
 
 class Dialogs {
 public:
-    void draw(Desk& desk);
+    void draw(PanelState& ui);
 
 private:
     struct Entry {
@@ -59,11 +58,11 @@ private:
 
     void begin(const Session& session);
     void browse(const std::filesystem::path& folder);
-    std::optional<std::filesystem::path> choose_file(Desk& desk, const char* verb);
+    std::optional<std::filesystem::path> choose_file(PanelState& ui, const char* verb);
     bool needs_consent(const Session& session, const std::filesystem::path& path);
     [[nodiscard]] Replace consent() const { return asks_consent_ ? Replace::anything : Replace::own; }
-    void draw_import(Desk& desk);
-    void draw_export(Desk& desk);
+    void draw_import(PanelState& ui);
+    void draw_export(PanelState& ui);
 
     Dialog shown_ = Dialog::none;
     std::filesystem::path folder_;
@@ -81,16 +80,16 @@ private:
 bool is_map_file(const std::filesystem::path& path);
 
 // From inspector.cpp.
-void draw_properties(Desk& desk);
-void draw_world(Desk& desk);
+void draw_properties(PanelState& ui);
+void draw_world(PanelState& ui);
 
 // From readouts.cpp.
-void draw_view_options(Desk& desk);
-void draw_blocks(Desk& desk);
-void draw_probe(const Desk& desk);
-void draw_profile(Desk& desk);
-void draw_warnings(Desk& desk);
-void draw_timings(const Desk& desk);
+void draw_view_options(PanelState& ui);
+void draw_blocks(const PanelState& ui);
+void draw_probe(const PanelState& ui);
+void draw_profile(PanelState& ui);
+void draw_warnings(PanelState& ui);
+void draw_timings(const PanelState& ui);
 std::size_t warning_count(const Session& session);
 
 // ImGui reads % as a format and ## as the end of a label. These show any text as it is, as a user's must be.
@@ -99,6 +98,10 @@ void show_wrapped(std::string_view text, Color color = 0);
 void heading(std::string_view text);
 void explain(std::string_view text); // the last item, when it is pointed at
 bool choice(std::string_view text, int id, bool selected);
+
+inline ImVec2 im(glm::dvec2 pixel) {
+    return {static_cast<float>(pixel.x), static_cast<float>(pixel.y)};
+}
 
 inline constexpr Color faint_color = 0xFFAAA098;
 
