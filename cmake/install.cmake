@@ -6,6 +6,7 @@ set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/tarn)
 set(data_folder ${CMAKE_INSTALL_DATADIR}/tarn)
 set(glsl_folder ${data_folder}/glsl)
 set(hlsl_folder ${data_folder}/hlsl)
+set(shader_folder ${data_folder}/shaders)
 
 # Builds all that is installed, and no test.
 add_custom_target(tarn_installable)
@@ -68,7 +69,8 @@ foreach(component ${tarn_chosen})
 endforeach()
 
 configure_package_config_file(cmake/tarn-config.cmake.in package/tarn-config.cmake
-    INSTALL_DESTINATION ${package_folder} PATH_VARS glsl_folder hlsl_folder NO_CHECK_REQUIRED_COMPONENTS_MACRO)
+    INSTALL_DESTINATION ${package_folder} PATH_VARS glsl_folder hlsl_folder shader_folder
+    NO_CHECK_REQUIRED_COMPONENTS_MACRO)
 write_basic_package_version_file(package/tarn-config-version.cmake COMPATIBILITY SameMinorVersion)
 install(FILES ${PROJECT_BINARY_DIR}/package/tarn-config.cmake ${PROJECT_BINARY_DIR}/package/tarn-config-version.cmake
     DESTINATION ${package_folder} COMPONENT core)
@@ -81,6 +83,25 @@ install(FILES ${glsl} include/tarn/block_members.h include/tarn/look_members.h
 install(FILES src/minecraft/environment/glsl/lightmap.frag DESTINATION ${glsl_folder} COMPONENT core)
 if("world" IN_LIST tarn_chosen)
     install(DIRECTORY ${tarn_HLSL_DIRS}/ DESTINATION ${hlsl_folder} COMPONENT world)
+endif()
+
+# Each file keeps its path from `root`.
+function(tarn_install_shaders root destination)
+    foreach(file ${ARGN})
+        cmake_path(RELATIVE_PATH file BASE_DIRECTORY ${root} OUTPUT_VARIABLE path)
+        cmake_path(GET path PARENT_PATH folder)
+        install(FILES ${file} DESTINATION ${destination}/${folder} COMPONENT plan)
+    endforeach()
+endfunction()
+
+if("plan" IN_LIST tarn_chosen)
+    add_dependencies(tarn_installable tarn_shader_files)
+    get_target_property(shaders tarn_shader_files FILES)
+    tarn_install_shaders(${tarn_SHADER_DIR} ${shader_folder} ${shaders})
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS
+        src/render/*.glsl src/render/*.vert src/render/*.frag src/render/*.comp src/world/waves/*.glsl)
+    list(REMOVE_ITEM sources ${glsl})
+    tarn_install_shaders(${PROJECT_SOURCE_DIR}/src ${shader_folder}/source ${sources})
 endif()
 
 if("cli" IN_LIST tarn_chosen)

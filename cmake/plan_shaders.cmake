@@ -1,6 +1,9 @@
 # The renderer's shaders: as SPIR-V in the library, and as files for other executors.
 find_program(TARN_SPIRV_OPT spirv-opt REQUIRED)
 set(tarn_SHADER_DIR ${PROJECT_BINARY_DIR}/shaders CACHE INTERNAL "Where the plan's shaders are, in a folder for each language")
+set(tarn_SHADER_SOURCE_DIRS ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/include
+    ${PROJECT_SOURCE_DIR}/src/minecraft/environment/glsl CACHE INTERNAL "Where their GLSL is included from")
+find_program(TARN_SPIRV_CROSS spirv-cross)
 
 # The compiler numbers the bindings. A vertex shader's start at 32, clear of the fragment shader's. Vulkan 1.1's
 # SPIR-V is the newest that translators to WGSL take.
@@ -9,10 +12,39 @@ foreach(kind UBO ssbo texture image sampler)
     list(APPEND tarn_plan_shader_flags --shift-${kind}-binding vert 32)
 endforeach()
 
+# These have 64-bit atomics, which SPIRV-Cross refuses for MSL, and writes as 32-bit ones in HLSL.
+set(tarn_untranslated_shaders small_quads.comp large_quads.comp)
+
+# The target tarn_shader_files makes all that is in tarn_SHADER_DIR, and its property FILES lists that.
+function(tarn_shader_files library)
+    if(NOT TARN_SPIRV_CROSS)
+        message(STATUS "Tarn's shaders are not given as HLSL and MSL, for lack of spirv-cross")
+    endif()
+    set(script ${PROJECT_SOURCE_DIR}/cmake/translate_shader.cmake)
+    set(files "")
+    foreach(name ${ARGN})
+        set(spirv ${tarn_SHADER_DIR}/spirv/${name}.spv)
+        list(APPEND files ${spirv})
+        if(TARN_SPIRV_CROSS AND NOT name IN_LIST tarn_untranslated_shaders)
+            set(hlsl ${tarn_SHADER_DIR}/hlsl/${name}.hlsl)
+            set(msl ${tarn_SHADER_DIR}/msl/${name}.metal)
+            add_custom_command(OUTPUT ${hlsl} ${msl}
+                COMMAND ${CMAKE_COMMAND} -DSPIRV_CROSS=${TARN_SPIRV_CROSS} -DSPIRV=${spirv} -DHLSL=${hlsl} -DMSL=${msl} -P ${script}
+                DEPENDS ${spirv} ${script}
+                COMMENT "Translating shader ${name}" VERBATIM)
+            list(APPEND files ${hlsl} ${msl})
+        endif()
+    endforeach()
+    add_custom_target(tarn_shader_files ALL DEPENDS ${files})
+    add_dependencies(tarn_shader_files ${library}) # or Make would compile the SPIR-V for both at once
+    set_target_properties(tarn_shader_files PROPERTIES FILES "${files}")
+endfunction()
+
 # "a/b.frag" becomes `shaders::b_frag` in "render_shaders.hpp", and one of plan::shaders().
 function(tarn_plan_shaders target)
     set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)
     file(MAKE_DIRECTORY ${generated} ${tarn_SHADER_DIR}/spirv)
+    set(shader_names "")
     foreach(source ${ARGN})
         get_filename_component(name ${source} NAME)
         string(MAKE_C_IDENTIFIER ${name} symbol)
@@ -30,7 +62,9 @@ function(tarn_plan_shaders target)
         string(APPEND definitions "constexpr std::uint32_t ${symbol}_words[]{\n#include \"${name}.inc\"\n};\n"
             "constexpr plan::Shader ${symbol}{\"${name}\", ${symbol}_words};\n")
         string(APPEND all "${symbol}, ")
+        list(APPEND shader_names ${name})
     endforeach()
+    tarn_shader_files(${target} ${shader_names})
     file(CONFIGURE OUTPUT ${generated}/render_shaders.hpp @ONLY CONTENT [[
 #pragma once
 #include <tarn/plan.hpp>

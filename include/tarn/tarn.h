@@ -7,7 +7,7 @@
 // - Each handle has a destroy function, which accepts null. Text is UTF-8.
 //
 // This file is in tarn::world. Where Vulkan's headers are found it includes the renderer's half, from
-// tarn::render.
+// tarn::render. tarn_plan.h is for other graphics APIs.
 #ifndef TARN_H
 #define TARN_H
 
@@ -424,10 +424,11 @@ TARN_API void tarn_readback_destroy(TarnReadback* readback);
 }
 #endif
 
+#endif
+
+// Outside the guard, since tarn_plan.h may have included the rest without it.
 #if defined(__has_include) && !defined(TARN_NO_VULKAN)
 #if __has_include(<vulkan/vulkan_core.h>)
 #include <tarn/tarn_render.h>
 #endif
-#endif
-
 #endif

@@ -3,7 +3,7 @@
 #ifndef TARN_RENDER_H
 #define TARN_RENDER_H
 
-#include <tarn/tarn.h>
+#include <tarn/tarn_view.h>
 
 #include <vulkan/vulkan_core.h>
 
@@ -14,9 +14,6 @@ extern "C" {
 // ---- The device and the renderer ----
 
 typedef struct TarnRenderer TarnRenderer;
-
-typedef uint32_t TarnFeatures;
-enum { TARN_FEATURE_INT64_ATOMICS = 1, TARN_FEATURE_CONDITIONAL_RENDERING = 2, TARN_FEATURE_FLOAT16 = 4 };
 
 /// Before the host makes its device: which of the `known` features to enable, or why this one will not do.
 TARN_API TarnStatus tarn_device_requirements(PFN_vkGetInstanceProcAddr get_instance_proc_addr,
@@ -49,20 +46,6 @@ typedef struct TarnHostDevice {
 } TarnHostDevice;
 TARN_API void tarn_init_host_device(TarnHostDevice* host, size_t size);
 
-typedef struct TarnRippleDesc {
-    uint32_t side;
-    double cell_m, step_s;
-} TarnRippleDesc;
-
-enum { TARN_WATER_TEXTURE_SIDE = 256 };
-enum { TARN_TEXTURE_DONE, TARN_TEXTURE_NONE, TARN_TEXTURE_LATER };
-
-typedef struct TarnHostShader {
-    const char* name;
-    const uint32_t* spirv;
-    size_t word_count;
-} TarnHostShader;
-
 typedef struct TarnRendererDesc {
     uint32_t struct_size;
     const TarnHostDevice* host;
@@ -94,16 +77,6 @@ TARN_API void tarn_renderer_destroy(TarnRenderer* renderer);
 
 typedef struct TarnView TarnView;
 
-enum { TARN_TESSELLATION_AUTOMATIC, TARN_TESSELLATION_RASTER, TARN_TESSELLATION_COMPUTE };
-enum { TARN_QUALITY_LOW, TARN_QUALITY_MEDIUM, TARN_QUALITY_HIGH, TARN_QUALITY_REFERENCE };
-
-typedef struct TarnViewDesc {
-    uint32_t struct_size;
-    uint32_t width, height;
-    uint8_t tessellation; // TARN_TESSELLATION_
-    uint8_t quality;      // TARN_QUALITY_
-    bool timestamps, veil;
-} TarnViewDesc;
 TARN_API void tarn_init_view_desc(TarnViewDesc* desc, size_t size);
 
 typedef struct TarnViewInfo {
@@ -130,51 +103,11 @@ TARN_API void tarn_view_destroy(TarnView* view);
 
 // ---- A frame ----
 
-typedef struct TarnMat4 {
-    float m[16]; // column-major
-} TarnMat4;
-
-// The uniform blocks of block_members.h, byte for byte.
-typedef struct TarnGlobals {
-    int32_t CameraBlockPos[3], padding_a;
-    TarnVec3 CameraOffset;
-    float padding_b;
-    TarnVec2 ScreenSize;
-    float GlintAlpha, GameTime;
-    int32_t MenuBlurRadius, UseRgss, padding_c[2];
-} TarnGlobals;
-
-typedef struct TarnProjection {
-    TarnMat4 ProjMat;
-} TarnProjection;
-
-typedef struct TarnDynamicTransforms {
-    TarnMat4 ModelViewMat;
-    float ColorModulator[4];
-    TarnVec3 ModelOffset;
-    float padding;
-    TarnMat4 TextureMat;
-} TarnDynamicTransforms;
-
-typedef struct TarnFog {
-    float FogColor[4];
-    float FogEnvironmentalStart, FogEnvironmentalEnd, FogRenderDistanceStart, FogRenderDistanceEnd;
-    float FogSkyEnd, FogCloudsEnd, padding[2];
-} TarnFog;
-
 typedef struct TarnSun {
     TarnVec3 direction, irradiance;
     VkImageView shadow_depth;
     TarnMat4 shadow_from_camera;
 } TarnSun;
-
-typedef struct TarnLocalLight {
-    TarnDVec3 position;
-    TarnVec3 intensity;
-    float range_m;
-    TarnVec3 direction;
-    float cone_cosine; // -1 for a point light
-} TarnLocalLight;
 
 typedef struct TarnImageFacts {
     VkFormat format;
@@ -185,8 +118,6 @@ typedef struct TarnImageFacts {
 typedef struct TarnFrameImageFacts {
     TarnImageFacts scene_color, scene_depth, target_color, target_depth, target_motion, target_reactive;
 } TarnFrameImageFacts;
-
-enum { TARN_CLIP_ZERO_TO_ONE, TARN_CLIP_MINUS_ONE_TO_ONE };
 
 typedef struct TarnViewFrame {
     uint32_t struct_size;
@@ -226,29 +157,6 @@ TARN_API void tarn_init_view_frame(TarnViewFrame* frame, size_t size);
 /// The names of the debug views from index 0, and then null.
 TARN_API const char* tarn_debug_view(size_t index);
 
-typedef struct TarnSplash {
-    TarnDVec3 position;
-    double time_s;
-    float radius_m, speed_mps;
-} TarnSplash;
-
-typedef struct TarnWake {
-    TarnDVec3 position;
-    TarnVec2 velocity_mps, heading;
-    float length_m, beam_m, draught_m;
-} TarnWake;
-
-enum { TARN_READ_NOTHING, TARN_READ_RIPPLES, TARN_READ_RIPPLES_AND_WAVES };
-
-typedef struct TarnStirring {
-    uint32_t struct_size;
-    uint8_t read_back; // TARN_READ_
-    TarnDVec3 centre;
-    const TarnSplash* splashes;
-    size_t splash_count;
-    const TarnWake* wakes;
-    size_t wake_count;
-} TarnStirring;
 TARN_API void tarn_init_stirring(TarnStirring* stirring, size_t size);
 
 typedef struct TarnSplitCommands {

@@ -88,7 +88,7 @@ inline constexpr bool same_member =
 
 /// Proves each (enumerator, C constant) equal. The compiler warns of an enumerator that the list lacks.
 #define TARN_SAME_VALUES(Name, ...)                                                                          \
-    [[maybe_unused]] static void list_values(Name value) {                                                   \
+    [[maybe_unused]] inline void list_values(Name value) {                                                   \
         using Type = Name;                                                                                   \
         switch (value) { TARN_EACH(TARN_SAME_VALUE, __VA_ARGS__) }                                           \
     }                                                                                                        \

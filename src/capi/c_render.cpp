@@ -1,5 +1,5 @@
 // tarn_render.h: the renderer and its views.
-#include "capi/boundary.hpp"
+#include "capi/views.hpp"
 
 #include <tarn/renderer.hpp>
 #include <tarn/tarn_render.h>
@@ -14,43 +14,17 @@ struct TarnView {
 
 namespace tarn::capi {
 
-TARN_TWINS(Globals, CameraBlockPos, CameraOffset, ScreenSize, GlintAlpha, GameTime, MenuBlurRadius, UseRgss);
-TARN_TWINS(Projection, ProjMat);
-TARN_TWINS(DynamicTransforms, ModelViewMat, ColorModulator, ModelOffset, TextureMat);
-TARN_TWINS(Fog, FogColor, FogEnvironmentalStart, FogEnvironmentalEnd, FogRenderDistanceStart,
-           FogRenderDistanceEnd, FogSkyEnd, FogCloudsEnd);
 TARN_TWINS(DeviceMemory, memory, offset, mapped, user);
-TARN_TWINS(RippleDesc, side, cell_m, step_s);
 TARN_TWINS(Sun, direction, irradiance, shadow_depth, shadow_from_camera);
-TARN_TWINS(LocalLight, position, intensity, range_m, direction, cone_cosine);
 TARN_TWINS(ImageFacts, format, width, height, usage);
 TARN_TWINS(FrameImageFacts, scene_color, scene_depth, target_color, target_depth, target_motion,
            target_reactive);
-TARN_TWINS(Splash, position, time_s, radius_m, speed_mps);
-TARN_TWINS(Wake, position, velocity_mps, heading, length_m, beam_m, draught_m);
 TARN_TWINS(SplitCommands, before, compute, after);
 
-TARN_COPIED(OptionalFeatures, 3);
 TARN_COPIED(DeviceAllocator, 2);
 TARN_COPIED(HostDevice, 11);
-TARN_COPIED(WaterTextures, 2);
 TARN_COPIED(RendererDesc, 12);
-TARN_COPIED(ViewDesc, 6);
-TARN_COPIED(ViewFrame, 36);
-TARN_COPIED(Stirring, 4);
 TARN_COPIED(PassTime, 2);
-
-TARN_SAME_VALUES(Tessellation, (automatic, TARN_TESSELLATION_AUTOMATIC), (raster, TARN_TESSELLATION_RASTER),
-                 (compute, TARN_TESSELLATION_COMPUTE));
-TARN_SAME_VALUES(Quality, (low, TARN_QUALITY_LOW), (medium, TARN_QUALITY_MEDIUM), (high, TARN_QUALITY_HIGH),
-                 (reference, TARN_QUALITY_REFERENCE));
-TARN_SAME_VALUES(ClipDepth, (zero_to_one, TARN_CLIP_ZERO_TO_ONE),
-                 (minus_one_to_one, TARN_CLIP_MINUS_ONE_TO_ONE));
-TARN_SAME_VALUES(ReadBack, (nothing, TARN_READ_NOTHING), (ripples, TARN_READ_RIPPLES),
-                 (ripples_and_waves, TARN_READ_RIPPLES_AND_WAVES));
-TARN_SAME_VALUES(TextureLoad, (done, TARN_TEXTURE_DONE), (none, TARN_TEXTURE_NONE),
-                 (later, TARN_TEXTURE_LATER));
-static_assert(TARN_WATER_TEXTURE_SIDE == water_texture_side);
 
 namespace {
 
@@ -71,22 +45,11 @@ T rendered(Result<T>&& result, TarnStatus otherwise = TARN_ERROR_ARGUMENT) {
     return value_of(std::move(result));
 }
 
-void check_choice(std::uint8_t value, int last, const char* name) {
-    if (value > last) {
-        refuse(name, fmt::format("is {}, must be from 0 to {}", value, last));
-    }
-}
-
 VkCommandBuffer commands_of(VkCommandBuffer commands) {
     if (commands == VK_NULL_HANDLE) {
         refuse("commands", "is null");
     }
     return commands;
-}
-
-OptionalFeatures features_of(TarnFeatures bits) {
-    return {(bits & TARN_FEATURE_INT64_ATOMICS) != 0, (bits & TARN_FEATURE_CONDITIONAL_RENDERING) != 0,
-            (bits & TARN_FEATURE_FLOAT16) != 0};
 }
 
 void copy_host(auto& to, const auto& from) {
@@ -97,18 +60,6 @@ void copy_host(auto& to, const auto& from) {
 void copy_renderer(auto& to, const auto& from) {
     TARN_COPY(frames_in_flight, color_format, depth_format, motion_format, reactive_format, ripples,
               host_bindings_layout);
-}
-
-void copy_view(auto& to, const auto& from) {
-    TARN_COPY(width, height, tessellation, quality, timestamps, veil);
-}
-
-void copy_frame(auto& to, const auto& from) {
-    TARN_COPY(globals, projection, transforms, fog, clip_depth, clip_y_up, reset_history, jitter_pixels);
-    TARN_COPY(sun, sky_irradiance, pre_exposure, surroundings, scene_color, target_color, target_motion,
-              target_reactive, surface_positions, foam_texture, algae_texture, facts);
-    TARN_COPY(rain, screen_reflections, reflection_filter, culling, water_volume, wet_banks);
-    TARN_COPY(render_width, render_height, orthographic_looks_down_plus_z, ambient_image, host_bindings);
 }
 
 HostDevice host_of(const TarnHostDevice* given) {
@@ -133,53 +84,18 @@ HostDevice host_of(const TarnHostDevice* given) {
 /// The result points into `shaders`.
 RendererDesc renderer_desc_of(const TarnRendererDesc* given, std::vector<HostShader>& shaders) {
     const TarnRendererDesc from = read_sized(given, tarn_init_renderer_desc, "desc");
-    RendererDesc to{.host = host_of(from.host), .water_textures = {.slots = from.water_texture_slots}};
+    RendererDesc to{.host = host_of(from.host)};
     copy_renderer(to, from);
-    to.splash_shape = {from.splash_shape_side, span_of(from.splash_shape_texels,
-                                                       from.splash_shape_texel_count, "splash_shape_texels")};
-    for (const TarnHostShader& shader : span_of(from.host_shaders, from.host_shader_count, "host_shaders")) {
-        shaders.push_back({&required(shader.name, "host_shaders.name"),
-                           span_of(shader.spirv, shader.word_count, "host_shaders.spirv")});
-    }
-    to.host_shaders = shaders;
-    if (from.load_water_textures != nullptr) {
-        to.water_textures.load = [from](std::size_t water, const WaterType& type, auto foam, auto algae) {
-            const auto answer =
-                from.load_water_textures(from.user, water, type.name.c_str(), foam.data(), algae.data());
-            return answer == TARN_TEXTURE_DONE    ? TextureLoad::done
-                   : answer == TARN_TEXTURE_LATER ? TextureLoad::later
-                                                  : TextureLoad::none;
-        };
-    }
-    if (from.warn != nullptr) {
-        to.warn = [from](std::string_view message) {
-            char text[sizeof(TarnError::message)];
-            copy_text(text, message);
-            from.warn(from.user, text);
-        };
-    }
+    take_hooks(to, from, shaders);
     return to;
 }
 
 ViewFrame frame_of(const TarnViewFrame* given) {
-    const TarnViewFrame from = read_sized(given, tarn_init_view_frame, "frame");
-    check_choice(from.clip_depth, TARN_CLIP_MINUS_ONE_TO_ONE, "clip_depth");
-    ViewFrame to{.scene_depth = {from.scene_depth},
-                 .target_depth = {from.target_depth},
-                 .lights = span_of(from.lights, from.light_count, "lights"),
-                 .debug_view = from.debug_view != nullptr ? from.debug_view : "",
-                 .ambient_harmonics = span_of(
-                     from.ambient_harmonics, from.ambient_harmonics != nullptr ? 9 : 0, "ambient_harmonics")};
-    copy_frame(to, from);
-    return to;
+    return frame_from<ViewFrame>(given);
 }
 
 auto& renderer_of(auto* renderer) {
     return required(renderer, "renderer").value;
-}
-
-auto& view_of(auto* view) {
-    return required(view, "view").value;
 }
 
 } // namespace
@@ -234,20 +150,14 @@ void tarn_renderer_destroy(TarnRenderer* renderer) {
 }
 
 void tarn_init_view_desc(TarnViewDesc* desc, size_t size) {
-    TarnViewDesc defaults{};
-    copy_view(defaults, ViewDesc{});
-    initialise(desc, size, defaults);
+    init_view_desc(desc, size);
 }
 
 TarnStatus tarn_view_create(TarnRenderer* renderer, const TarnViewDesc* desc, TarnView** view,
                             TarnError* error) {
     return guarded(error, [&] {
         TarnView*& made = cleared(view, "view");
-        const TarnViewDesc given = read_sized(desc, tarn_init_view_desc, "desc");
-        check_choice(given.tessellation, TARN_TESSELLATION_COMPUTE, "tessellation");
-        check_choice(given.quality, TARN_QUALITY_REFERENCE, "quality");
-        ViewDesc wanted;
-        copy_view(wanted, given);
+        const ViewDesc wanted = view_desc_of(desc);
         made = new TarnView{rendered(renderer_of(renderer).create_view(wanted))};
     });
 }
@@ -285,17 +195,15 @@ void tarn_view_destroy(TarnView* view) {
 }
 
 void tarn_init_view_frame(TarnViewFrame* frame, size_t size) {
-    TarnViewFrame defaults{};
-    copy_frame(defaults, ViewFrame{});
-    initialise(frame, size, defaults);
+    init_frame<ViewFrame>(frame, size);
 }
 
 const char* tarn_debug_view(size_t index) {
-    return index < debug_views().size() ? debug_views()[index].data() : nullptr; // they are whole literals
+    return debug_view_name(index);
 }
 
 void tarn_init_stirring(TarnStirring* stirring, size_t size) {
-    initialise(stirring, size, {});
+    init_stirring(stirring, size);
 }
 
 TarnStatus tarn_renderer_update(TarnRenderer* renderer, VkCommandBuffer commands,
@@ -308,14 +216,8 @@ TarnStatus tarn_renderer_update(TarnRenderer* renderer, VkCommandBuffer commands
 
 TarnStatus tarn_renderer_stir(TarnRenderer* renderer, VkCommandBuffer commands, const TarnStirring* stirring,
                               TarnError* error) {
-    return guarded(error, [&] {
-        const TarnStirring from = read_sized(stirring, tarn_init_stirring, "stirring");
-        check_choice(from.read_back, TARN_READ_RIPPLES_AND_WAVES, "read_back");
-        Stirring to{.splashes = span_of(from.splashes, from.splash_count, "splashes"),
-                    .wakes = span_of(from.wakes, from.wake_count, "wakes")};
-        TARN_COPY(centre, read_back);
-        rendered(renderer_of(renderer).stir(commands_of(commands), to));
-    });
+    return guarded(
+        error, [&] { rendered(renderer_of(renderer).stir(commands_of(commands), stirring_of(stirring))); });
 }
 
 TarnStatus tarn_renderer_readback(const TarnRenderer* renderer, TarnReadback* readback, TarnError* error) {

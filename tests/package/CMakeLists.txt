@@ -1,6 +1,6 @@
 # The docs' samples are compiled with everything else.
 file(GLOB pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/docs/*.md)
-file(GLOB_RECURSE quoted CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/examples/* server/*)
+file(GLOB_RECURSE quoted CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/examples/* server/* planner/*)
 file(GLOB contexts CONFIGURE_DEPENDS samples/*)
 add_custom_command(OUTPUT samples.cpp samples.c
     COMMAND ${CMAKE_COMMAND} "-DPAGES=${pages}" -DROOT=${PROJECT_SOURCE_DIR} -DGLSLANG=${TARN_GLSLANG}
@@ -17,7 +17,7 @@ endif()
 
 if(CMAKE_SYSTEM_NAME STREQUAL Linux AND TARN_INSTALL AND TARN_SHARED AND NOT BUILD_SHARED_LIBS)
     find_program(TARN_SHLIBDEPS dpkg-shlibdeps)
-    foreach(check run symbols installed fetched debian)
+    foreach(check run symbols installed plan fetched debian)
         add_test(NAME Package.${check} COMMAND ${PROJECT_SOURCE_DIR}/tools/test-package ${PROJECT_BINARY_DIR} ${check})
     endforeach()
     if(NOT TARN_SHLIBDEPS)
