@@ -1,7 +1,7 @@
 // What the driver's compiler makes of each pipeline. Nothing is allocated or drawn, so a driver that only
 // pretends to have a GPU can answer too.
 #include "bench/bench.hpp"
-#include "cli/workbench.hpp"
+#include "cli/console.hpp"
 #include "core/try.hpp"
 #include "executors/vulkan/programs.hpp"
 #include "host/context.hpp"
@@ -43,7 +43,7 @@ private:
 } // namespace
 
 Result<void> report_shaders(const std::string& device, bool json) {
-    TARN_ASSIGN(const auto context, stage::Context::create({.device = device}, stage::Statistics::captured));
+    TARN_ASSIGN(const auto context, host::Context::create({.device = device}, host::Statistics::captured));
     const RendererDesc desc{context->host()};
     TARN_ASSIGN(vulkan::Programs programs, vulkan::Programs::create(context->device(), desc));
     Compiler compiler(std::move(programs));
