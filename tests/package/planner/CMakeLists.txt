@@ -3,6 +3,7 @@ cmake_minimum_required(VERSION 3.22)
 project(planner LANGUAGES C)
 
 if(tarn_folder)
+    enable_language(CXX)
     add_subdirectory(${tarn_folder} tarn)
 else()
     find_package(tarn 0.1 REQUIRED COMPONENTS plan)
