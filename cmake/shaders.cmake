@@ -17,7 +17,7 @@ function(tarn_shaders target)
             OUTPUT ${folder}/${name}.h
             BYPRODUCTS ${folder}/${name}.spv
             COMMAND ${TARN_GLSLANG} ${flags} -o ${folder}/${name}.spv ${source}
-            COMMAND ${TARN_SPIRV_VAL} --target-env vulkan1.3 ${folder}/${name}.spv
+            COMMAND ${TARN_SPIRV_VAL} --target-env vulkan1.2 ${folder}/${name}.spv
             COMMAND ${TARN_GLSLANG} ${flags} --vn ${symbol} --depfile ${folder}/${name}.d
                     -o ${folder}/${name}.h ${source}
             DEPENDS ${source}

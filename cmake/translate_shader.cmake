@@ -31,10 +31,5 @@ if(hlsl MATCHES "\ncbuffer ([A-Za-z0-9_]+)\n")
     string(REGEX REPLACE "(constant ${block}& [A-Za-z0-9_]+ \\[\\[buffer\\()[0-9]+" "\\1${msl_parameters}" msl "${msl}")
 endif()
 
-# Metal takes the size of a group with each dispatch.
-if(hlsl MATCHES "numthreads\\(([0-9]+), ([0-9]+), ([0-9]+)\\)")
-    string(PREPEND msl "// threads ${CMAKE_MATCH_1} ${CMAKE_MATCH_2} ${CMAKE_MATCH_3}\n")
-endif()
-
 file(WRITE ${HLSL} "${hlsl}")
 file(WRITE ${MSL} "${msl}")

@@ -145,6 +145,8 @@ struct Pipeline {
     Format depth = Format::none;
     DepthTest depth_test = DepthTest::greater;
     Blend blend = Blend::replace;
+    std::array<std::uint32_t, 3> group_size{}; // of a compute shader
+    bool has_host_shader = false; // one of its shaders is a HostShader, and not the file of that name
 };
 
 inline constexpr std::uint32_t no_slot = ~0U;

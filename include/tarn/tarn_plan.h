@@ -122,6 +122,8 @@ typedef struct TarnPlanPipeline {
     uint8_t color, depth; // TARN_FORMAT_
     uint8_t depth_test;   // TARN_DEPTH_
     uint8_t blend;        // TARN_BLEND_
+    uint32_t group_size[3];
+    bool has_host_shader;
 } TarnPlanPipeline;
 
 // ---- Steps ----

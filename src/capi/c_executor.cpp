@@ -13,7 +13,7 @@ TARN_TWINS(PlanRegion, x, y, width, height, level, layer);
 TARN_COPIED(plan::Resource, 13);
 TARN_COPIED(plan::Slot, 8);
 TARN_COPIED(plan::Shader, 2);
-TARN_COPIED(plan::Pipeline, 13);
+TARN_COPIED(plan::Pipeline, 15);
 TARN_COPIED(plan::Step, 8);
 TARN_COPIED(plan::Plan, 3);
 
@@ -135,7 +135,8 @@ Result<void> CallbackExecutor::create(const plan::Pipeline& pipeline) {
                         .fragment = shader_of(from.fragment),
                         .slots = slots.data(),
                         .slot_count = slots.size()};
-    TARN_COPY(id, features, has_host_bindings, color, depth, depth_test, blend);
+    TARN_COPY(id, features, has_host_bindings, color, depth, depth_test, blend, has_host_shader);
+    std::ranges::copy(from.group_size, to.group_size);
     TarnError error{};
     return outcome(callbacks_.create_pipeline(callbacks_.user, &to, &error), error, "create_pipeline");
 }

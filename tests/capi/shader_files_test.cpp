@@ -18,6 +18,7 @@ using testing::ContainsRegex, testing::HasSubstr;
 
 struct StageOfPipeline {
     plan::Shader shader;
+    std::array<std::uint32_t, 3> group_size{};
     std::vector<plan::Slot> slots{};
 };
 
@@ -41,7 +42,8 @@ public:
                                             {pipeline.fragment, plan::Stage::fragment}}) {
             if (!shader.spirv.empty()) {
                 std::ranges::copy_if(
-                    pipeline.slots, std::back_inserter(stages.emplace_back(shader).slots),
+                    pipeline.slots,
+                    std::back_inserter(stages.emplace_back(shader, pipeline.group_size).slots),
                     [wanted = stage](const plan::Slot& slot) { return slot.stage == wanted; });
             }
         }
@@ -117,11 +119,11 @@ public:
         return found;
     }
 
-    [[nodiscard]] std::string group_size() const {
+    [[nodiscard]] std::array<std::uint32_t, 3> group_size() const {
         const auto side = [&](unsigned axis) {
             return spvc_compiler_get_execution_mode_argument_by_index(code_, SpvExecutionModeLocalSize, axis);
         };
-        return fmt::format("{} {} {}", side(0), side(1), side(2));
+        return {side(0), side(1), side(2)};
     }
 
 private:
@@ -184,7 +186,8 @@ std::multiset<std::string> describe(std::span<const plan::Slot> slots) {
 TEST(ShaderFiles, SlotsAreWhatSpirvCrossFinds) {
     const Collector made;
     std::set<std::string_view> seen;
-    for (const auto& [shader, slots] : made.stages) {
+    for (const auto& [shader, group_size, slots] : made.stages) {
+        EXPECT_EQ(group_size, CrossReflection(shader.spirv).group_size()) << shader.name;
         EXPECT_EQ(describe(slots), describe(CrossReflection(shader.spirv).slots())) << shader.name;
         seen.insert(shader.name);
     }
@@ -279,9 +282,6 @@ TEST(ShaderFiles, MslHasTheIndicesOfTheManual) {
         }
         for (const auto& [mark, matchers] : wanted) {
             EXPECT_THAT(declarations(code, mark, ",\n"), testing::UnorderedElementsAreArray(matchers));
-        }
-        if (shader.name.ends_with(".comp")) {
-            EXPECT_THAT(code, testing::StartsWith(fmt::format("// threads {}\n", reflection.group_size())));
         }
         EXPECT_EQ(code.find("gl_Position.y = -(") != std::string::npos, shader.name.ends_with(".vert"));
     });

@@ -76,7 +76,8 @@ Result<plan::Shader> Pipelines::add_stage(const plan::Shader& shader, plan::Stag
     }
     pipeline.has_parameters |= code.reflection->has_parameters;
     pipeline.has_host_bindings |= code.reflection->has_host_bindings;
-    pipeline.is_the_hosts |= !code.replacement.empty();
+    pipeline.group_size = code.reflection->group_size;
+    pipeline.has_host_shader |= !code.replacement.empty();
     return code.replacement.empty() ? shader : plan::Shader{shader.name, code.replacement};
 }
 
@@ -105,6 +106,8 @@ Result<const KnownPipeline*> Pipelines::find(const PipelineKey& key, std::string
     }
     pipeline.slots = known->slots;
     pipeline.has_host_bindings = known->has_host_bindings;
+    pipeline.has_host_shader = known->has_host_shader;
+    pipeline.group_size = known->group_size;
     TARN_TRY(executor_.create(pipeline));
     return known_.emplace_back(std::move(known)).get();
 }

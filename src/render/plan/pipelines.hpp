@@ -29,7 +29,8 @@ struct KnownPipeline {
     std::vector<std::uint64_t> slot_hashes{}; // of their names
     bool has_parameters = false;
     bool has_host_bindings = false;
-    bool is_the_hosts = false; // one of its shaders is
+    bool has_host_shader = false;
+    std::array<std::uint32_t, 3> group_size{};
 };
 
 class Pipelines {

@@ -21,6 +21,7 @@ constexpr std::uint32_t most_ids = 1U << 20;
 enum Op : std::uint8_t {
     op_name = 5,
     op_entry_point = 15,
+    op_execution_mode = 16,
     op_type_int = 21,
     op_type_image = 25,
     op_type_sampler = 26,
@@ -49,6 +50,7 @@ enum StorageClass : std::uint8_t {
     push_constant = 9,
     storage_buffer = 12
 };
+constexpr std::uint32_t local_size_mode = 17;
 constexpr std::uint32_t cube_dimension = 3;
 constexpr std::uint32_t storage_image = 2;
 constexpr std::array<std::uint32_t, 3> execution_models{0, 4, 5}; // in the order of plan::Stage
@@ -115,6 +117,11 @@ public:
             break;
         case op_entry_point:
             model = given[0];
+            break;
+        case op_execution_mode:
+            if (given[1] == local_size_mode) {
+                group_size = {given[2], given[3], given[4]};
+            }
             break;
         case op_decorate:
             decorate(entities[given[0]], given[1], given[2]);
@@ -196,6 +203,7 @@ public:
     Entities entities;
     std::vector<std::uint32_t> variables;
     std::uint32_t model = ~0U;
+    std::array<std::uint32_t, 3> group_size{};
 
 private:
     static void decorate(Entity& entity, std::uint32_t decoration, std::uint32_t value) {
@@ -226,7 +234,7 @@ Result<Reflection> read_module(Words words, plan::Stage stage) {
     if (code.model != execution_models.at(static_cast<std::size_t>(stage))) {
         return Error{"was compiled for another stage"};
     }
-    Reflection found;
+    Reflection found{.group_size = code.group_size};
     for (const std::uint32_t id : code.variables) {
         const Entity& variable = code.entities[id];
         if (!variable.used) {

@@ -17,6 +17,7 @@ struct Reflection {
     std::vector<Binding> bindings{}; // of set 0, that its code uses
     bool has_host_bindings = false;
     bool has_parameters = false;
+    std::array<std::uint32_t, 3> group_size{};
 };
 
 /// A host may have compiled it, so any words give a result or an error.

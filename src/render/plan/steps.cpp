@@ -161,7 +161,7 @@ Result<void> Steps::bind(const KnownPipeline& pipeline, std::initializer_list<De
         }
         use(*ref, *how, slot);
     }
-    if (rehearsal_ && !pipeline.is_the_hosts) {
+    if (rehearsal_ && !pipeline.has_host_shader) {
         TARN_TRY(check_all_used(pipeline, reads));
         TARN_TRY(check_all_used(pipeline, writes));
     }

@@ -21,9 +21,11 @@ struct HostImage {
 Result<void> check_image(const HostImage& image, const ViewDesc& view) {
     const auto refuse = [&](std::string message) { return Error{std::move(message), "", 0, image.name}; };
     if (image.wanted == (image.handle == 0)) {
-        return refuse(image.wanted
-                          ? "needs an image view"
-                          : fmt::format("must be given exactly when RendererDesc::{} is", image.asked_by));
+        return refuse(
+            image.wanted
+                ? "needs an image view"
+                : fmt::format("must be given exactly when RendererDesc::{} is, or a planner was told of it",
+                              image.asked_by));
     }
     const auto& facts = image.facts;
     if ((facts.width != 0 || facts.height != 0) &&
