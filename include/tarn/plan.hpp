@@ -222,8 +222,8 @@ public:
     virtual Result<void> create(const Pipeline& pipeline) = 0;
     /// Records every step, or none. Afterwards the host's shaders may sample any image that is not transient.
     virtual Result<void> run(const Plan& plan) = 0;
-    /// What was last copied to a readback buffer, in a frame that has finished. Empty if that has not
-    /// arrived.
+    /// What the last copy to a readback buffer left there. Empty if that has not arrived: never an older
+    /// copy.
     virtual std::span<const std::byte> contents(ResourceId readback) = 0;
 };
 

@@ -117,11 +117,11 @@ TEST_F(Contract, ASteadyFrameAllocatesNothing) {
     for (int number = 0; number < 30; ++number) {
         const Snapshot now = moment(number);
         const long on_heap = heap.made;
-        const long on_device = ledger.made;
+        const long on_device = ledger.made - ledger.reads;
         must(play(renderer, view, now, number, std::span(&splash, number == 0 ? 1 : 0)));
         if (number >= 6) {
             ASSERT_EQ(heap.made, on_heap) << number;
-            ASSERT_EQ(ledger.made, on_device) << number;
+            ASSERT_EQ(ledger.made - ledger.reads, on_device) << number;
             ASSERT_NE(renderer.readback(), nullptr);
         }
     }

@@ -24,7 +24,8 @@ struct Barrier {
 };
 
 struct Ledger {
-    long made = 0; // calls that could have failed
+    long made = 0;  // calls that could have failed
+    long reads = 0; // of timestamps, among those
     long fail_at = -1;
     VkResult failure = VK_ERROR_OUT_OF_DEVICE_MEMORY;
     long alive = 0;
@@ -218,6 +219,7 @@ inline PFN_vkVoidFunction watching(std::string_view name) {
                                            // that slot has for a number
         return erased(
             [](void*, void*, std::uint32_t first, std::uint32_t count, std::size_t, std::uint64_t* ticks) {
+                ++ledger.reads;
                 const std::size_t finished = std::min(ledger.finished_frames, ledger.events.size());
                 for (std::uint32_t at = 0; at < count; ++at) {
                     ticks[at] = at * (finished - (finished + first / count) % 2);

@@ -23,7 +23,9 @@ const vec2 edge_fade = vec2(0.0, 0.04); // shares of the frame, from its edge
 float nearness_at(vec2 pixel) {
     float stored = load(scene_depth, ivec2(clamp(pixel, vec2(0.0), ScreenSize - 1.0))).x;
     vec2 line = vec2(frame.depth_scale, frame.depth_bias + ProjMat[2].z) / ProjMat[3].z;
-    return stored == frame.far_depth ? 0.0 : line.x * stored + line.y - depth_tilt(pixel) / ProjMat[3].z;
+    return stored == frame.far_depth
+               ? 0.0
+               : line.x * stored + line.y - depth_tilt(floor(pixel) + 0.5) / ProjMat[3].z;
 }
 
 // Marches across the screen, where one over depth is linear.

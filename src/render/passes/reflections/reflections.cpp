@@ -9,6 +9,11 @@ Ref add_reflections(const Frame& frame, const Surface& surface) {
     constexpr float fine_reach = 0.2F; // fills in between the wide taps
     Steps& steps = frame.steps;
     steps.begin_pass("reflections");
+    steps.draw({.vertex = shaders::whole_target_vert,
+                .fragment = shaders::touch_cube_frag,
+                .targets = {{1, 1}},
+                .vertices = whole_target_vertices,
+                .reads = {frame.surroundings}});
     const ivec2 patches = groups_over(frame.all_pixels, patch_size_for(frame.view));
     const Ref mirror = frame.image("mirror", Format::rgba16_float, patches);
     steps.dispatch({.shader = shaders::reflections_comp,

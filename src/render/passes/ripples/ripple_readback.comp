@@ -18,9 +18,9 @@ void main() {
     vec4 here = state_at(cell) * ripple_margin(vec2(cell) / float(tick.side - 1));
     vec2 splash = vec2(0.0);
     for (int index = 0; index < frame.splash_count; ++index) {
-        splash = max(
-            splash,
-            splash_at(splashes[index], vec3(place.x, field.level, place.y) - splashes[index].place.xyz).xw);
+        splash = max(splash, splash_at(splashes[index],
+                                       vec3(place.x, field.level, place.y) - still_place_of(splashes[index]))
+                                 .xw);
     }
     SeaState sea = sea_state_of(field);
     WaveSum waves = meet_the_bed(sum_waves(0, tick.read_waves * surface_wave_count, sea, place.x, place.y),

@@ -62,10 +62,10 @@ RippleCell pressed(ivec2 cell) {
         float radius_m = max(crater_radii * splash.place.w, least_crater_cells * tick.cell_m);
         float squared = dot(place - splash.place.xz, place - splash.place.xz) / (radius_m * radius_m);
         const float level_reach_m = 1.0;
-        float hit =
-            splash.step == tick.number && abs(splash.place.y - field.level) < level_reach_m + splash.place.w
-                ? exp(-squared)
-                : 0.0;
+        float hit = splash.step == tick.number &&
+                            abs(still_place_of(splash).y - field.level) < level_reach_m + splash.place.w
+                        ? exp(-squared)
+                        : 0.0;
         wave.x -= hit * (1.0 - squared) * splash.height_m * splash.place.w / radius_m;
         const float foam_per_m = 6.0; // of its height
         const float most_foam = 0.9;

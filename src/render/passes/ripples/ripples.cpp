@@ -128,7 +128,7 @@ Result<void> Ripples::stir(Steps& steps, const WorldCache& world, const Stirring
         splashes_ = {};
     }
     splashes_.retire(time_s, round.first);
-    splashes_.add(stirring.splashes, round.first, desc_.step_s);
+    splashes_.add(*world.snapshot(), stirring.splashes, round.first, desc_.step_s);
 
     // The square moves by whole cells, and only in a step.
     const double side = desc_.side;
@@ -151,7 +151,8 @@ Result<void> Ripples::stir(Steps& steps, const WorldCache& world, const Stirring
     };
     round.uniforms.frame.splash_count =
         splashes_.write(origin, time_s, round.first, in_square, round.splashes);
-    for (const Wake& wake : stirring.wakes) {
+    for (Wake wake : stirring.wakes) {
+        wake.position.y -= lift_at(*world.snapshot(), wake.position, time_s);
         round.wakes[round.tick.wake_count++] = record_of(wake, origin, desc_.cell_m);
     }
     steps.begin(features_);

@@ -10,7 +10,7 @@ layout(location = 1) flat out vec3 middle;
 
 // The grid is laid on still water, so a decal goes where the water that is now at its place would rest.
 vec3 resting_place(vec3 place) {
-    const int rounds = 2;
+    const int rounds = 3;
     vec3 rest = place;
     SeaState sea = sea_state_of(field_at(place));
     for (int again = 0; again < rounds; ++again) {
@@ -22,7 +22,7 @@ vec3 resting_place(vec3 place) {
 
 void main() {
     number = gl_InstanceIndex;
-    middle = resting_place(splashes[number].place.xyz);
+    middle = resting_place(still_place_of(splashes[number]));
     vec3 reach = half_box_of(splashes[number]);
     vec2 size = vec2(frame.grid_size);
     vec2 low = size, high = vec2(0.0);

@@ -17,12 +17,23 @@ float life_s(const Splash& splash) {
 
 } // namespace
 
-void LiveSplashes::add(std::span<const Splash> splashes, std::int64_t next_step, double step_s) {
-    for (const Splash& splash : splashes) {
+float lift_at(const Snapshot& world, DVec3 place, double time_s) {
+    SurfaceSample water;
+    if (!sample_surface(world, time_s, {&place, 1}, {&water, 1}) || !water.wet()) {
+        return 0;
+    }
+    const double wave_m = water.surface_m - water.level_m;
+    return static_cast<float>(
+        std::clamp(place.y - water.level_m, std::min(wave_m, 0.0), std::max(wave_m, 0.0)));
+}
+
+void LiveSplashes::add(const Snapshot& world, std::span<const Splash> splashes, std::int64_t next_step,
+                       double step_s) {
+    for (const Splash& splash : splashes.last(std::min(splashes.size(), most_splashes))) {
         next_seed_ = (next_seed_ + 1) % 65'536;
         alive_.push_back({splash,
                           std::max(next_step, static_cast<std::int64_t>(std::ceil(splash.time_s / step_s))),
-                          next_seed_});
+                          next_seed_, lift_at(world, splash.position, splash.time_s)});
         if (alive_.size() > most_splashes) {
             alive_.pop_front();
         }
@@ -44,7 +55,7 @@ int LiveSplashes::write(glm::dvec3 origin, double time_s, std::int64_t first_ste
     // A heap in the records themselves, with the farthest on top, so that a frame allocates nothing.
     const auto first = records.begin();
     auto end = first;
-    for (const auto& [splash, step, seed] : alive_) {
+    for (const auto& [splash, step, seed, lift_m] : alive_) {
         const SplashRecord record{
             .place = vec4(to_glm(splash.position) - origin, splash.radius_m),
             .age_s = static_cast<float>(std::min<double>(time_s - splash.time_s, life_s(splash))),
@@ -52,7 +63,8 @@ int LiveSplashes::write(glm::dvec3 origin, double time_s, std::int64_t first_ste
             .height_m = std::min(
                 {height_per_mps * splash.speed_mps * splash.radius_m, splash.radius_m, stir_bound_m}),
             .step = static_cast<int>(std::clamp<std::int64_t>(step - first_step, -1, 1'000'000)),
-            .seed = seed};
+            .seed = seed,
+            .lift_m = lift_m};
         const bool full = end == records.end();
         if (record.age_s < 0 || !wanted(record) || (full && !nearer(record, *first))) {
             continue;

@@ -11,10 +11,13 @@ namespace tarn::render {
 
 using SplashRecords = std::array<SplashRecord, shown_splashes>;
 
+/// How much of a place's height over the still water is the wave's that it lies on.
+float lift_at(const Snapshot& world, DVec3 place, double time_s);
+
 class LiveSplashes {
 public:
     /// Each enters the simulation in the first step from `next_step` on that does not end before it.
-    void add(std::span<const Splash> splashes, std::int64_t next_step, double step_s);
+    void add(const Snapshot& world, std::span<const Splash> splashes, std::int64_t next_step, double step_s);
 
     /// Forgets those that were over at `time_s`, and have entered the simulation.
     void retire(double time_s, std::int64_t next_step);
@@ -29,6 +32,7 @@ private:
         Splash splash{};
         std::int64_t step = 0;
         std::int32_t seed = 0;
+        float lift_m = 0;
     };
 
     std::deque<Alive> alive_;

@@ -42,6 +42,11 @@ vec2 splash_shape_at(vec2 radii, float age) {
                     fade_out(solid_foam_radii, on_line(foam_radii_by_root_age, sqrt(age)), length(radii)));
 }
 
+// Its place without the height of the wave that it hit.
+vec3 still_place_of(SplashRecord splash) {
+    return splash.place.xyz - vec3(0.0, splash.lift_m, 0.0);
+}
+
 vec3 half_box_of(SplashRecord splash) {
     const float headroom_m = 1.0;
     return vec3(decal_radii * splash.place.w, headroom_m + splash.place.w, decal_radii * splash.place.w);

@@ -15,7 +15,7 @@ struct SplashRecord {
     float height_m;
     int step; // of this frame's, the one that it enters the simulation in
     int seed;
-    int unused_a;
+    float lift_m; // of its place, by the waves
     int unused_b;
     int unused_c;
 };
