@@ -40,7 +40,7 @@ enum class Format : std::uint8_t {
 
 enum class Use : std::uint8_t {
     uniform,
-    storage_read,  // of a buffer
+    storage_read,
     storage_write, // a buffer may be read as well, and an image is not
     sampled,
     color_target,
@@ -91,6 +91,7 @@ enum class SlotKind : std::uint8_t {
     read_buffer,
     written_buffer,
     texture,
+    read_image, // a storage image that is only read
     written_image,
     // The executor has one of each. All reach every mip level, and the first two clamp to the edge.
     nearest_sampler,
@@ -109,7 +110,7 @@ struct Slot {
     TextureShape shape = TextureShape::flat;
     bool unsigned_texels = false;
     bool filtered = false;        // the texture is used with a sampler that blends texels
-    Format format = Format::none; // of a written image
+    Format format = Format::none; // of a read or written image
 };
 
 struct Shader {

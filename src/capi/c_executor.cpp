@@ -37,8 +37,9 @@ TARN_SAME_VALUES(plan::Stage, (vertex, TARN_STAGE_VERTEX), (fragment, TARN_STAGE
                  (compute, TARN_STAGE_COMPUTE));
 TARN_SAME_VALUES(plan::SlotKind, (uniform_buffer, TARN_SLOT_UNIFORM_BUFFER),
                  (read_buffer, TARN_SLOT_READ_BUFFER), (written_buffer, TARN_SLOT_WRITTEN_BUFFER),
-                 (texture, TARN_SLOT_TEXTURE), (written_image, TARN_SLOT_WRITTEN_IMAGE),
-                 (nearest_sampler, TARN_SLOT_NEAREST_SAMPLER), (linear_sampler, TARN_SLOT_LINEAR_SAMPLER),
+                 (texture, TARN_SLOT_TEXTURE), (read_image, TARN_SLOT_READ_IMAGE),
+                 (written_image, TARN_SLOT_WRITTEN_IMAGE), (nearest_sampler, TARN_SLOT_NEAREST_SAMPLER),
+                 (linear_sampler, TARN_SLOT_LINEAR_SAMPLER),
                  (repeating_sampler, TARN_SLOT_REPEATING_SAMPLER));
 TARN_SAME_VALUES(plan::TextureShape, (flat, TARN_SHAPE_FLAT), (array, TARN_SHAPE_ARRAY),
                  (cube, TARN_SHAPE_CUBE));

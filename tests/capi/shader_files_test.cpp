@@ -157,8 +157,10 @@ private:
         } else if (type != SPVC_RESOURCE_TYPE_UNIFORM_BUFFER) {
             spvc_type image = spvc_compiler_get_type_handle(code_, resource.base_type_id);
             spvc_type texel = spvc_compiler_get_type_handle(code_, spvc_type_get_image_sampled_type(image));
-            slot.kind =
-                type == SPVC_RESOURCE_TYPE_STORAGE_IMAGE ? SlotKind::written_image : SlotKind::texture;
+            slot.kind = type != SPVC_RESOURCE_TYPE_STORAGE_IMAGE ? SlotKind::texture
+                        : spvc_compiler_has_decoration(code_, resource.id, SpvDecorationNonWritable) != 0
+                            ? SlotKind::read_image
+                            : SlotKind::written_image;
             slot.shape = spvc_type_get_image_dimension(image) == SpvDimCube ? plan::TextureShape::cube
                          : spvc_type_get_image_arrayed(image) != 0          ? plan::TextureShape::array
                                                                             : plan::TextureShape::flat;
@@ -238,6 +240,7 @@ TEST(ShaderFiles, HlslHasTheRegistersOfTheManual) {
                                        "ByteAddressBuffer .* : register.t{1}",
                                        "RWByteAddressBuffer .* : register.u{1}",
                                        "Texture.* {} : register.t{}",
+                                       "RWTexture.* {} : register.u{}",
                                        "RWTexture.* {} : register.u{}",
                                        "SamplerState {} : register.s{}"};
             const char* form = forms.at(std::min(static_cast<std::size_t>(slot.kind), forms.size() - 1));

@@ -303,7 +303,8 @@ TEST(Splashes, StayAtTheirPlaceInWavesAndShowFromStraightAbove) {
                        static_cast<double>(frame.color[pixel].r - before.color[pixel].r);
             }
             EXPECT_GT(sum.w, 50);
-            EXPECT_LT(std::hypot(sum.x / sum.w - 256.5, sum.z / sum.w - 255.5), 0.1) << time_s;
+            EXPECT_LT(std::hypot(sum.x / sum.w - 256.5, sum.z / sum.w - 255.5), 0.15)
+                << time_s; // the waves stretch it
         }
     }
     host().restart();

@@ -104,7 +104,8 @@ private:
             const Slot& slot = pipelines.at(step.pipeline).slots[use.slot];
             EXPECT_EQ(use.offset % 256, 0U) << resource.name;
             EXPECT_TRUE(use.use != Use::uniform || use.bytes <= 65'536) << resource.name;
-            EXPECT_TRUE(slot.kind != SlotKind::written_image || slot.format == resource.format)
+            EXPECT_TRUE((slot.kind != SlotKind::written_image && slot.kind != SlotKind::read_image) ||
+                        slot.format == resource.format)
                 << resource.name;
             EXPECT_EQ(slot.shape == TextureShape::array, resource.kind == ResourceKind::image_array)
                 << resource.name;
@@ -136,9 +137,10 @@ void each_instruction(std::span<const std::uint32_t> words, const Visit& visit) 
 void expect_only_what_webgpu_has(const Shader& shader) {
     SCOPED_TRACE(shader.name);
     std::set<std::uint32_t> integer_types;
+    std::set<std::uint32_t> storage_images, one_way; // types and variables
     each_instruction(shader.spirv, [&](std::uint32_t op, std::span<const std::uint32_t> words) {
         constexpr std::uint32_t mode = 16, capability = 17, integer = 21, vector = 23, gather = 96,
-                                image_read = 98, local_size = 17;
+                                local_size = 17;
         constexpr std::array shader_and_image_query{1U, 50U};
         if (op == integer || (op == vector && integer_types.contains(words[1]))) {
             integer_types.insert(words[0]);
@@ -146,8 +148,15 @@ void expect_only_what_webgpu_has(const Shader& shader) {
         EXPECT_TRUE(op != capability || std::ranges::count(shader_and_image_query, words[0]) == 1)
             << words[0];
         EXPECT_TRUE(op != mode || words[1] != local_size || words[2] * words[3] * words[4] <= 256);
+        constexpr std::uint32_t image = 25, pointer = 32, variable = 59, decorate = 71, non_writable = 24,
+                                non_readable = 25;
+        if ((op == image && words[6] == 2) || (op == pointer && storage_images.contains(words[2]))) {
+            storage_images.insert(words[0]);
+        } else if (op == decorate && (words[1] == non_writable || words[1] == non_readable)) {
+            one_way.insert(words[0]);
+        }
+        EXPECT_TRUE(op != variable || !storage_images.contains(words[0]) || one_way.contains(words[1]));
         EXPECT_FALSE(op == gather && integer_types.contains(words[0]));
-        EXPECT_NE(op, image_read);
     });
 }
 
@@ -232,8 +241,10 @@ protected:
                 EXPECT_LE(counts[SlotKind::uniform_buffer], 3); // WebGPU has 12, and frame.glsl says why not
                 EXPECT_LE(counts[SlotKind::read_buffer] + counts[SlotKind::written_buffer], 8);
                 EXPECT_LE(counts[SlotKind::texture], 16);
-                EXPECT_LE(counts[SlotKind::written_image], stage == Stage::compute ? 4 : 0);
-                EXPECT_TRUE(stage == Stage::compute || counts[SlotKind::written_buffer] == 0);
+                EXPECT_LE(counts[SlotKind::read_image] + counts[SlotKind::written_image],
+                          stage == Stage::vertex ? 0 : 4);
+                EXPECT_TRUE(stage == Stage::compute ||
+                            counts[SlotKind::written_buffer] + counts[SlotKind::written_image] == 0);
             }
             EXPECT_TRUE(made.pipeline.blend == Blend::replace ||
                         made.pipeline.color <= Format::rgba16_float ||

@@ -13,7 +13,7 @@ constexpr std::array<VkDescriptorPoolSize, 5> pool_sizes{
     {{VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, 24 * sets_a_pool},
      {VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 16 * sets_a_pool},
      {VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE, 32 * sets_a_pool},
-     {VK_DESCRIPTOR_TYPE_STORAGE_IMAGE, 4 * sets_a_pool},
+     {VK_DESCRIPTOR_TYPE_STORAGE_IMAGE, 8 * sets_a_pool},
      {VK_DESCRIPTOR_TYPE_SAMPLER, 6 * sets_a_pool}}};
 
 bool bind_the_same(const plan::Step& a, const plan::Step& b) {
@@ -79,7 +79,7 @@ void Descriptors::write(VkDescriptorSet set, const plan::Step& step) const {
                          .dstBinding = slot.binding,
                          .descriptorCount = 1,
                          .descriptorType = type_of(slot.kind)};
-        if (slot.kind == plan::SlotKind::texture || slot.kind == plan::SlotKind::written_image) {
+        if (slot.kind >= plan::SlotKind::texture) {
             images[count] = {VK_NULL_HANDLE, store_->view(use),
                              use.resource != 0 ? (*store_)[use.resource].layout_for(use.use)
                                                : VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL};

@@ -46,6 +46,7 @@ VkDescriptorType type_of(SlotKind kind) {
         return VK_DESCRIPTOR_TYPE_STORAGE_BUFFER;
     case SlotKind::texture:
         return VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE;
+    case SlotKind::read_image:
     case SlotKind::written_image:
         return VK_DESCRIPTOR_TYPE_STORAGE_IMAGE;
     default:

@@ -28,6 +28,7 @@ VkBufferUsageFlags buffer_usage(std::uint32_t uses) {
 
 VkImageUsageFlags image_usage(std::uint32_t uses) {
     return usage_of(uses, {{Use::sampled, VK_IMAGE_USAGE_SAMPLED_BIT},
+                           {Use::storage_read, VK_IMAGE_USAGE_STORAGE_BIT},
                            {Use::storage_write, VK_IMAGE_USAGE_STORAGE_BIT},
                            {Use::color_target, VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT},
                            {Use::depth_target, VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT},
@@ -49,7 +50,7 @@ std::uint32_t local_types_of(const VkPhysicalDeviceMemoryProperties& memory) {
 
 VkImageLayout Stored::layout_for(Use use) const {
     // What a compute shader writes in every frame stays as it is, which saves a transition each way.
-    if (use == Use::storage_write ||
+    if (use == Use::storage_read || use == Use::storage_write ||
         (use == Use::sampled && desc.transient && (desc.uses & plan::bit_of(Use::storage_write)) != 0)) {
         return VK_IMAGE_LAYOUT_GENERAL;
     }

@@ -180,7 +180,9 @@ public:
                                                                                   : SlotKind::written_buffer;
         } else if (type.op == op_type_image) {
             const auto [id, texel, dimension, depth, arrayed, multisampled, sampled, format] = type.operands;
-            slot.kind = sampled == storage_image ? SlotKind::written_image : SlotKind::texture;
+            slot.kind = sampled != storage_image ? SlotKind::texture
+                        : variable.read_only     ? SlotKind::read_image
+                                                 : SlotKind::written_image;
             slot.shape = dimension == cube_dimension ? plan::TextureShape::cube
                          : arrayed != 0              ? plan::TextureShape::array
                                                      : plan::TextureShape::flat;
@@ -209,6 +211,7 @@ private:
     static void decorate(Entity& entity, std::uint32_t decoration, std::uint32_t value) {
         entity.set = decoration == descriptor_set ? value : entity.set;
         entity.binding = decoration == binding_number ? value : entity.binding;
+        entity.read_only |= decoration == non_writable;
         entity.old_style_buffer |= decoration == buffer_block;
     }
 

@@ -21,6 +21,7 @@ std::optional<Use> use_of(SlotKind kind) {
     case SlotKind::uniform_buffer:
         return Use::uniform;
     case SlotKind::read_buffer:
+    case SlotKind::read_image:
         return Use::storage_read;
     case SlotKind::texture:
         return Use::sampled;

@@ -5,7 +5,15 @@
 #include "render/shaderlib/basics.glsl"
 #include "render/shaderlib/world_shared.glsl"
 
-uniform texture2D materials; // a column for each water type
+// A column for each water type. A software driver reads a storage image faster than a texture, but a shader
+// may have only four, and a vertex shader none.
+#ifdef NO_SPARE_STORAGE_IMAGE
+uniform texture2D materials;
+#define material_texel(place) load(materials, place)
+#else
+layout(rgba32f) readonly uniform image2D materials;
+#define material_texel(place) imageLoad(materials, place)
+#endif
 
 #define TARN_DECLARE_LOOK(name, initial, lowest, highest, meaning) float name;
 #define TARN_UNPACK_LOOK(name, initial, lowest, highest, meaning)                                            \
@@ -43,11 +51,11 @@ Material material_at(float water) {
     int column = int(water);
     vec4 texels[look_texels];
     for (int row = 0; row < look_texels; ++row) {
-        texels[row] = load(materials, ivec2(column, light_texels + row));
+        texels[row] = material_texel(ivec2(column, light_texels + row));
     }
-    vec4 own = load(materials, ivec2(column, 2));
-    vec4 view = load(materials, ivec2(column, 0));
-    return Material(view.rgb, load(materials, ivec2(column, 1)).rgb, own.rgb, own.w, view.w,
+    vec4 own = material_texel(ivec2(column, 2));
+    vec4 view = material_texel(ivec2(column, 0));
+    return Material(view.rgb, material_texel(ivec2(column, 1)).rgb, own.rgb, own.w, view.w,
                     unpack_look(texels));
 }
 

@@ -62,6 +62,12 @@ void main() {
     if ((fresh & tile_is_wet) != 0u) {
         uint entry = atomicAdd(tile_counts.wet_tiles, 1u);
         screen_tiles[wet_tiles_start() + entry] = pack_place(tile);
+        for (int side = 1; side < 4; ++side) {
+            ivec2 other = tile - ivec2(side & 1, side >> 1);
+            if (min(other.x, other.y) >= 0) {
+                atomicOr(screen_tiles[tile_index(other)], tile_is_wet << side);
+            }
+        }
         if (entry % list_row == 0u) {
             atomicAdd(work.pixels.y, 1u);
             atomicAdd(work.patches.y, 1u);

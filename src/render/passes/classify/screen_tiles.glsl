@@ -13,9 +13,10 @@ layout(std430) TILE_ACCESS buffer ScreenTiles {
     uint screen_tiles[];
 };
 
+// The three bits above the first say the same of the tiles to the right, below, and both.
 const uint tile_is_wet = 1u;
-const uint tile_has_bank = 2u;
-const uint tile_is_bare = 4u;
+const uint tile_has_bank = 16u;
+const uint tile_is_bare = 32u;
 
 ivec2 screen_tile_grid() {
     return (ivec2(ScreenSize) + screen_tile_pixels - 1) / screen_tile_pixels;
@@ -32,8 +33,16 @@ int tile_index(ivec2 tile) {
 }
 
 // The valid flag of every image that the passes over wet tiles write. Elsewhere they hold anything.
+// This is for all from `pixel` to `next`, which is at most one right and one down.
+bool in_wet_tiles(ivec2 pixel, ivec2 next) {
+    ivec2 tile = pixel >> findMSB(screen_tile_pixels);
+    ivec2 beyond = (next >> findMSB(screen_tile_pixels)) - tile;
+    uint wanted = (tile_is_wet | tile_is_wet << beyond.x) * uint(1 | 1 << 2 * beyond.y);
+    return has(with_every_tile) || (screen_tiles[tile_index(tile)] & wanted) == wanted;
+}
 bool in_wet_tile(ivec2 pixel) {
-    return (screen_tiles[tile_index(pixel >> findMSB(screen_tile_pixels))] & tile_is_wet) != 0u;
+    return has(with_every_tile) ||
+           (screen_tiles[tile_index(pixel >> findMSB(screen_tile_pixels))] & tile_is_wet) != 0u;
 }
 
 // A texel of a listed wet tile, in an image that has one for each `spacing` pixels. Groups share

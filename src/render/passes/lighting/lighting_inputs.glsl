@@ -18,7 +18,7 @@
 
 uniform texture2D mixture;
 uniform texture2D cover;
-uniform texture2D mirror;
+layout(rgba16f) readonly uniform image2D mirror;
 
 half3 exposed(vec3 radiance) {
     return half3(min(radiance * frame.pre_exposure, largest_half));
@@ -27,9 +27,9 @@ half3 exposed(vec3 radiance) {
 // Exposed. A pixel between two texels takes their mean.
 vec3 mirrored_at(ivec2 pixel) {
     ivec2 shift = patch_size() - 1;
-    vec4 own = load(mirror, pixel >> shift);
+    vec4 own = imageLoad(mirror, pixel >> shift);
     ivec2 beside = min(pixel + shift, ivec2(ScreenSize) - 1);
-    vec4 next = load(mirror, beside >> shift);
+    vec4 next = imageLoad(mirror, beside >> shift);
     return next.w > 0.0 && in_wet_tile(beside) ? 0.5 * (own.rgb + next.rgb) : own.rgb;
 }
 

@@ -4,7 +4,7 @@
 
 #include "render/passes/normals/surface.glsl"
 
-uniform texture2D shading;
+layout(rgba16f) readonly uniform image2D shading;
 
 struct Facet {
     bool water;
@@ -21,7 +21,7 @@ Facet facet_of(ivec2 pixel, uint found) {
     const float grazing_facing = 0.56; // for each unit of roughness: the root of 1 / pi
     const float turn_to_eye = 1.5;     // of a facet that faces away
     // Where there is no water, the image holds anything.
-    vec4 slope = found != 0u ? load(shading, pixel) : vec4(0.0);
+    vec4 slope = found != 0u ? imageLoad(shading, pixel) : vec4(0.0);
     vec3 to_eye = -normalize(pixel_ray(vec2(pixel) + 0.5));
     vec3 normal = normalize(vec3(-slope.x, 1.0, -slope.y)) * (seen_through_water(found) ? -1.0 : 1.0);
     // At a grazing angle the facets that lean towards the eye hide those that lean away.

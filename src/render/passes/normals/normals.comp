@@ -2,6 +2,7 @@
 #extension GL_GOOGLE_include_directive : require
 // Settles which pixels show water, and gives each its depth, slope, water types and foam. One invocation a
 // patch.
+#define NO_SPARE_STORAGE_IMAGE
 #include "render/passes/hulls/in_hull.glsl"
 #include "render/passes/normals/patch.glsl"
 #include "render/passes/normals/rain.glsl"

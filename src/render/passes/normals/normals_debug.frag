@@ -27,7 +27,7 @@ vec3 on_the_water(ivec2 pixel, Facet facet) {
     const float white_depth_m = 10.0;
     const float white_shore_m = 50.0;
     Field field = field_at(facet.position);
-    vec4 slope = load(shading, pixel);
+    vec4 slope = imageLoad(shading, pixel);
     ivec2 cell = frame.camera_cell + ivec2(floor(frame.camera_in_cell + facet.position.xz / frame.cell_m));
     vec3 mixed = load(mixture, pixel).xyz;
     switch (given.view) {

@@ -34,9 +34,7 @@ uint surface_anywhere(ivec2 pixel) {
 bool water_around(vec2 corner) {
     ivec2 high = ivec2(min(corner, ScreenSize - 1.0)), low = max(high - 1, 0);
     uvec4 found = floatBitsToUint(textureGather(nearest(surface), gather_place(corner)));
-    return shows_water(found.x & found.y & found.z & found.w) &&
-           all(bvec4(in_wet_tile(low), in_wet_tile(ivec2(high.x, low.y)), in_wet_tile(ivec2(low.x, high.y)),
-                     in_wet_tile(high)));
+    return shows_water(found.x & found.y & found.z & found.w) && in_wet_tiles(low, high);
 }
 
 #endif

@@ -9,7 +9,7 @@ layout(local_size_x = group_side, local_size_y = group_side) in;
 layout(push_constant) uniform Parameters {
     SmearParameters given;
 };
-uniform texture2D sharp;
+layout(rgba16f) readonly uniform image2D sharp;
 layout(rgba16f) writeonly uniform image2D smeared;
 
 void main() {
@@ -23,7 +23,7 @@ void main() {
     if (any(greaterThan(texel, last))) {
         return;
     }
-    vec4 here = load(sharp, texel);
+    vec4 here = imageLoad(sharp, texel);
     vec2 up = view_from_relative(vec3(0.0, 1.0, 0.0)).xy *
               sign(vec2(ProjMat[0].x, frame.clip_y_sign * ProjMat[1].y));
     float spacing = (here.w - 1.0) * given.reach;
@@ -35,7 +35,7 @@ void main() {
             vec2 offset = along * step_count +
                           vec2(-along.y, along.x) * (tap % 3 == 0 ? wide_sidestep : narrow_sidestep);
             ivec2 there = clamp(texel + ivec2(round(offset / vec2(patch_size()))), ivec2(0), last);
-            vec4 other = load(sharp, there);
+            vec4 other = imageLoad(sharp, there);
             sum += other.w > 0.0 && in_wet_tile(there * patch_size())
                        ? vec4(other.rgb, 1.0) * exp(-falloff * step_count * step_count)
                        : vec4(0.0);

@@ -1,6 +1,7 @@
 #version 460
 #extension GL_GOOGLE_include_directive : require
 // A rectangle of the grid around a splash's box. One instance a splash.
+#define NO_SPARE_STORAGE_IMAGE
 #include "render/passes/splashes/decals.glsl"
 #include "render/passes/splashes/splash.glsl"
 #include "render/shaderlib/waves.glsl"

@@ -27,7 +27,8 @@ void draw_still_water(const Frame& frame, const Visibility& visibility, const Re
     frame.steps.clear(targets);
     draw(true, {through_projector, visible_clusters}, 0, 0, visibility.cluster_draw);
     const bool asked = frame.constants.culling != 0;
-    if (frame.desc.features.conditional_rendering) {
+    // One draw whose vertex shader drops the hidden clusters is cheaper to record than a condition for each.
+    if (frame.desc.features.conditional_rendering && frame.view.quality == Quality::reference) {
         for (int query = 0; query < most_queries; ++query) {
             draw(asked, {through_projector, queried_clusters, query}, cluster_vertices, 1, {},
                  samples_passed.part(query * sizeof(std::uint64_t), sizeof(uint)));
