@@ -154,8 +154,10 @@ Result<void> Steps::bind(const KnownPipeline& pipeline, std::initializer_list<De
         }
         const std::uint64_t hash = pipeline.slot_hashes[slot];
         const bool written = how == Use::storage_write;
-        const Ref* ref = written ? find_in(writes, hash) : find_in(shared_, hash);
-        ref = ref != nullptr || written ? ref : find_in(reads, hash);
+        const Ref* ref = find_in(written ? writes : reads, hash);
+        if (ref == nullptr && !written) {
+            ref = find_in(shared_, hash);
+        }
         if (ref == nullptr || (!*ref && !rehearsal_)) {
             return fault_in(pipeline, fmt::format("{} \"{}\", which its step does not declare",
                                                   written ? "writes" : "reads", pipeline.slots[slot].name));

@@ -28,17 +28,6 @@ VkBufferImageCopy whole_level(const Pixels& pixels, std::uint32_t level) {
                             static_cast<std::uint32_t>(pixels.height), 1}};
 }
 
-gpu::Owned<VkSampler> repeating_sampler(const gpu::Device& device) {
-    const VkSamplerCreateInfo info{.sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO,
-                                   .magFilter = VK_FILTER_LINEAR,
-                                   .minFilter = VK_FILTER_LINEAR,
-                                   .mipmapMode = VK_SAMPLER_MIPMAP_MODE_LINEAR,
-                                   .addressModeU = VK_SAMPLER_ADDRESS_MODE_REPEAT,
-                                   .addressModeV = VK_SAMPLER_ADDRESS_MODE_REPEAT,
-                                   .maxLod = VK_LOD_CLAMP_NONE};
-    return made(gpu::make(device, device.vkCreateSampler, device.vkDestroySampler, info, "a sampler"));
-}
-
 } // namespace
 
 ShaderBench::ShaderBench() : context_(made(host::Context::create())), device_(&context_->device()) {
@@ -103,7 +92,8 @@ Pixels ShaderBench::draw(const ShaderRun& run) {
         return {};
     }));
     const auto clamping = made(gpu::create_sampler(device, VK_FILTER_LINEAR));
-    const auto repeating = repeating_sampler(device);
+    const auto repeating =
+        made(gpu::create_sampler(device, VK_FILTER_LINEAR, VK_SAMPLER_ADDRESS_MODE_REPEAT));
     gpu::write_image(device, set, CLAMPED_BINDING, texture.view, clamping);
     gpu::write_image(device, set, REPEATED_BINDING, texture.view, repeating);
 
