@@ -36,6 +36,7 @@ std::vector<Group> all_groups() {
         {{"record"}, bench_record},
         {{"frame_floor", "frame_floor_medium", "frame_floor_high", "frame_dry_floor", "pass_"}, bench_floor},
         {{"frame", "tessellation"}, bench_arrangements},
+        {{"frame_reuse", "frame_transport"}, bench_sharing},
         {{"frame_sparse", "frame_dry"}, bench_shares},
         {{"frame_world"}, bench_worlds},
         {{"frame_pixels"}, bench_sizes},

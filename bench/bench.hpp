@@ -64,6 +64,7 @@ Result<void> bench_edit_frame(Bench& bench);
 Result<void> bench_record(Bench& bench);
 Result<void> bench_arrangements(Bench& bench);
 Result<void> bench_floor(Bench& bench);
+Result<void> bench_sharing(Bench& bench);
 Result<void> bench_shares(Bench& bench);
 Result<void> bench_worlds(Bench& bench);
 Result<void> bench_sizes(Bench& bench);

@@ -170,6 +170,33 @@ Result<void> bench_floor(Bench& bench) {
     return {};
 }
 
+Result<void> bench_sharing(Bench& bench) {
+    TARN_ASSIGN(const Place coast, coast_of());
+    Run run(bench.device);
+    stage::Shot shot{.camera = {"", {740, 3, 720}, {770, 0, 650}, 45}};
+    TARN_ASSIGN(Take * fresh, run.add(coast, shot));
+    shot.reuse_last_frame = true;
+    TARN_ASSIGN(Take * reusing, run.add(coast, shot));
+    const Camera diving{"", {740, -1, 720}, {770, -1, 650}, 60};
+    TARN_ASSIGN(Take * shared, run.add(coast, {.camera = diving}));
+    TARN_ASSIGN(Take * unshared, run.add(coast, {.camera = diving, .quality = Quality::high}));
+    for (int round = 0; round < rounds; ++round) {
+        fresh->shot.time_s = reusing->shot.time_s = round / 60.0;
+        TARN_TRY(run.draw_each());
+    }
+    add_row(bench, "frame_reuse", *reusing, *fresh,
+            fmt::format("a shore's reflections with reuse against without, {:.1f} dB apart",
+                        decibels(*reusing, *fresh)),
+            "reflections");
+    Rounds& lighting_ms = shared->ms.at("lighting");
+    std::ranges::transform(lighting_ms, shared->ms.at("transport"), lighting_ms.begin(), std::plus());
+    add_row(bench, "frame_transport", *shared, *unshared,
+            fmt::format("lighting under water, with transport against high's, {:.1f} dB apart",
+                        decibels(*shared, *unshared)),
+            "lighting");
+    return {};
+}
+
 Result<void> bench_shares(Bench& bench) {
     TARN_ASSIGN(const Place coast, coast_of());
     Run run(bench.device);

@@ -157,7 +157,7 @@ Result<void> Context::create_device(const ContextDesc& desc, Statistics statisti
                 drawing_family(host_.instance, host_.physical_device, desc.presentation));
     if (desc.optional_features) {
         TARN_ASSIGN(host_.enabled, device_requirements(vkGetInstanceProcAddr, host_.instance,
-                                                       host_.physical_device, {true, true, true}));
+                                                       host_.physical_device, {true, true, true, true}));
     }
     const VkBool32 atomics = host_.enabled.int64_atomics ? VK_TRUE : VK_FALSE;
     std::vector<const char*> extensions;

@@ -49,7 +49,8 @@ struct Shot {
     std::string debug_view{};
 
     Quality quality = Quality::medium;
-    float haze = 1; // scales the fog in air, which would hide a map of a whole terrain
+    bool reuse_last_frame = false; // as in ViewDesc
+    float haze = 1;                // scales the fog in air, which would hide a map of a whole terrain
 };
 
 struct Picture {

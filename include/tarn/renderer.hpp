@@ -50,7 +50,8 @@ struct HostDevice {
 /// Before the host makes its device: which of the `known` features to enable, or why this one will not do.
 TARN_API Result<OptionalFeatures> device_requirements(PFN_vkGetInstanceProcAddr get_instance_proc_addr,
                                                       VkInstance instance, VkPhysicalDevice physical_device,
-                                                      const OptionalFeatures& known = {true, true, false});
+                                                      const OptionalFeatures& known = {true, true, false,
+                                                                                       true});
 
 struct RendererDesc {
     HostDevice host{};

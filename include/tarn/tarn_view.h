@@ -12,7 +12,12 @@
 #endif
 
 typedef uint32_t TarnFeatures;
-enum { TARN_FEATURE_INT64_ATOMICS = 1, TARN_FEATURE_CONDITIONAL_RENDERING = 2, TARN_FEATURE_FLOAT16 = 4 };
+enum {
+    TARN_FEATURE_INT64_ATOMICS = 1,
+    TARN_FEATURE_CONDITIONAL_RENDERING = 2,
+    TARN_FEATURE_FLOAT16 = 4,
+    TARN_FEATURE_SUBGROUP_BALLOT = 8
+};
 
 typedef struct TarnRippleDesc {
     uint32_t side;
@@ -37,6 +42,7 @@ typedef struct TarnViewDesc {
     uint8_t tessellation; // TARN_TESSELLATION_
     uint8_t quality;      // TARN_QUALITY_
     bool timestamps, veil;
+    bool reuse_last_frame;
 } TarnViewDesc;
 
 typedef struct TarnMat4 {

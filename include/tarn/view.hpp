@@ -19,6 +19,7 @@ struct OptionalFeatures {
     bool int64_atomics = false;         // shaderInt64 and shaderBufferInt64Atomics, for compute tessellation
     bool conditional_rendering = false; // VK_EXT_conditional_rendering and its feature, to skip hidden draws
     bool float16 = false;               // shaderFloat16, for half precision in the lighting
+    bool subgroup_ballot = false;       // in compute shaders, to count tiles; there is nothing to enable
 };
 
 inline constexpr std::uint32_t water_texture_side = 256;
@@ -61,6 +62,8 @@ struct ViewDesc {
     bool timestamps = false;
     Quality quality = Quality::medium;
     bool veil = false; // see View::veil
+    /// For a view that is drawn frame after frame: reflected rays look first where they ended before.
+    bool reuse_last_frame = false;
 };
 
 /// How clip z from ProjMat becomes the value in the host's depth buffers.

@@ -117,7 +117,8 @@ TarnStatus tarn_device_requirements(PFN_vkGetInstanceProcAddr get_instance_proc_
         required(offered, "offered") =
             (found.int64_atomics ? TARN_FEATURE_INT64_ATOMICS : 0) |
             (found.conditional_rendering ? TARN_FEATURE_CONDITIONAL_RENDERING : 0) |
-            (found.float16 ? TARN_FEATURE_FLOAT16 : 0);
+            (found.float16 ? TARN_FEATURE_FLOAT16 : 0) |
+            (found.subgroup_ballot ? TARN_FEATURE_SUBGROUP_BALLOT : 0);
     });
 }
 

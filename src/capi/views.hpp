@@ -20,11 +20,11 @@ TARN_TWINS(LocalLight, position, intensity, range_m, direction, cone_cosine);
 TARN_TWINS(Splash, position, time_s, radius_m, speed_mps);
 TARN_TWINS(Wake, position, velocity_mps, heading, length_m, beam_m, draught_m);
 
-TARN_COPIED(OptionalFeatures, 3);
+TARN_COPIED(OptionalFeatures, 4);
 TARN_COPIED(WaterTextures, 2);
 TARN_COPIED(SplashShape, 2);
 TARN_COPIED(HostShader, 2);
-TARN_COPIED(ViewDesc, 6);
+TARN_COPIED(ViewDesc, 7);
 TARN_COPIED(Stirring, 4);
 
 TARN_SAME_VALUES(Tessellation, (automatic, TARN_TESSELLATION_AUTOMATIC), (raster, TARN_TESSELLATION_RASTER),
@@ -47,7 +47,7 @@ inline void check_choice(std::uint8_t value, int last, const char* name) {
 
 inline OptionalFeatures features_of(TarnFeatures bits) {
     return {(bits & TARN_FEATURE_INT64_ATOMICS) != 0, (bits & TARN_FEATURE_CONDITIONAL_RENDERING) != 0,
-            (bits & TARN_FEATURE_FLOAT16) != 0};
+            (bits & TARN_FEATURE_FLOAT16) != 0, (bits & TARN_FEATURE_SUBGROUP_BALLOT) != 0};
 }
 
 /// What TarnRendererDesc and TarnPlannerDesc have of the host's code and pictures. `to` points into
@@ -80,7 +80,7 @@ void take_hooks(auto& to, const auto& from, std::vector<HostShader>& shaders) {
 }
 
 void copy_view(auto& to, const auto& from) {
-    TARN_COPY(width, height, tessellation, quality, timestamps, veil);
+    TARN_COPY(width, height, tessellation, quality, timestamps, veil, reuse_last_frame);
 }
 
 inline void init_view_desc(TarnViewDesc* desc, std::size_t size) {

@@ -22,6 +22,7 @@
 #include "render/passes/still/still.hpp"
 #include "render/passes/tessellation/tessellation.hpp"
 #include "render/passes/tiles/tiles.hpp"
+#include "render/passes/transport/transport.hpp"
 #include "render/passes/veil/veil.hpp"
 #include "render/passes/visibility/visibility.hpp"
 
@@ -58,9 +59,10 @@ void render::add_passes(const Frame& frame) {
         add_normals(frame, materials, hits, visibility.depth, hull_counts, splashes, tiles, nodes);
     const Lights lights = add_lights(frame);
     frame.steps.end_compute_part();
+    const Ref transport = add_transport(frame, surface);
     const Ref mirror = add_reflections(frame, surface);
     add_veil(frame, surface, lights, mirror);
-    add_composite(frame, surface, add_lighting(frame, surface, lights, mirror));
+    add_composite(frame, surface, add_lighting(frame, surface, lights, mirror, transport));
     add_banks(frame, surface, hull_counts);
     const Falls falls = add_falls(frame, surface);
     add_spray(frame, surface, splashes);

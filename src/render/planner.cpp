@@ -18,6 +18,7 @@ using namespace render;
 namespace {
 
 constexpr std::uint32_t most_frames_in_flight = 8;
+constexpr int oldest_age = 1 << 20; // a multiple of all that take turns
 
 } // namespace
 
@@ -56,6 +57,7 @@ struct View::State {
     Workspace workspace;
     std::vector<std::string_view> passes;
     std::optional<History> history;
+    int age = 0;
     std::uint64_t drawn_frame = 0;
     bool has_counts = false; // its present workspace has been drawn with
 };
@@ -97,6 +99,7 @@ Result<void> Planner::State::draw(View::State& view, const ViewFrame& given, boo
     const History now =
         history_of(frame, {uniforms.globals.ScreenSize.x, uniforms.globals.ScreenSize.y}, time_s);
     describe_motion(frame.reset_history ? now : view.history.value_or(now), now, uniforms);
+    uniforms.frame.age = frame.reset_history || !view.has_counts ? 0 : view.age % oldest_age + 1;
 
     steps.begin(specialisation_of(desc, view.desc, uniforms.frame));
     view.workspace.begin_frame();
@@ -108,6 +111,7 @@ Result<void> Planner::State::draw(View::State& view, const ViewFrame& given, boo
     TARN_TRY(steps.run(plan));
     cascades.note_computed();
     view.history = now;
+    view.age = uniforms.frame.age;
     view.drawn_frame = resources.frame();
     view.has_counts = true;
     return {};

@@ -22,7 +22,7 @@ struct StageOfPipeline {
     std::vector<plan::Slot> slots{};
 };
 
-/// Keeps what three views and the ripples make, which is every pipeline.
+/// Keeps what four views and the ripples make, which is every pipeline.
 class Collector : public plan::Executor {
 public:
     Collector() {
@@ -32,6 +32,8 @@ public:
         must(planner_->create_view({.width = 64, .height = 64}));
         must(planner_->create_view({.width = 64, .height = 64, .quality = Quality::high, .veil = true}));
         must(planner_->create_view({.width = 64, .height = 64, .quality = Quality::reference}));
+        must(must(plan::Planner::create({.features = {.subgroup_ballot = true}}, *this))
+                 .create_view({.width = 64, .height = 64}));
         must(planner_->update(world.snapshot(), 0));
         must(planner_->stir({}));
     }
@@ -221,10 +223,11 @@ std::vector<std::string> declarations(const std::string& code, std::string_view 
     return found;
 }
 
-/// Calls `check` for each shader that has no 64-bit atomics.
+/// Calls `check` for each shader that has no 64-bit atomics and no ballot.
 void for_each_translated(const auto& check) {
     for (const plan::Shader& shader : plan::shaders()) {
-        if (shader.name != "small_quads.comp" && shader.name != "large_quads.comp") {
+        if (shader.name != "small_quads.comp" && shader.name != "large_quads.comp" &&
+            shader.name != "tiles_ballot.comp") {
             SCOPED_TRACE(shader.name);
             check(shader, CrossReflection(shader.spirv));
         }

@@ -49,7 +49,8 @@ ViewDesc view_of(const Take& take) {
             take.tessellation,
             false,
             take.quality,
-            static_cast<bool>(take.glass)};
+            static_cast<bool>(take.glass),
+            take.reuse_last_frame};
 }
 
 Target make_target(const gpu::Device& device, const RendererDesc& desc, const Take& take) {

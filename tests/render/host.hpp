@@ -49,6 +49,7 @@ struct Take {
     glm::ivec2 spare_pixels{};          // by which the view and its images are larger than what is drawn
     std::vector<glm::vec3> ambient{};   // one row, as frame.ambient_image
     std::function<void(ViewFrame&)> adjust{}; // has the last word
+    bool reuse_last_frame = false;
 
     [[nodiscard]] glm::dmat3 world_from_view() const;
     [[nodiscard]] Ray ray(int column, int row) const;

@@ -121,6 +121,9 @@ inline PFN_vkVoidFunction describing(std::string_view name) {
                                .timestampPeriod = 1e6F}};
         });
     }
+    if (name == "vkGetPhysicalDeviceProperties2") {
+        return erased([](void*, VkPhysicalDeviceProperties2*) {}); // it has no subgroup operations
+    }
     if (name == "vkGetPhysicalDeviceMemoryProperties") {
         return erased([](void*, VkPhysicalDeviceMemoryProperties* out) {
             *out = {2, {{~VkFlags{VK_MEMORY_PROPERTY_HOST_CACHED_BIT}, 0}, {~0U, 0}}};

@@ -49,7 +49,7 @@ target_link_options(tarn_wasm PRIVATE -sEXPORTED_FUNCTIONS=@${layouts}.json)
 # The shaders of optional features, which WebGPU at its defaults lacks, are left out.
 get_target_property(spirv tarn_shader_files FILES)
 list(FILTER spirv INCLUDE REGEX "\\.spv$")
-list(FILTER spirv EXCLUDE REGEX "/(small_quads|large_quads|lighting_half)\\.comp")
+list(FILTER spirv EXCLUDE REGEX "/(small_quads|large_quads|lighting_half|tiles_ballot)\\.comp")
 add_custom_command(OUTPUT ${generated}/shaders.ts ${generated}/veil.ts
     COMMAND ${TARN_GLSLANG} --quiet --target-env vulkan1.1 -I${root}/src -o veil.spv ${PROJECT_SOURCE_DIR}/veil.frag
     COMMAND ${TARN_NODE} ${web}/scripts/wgsl.ts ${TARN_SPIRV_OPT} ${generated} veil.spv ${spirv}

@@ -19,8 +19,12 @@ DisplayParams display_params(const Shot& shot, const Daylight& daylight) {
 
 ViewDesc view_desc_of(const gpu::Device& device, const Shot& shot) {
     return {static_cast<std::uint32_t>(shot.width * shot.samples),
-            static_cast<std::uint32_t>(shot.height * shot.samples), shot.tessellation,
-            device.properties.limits.timestampComputeAndGraphics == VK_TRUE, shot.quality};
+            static_cast<std::uint32_t>(shot.height * shot.samples),
+            shot.tessellation,
+            device.properties.limits.timestampComputeAndGraphics == VK_TRUE,
+            shot.quality,
+            false,
+            shot.reuse_last_frame};
 }
 
 } // namespace
@@ -79,7 +83,8 @@ Result<void> Recorder::finish_split(host::Frame& frame, const SplitCommands& par
 Result<void> Recorder::fit_water(host::Frame& frame, Targets& targets, const Shot& shot) {
     const ViewDesc desc = view_desc_of(*device_, shot);
     const ViewDesc& held = targets.water_desc;
-    if (desc.tessellation != held.tessellation || desc.quality != held.quality) {
+    if (desc.tessellation != held.tessellation || desc.quality != held.quality ||
+        desc.reuse_last_frame != held.reuse_last_frame) {
         frame.retire(targets.water);
     }
     TARN_TRY(warm_up(targets, shot));

@@ -47,7 +47,8 @@ Result<void> check_device(const RendererDesc& desc) {
     for (const auto& [feature, name] :
          {std::pair{&OptionalFeatures::int64_atomics, "enabled.int64_atomics"},
           {&OptionalFeatures::conditional_rendering, "enabled.conditional_rendering"},
-          {&OptionalFeatures::float16, "enabled.float16"}}) {
+          {&OptionalFeatures::float16, "enabled.float16"},
+          {&OptionalFeatures::subgroup_ballot, "enabled.subgroup_ballot"}}) {
         if (host.enabled.*feature != has.*feature) {
             return Error{"is set, and the device lacks that feature; pass what device_requirements returned",
                          "", 0, name};

@@ -39,10 +39,19 @@ Result<OptionalFeatures> device_requirements(PFN_vkGetInstanceProcAddr get_insta
     VkPhysicalDeviceFeatures2 features{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2,
                                        .pNext = &newer};
     get_features(physical_device, &features);
+    VkPhysicalDeviceSubgroupProperties subgroups{.sType =
+                                                     VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_PROPERTIES};
+    VkPhysicalDeviceProperties2 chain{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2,
+                                      .pNext = &subgroups};
+    TARN_VULKAN_LOAD(get_instance_proc_addr, instance, vkGetPhysicalDeviceProperties2)(physical_device,
+                                                                                       &chain);
+    // Vulkan 1.1 promises compute shaders whatever operations a device has.
+    const bool ballots = (subgroups.supportedOperations & VK_SUBGROUP_FEATURE_BALLOT_BIT) != 0;
     return OptionalFeatures{known.int64_atomics && features.features.shaderInt64 == VK_TRUE &&
                                 newer.shaderBufferInt64Atomics == VK_TRUE,
                             known.conditional_rendering && conditions.conditionalRendering == VK_TRUE,
-                            known.float16 && newer.shaderFloat16 == VK_TRUE};
+                            known.float16 && newer.shaderFloat16 == VK_TRUE,
+                            known.subgroup_ballot && ballots};
 }
 
 } // namespace tarn

@@ -25,6 +25,7 @@ const uint with_low_quality = 1u << 19;
 const uint with_every_tile = 1u << 20;
 const uint with_shared_shading = 1u << 21;
 const uint with_splash_shape = 1u << 22;
+const uint with_reuse = 1u << 23;
 
 const int lens_in_air = 0;
 const int lens_in_water = 1;
@@ -88,6 +89,7 @@ struct FrameConstants {
     int whole_seconds; // within speed_steps * wave_period_s
     float rain;
     float stirred_m; // stir_bound_m, or 0 while nothing is stirred
+    int age;         // frames since the view's last cut or change of size
     int lens;
     int orthographic;
     int atlas_columns;

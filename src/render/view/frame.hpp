@@ -49,6 +49,9 @@ struct Frame {
                                   host_or("ambient_image", given.ambient_image, world.blank)};
     Targets color_target{pixels, {"target_color", 0, given.target_color, Format::host_color}};
 
+    /// The size of an image whose texels pixels may share.
+    [[nodiscard]] ivec2 all_patches() const { return groups_over(all_pixels, patch_size_for(view)); }
+
     [[nodiscard]] Ref image(Name name, Format format, ivec2 size, Keep keep = Keep::for_its_passes) const {
         const glm::uvec2 texels = size;
         return workspace.declare(

@@ -248,21 +248,21 @@ void share_uniforms(Steps& steps, const Ref& buffer, const Uniforms& uniforms) {
 Specialisation specialisation_of(const plan::PlannerDesc& desc, const ViewDesc& view,
                                  const FrameConstants& frame) {
     const auto bit = [](bool set, uint feature) { return set ? feature : 0; };
-    return {.of_view = bit(view.tessellation == Tessellation::compute, with_atomic_hits) |
-                       bit(desc.target_motion, with_motion) |
-                       bit(static_cast<bool>(desc.water_textures.load), with_water_textures) |
-                       bit(desc.splash_shape.side > 0, with_splash_shape) |
-                       bit(view.quality == Quality::low, with_low_quality) |
-                       bit(view.quality == Quality::reference, with_every_tile) |
-                       bit(shares_shading(view), with_shared_shading),
-            .of_frame = bit(frame.has_pools != 0, with_pools) | bit(frame.has_hulls != 0, with_hulls) |
-                        bit(frame.stirred_m > 0, with_stirring) | bit(frame.rain > 0, with_rain) |
-                        bit(frame.light_count > 0, with_lamps) |
-                        bit(frame.lens != lens_in_air, with_wet_lens) |
-                        bit(frame.has_algae != 0, with_algae) |
-                        bit(frame.has_harmonics != 0 || frame.has_ambient_image != 0, with_host_ambient) |
-                        bit(is_oblique(frame) || frame.orthographic != 0, with_unusual_camera),
-            .lean = view.quality != Quality::reference};
+    return {
+        .of_view = bit(view.tessellation == Tessellation::compute, with_atomic_hits) |
+                   bit(desc.target_motion, with_motion) |
+                   bit(static_cast<bool>(desc.water_textures.load), with_water_textures) |
+                   bit(desc.splash_shape.side > 0, with_splash_shape) |
+                   bit(view.quality == Quality::low, with_low_quality) |
+                   bit(view.quality == Quality::reference, with_every_tile) |
+                   bit(shares_shading(view), with_shared_shading) | bit(view.reuse_last_frame, with_reuse),
+        .of_frame = bit(frame.has_pools != 0, with_pools) | bit(frame.has_hulls != 0, with_hulls) |
+                    bit(frame.stirred_m > 0, with_stirring) | bit(frame.rain > 0, with_rain) |
+                    bit(frame.light_count > 0, with_lamps) | bit(frame.lens != lens_in_air, with_wet_lens) |
+                    bit(frame.has_algae != 0, with_algae) |
+                    bit(frame.has_harmonics != 0 || frame.has_ambient_image != 0, with_host_ambient) |
+                    bit(is_oblique(frame) || frame.orthographic != 0, with_unusual_camera),
+        .lean = view.quality != Quality::reference};
 }
 
 } // namespace tarn::render

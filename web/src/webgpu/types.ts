@@ -43,6 +43,8 @@ export interface ViewOptions {
     timestamps?: boolean;
     /** For `View.veil`. */
     veil?: boolean;
+    /** For a view that is drawn frame after frame: reflected rays look first where they ended before. */
+    reuseLastFrame?: boolean;
 }
 
 export interface Camera {

@@ -2,11 +2,8 @@
 #ifndef TARN_RENDER_ABOVE_GLSL
 #define TARN_RENDER_ABOVE_GLSL
 
+#include "render/passes/lighting/bed.glsl"
 #include "render/passes/lighting/lighting_inputs.glsl"
-
-// The least sines of pitch that paths are worked out for, as a level ray would never end.
-const float least_refracted_pitch = 0.3;
-const float least_eye_pitch = 0.02;
 
 // Radiance for each unit of irradiance, from facets with Gaussian slopes (Cox and Munk 1954).
 // `source_variance` stands for the light's own size.
@@ -45,36 +42,6 @@ Lamplight lamplight(Facet facet, ivec2 pixel) {
         }
     }
     return sum;
-}
-
-struct Bed {
-    vec3 radiance; // as the host drew it, in air
-    vec3 position;
-    float depth_m;
-};
-
-// Follows the refracted ray down by `depth_m`, and takes what the host drew there if that is under water.
-// `straight_depth_m` is where the unbent ray ends.
-Bed bed_along(vec2 pixel, vec3 position, vec3 refracted, float depth_m, float straight_depth_m) {
-    const float deepest_bend_m = 12.0;
-    const float room_share = 0.6; // of the way to the frame's edge
-    vec3 aim =
-        position + refracted * (min(depth_m, deepest_bend_m) / max(-refracted.y, least_refracted_pitch));
-    vec3 screen = screen_from_relative(aim);
-    vec2 shift = screen.xy / max(screen.z, 1e-3) - pixel;
-    // The shift eases off towards the frame's edges, beyond which nothing is known.
-    vec2 room = room_share * mix(pixel, ScreenSize - pixel, step(0.0, shift));
-    vec2 target = pixel + shift * room * inversesqrt(room * room + shift * shift);
-    // Every texel that the filter touches must lie under water, or things in front would bleed into it.
-    bool submerged = water_around(floor(target - 0.5) + 1.0);
-    target = submerged ? target : pixel;
-    float inverse_depth = scene_inverse_depth(target);
-    if (inverse_depth == 0.0) {
-        return Bed(vec3(0.0), aim, out_of_sight_m);
-    }
-    vec3 met = pixel_point(floor(target) + 0.5, 1.0 / inverse_depth);
-    return Bed(scene_radiance(target), met,
-               submerged ? max(position.y - met.y, min(0.5 * depth_m, straight_depth_m)) : depth_m);
 }
 
 // Sunlight that has crossed a crest, and so has the water's colour.
@@ -136,21 +103,23 @@ Skin skin_at(Facet facet, Listed listed) {
                 half1(most_bubbles * max(-mixed.w, 0.0)),
                 // Bubbles a little way down scatter light back through a metre or two of water.
                 exposed(bubble_albedo / pi * irradiance * exp(-bubble_path_m * material.light_loss.rgb)),
-                refract(-facet.to_eye, facet.seen_normal, 1.0 / water_index), material);
+                refracted_at(facet), material);
 }
 
 // Exposed, and in fog. What the host drew behind the water has been through its fog already.
 vec3 from_above(Facet facet, Listed listed, float thickness_m) {
     const half1 one = half1(1.0);
-    const float least_depth_m = 0.02;
     const float most_loss = 99.0; // within a half float
     const vec2 bubbling_depth_m = vec2(0.0, 0.5);
     const vec2 focusing_roughness = vec2(0.0, 0.015);
     const float roughness_per_slope = 0.3;
     Skin skin = skin_at(facet, listed);
-    Bed bed =
-        bed_along(vec2(listed.texel) + 0.5, facet.position, skin.refracted,
-                  min(max(facet.still_depth_m, least_depth_m), thickness_m), thickness_m * facet.to_eye.y);
+    Bed bed = bed_along(vec2(listed.texel) + 0.5, facet, skin.refracted, thickness_m);
+    ivec2 seen = min(ivec2(bed.pixel), ivec2(ScreenSize) - 1);
+    SunPatterns patterns =
+        has(with_shared_shading)
+            ? shared_patterns(seen, tile_flags(seen >> findMSB(screen_tile_pixels)), bed.inverse_depth, false)
+            : patterns_from_above(seen, surface_at(seen), bed.inverse_depth);
     half3 clarity = exp(
         -half3(min(bed.depth_m * skin.material.view_loss.rgb / max(-skin.refracted.y, least_refracted_pitch),
                    most_loss)));
@@ -158,13 +127,14 @@ vec3 from_above(Facet facet, Listed listed, float thickness_m) {
     half1 bubbles = skin.bubbles * half1(ramp(bubbling_depth_m, bed.depth_m));
     half3 scattered = mix(skin.depths * (one - clarity * daylight) + skin.crest, skin.bubble_light, bubbles);
     float rippled = ramp(focusing_roughness, facet.roughness + roughness_per_slope * length(facet.normal.xz));
-    float blur_m = pixel_span(length(facet.position)) * inversesqrt(max(facet.to_eye.y, least_eye_pitch));
-    half3 behind_share = skin.passing * (one - bubbles) * half1(wet_darkening) * clarity * daylight *
-                         half3(focused_light(bed.position, bed.depth_m, skin.material, rippled, blur_m));
+    half3 behind_share =
+        skin.passing * (one - bubbles) * half1(wet_darkening) * clarity * daylight *
+        half3(focused_light(patterns.caustics, bed.position, bed.depth_m, skin.material, rippled));
     vec4 fog = fog_at(facet.position);
     return mix(skin.own + vec3(skin.passing * scattered),
                fog.rgb * frame.pre_exposure * max(1.0 - vec3(behind_share), 0.0), fog.a) +
-           bed.radiance * frame.pre_exposure * vec3(behind_share);
+           (bed.inverse_depth > 0.0 ? scene_radiance(bed.pixel) : vec3(0.0)) * frame.pre_exposure *
+               vec3(behind_share);
 }
 
 #endif

@@ -19,18 +19,13 @@ void main() {
     if (found == 0u) {
         return;
     }
-    vec2 centre = vec2(pixel) + 0.5;
     Facet facet = facet_of(pixel, found);
-    float scene_inverse = scene_inverse_depth(pixel);
 
     vec3 light;
     if (facet.from_below) {
-        light = frame.pre_exposure *
-                through_water(facet, centre, mirrored_at(listed) / frame.pre_exposure, scene_inverse);
+        light = frame.pre_exposure * through_water(facet, listed, inverse_depth_of_end(pixel, found));
     } else {
-        // How much water the straight ray crosses before it meets the host's scene.
-        float thickness_m =
-            length(pixel_ray(centre)) * (1.0 / max(scene_inverse, 1e-9) - view_depth_of(found));
+        float thickness_m = thickness_at(pixel, found);
         // Water fades out at a shore, but the film that a wave leaves on the sand still shines.
         float filmy = smoothstep(
             0.0, between(fade_m_on_sand_and_afloat, ramp(afloat_depth_m, facet.still_depth_m)), thickness_m);

@@ -6,6 +6,7 @@
 
 namespace tarn::render {
 
-Ref add_lighting(const Frame& frame, const Surface& surface, const Lights& lights, const Ref& mirror);
+Ref add_lighting(const Frame& frame, const Surface& surface, const Lights& lights, const Ref& mirror,
+                 const Ref& transport);
 
 } // namespace tarn::render

@@ -4,8 +4,7 @@
 
 #include "render/passes/lights/lights.glsl"
 #include "render/passes/normals/facet.glsl"
-#include "render/shaderlib/scene.glsl"
-#include "render/shaderlib/volume.glsl"
+#include "render/passes/transport/transport_texel.glsl"
 
 // For shares and exposed colours. Positions, directions and glitter always have 32 bits.
 #ifdef HALF_FLOATS
@@ -18,6 +17,7 @@
 
 uniform texture2D mixture;
 uniform texture2D cover;
+uniform texture2D transport;
 layout(rgba16f) readonly uniform image2D mirror;
 
 half3 exposed(vec3 radiance) {
@@ -32,6 +32,28 @@ vec3 mirrored_at(Listed pixel) {
     vec4 next = imageLoad(mirror, beside >> shift);
     return next.w > 0.0 && in_wet_tiles(pixel.flags, pixel.texel, beside) ? 0.5 * (own.rgb + next.rgb)
                                                                           : own.rgb;
+}
+
+// `pixel` is in a wet tile, which has these flags.
+SunPatterns shared_patterns(ivec2 pixel, uint flags, float inverse_depth, bool from_below) {
+    ivec2 own = pixel >> 1;
+    ivec2 beside = min(pixel + 1, ivec2(ScreenSize) - 1);
+    vec2 next = in_wet_tiles(flags, pixel, beside) ? 0.5 * vec2((beside >> 1) - own) : vec2(0.0);
+    vec4 texels = textureGather(nearest(transport), vec2(own + 1) / ceil(0.5 * frame.image_size)).wzxy;
+    return blend_transport(floatBitsToUint(texels),
+                           vec2(1.0 - next.x, next.x).xyxy * vec2(1.0 - next.y, next.y).xxyy,
+                           end_bits(inverse_depth, from_below));
+}
+
+// What caustics do to the light that reaches a submerged point, with a mean of 1.
+vec3 focused_light(float caustics, vec3 position, float depth_m, Material material, float rippled) {
+    const vec2 focusing_depth_m = vec2(0.0, 0.7);
+    if (has(with_low_quality)) {
+        return vec3(1.0);
+    }
+    float focus = rippled * ramp(focusing_depth_m, depth_m) *
+                  exp(-depth_m * max(material.view_loss.g - material.light_loss.g, 0.0));
+    return 1.0 + sun_share(sunlit_share(position)) * focus * (caustics - 1.0);
 }
 
 #endif

@@ -2,85 +2,22 @@
 #extension GL_GOOGLE_include_directive : require
 // What each pixel of water mirrors: the host's frame where a ray meets it, and the surroundings elsewhere.
 #include "render/passes/normals/facet.glsl"
-#include "render/shaderlib/scene.glsl"
+#include "render/passes/normals/leader.glsl"
+#include "render/passes/reflections/trace.glsl"
 #include "render/shaderlib/volume.glsl"
 
 layout(local_size_x = group_side, local_size_y = group_side) in;
 uniform textureCube surroundings;
 // Exposed radiance, and 1 more than the pixels that roughness smears it by. 0 where there is no water.
 layout(rgba16f) writeonly uniform image2D mirror;
+// Each ray's Trace::step, in the frame before and in this one.
+uniform texture2D old_steps;
+layout(r32f) writeonly uniform image2D new_steps;
 
-struct Trace {
-    vec2 pixel;
-    float trust;
-    float distance_m;
-};
-
-const Trace missed = Trace(vec2(0.0), 0.0, 1e6);
-const vec2 edge_fade = vec2(0.0, 0.04); // shares of the frame, from its edge
-
-// As `scene_inverse_depth`, with perspective.
-float nearness_at(vec2 pixel) {
-    float stored = load(scene_depth, ivec2(clamp(pixel, vec2(0.0), ScreenSize - 1.0))).x;
-    vec2 line = vec2(frame.depth_scale, frame.depth_bias + ProjMat[2].z) / ProjMat[3].z;
-    return stored == frame.far_depth
-               ? 0.0
-               : line.x * stored + line.y - depth_tilt(floor(pixel) + 0.5) / ProjMat[3].z;
-}
-
-// Marches across the screen, where one over depth is linear.
-Trace trace_screen(vec3 position, vec3 direction) {
-    const int low_quality_steps = 8;
-    const int full_steps = 24;
-    const float nearest_approach = 0.9; // of the way to the camera's plane
-    const float longest_m = 1e5;
-    const vec2 stride_by_share = vec2(0.3, 0.7); // steps lengthen along the ray
-    const float thickest = 1.3;                  // as a ratio of depths
-    const int halvings = 5;
-    const vec2 side_fade = vec2(0.0, 0.002); // narrower than edge_fade, as rays run up the frame
-    int steps = has(with_low_quality) ? low_quality_steps : full_steps;
-    vec3 from = screen_from_relative(position);
-    float receding = -view_from_relative(direction).z;
-    vec3 to = screen_from_relative(
-        position + direction * min(nearest_approach * from.z / max(-receding, 1e-9), longest_m));
-    vec3 start = vec3(from.xy, 1.0) / from.z;
-    vec3 run = vec3(to.xy, 1.0) / to.z - start;
-    vec2 room = mix(start.xy - 0.5, ScreenSize - 0.5 - start.xy, step(0.0, run.xy)) / max(abs(run.xy), 1e-3);
-    run *= clamp(min(room.x, room.y), 0.0, 1.0);
-
-    // A ray can only meet what shows above the water. At sea that is often little or nothing.
-    vec4 bare = bare_bounds();
-    bool may_meet = all(lessThanEqual(min(start.xy, start.xy + run.xy), bare.zw)) &&
-                    all(greaterThanEqual(max(start.xy, start.xy + run.xy), bare.xy));
-
-    float clear = 0.0;
-    float blocked = -1.0;
-    for (int at = 1; at <= steps && may_meet && blocked < 0.0; ++at) {
-        float share = float(at) / float(steps);
-        share *= on_line(stride_by_share, share);
-        vec3 point = start + run * share;
-        float scene = nearness_at(point.xy);
-        // Something much nearer than the ray's last step only hides the ray.
-        if (scene > point.z && scene < thickest * max(point.z, start.z + run.z * clear)) {
-            blocked = share;
-        } else {
-            clear = share;
-        }
-    }
-    if (blocked < 0.0) {
-        return missed;
-    }
-    for (int halving = 0; halving < halvings; ++halving) {
-        float share = 0.5 * (clear + blocked);
-        vec3 point = start + run * share;
-        bool behind = nearness_at(point.xy) > point.z;
-        blocked = behind ? share : blocked;
-        clear = behind ? clear : share;
-    }
-    vec3 met = start + run * blocked;
-    vec2 margin = min(met.xy, ScreenSize - met.xy) / ScreenSize;
-    return Trace(met.xy, ramp(side_fade, margin.x) * ramp(edge_fade, margin.y),
-                 distance(position, pixel_point(met.xy, 1.0 / met.z)));
+int remembered_step(vec3 position) {
+    vec4 clip = frame_block.bulky.last_clip_from_relative * vec4(position, 1.0);
+    vec2 pixel = clamp((0.5 + 0.5 * clip.xy / max(clip.w, 1e-6)) * ScreenSize, vec2(0.0), ScreenSize - 1.0);
+    return int(load(old_steps, ivec2(pixel) / patch_size()).x);
 }
 
 vec3 exposed_at(vec2 pixel, vec2 offset) {
@@ -120,27 +57,24 @@ void main() {
     const float sky_m = 1e4;
     const float longest_smear = 0.035; // of the frame's height
     ivec2 texel = listed_texel(patch_size());
-    ivec2 pixel = texel * patch_size();
-    if (any(greaterThanEqual(pixel, ivec2(ScreenSize)))) {
+    if (any(greaterThanEqual(texel * patch_size(), ivec2(ScreenSize)))) {
         return;
     }
-    // The first pixel with water, of those that the texel stands for.
-    uvec4 found = floatBitsToUint(textureGather(nearest(surface), vec2(pixel + 1) / frame.image_size)).wzxy;
-    uvec2 drawn = uvec2(lessThan(pixel + 1, ivec2(ScreenSize)));
-    found *= uvec4(1u, drawn, drawn.x * drawn.y);
-    int first = shows_water(found.x) ? 0 : shows_water(found.y) ? 1 : shows_water(found.z) ? 2 : 3;
-    ivec2 offset = ivec2(first & 1, first >> 1);
-    if (any(greaterThanEqual(offset, patch_size())) || !shows_water(found[first])) {
+    Leader leader = leader_of(texel, water_flag);
+    if (leader.found == 0u) {
         imageStore(mirror, texel, vec4(0.0));
         return;
     }
-    Facet facet = facet_of(pixel + offset, found[first]);
+    Facet facet = facet_of(leader.pixel, leader.found);
     vec3 direction = reflect(-facet.to_eye, facet.seen_normal);
     direction.y =
         facet.from_below ? -abs(direction.y) : abs(direction.y); // the next wave turns a stray ray back
     Trace met = missed;
     if (frame.screen_reflections != 0) {
-        met = trace_screen(facet.position, direction);
+        met = trace_screen(facet.position, direction, has(with_reuse) ? remembered_step(facet.position) : 0);
+    }
+    if (has(with_reuse)) {
+        imageStore(new_steps, texel, vec4(met.step));
     }
     // Rough water sends a grazing ray well up into the sky.
     float spread = spread_per_roughness * facet.roughness;

@@ -3,6 +3,35 @@
 #include "render/passes/reflections/reflections_shared.glsl"
 
 namespace tarn::render {
+namespace {
+
+struct RememberedSteps {
+    Ref before, now;
+};
+
+/// Two images that take turns. A view that reuses nothing never touches them.
+RememberedSteps remembered_steps(const Frame& frame) {
+    if (!frame.view.reuse_last_frame) {
+        return {frame.world.blank.as("old_steps"), frame.image("new_steps", Format::r32_float, ivec2(1))};
+    }
+    const glm::uvec2 size = frame.all_patches();
+    const auto image = [&](Name name) {
+        const Ref made = frame.workspace.declare(name,
+                                                 {.kind = plan::ResourceKind::image,
+                                                  .uses = bits_of(Use::sampled, Use::storage_write),
+                                                  .format = Format::r32_float,
+                                                  .width = size.x,
+                                                  .height = size.y},
+                                                 Keep::between_frames);
+        frame.steps.clear({size, made}, frame.constants.age == 0);
+        return made;
+    };
+    const std::array images{image("even_steps"), image("odd_steps")};
+    const int turn = frame.constants.age % 2;
+    return {images[1 - turn].as("old_steps"), images[turn].as("new_steps")};
+}
+
+} // namespace
 
 Ref add_reflections(const Frame& frame, const Surface& surface) {
     constexpr float wide_reach = 0.6F;
@@ -14,13 +43,15 @@ Ref add_reflections(const Frame& frame, const Surface& surface) {
                 .targets = {{1, 1}},
                 .vertices = whole_target_vertices,
                 .reads = {frame.surroundings}});
-    const ivec2 patches = groups_over(frame.all_pixels, patch_size_for(frame.view));
+    const ivec2 patches = frame.all_patches();
+    const RememberedSteps remembered = remembered_steps(frame);
     const Ref mirror = frame.image("mirror", Format::rgba16_float, patches);
-    steps.dispatch({.shader = shaders::reflections_comp,
-                    .variants = {frames_in_air},
-                    .arguments = surface.tiles.each_patch,
-                    .reads = {surface.all, frame.scene_color, frame.scene_depth, frame.surroundings},
-                    .writes = {mirror}});
+    steps.dispatch(
+        {.shader = shaders::reflections_comp,
+         .variants = {frames_in_air},
+         .arguments = surface.tiles.each_patch,
+         .reads = {surface.all, frame.scene_color, frame.scene_depth, frame.surroundings, remembered.before},
+         .writes = {mirror, remembered.now}});
     if (frame.view.quality != Quality::low) {
         const auto smear = [&](const Ref& from, const Ref& to, float reach) {
             steps.dispatch({.shader = shaders::smear_comp,
