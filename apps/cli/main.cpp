@@ -120,8 +120,9 @@ void add_picture_commands(CLI::App& app, Result<void>& outcome) {
         add_command(app, outcome, run_demo, "demo",
                     "Open a built-in scene in the editor, or draw it into PNG files in this folder",
                     "  tarn demo\n  tarn demo lake --png\n  tarn demo falls --size 1920x1080");
-    demo.add_option("name", showing.name,
-                    "valley (the default), falls, lake, coast, underwater, night, waters or boat");
+    demo.add_option(
+        "name", showing.name,
+        "valley (the default), falls, lake, coast, underwater, night, waters, swamp, canal, lava or boat");
     demo.add_flag("--png", showing.pictures,
                   "Write pictures even with a display, as any option but --device does");
     add_picture_options(demo, showing);
@@ -182,10 +183,11 @@ void add_picture_commands(CLI::App& app, Result<void>& outcome) {
     add_device(bench, timing.device);
 }
 
-std::array<int, 2> size_from(const std::string& text) {
+std::array<int, 2> size_from(const std::string& text, const char* option = "--size",
+                             const char* examples = "2017 or 2048x1024") {
     std::smatch parts;
     if (!std::regex_match(text, parts, std::regex("([1-9][0-9]{0,7})(?:[xX]([1-9][0-9]{0,7}))?"))) {
-        throw CLI::ValidationError("--size", "must be like 2017 or 2048x1024");
+        throw CLI::ValidationError(option, std::string("must be like ") + examples);
     }
     return {std::stoi(parts[1]), std::stoi(parts[parts[2].matched ? 2 : 1])};
 }
@@ -271,11 +273,11 @@ void add_export_command(CLI::App& app, Result<void>& outcome) {
         ->check(CLI::IsMember(std::vector<std::string>(layer_names.begin(), layer_names.end())));
     command
         .add_option("-o,--output", options.path,
-                    ".tif or .exr; .png for flow, material or terrain; .r16 for terrain; .glb or .gltf for "
-                    "mesh; .csv for props")
+                    ".tif or .exr; .png for flow, foam, material or terrain; .r16 for terrain; .glb or .gltf "
+                    "for mesh or falls; .csv for props or splines; .json for splines")
         ->required();
     const auto keep_size = [&size = options.size](const std::string& text) { size = size_from(text); };
-    command.add_option_function<std::string>("--size", keep_size, "Pixels over the area")
+    command.add_option_function<std::string>("--size", keep_size, "Pixels over the area, or of each tile")
         ->type_name("N|WxH")
         ->excludes(
             command.add_option("--cell", options.cell_m, "A pixel's side in metres (default: the bake's)"));
@@ -286,6 +288,15 @@ void add_export_command(CLI::App& app, Result<void>& outcome) {
         .add_option_function<std::array<double, 4>>("--area", keep_area,
                                                     "West, north, east and south (default: the terrain)")
         ->type_name("X Z X Z");
+    const auto keep_tiles = [&tiles = options.tiles](const std::string& text) {
+        tiles = size_from(text, "--tiles", "4 or 4x2");
+    };
+    command
+        .add_option_function<std::string>("--tiles", keep_tiles,
+                                          "Columns and rows of files that share their edges")
+        ->type_name("N|NxM");
+    command.add_option("--spacing", options.spacing_m,
+                       "The most metres between a mesh's vertices (default: the bake's cell, if it fits)");
     command.add_option("--height-range", options.height_range_m, "Metres at 0 and 65535, for 16-bit terrain")
         ->type_name("LOW HIGH");
     command.add_option("--max-speed", options.max_speed_mps, "Metres a second at 255, for a flow PNG");

@@ -77,6 +77,8 @@ Json values_of(const keys::Key& key, const keys::AnyTable& table) {
         return either(some_text(), list_of(some_text(), 1));
     case Form::tuple:
         return list_of(number, key.type.least, key.type.most);
+    case Form::tuple_or_choice:
+        return either(list_of(number, key.type.least, key.type.most), {{"enum", allowed.choices}});
     case Form::interval:
         return either(number, list_of(number, key.type.least, key.type.most));
     case Form::per_point: // JSON has null for nan
@@ -129,6 +131,9 @@ Json schema_of(const keys::AnyTable& table) {
             if (!key.notes.unless.empty()) {
                 schema["allOf"].push_back(
                     {{"oneOf", Json::array({requiring(name), requiring(key.notes.unless)})}});
+            }
+            for (const std::string_view other : key.notes.without) {
+                schema["allOf"].push_back({{"not", {{"required", Json::array({name, other})}}}});
             }
             if (!key.notes.with.empty()) {
                 schema["dependencies"][name] = Json::array({key.notes.with});

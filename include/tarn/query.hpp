@@ -55,7 +55,7 @@ TARN_API Result<void> sample_still_water(const Snapshot& world, std::span<const 
 
 struct MotionSample {
     SurfaceSample surface{};
-    Vec3 velocity_mps{};    // current and waves, at the point's depth; the surface's for a point above it
+    Vec3 velocity_mps{};    // current, waves and drift, at the point's depth; the surface's above it
     bool submerged = false; // between bed and surface, and in no hull
 };
 

@@ -37,9 +37,14 @@ struct Lake {
     Source source{};
     std::vector<std::vector<Xz>> islands{}; // joined as the shore is
     std::optional<WaterLook> look{};        // in place of the water type's
+    bool carve = true;              // false: water stands wherever the terrain inside is below its level
+    std::optional<double> bank_m{}; // how far from the shore the ground may be reshaped; 0 gives a quay
 };
 
 enum class FlowModel : std::uint8_t { guided, hydraulic };
+
+/// The shape of a carved channel: a parabola, a rectangle or a triangle.
+enum class ChannelSection : std::uint8_t { natural, box, vee };
 
 /// A size that is left empty is not stated, and the bake chooses it.
 struct River {
@@ -60,6 +65,11 @@ struct River {
     std::optional<double> outflow_level_m{}; // likewise; by default the level of uniform flow
     std::optional<double> blend_m{}; // over which its colour fades at its mouth; by default two widths
     std::optional<WaterLook> look{};
+    std::vector<double> level_m{}; // one value, or one for each point; NaN leaves a point's to the bake
+    ChannelSection section = ChannelSection::natural;
+    bool smooth = true;                // false gives straight reaches and sharp corners
+    std::optional<double> speed_mps{}; // the mean of every section, in place of a discharge
+    bool falls = true;                 // false allows only those that are placed
 
     /// Those stated, or else the usual one. Never empty.
     [[nodiscard]] std::span<const double> widths_m() const {
@@ -70,6 +80,35 @@ struct River {
     }
 };
 
+/// A fall on the river that passes there.
+struct PlacedFall {
+    Xz at{};
+    double drop_m = 1;
+    Source source{};
+};
+
+/// Overrules the bake inside an outline, or along a stroke. What is left empty stays as it was.
+struct Paint {
+    std::vector<Xz> outline{}; // joined by straight lines, as are the next
+    std::vector<Xz> points{};  // a stroke, in place of an outline
+    double width_m = 4;        // of a stroke
+    double fade_m = 2;         // outside it
+    std::optional<Xz> flow_mps{};
+    std::optional<double> speed_mps{}; // along a stroke, in place of flow_mps
+    std::optional<double> foam{};      // from 0 to 1
+    std::optional<double> waves{};     // multiplies their height
+    std::string water{};
+    bool dry = false;
+    Source source{};
+};
+
+struct SurfaceFlow {
+    enum class Kind : std::uint8_t { uniform, downhill, mesh };
+
+    Kind kind = Kind::uniform;
+    Xz mps{}; // of a uniform one
+};
+
 /// Water whose surface an artist has modelled.
 struct Surface {
     std::string name{};
@@ -78,6 +117,9 @@ struct Surface {
     std::string water = "alpine";
     std::optional<WaterLook> look{};
     Source source{};
+    SurfaceFlow flow_mps{};
+    std::optional<double> speed_mps{}; // of a flow that is not uniform
+    std::vector<Xz> vertex_flows{};    // for Kind::mesh: one for each vertex, in shares of speed_mps
 };
 
 struct Polygon {
@@ -169,6 +211,8 @@ struct Scene {
     std::filesystem::path terrain_file{}; // empty for a terrain that was generated or built in code
     std::vector<std::filesystem::path> shape_files{};   // map files, meshes, and what those meshes name
     std::vector<std::filesystem::path> terrain_parts{}; // every file that the terrain was read from
+    std::vector<PlacedFall> falls{};
+    std::vector<Paint> paints{}; // later ones win
 };
 
 /// The first thing that would stop a bake. From `tarn::bake`.

@@ -3,8 +3,10 @@
 
 #include <tarn/api.h>
 #include <tarn/look_members.h>
+#include <tarn/result.hpp>
 #include <tarn/vectors.hpp>
 
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -53,6 +55,23 @@ TARN_API std::span<const WaterType> water_types();
 
 /// The built-in type of that name, or null.
 TARN_API const WaterType* find_water_type(std::string_view name);
+
+/// What is asked of a water, seen from straight above under a high sun. What is left empty is not asked.
+struct Appearance {
+    static constexpr float bed_albedo = 0.18F;
+
+    std::optional<Vec3> color{}; // linear, as the albedo of matte ground that looks the same
+    std::optional<double>
+        color_depth_m{}; // at which it has that colour, over a grey bed; else it is bottomless
+    std::optional<double> visibility_m{}; // the depth at which a bed keeps 2% of its contrast
+};
+
+/// `like`, with the absorption and scattering that give it this appearance. It fails, and says what is within
+/// reach, for a colour that no water of that visibility has.
+TARN_API Result<WaterType> water_with(const Appearance& wanted, WaterType like);
+
+/// Its colour at a depth, and its visibility.
+TARN_API Appearance appearance_of(const WaterType& water, std::optional<double> color_depth_m = {});
 
 struct Wind {
     double speed_mps = 4;   // 10 m above the water

@@ -112,6 +112,9 @@ std::string Key::full_meaning() const {
     if (!notes.with.empty()) {
         text += fmt::format(" Only with `{}`.", notes.with);
     }
+    if (!notes.without.empty()) {
+        text += fmt::format(" Not with `{}`.", fmt::join(notes.without, "`, `"));
+    }
     if (!notes.used.words.empty()) {
         text += fmt::format(" Used only {}.", notes.used.words);
     }
@@ -152,7 +155,14 @@ std::vector<std::string_view> AnyTable::names_from_map() const {
 Result<void> AnyTable::check_numbers(const void* owner, const Source& source) const {
     for (const Key& key : keys) {
         if (key.type.form != Form::points && key.type.form != Form::outlines) { // which are dear to copy
-            TARN_TRY(key.check(key.get(owner), source));
+            const Value value = key.get(owner);
+            TARN_TRY(key.check(value, source));
+            for (const std::string_view other : key.notes.without) {
+                if (is_stated(value) && is_stated((*this)[other].get(owner))) {
+                    return source.error(key.name,
+                                        fmt::format("cannot go with {}; remove one of them", other));
+                }
+            }
         }
     }
     return {};

@@ -33,6 +33,7 @@ enum class Form : std::uint8_t {
     path,
     paths,
     tuple,
+    tuple_or_choice,
     interval,
     per_point, // of the table's line
     points,
@@ -61,6 +62,7 @@ inline constexpr Type xz{Form::tuple, "[x, z]", 2};
 inline constexpr Type xyz{Form::tuple, "[x, y, z]", 3};
 inline constexpr Type xz_or_xyz{Form::tuple, "[x, z] on the ground, or [x, y, z]", 2, 3};
 inline constexpr Type rgb{Form::tuple, "[red, green, blue]", 3};
+inline constexpr Type xz_or_choice{Form::tuple_or_choice, "[x, z]", 2};
 inline constexpr Type interval{Form::interval, "one number, or [lowest, highest]", 1, 2};
 inline constexpr Type per_point{Form::per_point, "one number, or one for each point"};
 inline constexpr Type points{Form::points, "a list of [x, z]"};
@@ -93,15 +95,16 @@ struct Condition {
 /// What only some keys need to say.
 struct Notes {
     bool required = false;
-    std::string_view unless{};   // a key that stands in its place: exactly one of the two is required
-    std::string_view with{};     // a key that it needs
-    std::string_view given_as{}; // in place of its type's words
-    std::string otherwise{};     // the default, where it takes words
-    Value usual{};               // the default, where no member holds it
-    std::string_view label{};    // in the editor; by default from the name
-    std::string_view unit{};     // by default from the name's ending
-    double step = 0;             // for each pixel of a drag in the editor; by default from the range
-    bool from_map = false;       // a feature's attribute can stand for it
+    std::string_view unless{}; // a key that stands in its place: exactly one of the two is required
+    std::string_view with{};   // a key that it needs
+    std::vector<std::string_view> without{}; // keys that it stands in place of
+    std::string_view given_as{};             // in place of its type's words
+    std::string otherwise{};                 // the default, where it takes words
+    Value usual{};                           // the default, where no member holds it
+    std::string_view label{};                // in the editor; by default from the name
+    std::string_view unit{};                 // by default from the name's ending
+    double step = 0;       // for each pixel of a drag in the editor; by default from the range
+    bool from_map = false; // a feature's attribute can stand for it
     Condition used{};
 };
 
@@ -242,6 +245,24 @@ struct Member<std::filesystem::path> {
     }
 };
 
+/// Its choices are the kinds after the first.
+template <>
+struct Member<SurfaceFlow> {
+    static constexpr const Type& type = types::xz_or_choice;
+    static Value get(const SurfaceFlow& flow, const Key& key) {
+        const auto choice = static_cast<std::size_t>(flow.kind) - 1;
+        return choice < key.allowed.choices.size() ? Value{std::string(key.allowed.choices[choice])}
+                                                   : Numbers{flow.mps.x, flow.mps.z};
+    }
+    static SurfaceFlow make(const Value& value, const Key& key) {
+        if (const auto* mps = std::get_if<Numbers>(&value)) {
+            return {.mps = {mps->front(), mps->back()}};
+        }
+        return {static_cast<SurfaceFlow::Kind>(
+            1 + static_cast<int>(Member<SurfaceFlow::Kind>::make(value, key)))};
+    }
+};
+
 // clang-format off
 template <> struct Member<std::uint64_t> : Plain<std::uint64_t, types::integer, std::int64_t> {};
 template <> struct Member<double> : Plain<double, types::number> {};
@@ -260,6 +281,11 @@ template <> struct Member<std::array<double, 2>> : Tuple<std::array<double, 2>, 
 template <> struct Member<std::array<int, 2>> : Tuple<std::array<int, 2>, types::whole_pair, int> {};
 // clang-format on
 
+template <class T>
+inline constexpr bool is_optional = false;
+template <class T>
+inline constexpr bool is_optional<std::optional<T>> = true;
+
 /// A key of the table that fills an `Owner`. Its member gives its type, and that member's initial value its
 /// default.
 template <class Owner>
@@ -268,30 +294,30 @@ struct Row : Key {
     Row(std::string_view key_name, T Owner::* pointer, Allowed values, std::string_view sentences,
         Notes more = {})
         : Row(key_name, Member<T>::type, std::move(values), sentences, std::move(more)) {
-        binding = {.member = pointer, .optional = requires(T value){value.has_value();
+        binding = {.member = pointer, .optional = is_optional<T>, .get = get_member<T>, .set = set_member<T>};
+        const Owner fresh{};
+        binding.initial = get(&fresh);
     }
-    , .get = get_member<T>, .set = set_member<T>
-};
-const Owner fresh{};
-binding.initial = get(&fresh);
-} // namespace tarn::keys
 
-Row(std::string_view key_name, Type written, Allowed values, std::string_view sentences, Notes more = {})
-    : Key{key_name, values.choices.empty() ? written : types::text, {}, sentences, std::move(more)} {
-    allowed = std::move(values);
-}
+    Row(std::string_view key_name, Type written, Allowed values, std::string_view sentences, Notes more = {})
+        : Key{key_name,
+              values.choices.empty() || written.form == Form::tuple_or_choice ? written : types::text,
+              {},
+              sentences,
+              std::move(more)} {
+        allowed = std::move(values);
+    }
 
 private:
-template <class T>
-static Value get_member(const Key& key, const void* owner) {
-    return Member<T>::get(static_cast<const Owner*>(owner)->*key.member<T Owner::*>(), key);
-}
-template <class T>
-static void set_member(const Key& key, void* owner, const Value& value) {
-    static_cast<Owner*>(owner)->*key.member<T Owner::*>() = Member<T>::make(value, key);
-}
-}
-;
+    template <class T>
+    static Value get_member(const Key& key, const void* owner) {
+        return Member<T>::get(static_cast<const Owner*>(owner)->*key.member<T Owner::*>(), key);
+    }
+    template <class T>
+    static void set_member(const Key& key, void* owner, const Value& value) {
+        static_cast<Owner*>(owner)->*key.member<T Owner::*>() = Member<T>::make(value, key);
+    }
+};
 
 /// How a table stands in a scene: [name], [[name]], or as keys among those of other tables.
 enum class Heading : std::uint8_t { single, repeated, none };

@@ -7,6 +7,8 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <deque>
+
 namespace tarn::keys {
 namespace {
 
@@ -14,6 +16,7 @@ constexpr double widest_river_m = 20000;
 constexpr double deepest_m = 12000;
 constexpr double most_discharge_m3s = 1e6; // about five Amazons
 constexpr double longest_fetch_m = 2e7;    // half way round the Earth
+constexpr double fastest_mps = 8;
 constexpr double least_absorption = 0.001; // even pure water has 0.004, and the optics divide by it
 
 Allowed any() {
@@ -107,6 +110,74 @@ bool finds_its_levels(const void* owner) {
 constexpr Condition with_levels_found{"with `flow = \"hydraulic\"`, or with `carve = false` and no `depth_m`",
                                       finds_its_levels};
 
+bool is_carved_lake(const void* owner) {
+    return static_cast<const Lake*>(owner)->carve;
+}
+
+bool is_carved_river(const void* owner) {
+    return static_cast<const River*>(owner)->carve;
+}
+
+bool has_uneven_flow(const void* owner) {
+    return static_cast<const Surface*>(owner)->flow_mps.kind != SurfaceFlow::Kind::uniform;
+}
+
+bool is_stroke(const void* owner) {
+    return static_cast<const Paint*>(owner)->outline.empty();
+}
+
+Row<WaterLook> look_row(const LookParameter& parameter) {
+    const std::string_view meaning = parameter.meaning;
+    return {parameter.name,
+            parameter.member,
+            from(as_typed(parameter.lowest), as_typed(parameter.highest)),
+            meaning,
+            {.label = meaning.substr(0, meaning.find(':'))}};
+}
+
+/// One key for `red` and the two parameters after it.
+Row<WaterLook> color_row(std::string_view name, const LookParameter* red) {
+    Row<WaterLook> row = look_row(*red);
+    row.name = name;
+    row.type = types::rgb;
+    row.notes.step = 0.005;
+    row.binding = {.member = red,
+                   .get = [](const Key& key, const void* owner) -> Value {
+                       const auto* first = key.member<const LookParameter*>();
+                       const auto& look = *static_cast<const WaterLook*>(owner);
+                       return Member<Vec3>::get(
+                           {look.*first[0].member, look.*first[1].member, look.*first[2].member}, key);
+                   },
+                   .set =
+                       [](const Key& key, void* owner, const Value& value) {
+                           for (const auto* channel = key.member<const LookParameter*>();
+                                const double number : std::get<Numbers>(value)) {
+                               static_cast<WaterLook*>(owner)->*(channel++)->member =
+                                   static_cast<float>(number);
+                           }
+                       }};
+    const WaterLook fresh{};
+    row.binding.initial = row.get(&fresh);
+    return row;
+}
+
+std::vector<Row<WaterLook>> look_rows() {
+    static std::deque<std::string> color_names; // which the rows only view
+    constexpr std::string_view first_channel = "_red";
+    std::vector<Row<WaterLook>> rows;
+    for (const LookParameter* parameter = look_parameters; parameter < std::end(look_parameters);
+         ++parameter) {
+        if (std::string_view name = parameter->name; name.ends_with(first_channel)) {
+            name.remove_suffix(first_channel.size());
+            rows.push_back(color_row(color_names.emplace_back(fmt::format("{}_color", name)), parameter));
+            parameter += 2;
+        } else {
+            rows.push_back(look_row(*parameter));
+        }
+    }
+    return rows;
+}
+
 } // namespace
 
 // clang-format off
@@ -163,17 +234,7 @@ const Table<Wind>& wind() {
 }
 
 const Table<WaterLook>& look() {
-    static const Table<WaterLook> table{{"look", Heading::none}, [] {
-        std::vector<Row<WaterLook>> rows;
-        rows.reserve(std::size(look_parameters));
-        for (const LookParameter& parameter : look_parameters) {
-            const std::string_view meaning = parameter.meaning;
-            rows.push_back({parameter.name, parameter.member,
-                            from(as_typed(parameter.lowest), as_typed(parameter.highest)), meaning,
-                            {.label = meaning.substr(0, meaning.find(':'))}});
-        }
-        return rows;
-    }()};
+    static const Table<WaterLook> table{{"look", Heading::none}, look_rows()};
     return table;
 }
 
@@ -184,6 +245,12 @@ const Table<WaterType>& water() {
         {"like", types::text, one_of("built-in water type", built_in_waters()),
          "The built-in type that the other keys default to.",
          {.otherwise = fmt::format("the type of its name, or `\"{}\"`", Lake{}.water)}},
+        {"color", types::rgb, from(0, 1), "The [colour wanted](water.md#asking-for-a-colour), linear. Tarn finds the optics.",
+         {.without = {"absorption_per_m", "scattering_per_m", "turbidity"}, .otherwise = "that type's", .label = "Colour"}},
+        {"color_depth_m", types::number, positive(deepest_m), "At which it has that colour, over a grey bed.",
+         {.with = "color", .otherwise = "bottomless", .usual = 1.0, .label = "At a depth of", .step = 0.02}},
+        {"visibility_m", types::number, from(0.01, 1000), "The depth at which the bed is lost from sight.",
+         {.without = {"absorption_per_m", "scattering_per_m", "turbidity"}, .otherwise = "that type's", .step = 0.02}},
         {"absorption_per_m", &WaterType::absorption_per_m, from(least_absorption, 1000),
          "At 610, 550 and 450 nm.", {.otherwise = "that type's"}},
         {"scattering_per_m", &WaterType::scattering_per_m, from(0, 10000), "At 610, 550 and 450 nm.",
@@ -222,7 +289,13 @@ const Table<Lake>& lake() {
         {"level_m", &Lake::level_m, any_level(), "Height of the still surface.",
          {.otherwise = "the median of the terrain inside; in the sea, the sea's", .step = 0.05, .from_map = true}},
         {"depth_m", &Lake::depth_m, positive(deepest_m), "Of the basin to carve, at its deepest.",
-         {.step = 0.02, .from_map = true}},
+         {.step = 0.02, .from_map = true, .used = {"with `carve = true`", is_carved_lake}}},
+        {"carve", &Lake::carve, any(),
+         "Turn it off to keep the terrain as it is. Water then stands wherever that is below its level.",
+         {.label = "Carve a basin"}},
+        {"bank_m", &Lake::bank_m, from(0, widest_river_m),
+         "How far from the shore the ground may be reshaped. 0 gives a quay.",
+         {.otherwise = "[24, or four cells](baking.md#lakes)", .usual = 0.0, .used = {"with `carve = true`", is_carved_lake}}},
         {"smooth", &Lake::smooth, any(), "A spline joins the points, in place of straight lines.",
          {.otherwise = "`true`; `false` with `file`", .label = "Smooth shore"}},
         water_row<Lake>(),
@@ -234,16 +307,26 @@ const Table<River>& river() {
     static const Table<River> table{{"river", Heading::repeated, "Flowing water along a line.", &look()},
         with_map_file<River>("A [map file](map-data.md), in place of `points`.", {
         name_row<River>("river", true),
-        {"points", &River::points, line(), "Upstream first. A spline passes through them.", {.unless = "file"}},
+        {"points", &River::points, line(), "Upstream first.", {.unless = "file"}},
         {"width_m", &River::width_m, positive(widest_river_m),
          "From bank to bank. With `file`, a list of any length is spread evenly over each line's points.",
          {.usual = River::usual_width_m, .from_map = true}},
         {"depth_m", &River::depth_m, positive(deepest_m), "At the deepest of a cross-section.",
          {.usual = River::usual_depth_m, .step = 0.02, .from_map = true}},
+        {"level_m", &River::level_m, {.lowest = -reach_m, .highest = reach_m, .gaps = true},
+         "Of the surface, [exactly](baking.md#stated-levels). `nan` leaves a point's to the bake.",
+         {.with = "points", .otherwise = "from the ground", .step = 0.05}},
         {"discharge_m3s", &River::discharge_m3s, from(0, most_discharge_m3s),
          "At its source. Tributaries add theirs.",
          {.otherwise = fmt::format("{}, or what flows in", River::usual_discharge_m3s),
           .usual = River::usual_discharge_m3s, .from_map = true}},
+        {"speed_mps", &River::speed_mps, from(0, 6), "The mean speed of every section.",
+         {.without = {"discharge_m3s"}, .otherwise = "from the discharge", .usual = 1.0}},
+        {"section", &River::section, one_of("section", {"natural", "box", "vee"}),
+         "A parabola, upright walls, or straight sides.", {.used = {"with `carve = true`", is_carved_river}}},
+        {"smooth", &River::smooth, any(), "A spline joins the points, in place of straight reaches and sharp corners.",
+         {.label = "Smooth bends"}},
+        {"falls", &River::falls, any(), "Turn it off for no falls but those that are placed.", {.label = "Falls at cliffs"}},
         {"flow", &River::flow, one_of("flow", {"guided", "hydraulic"}),
          "Guided flow is quick. Hydraulic flow solves the shallow-water equations, for eddies and true levels, "
          "and may spread beyond `width_m`."},
@@ -260,8 +343,37 @@ const Table<River>& river() {
     return table;
 }
 
+const Table<PlacedFall>& fall() {
+    static const Table<PlacedFall> table{{"fall", Heading::repeated, "A fall on a carved river."}, {
+        {"at", &PlacedFall::at, in_the_world(), "Its lip, on the river.", {.required = true, .unit = "m"}},
+        {"drop_m", &PlacedFall::drop_m, from(0.1, 2000), "From the lip to the pool.", {.required = true, .step = 0.05}},
+    }};
+    return table;
+}
+
+const Table<Paint>& paint() {
+    static const Table<Paint> table{
+        {"paint", Heading::repeated, "Overrules the bake inside an outline, or along a stroke. Later ones win."}, {
+        {"outline", &Paint::outline, ring_around("paint"), "Joined by straight lines.", {.unless = "points"}},
+        {"points", &Paint::points, line(), "A stroke, in place of `outline`."},
+        {"width_m", &Paint::width_m, positive(widest_river_m), "Of the stroke.", {.used = {"with `points`", is_stroke}}},
+        {"fade_m", &Paint::fade_m, from(0, 1000), "How far outside it the paint fades away. `dry` has a sharp edge."},
+        {"flow_mps", &Paint::flow_mps, from(-fastest_mps, fastest_mps), "The current.",
+         {.otherwise = "as baked", .usual = Numbers{1, 0}}},
+        {"speed_mps", &Paint::speed_mps, from(0, fastest_mps), "A current that follows the stroke.",
+         {.without = {"flow_mps"}, .otherwise = "as baked", .usual = 1.0, .used = {"with `points`", is_stroke}}},
+        {"foam", &Paint::foam, from(0, 1), "How much there is: 0 clears it, and 1 is a sheet.",
+         {.otherwise = "as baked", .usual = 0.6}},
+        {"waves", &Paint::waves, from(0, 4), "Multiplies their height.", {.otherwise = "as baked", .usual = 0.0}},
+        {"water", &Paint::water, such_as(built_in_waters()), "A [water type](scenes.md#water-and-looks).",
+         {.otherwise = "as baked"}},
+        {"dry", &Paint::dry, any(), "Takes the water away, and leaves the ground."},
+    }};
+    return table;
+}
+
 const Table<Surface>& surface() {
-    static const Table<Surface> table{{"surface", Heading::repeated, "An artist's mesh as still water.", &look()}, {
+    static const Table<Surface> table{{"surface", Heading::repeated, "An artist's mesh as water.", &look()}, {
         name_row<Surface>("surface", false),
         {"file", types::path, any(), "A [mesh](meshes.md).",
          {.required = true, .given_as = "the path of a .glb or .gltf file"}},
@@ -269,6 +381,12 @@ const Table<Surface>& surface() {
         {"yaw_deg", types::number, any(), "A turn from +x towards +z.", {.usual = 0.0}},
         {"depth_m", &Surface::depth_m, positive(deepest_m),
          "Its greatest depth; the terrain is the bed where that is nearer.", {.step = 0.02}},
+        {"flow_mps", &Surface::flow_mps,
+         {.lowest = -fastest_mps, .highest = fastest_mps, .choices = {"downhill", "mesh"}, .noun = "flow"},
+         "One current for all of it, one that runs down its slopes, or [one in its vertex colours](meshes.md#flow)."},
+        {"speed_mps", &Surface::speed_mps, from(0, fastest_mps), "Of that current, at full strength.",
+         {.otherwise = "downhill, by the slope; else 1", .usual = 1.0,
+          .used = {"with `\"downhill\"` or `\"mesh\"`", has_uneven_flow}}},
         water_row<Surface>(),
     }};
     return table;
@@ -351,8 +469,8 @@ const Table<Camera>& camera() {
 
 std::span<const AnyTable* const> tables() {
     static const auto all = std::to_array<const AnyTable*>(
-        {&terrain(), &bake(), &wind(), &water(), &ocean(), &lake(), &river(), &surface(), &dressing(),
-         &scatter(), &prop(), &lamp(), &images(), &camera()});
+        {&terrain(), &bake(), &wind(), &water(), &ocean(), &lake(), &river(), &fall(), &surface(), &paint(),
+         &dressing(), &scatter(), &prop(), &lamp(), &images(), &camera()});
     return all;
 }
 

@@ -196,7 +196,8 @@ Result<void> check_figures(const keys::AnyTable& table, const void* owner, const
                     return element_error(source, key.name, index, ring.error().message);
                 }
             }
-        } else if (key.is_required()) {
+        } else if (key.is_required() &&
+                   (key.notes.unless.empty() || !keys::is_stated(table[key.notes.unless].get(owner)))) {
             TARN_TRY(check_points(key, {}, source, terrain));
         }
     }
@@ -210,6 +211,48 @@ Result<void> check_shape(const Lake& lake, const Source& source, const Terrain& 
                                  [&](Xz point) { return encloses(shore, to_glm(point)); })) {
             return element_error(source, "islands", index, "lies outside the shore; move it into the lake");
         }
+    }
+    return {};
+}
+
+Result<void> check_shape(const River& river, const Source& source, const Terrain& /*terrain*/) {
+    const std::vector<double>& levels_m = river.level_m;
+    if (levels_m.size() > 1 && levels_m.size() != river.points.size()) {
+        return source.error("level_m",
+                            fmt::format("has {} values for {} points; give one number, or one for each point",
+                                        levels_m.size(), river.points.size()));
+    }
+    std::optional<std::size_t> before;
+    for (std::size_t at = 0; at < levels_m.size(); ++at) {
+        if (before && levels_m[at] > levels_m[*before]) {
+            const Xz low = river.points[*before];
+            const Xz high = river.points[at];
+            return element_error(
+                source, "level_m", at,
+                fmt::format("is {} at ({:g}, {:g}), and climbs from {} at ({:g}, {:g}); lower it, or "
+                            "list the points from upstream to downstream",
+                            levels_m[at], high.x, high.z, levels_m[*before], low.x, low.z));
+        }
+        before = std::isnan(levels_m[at]) ? before : at;
+    }
+    if (river.flow == FlowModel::hydraulic && (before || river.speed_mps)) {
+        return source.error(
+            before ? "level_m" : "speed_mps",
+            "cannot go with flow = \"hydraulic\", which finds levels and speeds; remove one of them");
+    }
+    return {};
+}
+
+Result<void> check_shape(const Paint& paint, const Source& source, const Terrain& /*terrain*/) {
+    if (!paint.outline.empty() && !paint.points.empty()) {
+        return source.error("points", "cannot go with outline; remove one of them");
+    }
+    if (paint.speed_mps && paint.points.empty()) {
+        return source.error("speed_mps", "runs along a stroke, and this is an outline; give flow_mps");
+    }
+    if (!paint.flow_mps && !paint.speed_mps && !paint.foam && !paint.waves && paint.water.empty() &&
+        !paint.dry) {
+        return source.error("", "paints nothing; give flow_mps, speed_mps, foam, waves, water or dry");
     }
     return {};
 }
@@ -228,6 +271,12 @@ Result<void> check_shape(const Surface& surface, const Source& source, const Ter
     if (surface.vertices.empty() || surface.vertices.size() % 3 != 0) {
         return source.error("file", fmt::format("has {} vertices; it needs triangles, and three for each",
                                                 surface.vertices.size()));
+    }
+    const auto is_share = [](Xz flow) { return std::abs(flow.x) <= 1 && std::abs(flow.z) <= 1; };
+    if (surface.flow_mps.kind == SurfaceFlow::Kind::mesh &&
+        (surface.vertex_flows.size() != surface.vertices.size() ||
+         !std::ranges::all_of(surface.vertex_flows, is_share))) {
+        return source.error("flow_mps", "is \"mesh\", which needs a flow from -1 to 1 for each vertex");
     }
     double covered_m2 = 0;
     bool on_terrain = false;

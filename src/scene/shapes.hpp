@@ -13,6 +13,8 @@ Result<void> check_figures(const keys::AnyTable& table, const void* owner, const
 
 // What those keys' rows cannot say.
 Result<void> check_shape(const Lake& lake, const Source& source, const Terrain& terrain);
+Result<void> check_shape(const River& river, const Source& source, const Terrain& terrain);
+Result<void> check_shape(const Paint& paint, const Source& source, const Terrain& terrain);
 Result<void> check_shape(const Ocean& ocean, const Source& source, const Terrain& terrain);
 Result<void> check_shape(const Surface& surface, const Source& source, const Terrain& terrain);
 Result<void> check_shape(const PlacedProp& prop, const Source& source, const Terrain& terrain);

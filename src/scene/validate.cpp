@@ -12,7 +12,7 @@ namespace tarn {
 namespace {
 
 constexpr std::size_t most_bodies = 65000;     // a body's index has 16 bits
-constexpr std::size_t most_points = 2'000'000; // of all shores, islands, centre lines and surfaces
+constexpr std::size_t most_points = 2'000'000; // of all shores, islands, centre lines, surfaces and paint
 constexpr std::size_t most_models = 4096;
 
 /// A scene built in code has no file, but its errors should still name the table.
@@ -58,19 +58,19 @@ public:
         }
     }
 
-    template <class Body>
-    Result<void> add(const Body& body, const Source& source) {
-        const auto type = looks_.find(body.water);
+    Result<void> add(const std::string& water, const std::optional<WaterLook>& own_look,
+                     const Source& source) {
+        const auto type = looks_.find(water);
         if (type == looks_.end()) {
             std::vector<std::string_view> known;
             known.reserve(looks_.size());
             for (const auto& named_look : looks_) {
                 known.push_back(named_look.first);
             }
-            return source.error("water", fmt::format("unknown water type \"{}\"; {}", body.water,
-                                                     suggest(body.water, known)));
+            return source.error("water",
+                                fmt::format("unknown water type \"{}\"; {}", water, suggest(water, known)));
         }
-        const WaterLook look = body.look.value_or(type->second);
+        const WaterLook look = own_look.value_or(type->second);
         TARN_TRY(keys::look().check(look, source));
         used_.insert({type->first, std::bit_cast<LookValues>(look)});
         if (used_.size() > most_waters) {
@@ -169,6 +169,8 @@ Result<void> check_point_count(const Scene& scene) {
         return points;
     }));
     TARN_TRY(add_each(scene.rivers, "river", [](const River& river) { return river.points.size(); }));
+    TARN_TRY(add_each(scene.paints, "paint",
+                      [](const Paint& paint) { return paint.outline.size() + paint.points.size(); }));
     return add_each(scene.surfaces, "surface",
                     [](const Surface& surface) { return surface.vertices.size(); });
 }
@@ -209,16 +211,20 @@ Result<void> check_bodies(const Scene& scene) {
     if (scene.ocean) {
         const Source source = named(scene.ocean->source, "ocean");
         TARN_TRY(check_table(keys::ocean(), *scene.ocean, source, scene.terrain));
-        TARN_TRY(waters.add(*scene.ocean, source));
+        TARN_TRY(waters.add(scene.ocean->water, scene.ocean->look, source));
     }
     NameOwners names;
     const auto add = [&](const auto& body, const Source& source) -> Result<void> {
-        TARN_TRY(waters.add(body, source));
+        TARN_TRY(waters.add(body.water, body.look, source));
         return claim_name(names, body.name, source);
     };
     TARN_TRY(check_each(keys::lake(), scene.lakes, scene.terrain, add));
     TARN_TRY(check_each(keys::river(), scene.rivers, scene.terrain, add));
-    return check_each(keys::surface(), scene.surfaces, scene.terrain, add);
+    TARN_TRY(check_each(keys::surface(), scene.surfaces, scene.terrain, add));
+    return check_each(keys::paint(), scene.paints, scene.terrain,
+                      [&](const Paint& paint, const Source& source) {
+                          return paint.water.empty() ? Result<void>{} : waters.add(paint.water, {}, source);
+                      });
 }
 
 } // namespace
@@ -232,8 +238,9 @@ Result<void> validate(const Scene& scene) {
     TARN_TRY(check_water_types(scene));
     TARN_TRY(check_bodies(scene));
     TARN_TRY(check_dressing(scene.dressing, scene.terrain));
-    TARN_TRY(check_each(keys::lamp(), scene.lamps, scene.terrain,
-                        [](const Lamp& /*lamp*/, const Source& /*source*/) { return Result<void>{}; }));
+    const auto nothing_more = [](const auto& /*thing*/, const Source& /*source*/) { return Result<void>{}; };
+    TARN_TRY(check_each(keys::fall(), scene.falls, scene.terrain, nothing_more));
+    TARN_TRY(check_each(keys::lamp(), scene.lamps, scene.terrain, nothing_more));
     NameOwners cameras;
     return check_each(
         keys::camera(), scene.cameras, scene.terrain,

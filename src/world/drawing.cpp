@@ -181,11 +181,14 @@ Drawing::Drawing(Snapshot world) : world_(std::move(world)) {
     pages_.assign(resident.sectors.size() * 2 * layer_pages, absent);
     for (std::size_t number = 0; const Sector& sector : resident.sectors) {
         const std::uint64_t changes = level_changes_in(state, sector);
-        tile_on(number, sector_squares, {sector.place, true, false, nullptr, changes});
+        const SectorEntry& entry = resident.index.sectors[number];
+        tile_on(number, sector_squares,
+                {sector.place, true, false, entry.overview.checksum ^ entry.mesh.checksum, changes});
         for (int square = 0; const std::int32_t tile : sector.tiles) {
             if (tile != absent && state.tiles[tile]) {
                 tile_on(number, square,
-                        {resident.index.tiles[tile].place, false, false, state.tiles[tile].get(), changes});
+                        {resident.index.tiles[tile].place, false, false,
+                         resident.index.tiles[tile].texels.checksum, changes});
             }
             ++square;
         }
@@ -197,6 +200,8 @@ Drawing::Drawing(Snapshot world) : world_(std::move(world)) {
     }
     for (DrawnTile& tile : tiles_) {
         tile.changes += tile.of_pools && !tile.is_overview ? large_pools : 0;
+        // Each world counts its pools' revisions and its bodies for itself.
+        tile.changes += tile.changes != 0 ? mix_bits(reinterpret_cast<std::uintptr_t>(&resident)) : 0;
     }
 }
 
@@ -251,9 +256,10 @@ void Drawing::fill(const DrawnTile& tile, Tile& out) const {
     const CellBox box = box_of(tile.place, tile_cells);
     if (!tile.of_pools) {
         const Sector* sector = resident.sector_at(tile.place);
+        const Tile* baked = tile.is_overview ? nullptr : square_at(state, tile.place).tile;
         CellBox{{0, 0}, glm::ivec2(tile_cells)}.for_each([&](glm::ivec2 at) {
             Texel& texel = out.at(at.x, at.y);
-            texel = tile.is_overview ? overview_texel(*sector, at) : tile.baked->at(at.x, at.y);
+            texel = baked == nullptr ? overview_texel(*sector, at) : baked->at(at.x, at.y);
             if (state.levels) {
                 state.levels->apply(texel, texel_m);
             }
@@ -274,6 +280,14 @@ void Drawing::fill(const DrawnTile& tile, Tile& out) const {
                 }
             });
     }
+}
+
+std::array<DrawnTile, 2> Drawing::overviews_of(std::size_t sector) const {
+    const auto overview = [&](std::size_t layer) {
+        const std::int32_t tile = pages_[(2 * sector + layer + 1) * layer_pages - 1];
+        return tile == absent ? DrawnTile{} : tiles_[tile];
+    };
+    return {overview(0), overview(1)};
 }
 
 void Drawing::add_mesh(std::size_t sector, std::vector<Triangle>& out) const {

@@ -8,13 +8,13 @@ namespace tarn {
 
 struct Pool;
 
-/// An overview or a tile. While all of this stays equal, so do its texels.
+/// An overview or a tile. While all of this stays equal, so do its texels, from one world to another too.
 struct DrawnTile {
     GridPlace place{}; // of its sector if it is an overview
     bool is_overview = false;
     bool of_pools = false;
-    const Tile* baked = nullptr; // null for an overview, and for pools
-    std::uint64_t changes = 0;   // a hash of the levels or pools that touch it; 0 for none
+    std::uint64_t baked = 0;   // the checksum of its parts in the file; 0 for pools
+    std::uint64_t changes = 0; // a hash of the levels or pools that touch it; 0 for none
 
     auto operator<=>(const DrawnTile&) const = default;
 };
@@ -40,7 +40,8 @@ public:
 
     void fill(const DrawnTile& tile, Tile& out) const;
 
-    /// A sector's mesh stays the same while its overviews' DrawnTiles do.
+    /// Of its baked water, and of its pools. Its mesh stays the same while these do.
+    [[nodiscard]] std::array<DrawnTile, 2> overviews_of(std::size_t sector) const;
     void add_mesh(std::size_t sector, std::vector<Triangle>& out) const;
 
 private:

@@ -122,6 +122,7 @@ struct FieldSample {
     bool awaits_tile = false;
     glm::vec2 offshore{}; // the gradient of shore_m
     float river_share = 0;
+    float wave_gain = 1;
 
     [[nodiscard]] float depth_m() const { return texel.level_m - texel.bed_m; }
     [[nodiscard]] bool wet() const { return texel.body != no_body && texel.shore_m > 0 && depth_m() > 0; }

@@ -24,13 +24,30 @@ struct Texel {
     float flow_x_mps = 0;
     float flow_z_mps = 0;
     std::uint16_t body = no_body;
-    std::uint16_t water = 0;        // of the lake or sea here, or else as river_water
-    std::uint16_t river_water = 0;  // of the river here, or else as water
+    std::uint16_t water = 0;        // two that blend: first that of a lake, the sea or a receiving river
+    std::uint16_t river_water = 0;  // and then that of a river, or of whatever else mixes with it
     std::uint8_t river_share = 0;   // of 255
     std::uint8_t ground_weight = 0; // of 255; see GroundSample
     std::uint8_t white_water = 0;   // of 255: how much rapids, falls and eddies churn it
     BedMaterial bed = BedMaterial::none;
-    std::uint16_t unused = 0;
+    std::int8_t wave_gain = 0; // painted: the waves' height is 1 + this / wave_gain_steps times their own
+    std::uint8_t paint = 0;    // the flags below, over six bits of foam
+
+    static constexpr float wave_gain_steps = 32;
+    static constexpr std::uint8_t has_painted_water = 0x40; // the greater of its two, and not its body's
+    static constexpr std::uint8_t at_cut_edge = 0x80;       // the water ends here above the ground
+    static constexpr int foam_steps = 31;
+
+    /// Above 0, the least that there is. Below, the share of the water's own that is cleared.
+    [[nodiscard]] float painted_foam() const {
+        return static_cast<float>((paint & 0x1F) - (paint & 0x20)) / foam_steps;
+    }
+    void paint_foam(int steps) { paint = static_cast<std::uint8_t>((paint & 0xC0) | (steps & 0x3F)); }
+
+    [[nodiscard]] std::uint16_t greater_water() const { return river_share > 127 ? river_water : water; }
+
+    /// Whether drawing it takes more than the members above those two.
+    [[nodiscard]] bool shows_paint() const { return wave_gain != 0 || (paint & ~has_painted_water) != 0; }
 };
 static_assert(sizeof(Texel) == 36);
 

@@ -180,6 +180,7 @@ Result<PoolTree::Pools> layers_of(const WorldReader& reader, const FileIndex& in
     for (const LayerEntry& layer : index.layers) {
         auto pool = Pool::create({.triangles = layer.triangles,
                                   .depth_m = layer.depth_m,
+                                  .flow_mps = layer.flow_mps,
                                   .water = index.info.bodies[layer.body].water},
                                  index.info);
         if (!pool) {
@@ -228,8 +229,8 @@ Result<World> World::open(WorldReader reader, const Tasks& tasks) {
     parts->loader.reader = std::move(reader);
     parts->changes.wind = index.info.wind;
     parts->changes.waves.resize(1);
-    const auto waves =
-        std::make_shared<const WaveBank>(index.info.wind, index.longest_fetch_m, index.info.waters);
+    const auto waves = std::make_shared<const WaveBank>(
+        index.info.wind, index.longest_fetch_m, index.info.waters, index.highest_wave_gain.value_or(1));
     parts->state = std::make_shared<const WorldState>(
         WorldState{.resident = resident,
                    .tiles = TileTable(index.tiles.size()),

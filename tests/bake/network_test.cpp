@@ -154,7 +154,7 @@ TEST(Join, ALakePassesOnWhatFlowsIntoIt) {
     EXPECT_NEAR(world.at({119, 100}).level_m, 99, 1e-3);
     EXPECT_NEAR(world.at({201, 100}).level_m, 99, 1e-3);
     EXPECT_NEAR(world.discharge({270, 85}, {270, 115}), 6, 0.3);
-    EXPECT_EQ(glm::length(flow_of(world.at({160, 100}))), 0);
+    EXPECT_NEAR(world.discharge({160, 55}, {160, 145}), 6, 0.3);
 }
 
 TEST(Join, SolvedAndGuidedRiversMeetAtOneLevel) {

@@ -80,8 +80,12 @@ protected:
 
     /// The queries' floats are up to 2 km from their origin, where one step is 0.12 mm; that sets the
     /// tolerances.
-    void expect_the_queries(const World& world, double time_s, Xz origin, double side_m,
-                            double least_wave_m) {
+    void expect_the_queries(World& world, double time_s, Xz origin, double side_m, double least_wave_m) {
+        for (std::uint16_t index = 0; index < world.snapshot().waters().size(); ++index) {
+            WaterType water = world.snapshot().waters()[index];
+            water.look.drift = 0; // which moves no vertex
+            must(world.change_water(index, water));
+        }
         const std::vector<DVec3> points = around(origin, side_m);
         const std::vector<Probe> probes = run(world, time_s, origin, points);
         std::vector<MotionSample> answers(points.size());

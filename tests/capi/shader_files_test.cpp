@@ -32,12 +32,15 @@ public:
         must(planner_->create_view({.width = 64, .height = 64}));
         must(planner_->create_view({.width = 64, .height = 64, .quality = Quality::high, .veil = true}));
         must(planner_->create_view({.width = 64, .height = 64, .quality = Quality::reference}));
-        must(must(plan::Planner::create({.features = {.subgroup_ballot = true}}, *this))
-                 .create_view({.width = 64, .height = 64}));
+        balloting_ = must(plan::Planner::create({.features = {.subgroup_ballot = true}}, *this));
+        must(balloting_->create_view({.width = 64, .height = 64}));
         must(planner_->update(world.snapshot(), 0));
         must(planner_->stir({}));
     }
-    ~Collector() override { planner_.reset(); }
+    ~Collector() override {
+        planner_.reset();
+        balloting_.reset();
+    }
 
     Result<void> create(const plan::Pipeline& pipeline) override {
         for (const auto& [shader, stage] : {std::pair{pipeline.compute, plan::Stage::compute},
@@ -60,7 +63,7 @@ public:
     std::vector<StageOfPipeline> stages;
 
 private:
-    std::optional<plan::Planner> planner_;
+    std::optional<plan::Planner> planner_, balloting_; // which own the slots' names
 };
 
 /// A block's name is in snake case in a slot, so case and underscores are left out.

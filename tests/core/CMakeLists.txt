@@ -1,1 +1,1 @@
-tarn_tests(core SOURCES draft_test.cpp LINK tarn::core)
+tarn_tests(core SOURCES appearance_test.cpp draft_test.cpp LINK tarn::core)

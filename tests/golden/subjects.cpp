@@ -231,6 +231,18 @@ Shot pools() {
             in_valley({{40, 19, 60}, {40, 11, 51}}).take, 3};
 }
 
+/// A stroke of foam, a dry square, and a patch of water that glows and has red foam.
+Shot paint() {
+    Scene scene = valley_scene();
+    WaterType& magic = scene.waters.emplace_back(*find_water_type("glacial"));
+    magic.name = "magic";
+    magic.look = {.foam_green = 0.1F, .foam_blue = 0.1F, .glow_green = 0.15F, .glow_blue = 0.3F};
+    scene.paints = {{.points = {{30, 55}, {50, 54}}, .width_m = 2, .speed_mps = 1, .foam = 0.9},
+                    {.outline = {{32, 46}, {37, 46}, {37, 50}, {32, 50}}, .dry = true},
+                    {.outline = {{43, 46}, {52, 46}, {52, 58}, {43, 58}}, .water = "magic"}};
+    return {waters_of(scene), in_valley({{40, 19, 61}, {40, 10, 52}}).take, 3};
+}
+
 Shot hull() {
     const std::vector<Box> planks{{{-2, -1, -1}, {2, -0.9, 1}, red},
                                   {{-2.05, -1, -1}, {-1.9, 1, 1}, white},
@@ -339,6 +351,7 @@ const std::vector<Subject>& subjects() {
         {"wet_banks", wet_banks},
         {"surf", [] { return surf(); }},
         {"pools", pools},
+        {"paint", paint},
         {"hull", hull},
         {"distant", [] { return in_valley({{66, 500, 1200}, {66, 10, 66}, 0, 3}); }},
         {"orthographic", from_the_air},

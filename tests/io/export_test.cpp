@@ -5,6 +5,7 @@
 
 #include <cpl_string.h>
 #include <glm/glm.hpp>
+#include <nlohmann/json.hpp>
 #include <tiny_gltf.h>
 
 #include <algorithm>
@@ -207,9 +208,140 @@ TEST_F(Export, SixteenBitTerrainDecodesToTheCarvedGround) {
                   png.values[index]);
     }
 
-    const Exported padded = write(Layer::terrain, "a.r16", {.height_range_m = std::array{96.0, 200.0}});
-    EXPECT_EQ(std::tuple(padded.columns, padded.rows, padded.cell_m.z), std::tuple(200, 200, 1));
-    EXPECT_TRUE(mentions(joined(padded.warnings), "cut off"));
+    const Exported cut = write(Layer::terrain, "a.r16", {.height_range_m = std::array{96.0, 200.0}});
+    EXPECT_EQ(read_file(scratch / "a.r16").size(), 2U * 200 * 120) << "on the grid of the other layers";
+    EXPECT_TRUE(mentions(joined(cut.warnings), "cut off"));
+}
+
+TEST_F(Export, TilesShareTheirEdgesAndMakeUpTheWhole) {
+    for (const Layer layer : {Layer::terrain, Layer::flow}) {
+        const Image all = image_of(layer, "all.png", {.size = std::array{3 * 16 + 1, 2 * 16 + 1}});
+        const Exported tiles = write(layer, "a.png", {.size = std::array{17, 17}, .tiles = std::array{3, 2}});
+        ASSERT_EQ(tiles.files.size(), 6U);
+        EXPECT_EQ(tiles.files[5].filename(), "a_x2_y1.png");
+        for (int number = 0; number < 6; ++number) {
+            const Image tile = read_image(tiles.files[number]);
+            for (int pixel = 0; pixel < 17 * 17; ++pixel) {
+                ASSERT_EQ(tile.at(pixel % 17, pixel / 17),
+                          all.at(number % 3 * 16 + pixel % 17, number / 3 * 16 + pixel / 17));
+            }
+        }
+    }
+    const Exported placed = write(Layer::depth, "a.tif", {.tiles = std::array{2, 1}});
+    EXPECT_NEAR(read_image(placed.files.at(1)).placement[0], 6748000 + (placed.columns - 1) / foot_m, 1e-6);
+}
+
+TEST_F(Export, TheRiverLiesAboveItsTerrainAtAnySize) {
+    scene.rivers[0].width_m = {4};
+    scene.falls = {{.at = {-15, 58}, .drop_m = 0.5}};
+    world = baked(scene);
+    whole = world.snapshot();
+    for (const int side : {9, 23, 64, 150}) {
+        const Image terrain = image_of(Layer::terrain, "a.tif", {.size = std::array{side, side}});
+        int wet = 0;
+        for (int index = 0; index < 200 * 120; ++index) {
+            const glm::dvec2 place(index % 200, index / 200);
+            const glm::dvec2 pixel = place / glm::dvec2(200, 120) * double(side) - 0.5;
+            const SurfaceSample water = water_at(whole, {place.x - 50, place.y + 30});
+            if (!water.wet() || water.body != 1 || glm::clamp(pixel, 0.0, side - 1.001) != pixel) {
+                continue;
+            }
+            ++wet;
+            const glm::ivec2 low(pixel);
+            const auto row = [&](int number) {
+                return std::lerp(terrain.at(low.x, number), terrain.at(low.x + 1, number), pixel.x - low.x);
+            };
+            ASSERT_LT(std::lerp(row(low.y), row(low.y + 1), pixel.y - low.y), water.level_m + 1e-4)
+                << side << ": " << index;
+        }
+        EXPECT_GT(wet, 300);
+        EXPECT_NEAR(terrain.at(side - 1, 0), ground_m({150 - 100.0 / side, 0}), 0.02)
+            << "far from it, nothing changes";
+    }
+}
+
+TEST_F(Export, UncarvedTerrainIsTheInput) {
+    scene.lakes[0].carve = scene.rivers[0].carve = false;
+    scene.lakes[0].level_m = 98.6;
+    scene.dressing = {};
+    world = baked(scene);
+    const Image terrain = image_of(Layer::terrain, "a.tif", {.size = std::array{100, 60}});
+    for (std::size_t index = 0; index < terrain.values.size(); ++index) {
+        ASSERT_NEAR(terrain.values[index], scene.terrain.heights_m[index], 1e-4) << index;
+    }
+}
+
+TEST_F(Export, FoamShowsFallsAndPaint) {
+    scene.falls = {{.at = {-15, 58}, .drop_m = 0.5}};
+    scene.paints = {{.outline = {{100, 90}, {120, 90}, {120, 110}, {100, 110}}, .foam = 0.6}};
+    world = baked(scene);
+    const Image foam = image_of(Layer::foam, "a.tif");
+    EXPECT_NEAR(foam.at(160, 70), 0.6, 0.02);
+    EXPECT_EQ(foam.at(160, 70, 1) + foam.at(160, 45) + foam.at(5, 110), 0);
+    EXPECT_GT(std::min(foam.at(38, 29), foam.at(38, 29, 1)), 0.5);
+    EXPECT_NEAR(image_of(Layer::foam, "a.png").at(160, 70), 255 * foam.at(160, 70), 0.5);
+}
+
+TEST_F(Export, FallsAreSheetsOfThrownWater) {
+    EXPECT_TRUE(
+        mentions(error_text(export_layer(world, nullptr, {Layer::falls, scratch / "a.glb"})), "no fall"));
+    scene.lakes.clear();
+    scene.falls = {{.at = {-15, 58}, .drop_m = 4}};
+    world = baked(scene);
+    EXPECT_EQ(write(Layer::falls, "a.glb").count, 1U);
+    const Fall& fall = world.info().falls.at(0);
+    double lowest_m = 0;
+    for (const ModelVertex& vertex : must(load_model(scratch / "a.glb")).vertices) {
+        const glm::dvec3 way(vertex.position.x - fall.lip.x, vertex.position.y - fall.lip.y,
+                             vertex.position.z - fall.lip.z);
+        const double time_s = (way.x * fall.heading.x + way.z * fall.heading.y) / fall.speed_mps;
+        ASSERT_NEAR(way.y, -9.81 * time_s * time_s / 2, 0.002);
+        lowest_m = std::min(lowest_m, way.y);
+    }
+    EXPECT_NEAR(lowest_m, -4, 0.01);
+}
+
+TEST_F(Export, SplinesHoldWhatQueriesAnswer) {
+    EXPECT_EQ(write(Layer::splines, "a.json").count, 1U);
+    const auto river = nlohmann::json::parse(read_file(scratch / "a.json")).at("rivers").at(0);
+    EXPECT_EQ(river["name"], "a,\"b");
+    ASSERT_GT(river["points"].size(), 4U);
+    for (const auto& point : river["points"]) {
+        const SurfaceSample water = water_at(whole, {point["x"], point["z"]});
+        EXPECT_NEAR(point["level_m"], water.level_m, 0.01);
+        EXPECT_EQ(point["width_m"], 10);
+        EXPECT_NEAR(point["speed_mps"], 4 / (10 * 0.8 * 2 / 3), 0.01); // through a parabola
+        EXPECT_TRUE(water.body == 0 || std::abs(point["depth_m"].get<double>() - water.depth_m) < 0.03);
+    }
+    write(Layer::splines, "a.csv");
+    EXPECT_EQ(std::ranges::count(read_file(scratch / "a.csv"), '\n'), river["points"].size() + 1);
+    EXPECT_TRUE(mentions(read_file(scratch / "a.csv"), "\n\"a,\"\"b\",river,-40.000,45.000,"));
+}
+
+TEST_F(Export, AMeshIsAsFineAsAskedAndHasNoCracksEvenInTiles) {
+    scene = {.terrain = {2, 2, {256, 256}, {}, {0, 0, 0, 0}},
+             .lakes = {{.shore = {{9, 9}, {500, 9}, {500, 500}, {9, 500}}, .smooth = false}}};
+    world = baked(scene);
+    for (const double spacing_m : {2, 5, 16, 100}) {
+        const Exported done =
+            write(Layer::mesh, "a.glb", {.tiles = std::array{2, 1}, .spacing_m = spacing_m});
+        std::map<std::array<float, 4>, int> edges; // the times that each is run one way, less the other
+        for (const std::filesystem::path& file : done.files) {
+            const Model mesh = must(load_model(file));
+            for (std::size_t at = 0; at < mesh.vertices.size(); ++at) {
+                const Vec3 from = mesh.vertices[at].position;
+                const Vec3 to = mesh.vertices[at / 3 * 3 + (at + 1) % 3].position;
+                ASSERT_LE(std::max(std::abs(to.x - from.x), std::abs(to.z - from.z)), spacing_m);
+                ++edges[{from.x, from.z, to.x, to.z}];
+                --edges[{to.x, to.z, from.x, from.z}];
+            }
+        }
+        for (const auto& [ends, unmatched] : edges) {
+            ASSERT_TRUE(unmatched == 0 || std::max(std::abs(ends[0] - 255), std::abs(ends[1] - 255)) > 245)
+                << spacing_m << " m: " << ends[0] << ", " << ends[1];
+        }
+    }
+    EXPECT_EQ(write(Layer::mesh, "a.glb", {.area = std::array{Xz{0, 0}, Xz{99, 99}}}).spacing_m, 1);
 }
 
 TEST_F(Export, AnAreaIsAPieceOfTheWhole) {
@@ -289,7 +421,7 @@ TEST_F(Export, TheMeshCoversAllWaterOnceAtItsLevel) {
 TEST_F(Export, TheMeshHasASurfaceThatCrossesOtherWater) {
     scene.surfaces = {{.name = "aqueduct", .vertices = {{0, 110, 40}, {8, 110, 40}, {4, 110, 140}}}};
     world = baked(scene);
-    write(Layer::mesh, "water.glb");
+    write(Layer::mesh, "water.glb", {.spacing_m = 128});
     const Model mesh = must(load_model(scratch / "water.glb"));
     const auto is_aloft = [](const ModelVertex& vertex) { return vertex.position.y > 109.99; };
     EXPECT_EQ(std::ranges::count_if(mesh.vertices, is_aloft), 3);
@@ -326,7 +458,9 @@ TEST_F(Export, WhatCannotBeWrittenIsRefusedAndTheOldFileKept) {
         {{.path = "old.tif", .cell_m = NAN}, "must be greater than 0"},
         {{.path = "old.tif", .area = std::array{Xz{5, 5}, Xz{0, 9}}}, "west, north, east and south"},
         {{.path = "old.tif", .max_speed_mps = 2}, "for flow as .png"},
-        {{.layer = Layer::terrain, .path = "old.r16", .size = std::array{4, 5}}, "must be square"},
+        {{.layer = Layer::props, .path = "old.csv", .tiles = std::array{2, 2}}, "takes no tiles"},
+        {{.path = "old.tif", .tiles = std::array{0, 2}}, "from 1 to 256"},
+        {{.layer = Layer::mesh, .path = "old.glb", .spacing_m = 0.001}, "choose a larger spacing"},
         {{Layer::terrain, "old.png"}, "export from the scene"},
         {{Layer::mesh, "old.glb", std::array{Xz{5000, 0}, Xz{5100, 9}}}, "no water in the area"}};
     for (auto [desc, expected] : cases) {

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
+#include <set>
 
 namespace tarn::test {
 namespace {
@@ -85,6 +86,62 @@ TEST_F(Starter, LandThatSlopesBelowZeroHasASeaUnlessToldOtherwise) {
 }
 
 // The figures are from the data's own README.
+TEST_F(Starter, AMarshAtSeaLevelIsALakeAmongItsHummocksAndNoIsland) {
+    const auto marsh_m = [](double x, double z) {
+        return 0.5 * std::sin(x / 13) * std::sin(z / 17) + 0.4 * std::sin((x + z) / 60);
+    };
+    const Scene scene = start(marsh_m);
+    EXPECT_FALSE(scene.ocean.has_value());
+    const World world = baked(scene);
+    EXPECT_FALSE(water_at(world.snapshot(), {-50, 300}).wet());
+    int right = 0;
+    for (int index = 0; index < 2500; ++index) {
+        const Xz place{6.0 + 12 * (index % 50), 6.0 + 12 * std::floor(index / 50.0)};
+        right += water_at(world.snapshot(), place).wet() == (marsh_m(place.x, place.z) < 0) ? 1 : 0;
+    }
+    EXPECT_GT(right, 0.95 * 2500);
+    EXPECT_TRUE(start(marsh_m, {.sea_level_m = 0}).ocean.has_value());
+}
+
+TEST_F(Starter, AStreamWindsAcrossAFlat) {
+    // A valley opens onto a plain that shows no way down.
+    const Scene scene = start(
+        [](double x, double z) {
+            return 50 + std::max(150 - x, 0.0) * (0.05 + 0.002 * std::abs(z - 300)) +
+                   (std::abs(z - 300) > 200 ? 0.1 * (std::abs(z - 300) - 200) : 0);
+        },
+        {.most_lakes = 0});
+    const River& river = *std::ranges::max_element(
+        scene.rivers, {}, [](const River& one) { return one.points.back().x - one.points.front().x; });
+    double length_m = 0;
+    double run_m = 0;
+    for (std::size_t at = 1; at < river.points.size(); ++at) {
+        if (const Xz from = river.points[at - 1], to = river.points[at]; from.x > 200) {
+            length_m += std::hypot(to.x - from.x, to.z - from.z);
+            run_m += to.x - from.x;
+        }
+    }
+    EXPECT_GT(run_m, 300);
+    EXPECT_GT(length_m / run_m, 1.1);
+    EXPECT_LT(length_m / run_m, 2);
+}
+
+TEST_F(Starter, RealRiversDifferInWidthAndHaveNoLongStraightLegs) {
+    TARN_NEEDS_DATA();
+    const Scene scene = start({.terrain = {data_folder() / "terrain/missoula/missoula_valley.tif"}});
+    std::set<double> widths_m;
+    for (const River& river : scene.rivers) {
+        widths_m.insert(river.widths_m().back());
+        EXPECT_GT(river.widths_m().back(), river.widths_m().front()) << river.name;
+        for (std::size_t at = 1; at < river.points.size(); ++at) {
+            const Xz from = river.points[at - 1];
+            EXPECT_LT(std::hypot(river.points[at].x - from.x, river.points[at].z - from.z), 600)
+                << river.name << " at " << from.x << ", " << from.z;
+        }
+    }
+    EXPECT_GT(widths_m.size(), scene.rivers.size() / 2);
+}
+
 TEST_F(Starter, FindsStormLake) {
     TARN_NEEDS_DATA();
     const Scene scene =

@@ -5,7 +5,7 @@ tarn_shaders(tarn_test_host glass.comp)
 
 add_executable(render_tests
     agreement_test.cpp camera_test.cpp changes_test.cpp embedding_test.cpp hosts_test.cpp light_test.cpp ripple_test.cpp
-    foam_test.cpp sharing_test.cpp slopes_test.cpp)
+    foam_test.cpp paint_test.cpp sharing_test.cpp slopes_test.cpp)
 tarn_test_program(render_tests tarn_test_host)
 
 # As docs/rendering.md tells a host to.

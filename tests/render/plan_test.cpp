@@ -51,6 +51,7 @@ public:
         for (std::size_t at = 0; const Step& step : plan.steps) {
             SCOPED_TRACE(plan.passes[step.pass]);
             ran.push_back({plan.passes[step.pass], step.kind, step.find(Use::arguments) != nullptr});
+            uploaded_bytes += step.kind == StepKind::upload ? step.bytes.size() : 0;
             check_bindings(step);
             for (const ResourceUse& use : step.uses) {
                 if (use.resource != 0) {
@@ -76,6 +77,7 @@ public:
     std::map<ResourceId, Resource> resources;
     std::map<PipelineId, Made> pipelines;
     std::vector<Ran> ran;
+    std::size_t uploaded_bytes = 0;
     std::map<std::string_view, std::uint64_t> cleared_bytes; // of buffers, and four for each texel
 
 private:
@@ -271,7 +273,7 @@ TEST_F(Plans, KeepToWebGpusDefaultLimitsAndBindAllThatTheirShadersUse) {
     draw_everything({});
     EXPECT_TRUE(recorder.resources.empty());
     recorder.pipelines.clear();
-    draw_everything({true, true, true});
+    draw_everything({true, true, true, true});
     EXPECT_EQ(used.size(), shaders().size());
 }
 
@@ -280,7 +282,7 @@ TEST_F(Plans, RefuseAShaderThatUsesWhatItsStepDoesNotDeclare) {
     EXPECT_EQ(refusal_of({"lights.comp", shader_named("pyramid.comp").spirv}),
               "lights.comp: reads \"scene_depth\", which its step does not declare");
     EXPECT_THAT(refusal_of({"displacement.comp", shader_named("tiles.comp").spirv}),
-                HasSubstr("displacement.comp: writes \"grid_tiles\""));
+                HasSubstr("displacement.comp: writes \"tile_arguments\""));
     EXPECT_THAT(refusal_of({"lights.comp", shader_named("spray.vert").spirv}), HasSubstr("another stage"));
     EXPECT_THAT(refusal_of({"lihgts.comp", {}}), HasSubstr("did you mean \"lights.comp\""));
     EXPECT_THAT(refusal_of({"lights.comp", {}}), HasSubstr("is not SPIR-V"));
@@ -326,6 +328,27 @@ TEST_F(Plans, DrawAllFallsByOneIndirectCall) {
                   [](const auto& step) { return step.pass != "falls" || step.kind != StepKind::draw; });
     ASSERT_EQ(recorder.ran.size(), 1U);
     EXPECT_TRUE(recorder.ran[0].indirect);
+}
+
+TEST_F(Plans, UploadLittleMoreThanARebakeChanged) {
+    Scene scene{.terrain = {2, 2, {600, 600}, {}, {10, 10, 10, 10}},
+                .lakes = {{.shore = {{50, 50}, {1150, 50}, {1150, 1150}, {50, 1150}}}}};
+    Planner planner = must(Planner::create({}, recorder));
+    const auto uploaded_bytes = [&] {
+        World world = must(World::open_bytes(must(bake(scene))));
+        must(world.load_all());
+        recorder.uploaded_bytes = 0;
+        for (int frame = 0; frame < 40; ++frame) {
+            must(planner.update(world.snapshot(), 0));
+        }
+        return recorder.uploaded_bytes;
+    };
+    const std::size_t at_first = uploaded_bytes();
+    const std::size_t for_no_change = uploaded_bytes();
+    scene.paints = {{.points = {{600, 600}, {610, 600}}, .flow_mps = Xz{1, 0}}};
+    const std::size_t for_a_stroke = uploaded_bytes();
+    EXPECT_GT(for_a_stroke, for_no_change);
+    EXPECT_LT(for_a_stroke, at_first / 20);
 }
 
 TEST_F(Plans, KeepAResizedViewsImagesUntilItsFramesHaveFinished) {

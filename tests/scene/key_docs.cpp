@@ -45,6 +45,10 @@ std::string range_text(const keys::Key& key) {
 
 std::string values_text(const keys::Key& key) {
     const keys::Allowed& allowed = key.allowed;
+    if (key.type.form == Form::tuple_or_choice) {
+        return fmt::format("`{}`, {}; or `\"{}\"`", key.words(), range_text(key),
+                           fmt::join(allowed.choices, "\"`, `\""));
+    }
     if (!allowed.choices.empty() && !(allowed.others_too && key.name == "water")) {
         return fmt::format("`\"{}\"`", fmt::join(allowed.choices, "\"`, `\""));
     }

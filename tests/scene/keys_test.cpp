@@ -68,7 +68,9 @@ Scene full_scene() {
             .waters = {water_types().front()},
             .surfaces = {{.vertices = {{0, 0, 0}, {9, 0, 0}, {0, 0, 9}}}},
             .dressing = {.rules = {{}}, .props = {{}}},
-            .lamps = {{}}};
+            .lamps = {{}},
+            .falls = {{}},
+            .paints = {{.points = {{0, 0}, {5, 5}}, .dry = true}}};
 }
 
 TEST(Keys, ASceneMadeInCodeIsHeldToEveryRange) {
@@ -83,6 +85,8 @@ TEST(Keys, ASceneMadeInCodeIsHeldToEveryRange) {
         {&keys::lake(), "lake[0]", [](Scene& scene) -> void* { return scene.lakes.data(); }},
         {&keys::river(), "river[0]", [](Scene& scene) -> void* { return scene.rivers.data(); }},
         {&keys::surface(), "surface[0]", [](Scene& scene) -> void* { return scene.surfaces.data(); }},
+        {&keys::fall(), "fall[0]", [](Scene& scene) -> void* { return scene.falls.data(); }},
+        {&keys::paint(), "paint[0]", [](Scene& scene) -> void* { return scene.paints.data(); }},
         {&keys::scatter(), "scatter[0]", [](Scene& scene) -> void* { return scene.dressing.rules.data(); }},
         {&keys::prop(), "prop[0]", [](Scene& scene) -> void* { return scene.dressing.props.data(); }},
         {&keys::lamp(), "lamp[0]", [](Scene& scene) -> void* { return scene.lamps.data(); }},
@@ -141,7 +145,6 @@ TEST(Keys, OnlyWhatDiffersIsWritten) {
               "position = [0, 0, 0]\ncolor = [0.1, 1, 1]\n");
 }
 
-/// Kinds of row that no table has yet.
 struct Trial {
     enum class Section : std::uint8_t { natural, box };
 

@@ -14,10 +14,10 @@ struct Allowed {
     double slope = 0;
 };
 constexpr Allowed at_sea{0.8, 1.3};
-constexpr Allowed in_surf{1.2, 2.0};
+constexpr Allowed in_surf{1.3, 2.0};
 constexpr Allowed on_a_lake{0.9, 0.8};
 constexpr Allowed on_a_river{2.2, 3.4};
-constexpr Allowed in_pools{3.1, 2.3};
+constexpr Allowed in_pools{3.6, 2.3};
 
 using Where = std::function<bool(const SurfaceSample&)>;
 
@@ -139,6 +139,23 @@ TEST(Motion, IsTheSurfacesOwnOnABakedRiverFromItsRapidsToItsLake) {
                        [](const auto& water) { return water.shore_m < 1; });
     expect_true_motion("mouth", on_a_river, valley, {178, 120}, {30, 16});
     expect_true_motion("lake", on_a_lake, valley, {205, 80}, {40, 95});
+}
+
+TEST(Motion, HasADriftOfAboutTwoPerCentOfTheWindThatTurnsWithItAndFadesWithDepth) {
+    Scene scene = scene_on([](glm::dvec2) { return -30.0; });
+    scene.wind = {10, 270};
+    scene.ocean = Ocean{.look = WaterLook{.amplitude = 0}};
+    World sea = loaded(must(bake(scene)));
+    const auto velocity_at = [&](double y) {
+        const DVec3 point{100, y, 100};
+        MotionSample motion;
+        must(sample_motion(sea.snapshot(), 0, {&point, 1}, {&motion, 1}));
+        return to_glm(motion.velocity_mps);
+    };
+    EXPECT_LT(glm::distance(velocity_at(0), {0.2, 0, 0}), 0.005);
+    EXPECT_LT(glm::length(velocity_at(-5)), 0.005);
+    must(sea.change_wind(5, 0));
+    EXPECT_LT(glm::distance(velocity_at(0), {0, 0, 0.1}), 0.005);
 }
 
 TEST(Motion, IsTheSurfacesOwnInPoolsOfSeededCurrentsAndLooks) {

@@ -67,12 +67,13 @@ inline Bytes write_world(FileIndex index, const Formula& formula, int period = m
     return std::move(file).finish(std::move(index));
 }
 
+/// The wind does not move a flat one at all.
 inline WaterType water_named(std::string name, float amplitude = 1) {
     return {std::move(name),
             {0.25F, 0.0625F, 0.03125F},
             {0.125F, 0.25F, 0.5F},
             0.015625F,
-            {.amplitude = amplitude}};
+            {.amplitude = amplitude, .drift = amplitude > 0 ? 1.0F : 0.0F}};
 }
 
 /// A river 12 m wide runs east along z = 32 at 1.5 m/s, drops 2 m at x = 64 and enters a square lake at x =

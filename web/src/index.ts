@@ -1,6 +1,14 @@
 // tarn-water: worlds, their queries, floating and the bake. It needs no GPU, and works in browsers and in Node.
 export { bake } from './bake/bake.ts';
-export type { Scene, SceneLake, SceneOcean, SceneRiver, SceneWater } from './bake/scene.ts';
+export type {
+    Scene,
+    SceneLake,
+    SceneLook,
+    SceneOcean,
+    ScenePaint,
+    SceneRiver,
+    SceneWater,
+} from './bake/scene.ts';
 export { sceneToml } from './bake/toml.ts';
 export type {
     Baked,
@@ -33,6 +41,13 @@ export type { PoolDesc } from './world/pools.ts';
 export type { GroundPatch, PatchSamples } from './world/queries.ts';
 export { Readback, type ReadbackInfo, type ReadbackTexel } from './world/readback.ts';
 export type { LoadOptions, Progress, WorldSource } from './world/sources.ts';
-export { type WaterDesc, type WaterLook, type WaterType, waterType, waterTypes } from './world/waters.ts';
+export {
+    type LookParameter,
+    type WaterDesc,
+    type WaterLook,
+    type WaterType,
+    waterType,
+    waterTypes,
+} from './world/waters.ts';
 export { World } from './world/world.ts';
 export type { Interest, StreamDesc, StreamReport, UnavailableTile, WorldMemory } from './world/world.ts';

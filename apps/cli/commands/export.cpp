@@ -13,13 +13,23 @@
 namespace tarn::cli {
 namespace {
 
-bool is_image(Layer layer) {
-    return layer != Layer::mesh && layer != Layer::props;
+/// What `Exported::count` counts.
+const char* things_in(Layer layer) {
+    switch (layer) {
+    case Layer::mesh:
+        return "triangles";
+    case Layer::falls:
+        return "falls";
+    case Layer::splines:
+        return "rivers";
+    default:
+        return "props";
+    }
 }
 
 /// Whether the file cannot be decoded without numbers that it has no room for.
 bool has_legend(const ExportDesc& desc) {
-    const std::string ending = io::lower_case(io::utf8(desc.path.extension()));
+    const std::string ending = io::ending_of(desc);
     return desc.layer == Layer::material || ending == ".png" || ending == ".r16";
 }
 
@@ -35,10 +45,19 @@ nlohmann::ordered_json names_of(const Things& things) {
 nlohmann::ordered_json describe(const ExportOptions& options, const Exported& done, const WorldInfo& info) {
     nlohmann::ordered_json about{{"file", options.path.string()},
                                  {"layer", layer_names.at(static_cast<std::size_t>(options.layer))}};
-    if (!is_image(options.layer)) {
-        about[options.layer == Layer::mesh ? "triangles" : "props"] = done.count;
+    if (!io::is_image(options.layer)) {
+        about[things_in(options.layer)] = done.count;
     }
-    if (options.layer != Layer::props) {
+    if (done.spacing_m) {
+        about["spacing_m"] = *done.spacing_m;
+    }
+    if (options.tiles) {
+        about["tiles"] = *options.tiles;
+        for (const std::filesystem::path& file : done.files) {
+            about["files"].push_back(file.filename().string());
+        }
+    }
+    if (io::is_image(options.layer) || options.layer == Layer::mesh) {
         about["size"] = {done.columns, done.rows};
         about["cell_m"] = {done.cell_m.x, done.cell_m.z};
         about["origin_m"] = {done.origin_m.x, done.origin_m.z};
@@ -69,13 +88,16 @@ Result<void> write_legend(const io::Output& output, nlohmann::ordered_json& abou
 }
 
 void print_summary(const ExportOptions& options, const Exported& done) {
-    if (!is_image(options.layer)) {
-        print_line("Wrote {}: {} {}", options.path.string(), done.count,
-                   options.layer == Layer::mesh ? "triangles" : "props");
+    const std::string written =
+        options.tiles ? fmt::format("{} tiles from {}", done.files.size(), done.files.front().string())
+                      : options.path.string();
+    if (!io::is_image(options.layer)) {
+        print_line("Wrote {}: {} {}{}", written, done.count, things_in(options.layer),
+                   done.spacing_m ? fmt::format(", at most {:g} m along x or z", *done.spacing_m) : "");
         return;
     }
-    print_line("Wrote {}: {} x {} pixels of {:g} x {:g} m", options.path.string(), done.columns, done.rows,
-               done.cell_m.x, done.cell_m.z);
+    print_line("Wrote {}: {} x {} pixels of {:g} x {:g} m", written, done.columns, done.rows, done.cell_m.x,
+               done.cell_m.z);
     if (done.height_range_m) {
         print_line("0 is {} m and 65535 is {} m", done.height_range_m->front(), done.height_range_m->back());
     }
@@ -90,6 +112,12 @@ void print_summary(const ExportOptions& options, const Exported& done) {
 Result<void> run_export(const ExportOptions& options) {
     const bool from_scene = !is_world_file(options.input);
     Outputs outputs{{io::output_of(options, from_scene)}};
+    if (options.tiles) {
+        TARN_TRY(check_export(options));
+        outputs.files.clear();
+        std::ranges::transform(io::parts_of(options, from_scene), std::back_inserter(outputs.files),
+                               &io::Part::output);
+    }
     if (has_legend(options)) {
         outputs.files.push_back({std::filesystem::path(options.path) += ".json", options.replace});
     }

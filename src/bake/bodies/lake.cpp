@@ -1,6 +1,6 @@
-#include "bake/bodies/shape.hpp"
-#include "bake/bodies/spline.hpp"
-#include "core/groups.hpp"
+// A lake as a shape: its shore, its basin and its fetch.
+#include "bake/bodies/lake_parts.hpp"
+#include "bake/bodies/waterline.hpp"
 
 #include <fmt/core.h>
 
@@ -11,91 +11,19 @@ namespace tarn {
 namespace {
 
 constexpr int most_survey_side = 96;
-constexpr double unseen_step_m = 0.01; // between stated levels that are one
 constexpr double shelf_per_depth = 10; // the bed reaches full depth this many depths from the shore
-
-std::vector<glm::dvec2> ring_through(const std::vector<Xz>& given, bool smooth, double cell_m) {
-    Box box;
-    std::vector<glm::dvec2> points;
-    for (const Xz point : given) {
-        box.add(points.emplace_back(to_glm(point)));
-    }
-    if (smooth) {
-        const double size_m = glm::distance(box.low, box.high);
-        const double spacing_m = std::clamp(size_m / 200, cell_m / 2, std::max(4 * cell_m, size_m / 5000));
-        return spline_through(given, Ends::closed, spacing_m).points;
-    }
-    points.push_back(points.front());
-    return points;
-}
-
-Segments outline_of(const Lake& lake, double cell_m) {
-    std::vector<Segment> segments;
-    const auto add = [&](const std::vector<Xz>& given) {
-        const std::vector<glm::dvec2> ring = ring_through(given, lake.smooth, cell_m);
-        for (std::size_t at = 1; at < ring.size(); ++at) {
-            segments.push_back({ring[at - 1], ring[at]});
-        }
-    };
-    add(lake.shore);
-    std::ranges::for_each(lake.islands, add);
-    return Segments(std::move(segments));
-}
-
-/// Calls visit(piece) along an outline, in pieces of at most `piece_m` where it is near `box`.
-template <class Visit>
-void for_each_piece(const Segments& outline, const Box& box, double piece_m, const Visit& visit) {
-    for (const Segment& edge : outline.all()) {
-        const int pieces = Box::between(edge.from, edge.to).meets(box)
-                               ? 1 + static_cast<int>(glm::distance(edge.from, edge.to) / piece_m)
-                               : 1;
-        for (int piece = 0; piece < pieces; ++piece) {
-            visit(Segment{glm::mix(edge.from, edge.to, 1.0 * piece / pieces),
-                          glm::mix(edge.from, edge.to, (piece + 1.0) / pieces)});
-        }
-    }
-}
-
-/// One lake of the scene.
-struct LakePart {
-    const Lake* lake = nullptr;
-    std::uint16_t number = 0;
-    Segments outline{};
-
-    /// A gap this narrow between two outlines is a slip of the hand.
-    static double gap_m(const BakeGround& ground) { return ground.cell_m / 2; }
-
-    [[nodiscard]] bool reaches(glm::dvec2 place, double margin_m) const {
-        return outline.bounds().distance_squared(place) <= margin_m * margin_m &&
-               (outline.encloses(place) || outline.nearest(place, margin_m));
-    }
-
-    [[nodiscard]] bool runs_into(const LakePart& other, const BakeGround& ground) const {
-        bool met = false;
-        for_each_piece(outline, other.outline.bounds().grown(gap_m(ground)), ground.cell_m,
-                       [&](const Segment& piece) { met = met || other.reaches(piece.from, gap_m(ground)); });
-        return met;
-    }
-};
-
-/// Numbered by their places in the list.
-Segments boxes_of(std::span<const LakePart> parts) {
-    std::vector<Segment> boxes(parts.size());
-    for (std::uint32_t number = 0; number < parts.size(); ++number) {
-        boxes[number] = {parts[number].outline.bounds().low, parts[number].outline.bounds().high, number};
-    }
-    return Segments(std::move(boxes));
-}
 
 /// The water of one or more parts, the lead first.
 class LakeShape final : public Shape {
 public:
     LakeShape(const BakeGround& ground, std::vector<LakePart> parts, const Shape* sea, const Cache& cache)
-        : ground_(ground), parts_(std::move(parts)), boxes_(boxes_of(parts_)) {
+        : ground_(ground), cache_(cache), parts_(std::move(parts)), boxes_(boxes_of(parts_)) {
         const Lake& lead = *parts_.front().lake;
         Digest digest;
         for (const LakePart& part : parts_) {
-            digest.add(part.lake->smooth, part.lake->depth_m).add_all(part.lake->shore);
+            digest
+                .add(part.lake->smooth, part.lake->depth_m, part.lake->carve, part.lake->bank_m.value_or(-1))
+                .add_all(part.lake->shore);
             for (const std::vector<Xz>& island : part.lake->islands) {
                 digest.add_all(island);
             }
@@ -105,8 +33,8 @@ public:
         for (const LakePart& part : std::span(parts_).subspan(1)) {
             other_parts.push_back(part.number);
         }
-        find_shore();
-        const std::vector<glm::dvec2> places = survey(cache);
+        find_outline();
+        const std::vector<glm::dvec2> places = survey();
         double level_m = median_inside(places);
         // Under the sea, the terrain is a lagoon's bed and not its surface.
         const auto at_sea = [&](glm::dvec2 place) {
@@ -122,33 +50,73 @@ public:
             level_m = drowned != places.end() ? sea->body.lowest_level_m : level_m;
         }
         body = {.name = lead.name, .kind = BodyKind::lake};
-        body.lowest_level_m = body.highest_level_m = lead.level_m.value_or(level_m);
+        LakeShape::set_level(lead.level_m.value_or(level_m));
+    }
+
+    void set_level(double level_m) override {
+        Shape::set_level(level_m);
+        if (std::ranges::any_of(parts_, [](const LakePart& part) { return !part.lake->carve; })) {
+            find_waterline();
+        }
+        measure_fetch();
+    }
+
+    /// Where its water ends furthest above the ground, as nothing but its outline holds it there.
+    [[nodiscard]] std::optional<BakeNote> note_open_edge() const {
+        constexpr double least_m = 0.1;
+        std::pair<double, glm::dvec2> worst{least_m, {}};
+        if (!waterline_ &&
+            std::ranges::none_of(parts_, [&](const LakePart& part) { return is_quay(*part.lake); })) {
+            return std::nullopt;
+        }
+        for_each_piece(outline_, ground_.bounds(), ground_.cell_m, [&](const Segment& piece) {
+            const Lake& lake = *parts_[piece.number].lake;
+            const double depth_m = body.lowest_level_m - ground_.height_at(piece.from);
+            if ((!lake.carve || is_quay(lake)) && depth_m > worst.first &&
+                ground_.terrain.contains(to_api(piece.from))) {
+                worst = {depth_m, piece.from};
+            }
+        });
+        return worst.first > least_m
+                   ? std::optional(
+                         BakeNote{body.name, to_api(worst.second),
+                                  fmt::format("ends at its outline up to {:.1f} m above the ground; move the "
+                                              "outline out, or stand a wall there",
+                                              worst.first)})
+                   : std::nullopt;
     }
 
     std::optional<glm::dvec2> under_sea; // a place where the sea covers it
 
     [[nodiscard]] std::optional<ShapeSample> sample(glm::dvec2 place) const override {
-        const LakePart* part = part_holding(place);
+        const LakePart* part = part_wetting(place);
         const bool inside = part != nullptr;
-        const auto nearest = outline_.nearest(place, inside ? shore_reach_m : ground_.sample_reach_m());
+        const auto nearest = shore().nearest(place, inside ? shore_reach_m : ground_.sample_reach_m());
         if (!inside && !nearest) {
             return std::nullopt;
         }
         const double distance_m = nearest ? nearest->distance : shore_reach_m;
         part = inside ? part : &parts_[nearest->number];
-        const double depth_m = part->lake->depth_m;
-        const double rest = inside ? std::max(1 - distance_m / shelf_m_, 0.0) : 1;
-        return ShapeSample{.shore_m = inside ? distance_m : -distance_m,
+        const Lake& lake = *part->lake;
+        ShapeSample sample{.shore_m = inside ? distance_m : -distance_m,
                            .level_m = body.lowest_level_m,
-                           .carved_depth_m = depth_m * (1 - rest * rest),
                            .part = part->number,
                            .fetch_m = fetch_m_.height_at(to_api(place)),
-                           .edge_slope = std::max(2 * depth_m / shelf_m_, lake_edge_slope)};
+                           .edge_slope = std::max(2 * lake.depth_m / shelf_m_, lake_edge_slope),
+                           .bank_m = lake.bank_m.value_or(HUGE_VAL)};
+        if (is_quay(lake)) {
+            sample.wall = {ground_.cell_m, lake.depth_m};
+            sample.carved_depth_m = inside ? lake.depth_m : 0;
+        } else if (lake.carve) {
+            const double rest = inside ? std::max(1 - distance_m / shelf_m_, 0.0) : 1;
+            sample.carved_depth_m = lake.depth_m * (1 - rest * rest);
+        }
+        return sample;
     }
 
     void detailed_parts(const std::function<void(const Box&)>& name) const override {
         const double piece_m = 16 * ground_.cell_m;
-        for (const Segment& segment : outline_.all()) {
+        for (const Segment& segment : shore().all()) {
             const int pieces = 1 + static_cast<int>(glm::distance(segment.from, segment.to) / piece_m);
             for (int piece = 0; piece < pieces; ++piece) {
                 const glm::dvec2 middle = glm::mix(segment.from, segment.to, (piece + 0.5) / pieces);
@@ -160,12 +128,54 @@ public:
     [[nodiscard]] Box open_water() const override { return outline_.bounds(); }
 
     void describe(const Box& /*box*/, Digest& digest) const override {
-        digest.add(key_, body.lowest_level_m);
+        digest.add(key_, waterline_key_, body.lowest_level_m);
     }
 
 private:
+    [[nodiscard]] bool is_quay(const Lake& lake) const {
+        return lake.carve && lake.bank_m && *lake.bank_m < ground_.cell_m;
+    }
+
+    [[nodiscard]] const Segments& shore() const { return waterline_ ? *waterline_ : outline_; }
+
+    [[nodiscard]] const LakePart* part_wetting(glm::dvec2 place) const {
+        const LakePart* part = part_holding(place);
+        return part != nullptr && (part->lake->carve || ground_.height_at(place) < body.lowest_level_m)
+                   ? part
+                   : nullptr;
+    }
+
+    /// The ground's own where it is left alone, and the outline wherever that ends the water.
+    void find_waterline() {
+        std::vector<Segment> line;
+        for (Segment piece :
+             trace_waterline(ground_.terrain, body.lowest_level_m, outline_.bounds(), ground_.cell_m)) {
+            if (const LakePart* part = part_holding((piece.from + piece.to) / 2.0);
+                part != nullptr && !part->lake->carve) {
+                piece.number = static_cast<std::uint32_t>(part - parts_.data());
+                line.push_back(piece);
+            }
+        }
+        const auto keep_if_shore = [&](const Segment& piece) {
+            const glm::dvec2 middle = (piece.from + piece.to) / 2.0;
+            const glm::dvec2 run = piece.to - piece.from;
+            const glm::dvec2 aside = glm::dvec2(-run.y, run.x) * (1e-3 / std::max(glm::length(run), 1e-12));
+            if ((part_wetting(middle + aside) == nullptr) != (part_wetting(middle - aside) == nullptr)) {
+                line.push_back(piece);
+            }
+        };
+        for_each_piece(outline_, ground_.bounds(), ground_.cell_m, keep_if_shore);
+        for_each_piece(seams_, ground_.bounds(), ground_.cell_m, keep_if_shore);
+        Digest digest;
+        for (const Segment& piece : line) {
+            digest.add(piece.from, piece.to);
+        }
+        waterline_key_ = digest.key();
+        waterline_.emplace(std::move(line));
+    }
+
     /// An edge is no shore where another part lies on both its sides, or begins just past it.
-    void find_shore() {
+    void find_outline() {
         std::vector<Segment> shore;
         std::vector<Segment> seams;
         const double gap_m = LakePart::gap_m(ground_);
@@ -213,40 +223,61 @@ private:
         return seam ? &parts_[seam->number] : nullptr;
     }
 
-    /// Looks over the lake on a coarse grid for its shelf and fetch, and returns the grid's places inside it.
-    std::vector<glm::dvec2> survey(const Cache& cache) {
+    /// Calls visit(place) for the middle of each cell of the fetch's grid, by rows.
+    template <class Visit>
+    void for_each_cell(const Visit& visit) const {
+        for (int row = 0; row < fetch_m_.rows; ++row) {
+            for (int column = 0; column < fetch_m_.columns; ++column) {
+                visit(to_glm(fetch_m_.origin_m) + (glm::dvec2(column, row) + 0.5) * to_glm(fetch_m_.cell_m));
+            }
+        }
+    }
+
+    /// Looks over the lake on a coarse grid for its shelf, and returns the grid's places inside it.
+    std::vector<glm::dvec2> survey() {
         const Box box = outline_.bounds();
         const glm::dvec2 size = box.high - box.low;
         const glm::ivec2 count(glm::clamp(glm::ceil(size / ground_.cell_m), 4.0, double{most_survey_side}));
         fetch_m_ = {count.x, count.y, to_api(size / glm::dvec2(count)), to_api(box.low)};
         std::vector<glm::dvec2> places;
-        const Key key = Digest().add(key_, ground_.cell_m, ground_.wind.from_deg).key();
-        if (const auto bytes = cache.load(key)) {
+        const Key key = Digest().add(key_, ground_.cell_m).key();
+        if (const auto bytes = cache_.load(key)) {
             Unpacker unpacker(*bytes);
             unpacker.take(shelf_m_);
-            unpacker.take_all(fetch_m_.heights_m);
             unpacker.take_all(places);
             return places;
         }
         double widest_m = 0;
-        // Even under the upwind shore, gusts from other quarters raise ripples.
-        const double least_fetch_m = std::max(0.08 * std::min(size.x, size.y), 1.0);
-        for (int row = 0; row < count.y; ++row) {
-            for (int column = 0; column < count.x; ++column) {
-                const glm::dvec2 place = box.low + (glm::dvec2(column, row) + 0.5) * to_glm(fetch_m_.cell_m);
-                const bool inside = part_holding(place) != nullptr;
-                fetch_m_.heights_m.push_back(
-                    static_cast<float>(std::max(least_fetch_m, inside ? fetch_at(place) : 0)));
-                if (inside) {
-                    widest_m = std::max(widest_m, outline_.nearest(place, glm::length(size) + 1)->distance);
-                    places.push_back(place);
-                }
+        for_each_cell([&](glm::dvec2 place) {
+            if (part_holding(place) != nullptr) {
+                widest_m = std::max(widest_m, outline_.nearest(place, glm::length(size) + 1)->distance);
+                places.push_back(place);
             }
-        }
+        });
         shelf_m_ =
             std::max(std::min({shelf_per_depth * depth_m_, 0.8 * widest_m, double{shore_reach_m}}), 0.01);
-        cache.store(key, Packer().add(shelf_m_).add_all(fetch_m_.heights_m).add_all(places).bytes());
+        cache_.store(key, Packer().add(shelf_m_).add_all(places).bytes());
         return places;
+    }
+
+    void measure_fetch() {
+        const Key key = Digest().add(key_, waterline_key_, ground_.cell_m, ground_.wind.from_deg).key();
+        if (std::exchange(fetch_key_, key) == key) {
+            return;
+        }
+        if (const auto bytes = cache_.load(key)) {
+            Unpacker(*bytes).take_all(fetch_m_.heights_m);
+            return;
+        }
+        // Even under the upwind shore, gusts from other quarters raise ripples.
+        const glm::dvec2 size = outline_.bounds().high - outline_.bounds().low;
+        const double least_fetch_m = std::max(0.08 * std::min(size.x, size.y), 1.0);
+        fetch_m_.heights_m.clear();
+        for_each_cell([&](glm::dvec2 place) {
+            fetch_m_.heights_m.push_back(static_cast<float>(
+                std::max(least_fetch_m, part_wetting(place) != nullptr ? fetch_at(place) : 0)));
+        });
+        cache_.store(key, Packer().add_all(fetch_m_.heights_m).bytes());
     }
 
     /// Of the terrain.
@@ -272,60 +303,26 @@ private:
         double sum = 0;
         for (int radial = -4; radial <= 4; ++radial) {
             const double bearing = glm::radians(ground_.wind.from_deg + 3 * radial);
-            const double distance = outline_.first_crossing(place, {std::sin(bearing), -std::cos(bearing)});
+            const double distance = shore().first_crossing(place, {std::sin(bearing), -std::cos(bearing)});
             sum += std::isfinite(distance) ? distance : 0;
         }
         return sum / 9;
     }
 
     const BakeGround& ground_;
+    const Cache& cache_;
     std::vector<LakePart> parts_;
     Segments boxes_;
     Segments outline_; // numbered by their parts, as are the next
     Segments seams_;
+    std::optional<Segments> waterline_; // in place of the outline, where a part is not carved
+    Key waterline_key_{};
+    Key fetch_key_{};
     double depth_m_ = 0; // the greatest
     double shelf_m_ = 1;
     Key key_{};
     Terrain fetch_m_; // a grid of fetches in place of heights
 };
-
-/// For each part, the one that leads its water: the first that states a level, or else the first.
-std::vector<std::size_t> find_leads(const BakeGround& ground, std::span<const LakePart> parts,
-                                    std::vector<BakeNote>& notes) {
-    const Segments index = boxes_of(parts);
-    Groups groups(parts.size());
-    std::vector<std::optional<std::size_t>> stating(parts.size()); // by group
-    for (const LakePart& part : parts) {
-        stating[part.number] = part.lake->level_m ? std::optional(part.number) : std::nullopt;
-    }
-    for (const LakePart& part : parts) {
-        for (const std::uint32_t other :
-             index.meeting(part.outline.bounds().grown(LakePart::gap_m(ground)))) {
-            if (other >= part.number || groups.of(other) == groups.of(part.number) ||
-                !(part.runs_into(parts[other], ground) || parts[other].runs_into(part, ground))) {
-                continue;
-            }
-            const std::optional<std::size_t> own = stating[groups.of(part.number)];
-            const std::optional<std::size_t> theirs = stating[groups.of(other)];
-            const double step_m =
-                own && theirs ? std::abs(*parts[*own].lake->level_m - *parts[*theirs].lake->level_m) : 0;
-            if (step_m > unseen_step_m) {
-                notes.push_back(
-                    {part.lake->name, part.lake->shore.front(),
-                     fmt::format("touches \"{}\", and their stated levels make a step of {:.2f} m",
-                                 parts[other].lake->name, step_m)});
-            } else {
-                groups.join(other, part.number);
-                stating[groups.of(other)] = theirs ? theirs : own;
-            }
-        }
-    }
-    std::vector<std::size_t> leads;
-    for (const LakePart& part : parts) {
-        leads.push_back(stating[groups.of(part.number)].value_or(groups.of(part.number)));
-    }
-    return leads;
-}
 
 } // namespace
 
@@ -344,6 +341,7 @@ Lakes make_lakes(const BakeGround& ground, std::span<const Lake> lakes, const Sh
         water.insert(leads[lake] == lake ? water.begin() : water.end(), std::move(parts[lake]));
     }
     std::vector<std::optional<glm::dvec2>> under_sea(lakes.size());
+    std::vector<std::optional<BakeNote>> open_edges(lakes.size());
     tasks.run(lakes.size(), [&](std::size_t lake) {
         if (waters[lake].empty()) {
             made.shapes[lake] = make_placeholder({.name = lakes[lake].name, .kind = BodyKind::lake});
@@ -351,6 +349,7 @@ Lakes make_lakes(const BakeGround& ground, std::span<const Lake> lakes, const Sh
         }
         auto shape = std::make_unique<LakeShape>(ground, std::move(waters[lake]), sea, cache);
         under_sea[lake] = shape->under_sea;
+        open_edges[lake] = shape->note_open_edge();
         made.shapes[lake] = std::move(shape);
     });
     for (std::size_t lake = 0; lake < lakes.size(); ++lake) {
@@ -358,6 +357,9 @@ Lakes make_lakes(const BakeGround& ground, std::span<const Lake> lakes, const Sh
             made.notes.push_back({lakes[lake].name, to_api(*under_sea[lake]),
                                   "lies lower than the sea, which covers it here; raise its level_m, or move "
                                   "it behind a dike"});
+        }
+        if (open_edges[lake]) {
+            made.notes.push_back(*open_edges[lake]);
         }
     }
     return made;

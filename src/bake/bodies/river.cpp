@@ -15,7 +15,8 @@ namespace tarn {
 namespace {
 
 constexpr std::size_t run = CourseIndex::run;
-constexpr double jet_widths = 3; // over which a river's current dies in still water
+constexpr double handover_widths = 0.5; // over which still water's own current takes over
+constexpr double jet_widths = 3;        // over which a river's white water dies in still water
 
 /// A place beside a river, and the section there.
 struct Beside {
@@ -27,12 +28,24 @@ struct Beside {
     double beyond_m = 0;    // along it, past an end that meets other water
 };
 
+/// Whether its stated widths open faster than a current can follow.
+bool has_bays(const River& river) {
+    for (std::size_t at = 1; river.width_m.size() == river.points.size() && at < river.points.size(); ++at) {
+        const double run_m = glm::distance(to_glm(river.points[at - 1]), to_glm(river.points[at]));
+        if ((river.width_m[at] - river.width_m[at - 1]) / 2 > stream_spread * run_m) {
+            return true;
+        }
+    }
+    return false;
+}
+
 class Channel final : public RiverShape {
 public:
     Channel(const BakeGround& ground, const Course& course, std::size_t first_river, bool natural,
             const Dresser& dresser)
         : ground_(ground), course_(course), stations_(course.stations), dresser_(dresser),
-          carved_(course.river->carve), winding_(natural && carved_) {
+          carved_(course.river->carve), winding_(natural && is_wild(*course.river)),
+          walled_(carved_ && course.river->section == ChannelSection::box) {
         body = {.name = course.river->name,
                 .kind = BodyKind::river,
                 .lowest_level_m = stations_.back().level_m,
@@ -59,7 +72,8 @@ public:
             }
         }
         // A smooth carved channel has its flow in closed form.
-        if (course.river->flow == FlowModel::guided && (!carved_ || dresser.has_obstacles())) {
+        if (course.river->flow == FlowModel::guided &&
+            (!carved_ || dresser.has_obstacles() || has_bays(*course.river))) {
             guided_.emplace(flow_stations(), ground.cell_m,
                             [this](const ChannelPlace& at) { return sound(at); });
             joints_ = guided_->joints();
@@ -94,8 +108,9 @@ public:
         sample->shore_m = water->shore_m;
         sample->level_m = glm::mix(water->level_m + source_step_m_ * near_source(place), sample->level_m,
                                    beside ? beside->section.calmed : 0);
-        sample->flow_mps = water->flow_mps * jet;
-        sample->mean_speed_mps = water->shore_m > 0 ? glm::length(sample->flow_mps) : sample->mean_speed_mps;
+        sample->flow_mps = water->flow_mps * sample->own_flow;
+        sample->mean_speed_mps =
+            water->shore_m > 0 ? jet * glm::length(water->flow_mps) : sample->mean_speed_mps;
         sample->white_water = water->white_water * jet;
         return sample;
     }
@@ -144,8 +159,9 @@ public:
             digest.add(solved_key_, source_step_m_);
         }
         if (!digest.bytes().empty()) {
-            digest.add(carved_, winding_, course_.river->flow, course_.fed, course_.received,
-                       joins_.value_or(SIZE_MAX), course_.river->blend_m.value_or(-1));
+            digest.add(carved_, winding_, guided_.has_value(), course_.river->section, course_.river->smooth,
+                       course_.river->flow, course_.fed, course_.received, joins_.value_or(SIZE_MAX),
+                       course_.river->blend_m.value_or(-1));
         }
     }
 
@@ -178,6 +194,18 @@ public:
     [[nodiscard]] std::optional<double> level_at(glm::dvec2 place) const override {
         const std::optional<ShapeSample> water = solved_ ? sample(place) : draft(place);
         return water ? std::optional(water->level_m) : std::nullopt;
+    }
+
+    void take_solved(std::span<RiverPoint> points) const override {
+        for (RiverPoint& point : points) {
+            const glm::dvec2 place(point.position.x, point.position.z);
+            if (const auto water = solved_ ? solved_->sample(place) : std::nullopt;
+                water && water->shore_m > 0) {
+                point.position.y = *level_at(place);
+                point.depth_m = static_cast<float>(water->depth_m);
+                point.speed_mps = static_cast<float>(glm::length(water->flow_mps));
+            }
+        }
     }
 
     Result<std::vector<BakeNote>> solve(std::optional<double> mouth_level_m, const Key& sources,
@@ -264,11 +292,11 @@ private:
         return {depth_m, depth_m > 0 ? dresser_.top_at(at.place, bed_m, section.level_m) - bed_m : 0};
     }
 
-    /// The share of its current that the river keeps in still water.
-    static double jet_at(const Beside& beside) {
+    /// What is left of the river in still water, if it fades over so many widths.
+    static double jet_at(const Beside& beside, double widths = jet_widths) {
         const Station& here = beside.section;
-        return 1 - here.calmed * glm::smoothstep(0.0, jet_widths * here.width_m,
-                                                 here.open_m + std::abs(beside.beyond_m));
+        return 1 - here.calmed *
+                       glm::smoothstep(0.0, widths * here.width_m, here.open_m + std::abs(beside.beyond_m));
     }
 
     [[nodiscard]] double most_wander_m(const Station& section) const {
@@ -303,10 +331,12 @@ private:
         if (from.fall_m > 0 && carved_) { // the whole step lies in the first cell, behind the sheet
             share = std::min(share * std::max(course_.step_m(before) / ground_.cell_m, 1.0), 1.0);
         }
-        Station section{.heading = glm::mix(from.heading, to.heading, share)};
-        for (const auto member : {&Station::width_m, &Station::depth_m, &Station::level_m,
-                                  &Station::speed_at_1m, &Station::mean_speed_mps, &Station::white_water,
-                                  &Station::gorge, &Station::skew, &Station::open_m, &Station::calmed}) {
+        Station section{.heading = glm::mix(from.heading, to.heading, share),
+                        .stated_level_m = from.stated_level_m};
+        for (const auto member :
+             {&Station::width_m, &Station::depth_m, &Station::level_m, &Station::speed_at_1m,
+              &Station::mean_speed_mps, &Station::white_water, &Station::gorge, &Station::skew,
+              &Station::open_m, &Station::calmed, &Station::aloft_m}) {
             section.*member = from.*member + share * (to.*member - from.*member);
         }
         return section;
@@ -333,13 +363,36 @@ private:
             place - glm::mix(stations_[before].place, stations_[before + 1].place, nearest->share);
         const glm::dvec2 heading = beside.section.heading;
         const double aside_m = heading.x * away.y - heading.y * away.x;
-        beside.offset_m = std::copysign(nearest->distance, aside_m);
+        if (nearest->share == 0 || nearest->share == 1) {
+            beside.distance_m = from_corner_m(before + (nearest->share == 0 ? 0 : 1), away);
+        }
+        beside.offset_m = std::copysign(beside.distance_m, aside_m);
         if ((course_.fed && before == 0 && nearest->share == 0) ||
             (course_.received && before + 2 == stations_.size() && nearest->share == 1)) {
             beside.offset_m = aside_m;
             beside.beyond_m = glm::dot(away, heading);
         }
         return beside;
+    }
+
+    /// To a place whose nearest on the line is this station. Sharp corners are mitred, and a box ends square.
+    [[nodiscard]] double from_corner_m(std::size_t at, glm::dvec2 away) const {
+        constexpr double longest_mitre = 3; // half widths
+        const double round_m = glm::length(away);
+        const bool is_end = at == 0 || at + 1 == stations_.size();
+        if (is_end ? !walled_ : course_.river->smooth) {
+            return round_m;
+        }
+        const glm::dvec2 heading = stations_[at].heading;
+        const auto aside_m = [&](glm::dvec2 way) { return std::abs(turn({}, glm::normalize(way), away)); };
+        const double sharp_m =
+            std::max({aside_m(is_end ? heading : stations_[at].place - stations_[at - 1].place),
+                      aside_m(is_end ? glm::dvec2(-heading.y, heading.x)
+                                     : stations_[at + 1].place - stations_[at].place),
+                      round_m / longest_mitre});
+        // The banks grow round again, so that they end within the river's reach.
+        const double inland_m = sharp_m - stations_[at].width_m / 2 - 2 * ground_.cell_m;
+        return glm::mix(sharp_m, round_m, glm::smoothstep(0.0, ground_.bank_reach_m() / 2, inland_m));
     }
 
     /// Real banks wander a little either side of the stated width.
@@ -353,7 +406,7 @@ private:
 
     [[nodiscard]] double depth_at(const Station& section, glm::dvec2 place, double side) const {
         if (carved_) {
-            return section.depth_m * section_depth(side, section.skew);
+            return section.depth_m * section_depth(course_.river->section, side, section.skew);
         }
         return std::abs(side) < 1 ? section.level_m - ground_.height_at(place) : 0;
     }
@@ -387,7 +440,7 @@ private:
         const double open_m = here.open_m + std::abs(beside.beyond_m);
         const double aside_m = 1.5 * std::max(std::abs(beside.offset_m) - half_m, 0.0);
         const double mixed_m = std::sqrt(open_m * open_m + aside_m * aside_m);
-        ShapeSample sample{.shore_m = half_m - beside.distance_m,
+        ShapeSample sample{.shore_m = std::min(half_m - beside.distance_m, -here.aloft_m),
                            .level_m = bank_level_m(beside, beside.distance_m - half_m),
                            .fetch_m = 3 * here.width_m,
                            .heading = here.heading,
@@ -395,32 +448,37 @@ private:
                            .mean_speed_mps = std::min(here.mean_speed_mps, fastest_flow_mps),
                            .gorge = here.gorge,
                            .plume = glm::smoothstep(1.0, 0.0, mixed_m / blend_m(here)),
-                           .joins = joins_};
+                           .joins = joins_,
+                           .own_flow = jet_at(beside, handover_widths),
+                           .level_is_stated = here.is_stated(),
+                           .near_crossing = here.aloft_m > -ground_.sample_reach_m()};
         const double jet = jet_at(beside);
         const double depth_m =
             depth_at(here, place, std::copysign(beside.distance_m, beside.offset_m) / half_m);
-        const double flowing_m = beside.beyond_m == 0
+        // The texels just behind a wall blend into the water beside it.
+        const bool by_wall = walled_ && std::abs(beside.offset_m) < half_m + edge_cells * ground_.cell_m;
+        const double flowing_m = by_wall ? here.depth_m
+                                 : beside.beyond_m == 0
                                      ? depth_m
                                      : std::min(depth_at(here, place, beside.offset_m / half_m),
                                                 carved_ ? here.depth_m : 3 * here.depth_m);
         sample.flow_mps =
-            jet *
-            (guided_ && pass == Pass::final && jet > 0
+            sample.own_flow *
+            (guided_ && pass == Pass::final && sample.own_flow > 0
                  ? guided_->flow_at(place, static_cast<double>(beside.before) + beside.share, flowing_m)
                  : here.heading * std::min(here.speed_at_1m * manning_speed(flowing_m), fastest_flow_mps));
         sample.mean_speed_mps *= jet;
         if (here.white_water > 0 && std::abs(beside.offset_m) < half_m + 2 * ground_.cell_m) {
-            // Rapids break in patches, and run together as they grow wilder.
-            const double patch = 0.65 * value_noise(7, place / 5.0) + 0.35 * value_noise(8, place / 2.0);
             const double side = std::min(std::abs(beside.offset_m) / half_m, 1.0);
             sample.white_water =
-                std::clamp(here.white_water * (1 + 1.6 * patch * (1 - here.white_water)), 0.0, 1.0) *
-                (1 - 0.6 * side * side * side) * jet * jet;
+                in_patches(here.white_water, place) * (1 - 0.6 * side * side * side) * jet * jet;
         }
         if (carved_) {
             const double skew = beside.offset_m > 0 ? here.skew : -here.skew;
             sample.carved_depth_m = depth_m;
-            sample.edge_slope = 2 * here.depth_m / half_m * (1 + skew) / (1 - skew);
+            sample.edge_slope = (course_.river->section == ChannelSection::vee ? 1 : 2) * here.depth_m /
+                                half_m * (1 + skew) / (1 - skew);
+            sample.wall = walled_ ? std::optional(Wall{0, here.depth_m}) : std::nullopt;
         } else if (sample.shore_m > 0) { // the terrain's own banks may stand closer than the given width
             const double step = ground_.cell_m;
             const glm::dvec2 rise(ground_.height_at(place + glm::dvec2(step, 0)) -
@@ -440,6 +498,7 @@ private:
     const Dresser& dresser_;
     bool carved_;
     bool winding_;
+    bool walled_;
     std::optional<std::size_t> joins_{};
     double reach_m_ = 0;
     double plain_reach_m_ = 0; // more than it has outside the next
@@ -456,25 +515,6 @@ private:
 };
 
 } // namespace
-
-Result<std::vector<Course>> plan_rivers(const BakeGround& ground, const Scene& scene, const Shapes& still,
-                                        const Tasks& tasks) {
-    const StillWaters waters{still, ShapeIndex(ground, still)};
-    std::vector<Course> courses(scene.rivers.size());
-    tasks.run(courses.size(), [&](std::size_t river) {
-        courses[river] = lay_course(ground, scene.rivers[river]);
-        survey_course(ground, waters, courses[river]);
-    });
-    repair_lines(ground, waters, courses, tasks);
-    size_channels(ground, waters, courses, tasks);
-    const CourseIndex index(courses);
-    share_discharge(ground, waters, index, courses);
-    TARN_TRY(settle_levels(ground, waters, scene.lakes, index, courses, tasks));
-    tasks.run(courses.size(), [&](std::size_t river) {
-        finish_course(ground, scene.dressing.built_in_rules, courses[river]);
-    });
-    return courses;
-}
 
 std::unique_ptr<RiverShape> make_river(const BakeGround& ground, const Course& course,
                                        std::size_t first_river, bool natural, const Dresser& dresser) {

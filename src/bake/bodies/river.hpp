@@ -19,6 +19,9 @@ public:
     /// Empty far from the river.
     [[nodiscard]] virtual std::optional<double> level_at(glm::dvec2 place) const = 0;
 
+    /// Gives points on its line the level, depth and speed that were solved there.
+    virtual void take_solved(std::span<RiverPoint> points) const = 0;
+
     /// For a hydraulic river, replaces the drafted water by the solver's, and says how that went. `sources`
     /// is the key of everything in its corridor.
     virtual Result<std::vector<BakeNote>> solve(std::optional<double> mouth_level_m, const Key& sources,

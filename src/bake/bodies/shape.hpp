@@ -3,12 +3,15 @@
 
 #include "bake/bodies/segments.hpp"
 #include "bake/jobs/cache.hpp"
+#include "world/file/format.hpp"
 
 #include <tarn/bake.hpp>
 #include <tarn/query.hpp>
 #include <tarn/scene.hpp>
 #include <tarn/world.hpp>
 
+#include <algorithm>
+#include <cmath>
 #include <functional>
 #include <memory>
 #include <optional>
@@ -37,19 +40,29 @@ struct BakeGround {
     [[nodiscard]] double sea_margin_m() const { return std::min(1024.0, 2048 * cell_m); }
 
     /// How much of the reshaping holds this far from a shore, from 1 to 0.
-    [[nodiscard]] double bank_strength(double inland_m) const {
-        return 1 - glm::smoothstep(0.35, 1.0, inland_m / bank_reach_m());
+    [[nodiscard]] double bank_strength(double inland_m, double most_m = HUGE_VAL) const {
+        return inland_m <= 0
+                   ? 1
+                   : 1 - glm::smoothstep(0.35, 1.0, inland_m / std::clamp(most_m, 1e-9, bank_reach_m()));
     }
 };
 
+inline constexpr double edge_cells = 1.5;      // a texel this near the shore may share a cell with it
 inline constexpr double bank_height_m = 0.3;   // the least that a bank rises above its water
 inline constexpr double lake_edge_slope = 0.2; // of the shelf inside a dam
+inline constexpr double unseen_step_m = 0.01;  // between stated levels that are one
 inline constexpr double same_level_m = 0.25;   // waters this near in level are one surface
 
 /// How far above its water a cut bank may stand. It steepens away from the shore.
 inline double bank_cut_m(double inland_m, double steepness = 1) {
     return bank_height_m * inland_m / (inland_m + 1) + steepness * inland_m * (0.08 + 0.03 * inland_m);
 }
+
+/// An upright side. Texels can hold only a ramp one cell wide.
+struct Wall {
+    double foot_m = 0; // the shore distance at which the bed starts to rise
+    double depth_m = 0;
+};
 
 struct ShapeSample {
     double shore_m = 0; // positive inside
@@ -59,7 +72,9 @@ struct ShapeSample {
     std::optional<double> made_ground_m{};  // in place of the terrain's: a bed or a dike that the sea lacks
     std::optional<std::uint16_t> part{};    // of a lake in several parts, the body that it is here
     double fetch_m = 1;
-    double edge_slope = 0; // of the carved bed where it meets the shore
+    double edge_slope = 0;    // of the carved bed where it meets the shore
+    double bank_m = HUGE_VAL; // the ground may be reshaped no further inland
+    std::optional<Wall> wall{};
 
     // Of a river:
     glm::dvec2 flow_mps{};
@@ -70,6 +85,9 @@ struct ShapeSample {
     double gorge = 0;                   // 0 to 1: how sheer and rocky its banks are
     double plume = 1;                   // how much of its colour is left, in the water that it ends in
     std::optional<std::size_t> joins{}; // the river that it ends in, among the bodies
+    double own_flow = 1;                // the share of its current that it keeps, in still water
+    bool level_is_stated = false;
+    bool near_crossing = false; // where it passes over other water
 };
 
 /// Rocks are strewn over a draft of the water, and the final current then goes around them.
@@ -95,6 +113,9 @@ public:
     /// A box around the ground and the rocks that its samples in `box` depend on.
     [[nodiscard]] virtual Box sources_of(const Box& box) const { return box; }
 
+    /// Of still water.
+    virtual void set_level(double level_m) { body.lowest_level_m = body.highest_level_m = level_m; }
+
     Body body;
     std::vector<std::size_t> other_parts; // the bodies that it answers for too
 };
@@ -112,6 +133,9 @@ public:
 private:
     Segments boxes_;
 };
+
+/// Adds the terrain's heights around a box.
+void describe_terrain(const Terrain& terrain, const Box& box, Digest& digest);
 
 /// Claims no tile. It stands for a layer, or for a part of a lake that another part answers for.
 std::unique_ptr<Shape> make_placeholder(Body body);
@@ -132,8 +156,9 @@ double open_sea_depth_m(const Ocean& ocean, const SeaExtent& extent);
 
 struct Surfaces {
     Shapes shapes{};
-    std::vector<std::optional<double>>
-        layer_depths_m{}; // of those that tiles, with one water over one ground, cannot hold
+    std::vector<std::optional<LayerEntry>>
+        layers{};              // those that tiles, with one water over one ground, cannot hold
+    std::vector<Fall> falls{}; // their bodies count the surfaces
     std::vector<BakeNote> notes{};
 };
 

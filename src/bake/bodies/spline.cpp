@@ -4,8 +4,9 @@
 #include <cmath>
 
 namespace tarn {
+namespace {
 
-Curve spline_through(std::span<const Xz> points, Ends ends, double spacing_m) {
+Curve without_repeats(std::span<const Xz> points, Ends ends) {
     Curve given;
     for (double knot = 0; const Xz point : points) {
         if (given.points.empty() || glm::distance(given.points.back(), to_glm(point)) > 1e-9) {
@@ -14,11 +15,18 @@ Curve spline_through(std::span<const Xz> points, Ends ends, double spacing_m) {
         }
         ++knot;
     }
-    const bool closed = ends == Ends::closed;
-    if (closed && glm::distance(given.points.back(), given.points.front()) > 1e-9) {
+    if (ends == Ends::closed && glm::distance(given.points.back(), given.points.front()) > 1e-9) {
         given.points.push_back(given.points.front());
         given.knots.push_back(static_cast<double>(points.size()));
     }
+    return given;
+}
+
+} // namespace
+
+Curve spline_through(std::span<const Xz> points, Ends ends, double spacing_m) {
+    const Curve given = without_repeats(points, ends);
+    const bool closed = ends == Ends::closed;
     const auto& p = given.points;
     const std::size_t spans = p.size() - 1;
     const auto tangent = [&](std::size_t at, double span_time) {
@@ -47,6 +55,23 @@ Curve spline_through(std::span<const Xz> points, Ends ends, double spacing_m) {
         }
     }
     curve.points.push_back(p.back());
+    curve.knots.push_back(given.knots.back());
+    return curve;
+}
+
+Curve straight_through(std::span<const Xz> points, Ends ends, double spacing_m) {
+    const Curve given = without_repeats(points, ends);
+    Curve curve;
+    for (std::size_t span = 0; span + 1 < given.points.size(); ++span) {
+        const int steps = static_cast<int>(
+            std::ceil(glm::distance(given.points[span], given.points[span + 1]) / spacing_m));
+        for (int step = 0; step < steps; ++step) {
+            const double t = static_cast<double>(step) / steps;
+            curve.points.push_back(given.points[span] + t * (given.points[span + 1] - given.points[span]));
+            curve.knots.push_back(glm::mix(given.knots[span], given.knots[span + 1], t));
+        }
+    }
+    curve.points.push_back(given.points.back());
     curve.knots.push_back(given.knots.back());
     return curve;
 }

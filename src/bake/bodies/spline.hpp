@@ -18,4 +18,7 @@ enum class Ends : std::uint8_t { open, closed };
 /// A centripetal Catmull-Rom spline, which neither loops nor overshoots between uneven points.
 Curve spline_through(std::span<const Xz> points, Ends ends, double spacing_m);
 
+/// Straight from each point to the next.
+Curve straight_through(std::span<const Xz> points, Ends ends, double spacing_m);
+
 } // namespace tarn

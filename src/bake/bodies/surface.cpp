@@ -1,5 +1,5 @@
 // Water whose surface is an artist's mesh.
-#include "bake/bodies/shape.hpp"
+#include "bake/bodies/surface_flow.hpp"
 
 #include <fmt/core.h>
 
@@ -21,8 +21,13 @@ glm::dvec2 from_above(DVec3 vertex) {
 class SurfaceShape final : public Shape {
 public:
     SurfaceShape(const BakeGround& ground, const Surface& surface)
-        : ground_(ground), surface_(surface),
-          key_(Digest().add(surface.depth_m).add_all(surface.vertices).key()) {
+        : motion(ground, surface), ground_(ground), surface_(surface),
+          key_(Digest()
+                   .add(surface.depth_m, surface.flow_mps.kind, surface.flow_mps.mps,
+                        surface.speed_mps.value_or(-1))
+                   .add_all(surface.vertices)
+                   .add_all(surface.vertex_flows)
+                   .key()) {
         const auto [lowest, highest] = std::ranges::minmax(surface.vertices, {}, &DVec3::y);
         body = {.name = surface.name,
                 .kind = BodyKind::surface,
@@ -36,6 +41,11 @@ public:
             const DVec3* corners = &surface.vertices[first];
             const double area = turn(from_above(corners[0]), from_above(corners[1]), from_above(corners[2]));
             if (std::abs(area) < 1e-9) {
+                for (int at = 0; at < 3 && motion.is_fall(first);
+                     ++at) { // the water goes on down a sheer face
+                    sides[std::minmax(std::bit_cast<Corner>(corners[at]),
+                                      std::bit_cast<Corner>(corners[(at + 1) % 3]))] |= 4U;
+                }
                 continue;
             }
             Box box;
@@ -49,7 +59,7 @@ public:
         }
         std::vector<Segment> edges;
         for (const auto& [edge, covered] : sides) {
-            if (covered != 3) {
+            if (covered < 3) {
                 const auto& [from, to] = edge;
                 edges.push_back(
                     {{from[0], from[2]}, {to[0], to[2]}, static_cast<std::uint32_t>(edges.size())});
@@ -61,6 +71,7 @@ public:
         bounds = outline_.bounds();
     }
 
+    SurfaceMotion motion;
     Box bounds;
     double open_m2 = 0;   // above the ground
     double buried_m2 = 0; // under it
@@ -105,6 +116,7 @@ public:
             digest.add(piece.from, piece.to);
         }
         shore_key_ = digest.key();
+        shore_lines_ = shore;
         shore_ = Segments(std::move(shore));
         shore_levels_m_ = std::move(levels_m);
     }
@@ -112,8 +124,8 @@ public:
     [[nodiscard]] double depth_m() const { return surface_.depth_m; }
 
     [[nodiscard]] std::optional<ShapeSample> sample(glm::dvec2 place) const override {
-        const std::optional<double> top_m = top_at(place);
-        const bool wet = top_m && *top_m > ground_.height_at(place);
+        const std::optional<MeshPlace> top = locate(place);
+        const bool wet = top && top->level_m > ground_.height_at(place);
         const auto nearest = shore_.nearest(place, wet ? shore_reach_m : ground_.sample_reach_m());
         if (!wet && !nearest) {
             return std::nullopt;
@@ -121,10 +133,21 @@ public:
         const double distance_m = nearest ? std::max(nearest->distance, 0.002) : shore_reach_m;
         const glm::dvec2 size = glm::max(bounds.high - bounds.low, 0.0);
         const glm::dvec2 edge_m = nearest ? shore_levels_m_[nearest->number] : glm::dvec2();
-        return ShapeSample{.shore_m = wet ? distance_m : -distance_m,
-                           .level_m = top_m ? *top_m : glm::mix(edge_m.x, edge_m.y, nearest->share),
-                           .vessel_depth_m = surface_.depth_m,
-                           .fetch_m = std::min(size.x, size.y) / 2};
+        ShapeSample water{.shore_m = wet ? distance_m : -distance_m,
+                          .level_m = top ? top->level_m : glm::mix(edge_m.x, edge_m.y, nearest->share),
+                          .vessel_depth_m = surface_.depth_m,
+                          .fetch_m = std::min(size.x, size.y) / 2};
+        // The texels just past the mesh's edge blend into its water.
+        const bool by_edge = !top && motion.flows() && distance_m < edge_cells * ground_.cell_m;
+        const Segment* edge = by_edge ? &shore_lines_[nearest->number] : nullptr;
+        if (const auto on_mesh = by_edge
+                                     ? locate(glm::mix(place, glm::mix(edge->from, edge->to, nearest->share),
+                                                       1 + 1e-3 / distance_m))
+                                     : top) {
+            motion.move(*on_mesh, place, std::min(surface_.depth_m, water.level_m - ground_.height_at(place)),
+                        water);
+        }
+        return water;
     }
 
     void detailed_parts(const std::function<void(const Box&)>& name) const override {
@@ -136,7 +159,14 @@ public:
     void describe(const Box& /*box*/, Digest& digest) const override { digest.add(key_, shore_key_); }
 
     [[nodiscard]] std::optional<double> top_at(glm::dvec2 place) const {
-        std::optional<double> top_m;
+        const std::optional<MeshPlace> top = locate(place);
+        return top ? std::optional(top->level_m) : std::nullopt;
+    }
+
+private:
+    /// On the highest triangle there.
+    [[nodiscard]] std::optional<MeshPlace> locate(glm::dvec2 place) const {
+        std::optional<MeshPlace> top;
         for (const std::uint32_t first : triangles_.meeting({place, place})) {
             const DVec3* corners = &surface_.vertices[first];
             const glm::dvec2 a = from_above(corners[0]);
@@ -146,13 +176,12 @@ public:
                 glm::dvec3(turn(place, b, c), turn(a, place, c), turn(a, b, place)) / turn(a, b, c);
             if (std::min({shares.x, shares.y, shares.z}) >= -1e-9) {
                 const double level_m = glm::dot(shares, {corners[0].y, corners[1].y, corners[2].y});
-                top_m = std::max(top_m.value_or(level_m), level_m);
+                top = top && top->level_m >= level_m ? *top : MeshPlace{first, shares, level_m};
             }
         }
-        return top_m;
+        return top;
     }
 
-private:
     /// Marching squares, over the blocks of cells that the mesh has triangles in. It measures the areas too.
     template <class Add>
     void trace_waterline(const Add& add) {
@@ -219,6 +248,7 @@ private:
     std::vector<glm::dvec2> edge_levels_m_; // at the start and the end of each edge of the outline
     Segments shore_;
     std::vector<glm::dvec2> shore_levels_m_; // likewise
+    std::vector<Segment> shore_lines_;       // by number
     Key shore_key_{};
 };
 
@@ -254,13 +284,6 @@ bool is_stacked(const BakeGround& ground, const SurfaceShape& surface, const Box
     return false;
 }
 
-class Placeholder final : public Shape {
-public:
-    [[nodiscard]] std::optional<ShapeSample> sample(glm::dvec2 /*place*/) const override { return {}; }
-    void detailed_parts(const std::function<void(const Box&)>& /*name*/) const override {}
-    void describe(const Box& /*box*/, Digest& /*digest*/) const override {}
-};
-
 double area_m2(const Surface& surface) {
     double sum = 0;
     for (std::size_t first = 0; first + 2 < surface.vertices.size(); first += 3) {
@@ -271,12 +294,6 @@ double area_m2(const Surface& surface) {
 }
 
 } // namespace
-
-std::unique_ptr<Shape> make_placeholder(Body body) {
-    auto shape = std::make_unique<Placeholder>();
-    shape->body = std::move(body);
-    return shape;
-}
 
 Surfaces make_surfaces(const BakeGround& ground, std::span<const Surface> surfaces, const Shapes& others,
                        const Tasks& tasks) {
@@ -301,7 +318,7 @@ Surfaces make_surfaces(const BakeGround& ground, std::span<const Surface> surfac
         shapes[at]->find_shore(neighbours);
     });
 
-    Surfaces made{Shapes(shapes.size()), std::vector<std::optional<double>>(shapes.size())};
+    Surfaces made{Shapes(shapes.size()), std::vector<std::optional<LayerEntry>>(shapes.size())};
     const ShapeIndex index = shapes.empty() ? ShapeIndex() : ShapeIndex(ground, others);
     for (std::size_t at = shapes.size(); at-- > 0;) { // of two that cross, the later becomes the layer
         const SurfaceShape& surface = *shapes[at];
@@ -315,17 +332,20 @@ Surfaces make_surfaces(const BakeGround& ground, std::span<const Surface> surfac
                 index.reaching(surface.bounds),
                 [&](std::uint32_t other) { return crosses(*others[other], surface.bounds); }) ||
             std::ranges::any_of(neighbours_of(at), [&](std::uint32_t other) {
-                return !made.layer_depths_m[other] && crosses(*shapes[other], shapes[other]->bounds);
+                return !made.layers[other] && crosses(*shapes[other], shapes[other]->bounds);
             });
         if (is_layer) {
-            made.layer_depths_m[at] = in_cave || surface.deepest_m == 0
-                                          ? surface.depth_m()
-                                          : std::min(surface.depth_m(), surface.deepest_m);
+            const glm::vec2 flow = surface.motion.mean_flow_mps();
+            made.layers[at] = {.depth_m = in_cave || surface.deepest_m == 0
+                                              ? surface.depth_m()
+                                              : std::min(surface.depth_m(), surface.deepest_m),
+                               .triangles = surfaces[at].vertices,
+                               .flow_mps = {flow.x, flow.y}};
         }
         if (in_cave) {
             made.notes.push_back({surfaces[at].name, to_api(surface.buried_at),
                                   "lies under the ground, and is baked as water in a cave"});
-        } else if (!made.layer_depths_m[at] && surface.buried_m2 > surface.open_m2) {
+        } else if (!made.layers[at] && surface.buried_m2 > surface.open_m2) {
             made.notes.push_back(
                 {surfaces[at].name, to_api(surface.buried_at),
                  fmt::format("has {:.0f}% of its mesh under the ground, where it is dry; if that is a cave, "
@@ -334,11 +354,13 @@ Surfaces make_surfaces(const BakeGround& ground, std::span<const Surface> surfac
         }
     }
     for (std::size_t at = 0; at < shapes.size(); ++at) {
-        if (made.layer_depths_m[at]) {
+        for (const Fall& fall : shapes[at]->motion.falls()) {
+            made.falls.emplace_back(fall).body = static_cast<std::uint32_t>(at);
+        }
+        if (made.layers[at]) {
             shapes[at]->body.area_m2 = area_m2(surfaces[at]);
         }
-        made.shapes[at] =
-            made.layer_depths_m[at] ? make_placeholder(shapes[at]->body) : std::move(shapes[at]);
+        made.shapes[at] = made.layers[at] ? make_placeholder(shapes[at]->body) : std::move(shapes[at]);
     }
     return made;
 }

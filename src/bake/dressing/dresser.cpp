@@ -128,7 +128,7 @@ double Dresser::Rule::thickness_at(glm::dvec2 place) const {
 }
 
 double Dresser::Rule::share_at(const BakeGround& ground, glm::dvec2 place, const Site& site) const {
-    if (site.texel.body == no_body || site.kind == BodyKind::surface ||
+    if (site.texel.body == no_body || (site.is_built && (built_in || site.kind == BodyKind::surface)) ||
         !holds(scatter.shore_m, site.texel.shore_m) || !holds(scatter.speed_mps, site.speed_mps)) {
         return 0;
     }

@@ -1,5 +1,7 @@
 #include "bake/flow/corridor.hpp"
 
+#include "bake/bodies/section.hpp"
+
 #include "bake/flow/sections.hpp"
 
 #include <utility>
@@ -177,7 +179,7 @@ double RiverBed::bare_m(const FlowStation& section, glm::dvec2 place, double off
         return ground.height_at(place);
     }
     const double side = 2 * offset_m / section.width_m;
-    return section.level_m + (side < 1 ? section.depth_m * (side * side - 1)
+    return section.level_m + (side < 1 ? -section.depth_m * section_depth(river.section, side)
                                        : carved_bank_slope * (offset_m - section.width_m / 2));
 }
 

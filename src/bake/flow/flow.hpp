@@ -18,6 +18,10 @@ namespace tarn {
 
 inline constexpr double fastest_flow_mps = 8; // of guided water
 
+/// Sideways for each metre downstream. Past a bank that opens faster, or behind a rock, the water is
+/// sheltered.
+inline constexpr double stream_spread = 0.18;
+
 /// Manning's law: at one slope, speed grows as depth^(2/3), and so discharge as depth^(5/3).
 inline double manning_speed(double depth_m) {
     return depth_m > 0 ? std::cbrt(depth_m * depth_m) : 0;
@@ -45,8 +49,8 @@ struct Sounding {
     double rock_m = 0;  // the height of whatever stands on the bed
 };
 
-/// Carries each station's discharge through its section, faster where deeper, and around whatever is dry.
-/// A reach is solved when it is first asked for. Any number of threads may ask.
+/// Carries each station's discharge through its section, faster where deeper, around whatever is dry, and
+/// back in its lee. A reach is solved when it is first asked for. Any number of threads may ask.
 class GuidedFlow {
 public:
     /// It is kept, and called from any thread.

@@ -1,5 +1,6 @@
 // Guided flow is a stream function on a grid that follows the channel. It runs from 0 on one bank to 1 on the
 // other, so every section carries the whole discharge, and takes the way of least resistance between them.
+// Sheltered water is driven backwards, which closes into eddies.
 #include "bake/flow/sections.hpp"
 #include "core/noise.hpp"
 
@@ -62,6 +63,7 @@ struct ChannelGrid {
     std::vector<Row> rows{};
     std::vector<double> conveyance{};      // depth^(5/3) of each cell
     std::vector<double> bare_conveyance{}; // the same without its drowned rock
+    double dry = 0;                        // the conveyance of a cell with no water
 
     [[nodiscard]] std::size_t corner(std::size_t row, std::size_t strip) const {
         return row * (strips + 1) + strip;
@@ -83,8 +85,65 @@ struct ChannelGrid {
         return stream;
     }
 
-    /// Solves div(grad(stream) / conveyance) = 0 between the banks, which keep their values.
-    void relax(std::vector<double>& stream) const {
+    /// For each cell, how far to the side the stream passes. That keeps its line, and spreads only slowly.
+    [[nodiscard]] std::vector<double> shelters_m() const {
+        std::vector<double> all(conveyance.size());
+        const double middle = static_cast<double>(strips - 1) / 2;
+        for (std::size_t row = 0; row < rows.size(); ++row) {
+            const std::span<double> own(&all[row * strips], strips);
+            const auto is_dry = [&](std::size_t strip) { return conveyance[row * strips + strip] <= dry; };
+            double least_m = HUGE_VAL;
+            for (std::size_t strip = 0; strip < strips; ++strip) {
+                if (row > 0) {
+                    const double* above = &all[(row - 1) * strips];
+                    const double at = middle + (static_cast<double>(strip) - middle) * rows[row].strip_m /
+                                                   rows[row - 1].strip_m;
+                    const double within = std::clamp(at, 0.0, 2 * middle);
+                    const std::size_t left = std::min(static_cast<std::size_t>(within), strips - 2);
+                    own[strip] = glm::mix(above[left], above[left + 1], within - static_cast<double>(left)) +
+                                 std::abs(at - within) * rows[row - 1].strip_m;
+                }
+                own[strip] =
+                    is_dry(strip) ? HUGE_VAL : std::max(own[strip] - stream_spread * rows[row].length_m, 0.0);
+                least_m = std::min(least_m, own[strip]);
+            }
+            for (double& shelter_m : own) { // where all of it is blocked, the stream starts afresh
+                shelter_m = std::isfinite(least_m) ? shelter_m - least_m : 0;
+            }
+            for (std::size_t step = 1; step < strips; ++step) {
+                for (const auto& [strip, beside] :
+                     {std::pair{step, step - 1}, {strips - 1 - step, strips - step}}) {
+                    own[strip] = std::min(own[strip], own[beside] + rows[row].strip_m);
+                }
+            }
+        }
+        return all;
+    }
+
+    /// For each cell, what drives its water besides the fall of the level: discharge a metre, over
+    /// conveyance.
+    [[nodiscard]] std::vector<double> back_drives() const {
+        constexpr double reversal = 1.5;     // of the stream's own drive, in full shelter
+        constexpr double least_share = 0.25; // of that drive, in its reckoning
+        std::vector<double> drives = shelters_m();
+        for (std::size_t row = 0; row < rows.size(); ++row) {
+            const std::span<double> own(&drives[row * strips], strips);
+            double carried = 0;
+            for (std::size_t strip = 0; strip < strips; ++strip) {
+                own[strip] = -reversal * glm::smoothstep(0.4, 1.2, own[strip] / rows[row].strip_m);
+                carried += conveyance[row * strips + strip] * std::max(1 + own[strip], least_share) *
+                           rows[row].strip_m;
+            }
+            for (double& drive : own) {
+                drive /= carried;
+            }
+        }
+        return drives;
+    }
+
+    /// Solves div(grad(stream) / conveyance) = the curl of the drives, between the banks, which keep their
+    /// values.
+    void relax(std::vector<double>& stream, std::span<const double> drives) const {
         const std::size_t inner = strips - 1;
         Band matrix((rows.size() + 1) * inner, inner);
         std::vector<double> values((rows.size() + 1) * inner);
@@ -114,6 +173,13 @@ struct ChannelGrid {
                 for (std::size_t side = 0; side < 2; ++side) {
                     link_across(row + side, strip, resistance * aspect);
                     link_along(row, strip + side, resistance / aspect);
+                    const double push = drives[row * strips + strip] * rows[row].length_m;
+                    if (strip > 0) {
+                        values[(row + side) * inner + strip - 1] -= push;
+                    }
+                    if (strip < inner) {
+                        values[(row + side) * inner + strip] += push;
+                    }
                 }
             }
         }
@@ -125,11 +191,16 @@ struct ChannelGrid {
 
     [[nodiscard]] std::vector<double> stream_function() const {
         std::vector<double> stream = stream_by_sections();
-        for (std::size_t at = 0; at < stream.size(); ++at) {
-            if (std::abs(stream[at] - stream[at % (strips + 1)]) > plain_channel) {
-                relax(stream);
-                break;
-            }
+        const std::vector<double> drives = back_drives();
+        bool plain = true;
+        for (std::size_t at = 0; plain && at < stream.size(); ++at) {
+            plain = std::abs(stream[at] - stream[at % (strips + 1)]) <= plain_channel;
+        }
+        for (std::size_t cell = 0; plain && cell < drives.size(); ++cell) {
+            plain = drives[cell] == 0 || conveyance[cell] <= dry;
+        }
+        if (!plain) {
+            relax(stream, drives);
         }
         return stream;
     }
@@ -215,9 +286,9 @@ private:
             }
             upper = lower;
         }
-        const double least = dry_conveyance * std::max(std::ranges::max(grid.conveyance), 1e-6);
+        grid.dry = dry_conveyance * std::max(std::ranges::max(grid.conveyance), 1e-6);
         for (double& conveyance : grid.conveyance) {
-            conveyance = std::max(conveyance, least);
+            conveyance = std::max(conveyance, grid.dry);
         }
         return grid;
     }

@@ -50,6 +50,8 @@ Result<void> check_size(const Scene& scene) {
     };
     std::ranges::for_each(scene.lakes, measure, &Lake::shore);
     std::ranges::for_each(scene.rivers, measure, &River::points);
+    std::ranges::for_each(scene.paints, measure, &Paint::outline);
+    std::ranges::for_each(scene.paints, measure, &Paint::points);
     for (const Lake& lake : scene.lakes) {
         std::ranges::for_each(lake.islands, measure);
     }
@@ -69,24 +71,38 @@ Result<void> check_size(const Scene& scene) {
     return {};
 }
 
-/// Lists a body's water, with its look, unless an earlier body has.
-template <class Given>
-void name_water(const Scene& scene, const Given& given, Body& body, std::vector<WaterType>& waters) {
-    const auto own = std::ranges::find(scene.waters, given.water, &WaterType::name);
-    WaterType water = own != scene.waters.end() ? *own : *find_water_type(given.water);
-    water.look = given.look.value_or(water.look);
+/// The place of a water with its look in the list, to which it is added unless it is there.
+std::uint16_t name_water(const Scene& scene, const std::string& name, const std::optional<WaterLook>& look,
+                         std::vector<WaterType>& waters) {
+    const auto own = std::ranges::find(scene.waters, name, &WaterType::name);
+    WaterType water = own != scene.waters.end() ? *own : *find_water_type(name);
+    water.look = look.value_or(water.look);
     const auto known = std::ranges::find_if(
         waters, [&](const WaterType& other) { return other.look == water.look && other.name == water.name; });
-    body.water = static_cast<std::uint16_t>(known - waters.begin());
+    const auto number = static_cast<std::uint16_t>(known - waters.begin());
     if (known == waters.end()) {
         waters.push_back(std::move(water));
     }
+    return number;
+}
+
+Painting painting_of(const Scene& scene, const BakeGround& ground, std::vector<WaterType>& waters) {
+    std::vector<Coat> coats;
+    coats.reserve(scene.paints.size());
+    for (const Paint& paint : scene.paints) {
+        coats.emplace_back(ground, paint,
+                           paint.water.empty() ? std::nullopt
+                                               : std::optional(name_water(scene, paint.water, {}, waters)));
+    }
+    return Painting(std::move(coats));
 }
 
 /// A world's bodies are its lakes, its sea, its rivers and its surfaces, in that order.
 void name_waters(const Scene& scene, const Shapes& shapes, std::vector<WaterType>& waters) {
     auto shape = shapes.begin();
-    const auto name_next = [&](const auto& given) { name_water(scene, given, (*shape++)->body, waters); };
+    const auto name_next = [&](const auto& given) {
+        (*shape++)->body.water = name_water(scene, given.water, given.look, waters);
+    };
     std::ranges::for_each(scene.lakes, name_next);
     if (scene.ocean) {
         name_next(*scene.ocean);
@@ -145,6 +161,9 @@ Result<std::vector<SectorPlan>> plan_sectors(const Scene& scene, const Waterscap
         shape->detailed_parts([&](const Box& box) { planner.mark(box, margin_m, true); });
     }
     scape.dresser.detailed_parts([&](const Box& box) { planner.mark(box, ground.cell_m, true); });
+    for (const Coat& coat : scape.painting->all()) {
+        coat.detailed_parts([&](const Box& box) { planner.mark(box, ground.sea_margin_m(), true); });
+    }
     if (planner.sectors.size() > most_sectors) {
         return too_large(scene, "sectors", most_sectors);
     }
@@ -230,7 +249,11 @@ void write_sector(const SectorPlan& plan, const BakedSector& sector, FileWriter&
         }
     }
     index.sectors.push_back({plan.place, file.append(sector.overview), file.append(sector.mesh)});
-    index.longest_fetch_m = std::max<double>(index.longest_fetch_m, sector.longest_fetch_m);
+    index.longest_fetch_m = std::max<double>(index.longest_fetch_m, sector.extremes.longest_fetch_m);
+    if (sector.extremes.highest_wave_gain > 0) {
+        index.highest_wave_gain =
+            std::max(index.highest_wave_gain.value_or(1), sector.extremes.highest_wave_gain);
+    }
     index.info.props.insert(index.info.props.end(), sector.props.begin(), sector.props.end());
 }
 
@@ -319,6 +342,7 @@ public:
         TARN_TRY(add_surfaces());
         reach_ = ShapeIndex(ground_, shapes_);
         for (const Course& course : courses_) {
+            TARN_TRY(check_stated_points(ground_, shapes_, reach_, course));
             note_all(course.notes);
         }
         note_all(notes_on_rules(scene_, ground_.sample_reach_m()));
@@ -357,6 +381,8 @@ public:
     }
 
     Result<std::vector<std::byte>> write() {
+        currents_.emplace(ground_, shapes_, reach_, courses_, first_river_, cache_);
+        painting_ = painting_of(scene_, ground_, index_.info.waters);
         TARN_ASSIGN(const std::vector<SectorPlan> plans, plan_sectors(scene_, scape()));
         if (plainly_too_many_props(scape(), plans, tasks_)) {
             return too_many_props(scene_.dressing);
@@ -364,11 +390,7 @@ public:
         for (const auto& shape : shapes_) {
             index_.info.bodies.push_back(shape->body);
         }
-        for (std::size_t river = 0; river < courses_.size(); ++river) {
-            for (const Fall& fall : falls_of(ground_, courses_[river])) {
-                index_.info.falls.emplace_back(fall).body = static_cast<std::uint32_t>(first_river_ + river);
-            }
-        }
+        TARN_TRY(list_rivers());
         for (const PlacedProp& placed : scene_.dressing.props) {
             index_.info.props.push_back(dresser_.place(placed));
         }
@@ -413,7 +435,28 @@ public:
     }
 
 private:
-    [[nodiscard]] Waterscape scape() const { return {ground_, shapes_, reach_, dresser_}; }
+    [[nodiscard]] Waterscape scape() const {
+        return {ground_, shapes_, reach_, dresser_, currents_ ? &*currents_ : nullptr, &painting_};
+    }
+
+    /// Their falls, their lines, and where they pass over other water.
+    Result<void> list_rivers() {
+        for (std::size_t river = 0; river < courses_.size(); ++river) {
+            const Course& course = courses_[river];
+            const auto body = static_cast<std::uint16_t>(first_river_ + river);
+            for (const Fall& fall : falls_of(ground_, course)) {
+                index_.info.falls.emplace_back(fall).body = body;
+            }
+            index_.rivers.push_back({body, line_of(course)});
+            if (course.river->flow == FlowModel::hydraulic) {
+                rivers_[river]->take_solved(index_.rivers.back().points);
+            }
+            for (LayerEntry& layer : layers_of(ground_, course)) {
+                TARN_TRY(add_layer(std::move(layer), body, course.river->source, "points"));
+            }
+        }
+        return {};
+    }
 
     void note_all(const std::vector<BakeNote>& notes) const {
         if (desc_.notes != nullptr) {
@@ -424,25 +467,29 @@ private:
     Result<void> add_surfaces() {
         Surfaces surfaces = make_surfaces(ground_, scene_.surfaces, shapes_, tasks_);
         note_all(surfaces.notes);
+        for (Fall& fall : surfaces.falls) {
+            fall.body += static_cast<std::uint32_t>(shapes_.size());
+            index_.info.falls.push_back(fall);
+        }
         for (std::size_t at = 0; at < surfaces.shapes.size(); ++at) {
-            if (const auto depth_m = surfaces.layer_depths_m[at]) {
-                TARN_TRY(
-                    add_layer(scene_.surfaces[at], *depth_m, static_cast<std::uint16_t>(shapes_.size())));
+            if (auto& layer = surfaces.layers[at]) {
+                TARN_TRY(add_layer(*std::move(layer), static_cast<std::uint16_t>(shapes_.size()),
+                                   scene_.surfaces[at].source, "file"));
             }
             shapes_.push_back(std::move(surfaces.shapes[at]));
         }
         return {};
     }
 
-    Result<void> add_layer(const Surface& surface, double depth_m, std::uint16_t body) {
+    Result<void> add_layer(LayerEntry layer, std::uint16_t body, const Source& source, std::string_view key) {
         constexpr std::string_view cause = "crosses other water or lies under the ground";
-        const auto pool = Pool::create({.triangles = surface.vertices, .depth_m = depth_m}, 1);
+        const auto pool = Pool::create({.triangles = layer.triangles, .depth_m = layer.depth_m}, 1);
         if (!pool || index_.layers.size() == most_pools) {
-            return surface.source.error(
-                "file", pool ? fmt::format("{}, as at most {} surfaces may; merge some", cause, most_pools)
-                             : fmt::format("{}, and {}", cause, pool.error().message));
+            return source.error(
+                key, pool ? fmt::format("{}, as at most {} waters may; merge some", cause, most_pools)
+                          : fmt::format("{}, and {}", cause, pool.error().message));
         }
-        index_.layers.push_back({body, depth_m, surface.vertices});
+        index_.layers.emplace_back(std::move(layer)).body = body;
         return {};
     }
 
@@ -457,6 +504,8 @@ private:
     std::size_t first_river_ = 0; // among the shapes
     ShapeIndex reach_;
     Dresser dresser_;
+    std::optional<Currents> currents_;
+    Painting painting_;
     FileIndex index_;
     bool makes_sea_bed_ = false;
 };

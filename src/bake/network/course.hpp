@@ -1,6 +1,7 @@
 // A river as a row of cross-sections, and the steps that take it from a drawn line to a channel.
 #pragma once
 
+#include "bake/bodies/section.hpp"
 #include "bake/bodies/shape.hpp"
 #include "core/groups.hpp"
 
@@ -26,6 +27,14 @@ struct Station {
     double skew = 0;   // where the deepest point lies, from -1 to 1 across the section
     double open_m = 0; // how far it has run through a lake, the sea or the river that it ends in
     double calmed = 0; // 1 where that water is still
+
+    double stated_level_m =
+        std::numeric_limits<double>::quiet_NaN(); // at a point that states one, or between two
+    double anchor = 0;                            // 1 at such a point
+    double placed_drop_m = 0;                     // to the next station
+    double aloft_m = -1e9; // how far it lies within a stretch that passes over other water
+
+    [[nodiscard]] bool is_stated() const { return !std::isnan(stated_level_m); }
 };
 
 inline constexpr std::int32_t no_still = -1;
@@ -35,6 +44,7 @@ struct StillContact {
     std::int32_t body = no_still;
     double shore_m = 0;
     bool touches = false; // whether their water meets, and so has one level
+    double bank_m = 0;    // how far from its shore that water reshapes the ground
 };
 
 struct Course {
@@ -46,7 +56,9 @@ struct Course {
     bool forks = false;                 // whether that is a river that passes by
     bool received = false;              // whether it ends in other water
     std::vector<BakeNote> notes{};
+    std::vector<std::pair<std::size_t, const PlacedFall*>> placed_falls{}; // by their lips
 
+    [[nodiscard]] bool states_levels() const { return std::ranges::any_of(stations, &Station::is_stated); }
     [[nodiscard]] double step_m(std::size_t from) const {
         return glm::distance(stations[from].place, stations[from + 1].place);
     }
@@ -83,14 +95,29 @@ void ease_mouth(Course& course, double level_m);
 
 std::vector<Fall> falls_of(const BakeGround& ground, const Course& course);
 
+/// The stretches that pass over other water.
+std::vector<LayerEntry> layers_of(const BakeGround& ground, const Course& course);
+
+/// Its centre line, with only as many points as its changes need.
+std::vector<RiverPoint> line_of(const Course& course);
+
+/// Between stations.
+double spacing_of(const BakeGround& ground, const River& river);
+
+/// So that what fades along a river comes to an end, and an edit's effects with it.
+inline double coarsely(double share) {
+    return std::floor(share * 1024) / 1024;
+}
+
+/// `side` runs from -1 at one bank to 1 at the other.
+inline glm::dvec2 across(const Station& station, double side) {
+    return station.place + glm::dvec2(-station.heading.y, station.heading.x) * (side * station.width_m / 2);
+}
+
+inline constexpr int most_section_strips = 24;
+
 /// A mean over about a width either side. It keeps an even slope, and keeps descent.
 void smooth_along(const BakeGround& ground, Course& course, double Station::* member);
-
-/// Of the water `side` of the way to a carved bank, as a share of the deepest.
-inline double section_depth(double side, double skew) {
-    const double from_deepest = (side - skew) / (1 - skew * side);
-    return std::abs(side) < 1 ? 1 - from_deepest * from_deepest : 0;
-}
 
 struct StationPlace {
     std::size_t river = 0;
@@ -131,6 +158,23 @@ void repair_lines(const BakeGround& ground, const StillWaters& still, std::span<
 /// Widens and deepens the rivers that leave their size to what flows into them.
 void size_channels(const BakeGround& ground, const StillWaters& still, std::span<Course> courses,
                    const Tasks& tasks);
+
+/// Marks the lip of each on its river.
+Result<void> place_falls(const BakeGround& ground, const CourseIndex& index,
+                         std::span<const PlacedFall> falls, std::span<Course> courses);
+
+/// Decides what a stated level does where it meets other water: it joins it, pours into it or passes over it.
+/// Then it fills in the levels between the points that state one.
+Result<void> meet_stated_levels(const BakeGround& ground, const StillWaters& still,
+                                std::span<const Lake> lakes, const CourseIndex& index,
+                                std::span<Course> courses);
+
+/// Once the levels are settled.
+Result<void> check_placed_falls(const Course& course);
+
+/// Once all water has its shape: no other may cover a point that states its level. `shapes` has the rivers'.
+Result<void> check_stated_points(const BakeGround& ground, const Shapes& shapes, const ShapeIndex& index,
+                                 const Course& course);
 
 /// Finds where rivers join and fork, and passes the discharge down.
 void share_discharge(const BakeGround& ground, const StillWaters& still, const CourseIndex& index,

@@ -219,7 +219,7 @@ void turn_backward_lines(const BakeGround& ground, const StillWaters& still, std
     const std::vector<std::optional<double>> climbs_m =
         Directions(ground, still, courses, tasks).backward_climbs_m();
     tasks.run(courses.size(), [&](std::size_t river) {
-        if (Course& course = courses[river]; climbs_m[river]) {
+        if (Course& course = courses[river]; climbs_m[river] && !course.states_levels()) {
             std::ranges::reverse(course.stations);
             survey_course(ground, still, course);
             course.note(course.stations.front().place,

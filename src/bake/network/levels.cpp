@@ -23,14 +23,21 @@ public:
         for (const Course& course : courses) {
             firsts_.push_back(nodes_.size());
             for (std::size_t at = 0; at < course.stations.size(); ++at) {
+                const bool stated = course.stations[at].is_stated();
                 nodes_.push_back({.tied = static_cast<std::uint32_t>(nodes_.size()),
-                                  .flows_on = at + 1 < course.stations.size()});
+                                  .flows_on = at + 1 < course.stations.size(),
+                                  .meets = stated,
+                                  .stated = stated});
             }
         }
         std::vector<Ties> ties(courses.size());
         tasks.run(courses.size(), [&](std::size_t river) {
             ties[river] = overlaps_of(ground, index, river);
-            const Ties loops = index.loops_of(river);
+            Ties loops = index.loops_of(river);
+            std::erase_if(loops, [&](const auto& pair) {
+                return nodes_[firsts_[river] + pair.first].stated &&
+                       nodes_[firsts_[river] + pair.second].stated;
+            });
             for (const auto& [earlier, later] : loops) {
                 ties[river].emplace_back(firsts_[river] + earlier, firsts_[river] + later);
             }
@@ -62,15 +69,21 @@ public:
         }
     }
 
-    /// No water can stand above a lake upstream of it. Lowers the lakes that do.
+    /// No water can stand above a lake or a stated level upstream of it. Lowers the lakes that do.
     Result<void> order_lakes(const Shapes& still, std::span<const Lake> lakes) {
         caps_m_.assign(nodes_.size(), infinity);
-        for (std::size_t node = 0; node < nodes_.size(); ++node) {
-            if (nodes_[node].still != no_still) {
-                caps_m_[node] = still[nodes_[node].still]->body.lowest_level_m;
+        for (std::size_t node = 0; const Course& course : courses_) {
+            for (const Station& station : course.stations) {
+                if (nodes_[node].still != no_still) {
+                    caps_m_[node] = still[nodes_[node].still]->body.lowest_level_m;
+                } else if (station.is_stated()) {
+                    caps_m_[node] = station.stated_level_m;
+                }
+                ++node;
             }
         }
         spread(caps_m_, Rules::order);
+        TARN_TRY(check_stated_levels());
         for (std::size_t number = 0; number < still.size(); ++number) {
             Body& body = still[number]->body;
             const auto& met = still_stations_[number];
@@ -83,17 +96,16 @@ public:
             if (number >= lakes.size() || lakes[number].level_m) {
                 return course.river->source.error(
                     "points",
-                    fmt::format(
-                        "run uphill into \"{}\" at {:.2f} m, near ({:.0f}, {:.0f}), from still water at "
-                        "{:.2f} m, and turning the river round does not help; change a level_m, or "
-                        "split the river",
-                        body.name, body.lowest_level_m, place.x, place.y, cap_m));
+                    fmt::format("run uphill into \"{}\" at {:.2f} m, near ({:.0f}, {:.0f}), from water at "
+                                "{:.2f} m, and turning the river round does not help; change a level_m, or "
+                                "split the river",
+                                body.name, body.lowest_level_m, place.x, place.y, cap_m));
             }
             course.notes.push_back(
                 {body.name, to_api(place),
                  fmt::format("lay {:.2f} m above a lake that flows into it; lowered to {:.2f} m",
                              body.lowest_level_m - cap_m, cap_m)});
-            body.lowest_level_m = body.highest_level_m = cap_m;
+            still[number]->set_level(cap_m);
         }
         return {};
     }
@@ -105,9 +117,8 @@ public:
             allow_drops(river);
             for (const Station& station : courses_[river].stations) {
                 const std::size_t node = levels_m.size();
-                const bool fixed = nodes_[node].still != no_still;
-                levels_m.push_back(fixed ? caps_m_[node] : station.level_m);
-                floors_m.push_back(fixed ? -caps_m_[node] : infinity);
+                levels_m.push_back(nodes_[node].still != no_still ? caps_m_[node] : station.level_m);
+                floors_m.push_back(nodes_[node].is_fixed() ? -levels_m.back() : infinity);
             }
         }
         spread(levels_m, Rules::ceilings);
@@ -130,14 +141,33 @@ private:
         std::int32_t still = no_still;
         bool flows_on = false;
         bool meets = false; // other water
+        bool stated = false;
+
+        [[nodiscard]] bool is_fixed() const { return stated || still != no_still; }
     };
+
+    [[nodiscard]] Result<void> check_stated_levels() const {
+        for (std::size_t node = 0; const Course& course : courses_) {
+            for (const Station& station : course.stations) {
+                if (const double cap_m = caps_m_[node++]; station.stated_level_m > cap_m + unseen_step_m) {
+                    return course.river->source.error(
+                        "level_m",
+                        fmt::format(
+                            "is {:.2f} near ({:.0f}, {:.0f}), and climbs from water at {:.2f} m upstream; "
+                            "lower it, or raise that",
+                            station.stated_level_m, station.place.x, station.place.y, cap_m));
+                }
+            }
+        }
+        return {};
+    }
 
     [[nodiscard]] std::size_t node_of(const StationPlace& place) const {
         return firsts_[place.river] + place.station;
     }
 
     /// Ties each station to the nearest of any river that it overlaps. That levels a confluence, and leaves
-    /// their slope to rivers that run side by side.
+    /// their slope to rivers that run side by side. A stated level follows no other.
     [[nodiscard]] Ties overlaps_of(const BakeGround& ground, const CourseIndex& index,
                                    std::size_t river) const {
         const Course& course = courses_[river];
@@ -154,7 +184,10 @@ private:
             for (std::size_t at = index.any_other_in(river, box) ? first : end; at < end; ++at) {
                 for (const StationPlace& other :
                      index.others_near(river, course.stations[at].place, reach_m(at))) {
-                    if (!course.stills[at].touches || !courses_[other.river].stills[other.station].touches) {
+                    const Station& own = course.stations[at];
+                    const Course& met = courses_[other.river];
+                    if (!own.is_stated() && std::max(own.aloft_m, met.stations[other.station].aloft_m) < 0 &&
+                        !(course.stills[at].touches && met.stills[other.station].touches)) {
                         ties.emplace_back(firsts_[river] + at, node_of(other));
                     }
                 }
@@ -177,7 +210,9 @@ private:
         for (std::size_t at = nodes.size() - 1; at-- > 0;) {
             clear_m[at] = std::min(clear_m[at], clear_m[at + 1] + course.step_m(at));
             const double own_m = std::max(course.stations[at].level_m - course.stations[at + 1].level_m, 0.0);
-            nodes[at].most_drop_m = 1.5 * own_m + course.step_m(at) * 0.003 * (1 + clear_m[at]);
+            nodes[at].most_drop_m = course.stations[at].placed_drop_m > 0
+                                        ? own_m
+                                        : 1.5 * own_m + course.step_m(at) * 0.003 * (1 + clear_m[at]);
         }
     }
 
@@ -195,7 +230,7 @@ private:
             }
         }
         const auto bound = [&](std::size_t node, double value) {
-            if (value < values[node] && (rules == Rules::order || nodes_[node].still == no_still)) {
+            if (value < values[node] && (rules == Rules::order || !nodes_[node].is_fixed())) {
                 front.emplace(values[node] = value, node);
             }
         };
@@ -219,7 +254,7 @@ private:
     std::vector<std::size_t> firsts_; // each river's first node
     std::vector<Node> nodes_;
     std::vector<std::optional<StationPlace>> still_stations_; // one that touches each lake or sea
-    std::vector<double> caps_m_;                              // the lowest still water upstream of each node
+    std::vector<double> caps_m_; // the lowest still or stated water upstream of each node
 };
 
 } // namespace
@@ -230,6 +265,9 @@ Result<void> settle_levels(const BakeGround& ground, const StillWaters& still, s
     TARN_TRY(graph.order_lakes(still.shapes, lakes));
     tasks.run(courses.size(), [&](std::size_t river) { set_own_levels(ground, still, courses[river]); });
     graph.settle();
+    for (const Course& course : courses) {
+        TARN_TRY(check_placed_falls(course));
+    }
     return {};
 }
 

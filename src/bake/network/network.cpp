@@ -30,6 +30,7 @@ public:
              past_m += course.step_m(--at)) {
             for (const StationPlace& other : index_.others_near(river, course.stations[at].place, 0)) {
                 if (other.distance_m < least_m &&
+                    !courses_[other.river].stations[other.station].is_stated() &&
                     part_of(courses_[other.river], other.station) == Part::middle) {
                     least_m = other.distance_m;
                     crossing = at;
@@ -298,21 +299,29 @@ private:
         }
     }
 
+    [[nodiscard]] std::optional<double> stated_m3s_of(std::size_t river) const {
+        const River& given = *courses_[river].river;
+        const Station& head = courses_[river].stations.front();
+        return given.speed_mps
+                   ? *given.speed_mps * head.width_m * head.depth_m * section_means(given.section, 0).depth
+                   : given.discharge_m3s;
+    }
+
     /// What a section carries at a given slope.
     [[nodiscard]] double capacity_of(std::size_t river, std::size_t at) const {
         const Station& station = courses_[river].stations[at];
-        return station.width_m * station.depth_m * manning_speed(station.depth_m);
+        return section_means(courses_[river].river->section, 0).conveyance * station.width_m *
+               station.depth_m * manning_speed(station.depth_m);
     }
 
     void share(Hub& hub) {
         hub.shared = true;
         const double arriving_m3s = hub.from_ins_m3s + hub.from_through_m3s;
         const auto states_it = [&](std::size_t river) {
-            const River& given = *courses_[river].river;
-            return arriving_m3s == 0 || given.discharge_m3s > 0;
+            return arriving_m3s == 0 || stated_m3s_of(river) > 0;
         };
         const auto own_m3s = [&](std::size_t river) {
-            return courses_[river].river->discharge_m3s.value_or(River::usual_discharge_m3s);
+            return stated_m3s_of(river).value_or(River::usual_discharge_m3s);
         };
         const double through_capacity =
             hub.through ? capacity_of(hub.through->river, hub.through->station) : 0;
@@ -330,7 +339,7 @@ private:
             Course& course = courses_[river];
             const double discharge_m3s =
                 states_it(river) ? scale * own_m3s(river) : rest * capacity_of(river, 0);
-            if (states_it(river) && std::abs(scale - 1) > 0.01) {
+            if (states_it(river) && !course.river->speed_mps && std::abs(scale - 1) > 0.01) {
                 course.note(
                     course.stations.front().place,
                     fmt::format(
@@ -412,7 +421,7 @@ void repair_lines(const BakeGround& ground, const StillWaters& still, std::span<
     std::vector<std::optional<LineRepair::Target>> targets(courses.size());
     const LineRepair turned(ground, still, courses);
     tasks.run(courses.size(), [&](std::size_t river) {
-        if (turned.ends_nowhere(river)) {
+        if (!courses[river].stations.back().is_stated() && turned.ends_nowhere(river)) {
             crossings[river] = turned.crossing_of(river);
             targets[river] = crossings[river] ? std::nullopt : turned.target_of(river);
         }
@@ -439,7 +448,7 @@ void size_channels(const BakeGround& ground, const StillWaters& still, std::span
                    const Tasks& tasks) {
     const auto is_unsized = [](const Course& course) {
         const River& river = *course.river;
-        return river.carve && !river.discharge_m3s && river.width_m.empty();
+        return river.carve && !river.discharge_m3s && !river.speed_mps && river.width_m.empty();
     };
     if (std::ranges::none_of(courses, is_unsized)) {
         return;
@@ -492,7 +501,7 @@ void share_discharge(const BakeGround& ground, const StillWaters& still, const C
     }
     for (const Hub& hub : hubs) {
         if (hub.ins.size() == 1 && hub.outs.size() == 1 && !hub.still && !hub.through &&
-            courses[hub.ins[0]].river->carve && courses[hub.outs[0]].river->carve) {
+            is_wild(*courses[hub.ins[0]].river) && is_wild(*courses[hub.outs[0]].river)) {
             fair_join(courses[hub.ins[0]], courses[hub.outs[0]]);
         }
     }

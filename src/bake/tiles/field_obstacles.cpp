@@ -13,9 +13,7 @@ constexpr double drowned_cover_m = 0.25;   // the depth at which a model is sear
 
 /// `distance_m` is to a prop's waterline, and under Dresser::influence_m.
 void meet_waterline(double distance_m, double cell_m, ShapeSample& water) {
-    // True nearby, and growing without bound where its influence ends, so that it leaves no step.
-    const double out = std::max(2 * distance_m / Dresser::influence_m - 1, 0.0);
-    water.shore_m = std::min(water.shore_m, distance_m / (1 - out * out));
+    water.shore_m = std::min(water.shore_m, fading_distance(distance_m, Dresser::influence_m));
     water.flow_mps *= distance_m > -cell_m ? 1 : 0; // the rim's texels blend into the water
 }
 

@@ -20,7 +20,7 @@ struct Square {
     std::vector<Triangle> mesh{};
     std::vector<BodyTally> tallies{};
     std::vector<Prop> props{};
-    float longest_fetch_m = 0;
+    Extremes extremes{};
 };
 
 struct SectorWork {
@@ -36,28 +36,6 @@ struct SectorWork {
     }
 };
 
-void describe_terrain(const Terrain& terrain, const Box& box, Digest& digest) {
-    const auto sample_of = [&](glm::dvec2 place, double margin) {
-        const glm::dvec2 at = (place - to_glm(terrain.origin_m)) / to_glm(terrain.cell_m) + margin;
-        return glm::ivec2(glm::clamp(at, glm::dvec2(0), glm::dvec2(terrain.columns - 1, terrain.rows - 1)));
-    };
-    const glm::ivec2 first = sample_of(box.low, -2);
-    const glm::ivec2 last = sample_of(box.high, 2);
-    digest.add(terrain.columns, terrain.rows, terrain.cell_m, terrain.origin_m);
-    std::vector<float> fetched(last.x - first.x + 1);
-    for (int row = first.y; row <= last.y; ++row) {
-        std::span<const float> heights = fetched;
-        if (terrain.heights_m.empty()) {
-            std::ranges::generate(fetched,
-                                  [&, column = first.x]() mutable { return terrain.at(column++, row); });
-        } else {
-            heights = std::span(terrain.heights_m)
-                          .subspan(static_cast<std::size_t>(row) * terrain.columns + first.x, fetched.size());
-        }
-        digest.add(Digest::key_of(std::as_bytes(heights)));
-    }
-}
-
 /// Adds up the water and the earthworks of a square of `side` from `first`. `corner` is the tile's, and
 /// `step` its cell, in cells.
 void tally(const BakeGround& ground, const Tile& tile, glm::ivec2 corner, int step, glm::ivec2 first,
@@ -69,6 +47,9 @@ void tally(const BakeGround& ground, const Tile& tile, glm::ivec2 corner, int st
         for (int column = first.x; column < first.x + side; ++column) {
             const Texel& texel = tile.at(column, row);
             const bool wet = texel.shore_m > 0 && texel.level_m > texel.bed_m;
+            square.extremes.add(
+                {wet ? texel.fetch_m : 0,
+                 texel.shows_paint() ? 1 + std::max<float>(texel.wave_gain, 0) / Texel::wave_gain_steps : 0});
             if (!wet && texel.ground_weight == 0) {
                 continue;
             }
@@ -86,7 +67,6 @@ void tally(const BakeGround& ground, const Tile& tile, glm::ivec2 corner, int st
                 }
             }
             tallies.try_emplace(texel.body, BodyTally{texel.body}).first->second.add(here);
-            square.longest_fetch_m = std::max(square.longest_fetch_m, wet ? texel.fetch_m : 0);
         }
     }
     for (const auto& [body, sum] : tallies) {
@@ -128,7 +108,8 @@ void bake_square(const Waterscape& scape, bool keyed, SectorWork& sector, int nu
     }
     square = {key};
     sector.baked->tiles[number].clear();
-    Field field(ground, scape.shapes, scape.index.reaching(box), &scape.dresser);
+    Field field(ground, scape.shapes, scape.index.reaching(box), &scape.dresser,
+                {scape.currents, scape.painting->reaching(box)});
     if (sector.plan->detailed[number]) {
         const auto tile = std::make_unique<Tile>();
         field.fill_tile(*tile, corner);
@@ -161,9 +142,10 @@ void gather(SectorWork& sector) {
         mesh.insert(mesh.end(), square.mesh.begin(), square.mesh.end());
         baked.props.insert(baked.props.end(), square.props.begin(), square.props.end());
         baked.tallies.insert(baked.tallies.end(), square.tallies.begin(), square.tallies.end());
-        baked.longest_fetch_m = std::max(baked.longest_fetch_m, square.longest_fetch_m);
+        baked.extremes.add(square.extremes);
     }
     if (!mesh.empty() || !std::ranges::all_of(baked.tiles, &std::vector<std::byte>::empty)) {
+        match_shares(*sector.overview);
         baked.overview = pack_tile(*sector.overview);
         baked.mesh = pack_mesh(mesh);
     }
@@ -178,7 +160,7 @@ Packer pack(const BakedSector& baked) {
         .add_all(baked.mesh)
         .add_all(baked.tallies)
         .add_all(baked.props)
-        .add(baked.longest_fetch_m);
+        .add(baked.extremes);
     return packer;
 }
 
@@ -190,14 +172,14 @@ void unpack(Unpacker unpacker, BakedSector& baked) {
     unpacker.take_all(baked.mesh);
     unpacker.take_all(baked.tallies);
     unpacker.take_all(baked.props);
-    unpacker.take(baked.longest_fetch_m);
+    unpacker.take(baked.extremes);
 }
 
 Packer pack_squares(const SectorWork& sector) {
     Packer packer;
     packer.add(sector.key);
     for (const Square& square : sector.squares) {
-        packer.add(square.key, square.longest_fetch_m)
+        packer.add(square.key, square.extremes)
             .add_all(square.overview)
             .add_all(square.mesh)
             .add_all(square.tallies)
@@ -221,7 +203,7 @@ void recall_squares(const Cache& cache, SectorWork& sector) {
     unpack(Unpacker(*bytes), last);
     sector.baked->tiles = std::move(last.tiles);
     for (Square& square : sector.squares) {
-        unpacker.take(square.key, square.longest_fetch_m);
+        unpacker.take(square.key, square.extremes);
         unpacker.take_all(square.overview);
         unpacker.take_all(square.mesh);
         unpacker.take_all(square.tallies);
@@ -259,6 +241,12 @@ Key Waterscape::key_of(const Box& box) const {
                 digest.add(other, shapes[other]->body.water);
             }
         }
+        if (currents != nullptr) {
+            currents->describe(number, box, digest);
+        }
+    }
+    for (const Coat* coat : painting != nullptr ? painting->reaching(box) : std::vector<const Coat*>()) {
+        coat->describe(box, digest);
     }
     return digest.key();
 }

@@ -2,6 +2,8 @@
 #pragma once
 
 #include "bake/dressing/dresser.hpp"
+#include "bake/flow/currents.hpp"
+#include "bake/paint/painting.hpp"
 #include "world/tile.hpp"
 
 #include <bitset>
@@ -16,6 +18,8 @@ struct Waterscape {
     const Shapes& shapes;
     const ShapeIndex& index;
     const Dresser& dresser;
+    const Currents* currents = nullptr; // these two come last
+    const Painting* painting = nullptr;
 
     /// Of all that the water, ground and props in `box` depend on.
     [[nodiscard]] Key key_of(const Box& box) const;
@@ -40,6 +44,17 @@ struct BodyTally {
     void add(const BodyTally& other);
 };
 
+/// What the waves and the renderer must be ready for.
+struct Extremes {
+    float longest_fetch_m = 0;
+    float highest_wave_gain = 0; // 0 where no texel shows paint
+
+    void add(const Extremes& other) {
+        longest_fetch_m = std::max(longest_fetch_m, other.longest_fetch_m);
+        highest_wave_gain = std::max(highest_wave_gain, other.highest_wave_gain);
+    }
+};
+
 /// Packed as the world file holds them.
 struct BakedSector {
     std::array<std::vector<std::byte>, tiles_in_sector> tiles{}; // empty where there is none
@@ -47,7 +62,7 @@ struct BakedSector {
     std::vector<std::byte> mesh{};
     std::vector<BodyTally> tallies{};
     std::vector<Prop> props{};
-    float longest_fetch_m = 0;
+    Extremes extremes{};
     bool unsaved = false; // the cache could not take it
 };
 

@@ -31,7 +31,15 @@ bool near_water(const Tile& tile, int quad_column, int quad_row, double cell_m) 
 class QuadMesher {
 public:
     QuadMesher(const Tile& tile, GridPlace place, double cell_m)
-        : tile_(tile), place_(place), cell_m_(cell_m) {}
+        : tile_(tile), place_(place), cell_m_(cell_m) {
+        for (int row = 0; row < quads; ++row) {
+            for (int column = 0; column < quads; ++column) {
+                if (near_water(tile, column, row, cell_m)) {
+                    add_quad(glm::ivec2(column, row) * quad_cells);
+                }
+            }
+        }
+    }
 
     void add_quad(glm::ivec2 corner) {
         constexpr glm::ivec2 east(1, 0);
@@ -133,14 +141,7 @@ private:
 } // namespace
 
 void add_tile_mesh(const Tile& tile, GridPlace place, double cell_m, std::vector<Triangle>& mesh) {
-    QuadMesher mesher(tile, place, cell_m);
-    for (int row = 0; row < quads; ++row) {
-        for (int column = 0; column < quads; ++column) {
-            if (near_water(tile, column, row, cell_m)) {
-                mesher.add_quad(glm::ivec2(column, row) * quad_cells);
-            }
-        }
-    }
+    const QuadMesher mesher(tile, place, cell_m);
     const auto& vertices = mesher.vertices;
     const auto& positions = mesher.positions;
     const auto& indices = mesher.indices;
@@ -155,6 +156,15 @@ void add_tile_mesh(const Tile& tile, GridPlace place, double cell_m, std::vector
     for (std::size_t at = 0; at < kept.size(); at += 3) {
         mesh.push_back({vertices[kept[at]], vertices[kept[at + 1]], vertices[kept[at + 2]]});
     }
+}
+
+std::vector<Triangle> even_tile_mesh(const Tile& tile, GridPlace place, double cell_m) {
+    const QuadMesher mesher(tile, place, cell_m);
+    std::vector<Triangle> mesh(mesher.indices.size() / 3);
+    for (std::size_t at = 0; at < mesher.indices.size(); ++at) {
+        mesh[at / 3][at % 3] = mesher.vertices[mesher.indices[at]];
+    }
+    return mesh;
 }
 
 void add_open_water_mesh(GridPlace place, float level_m, std::vector<Triangle>& mesh) {

@@ -103,7 +103,7 @@ struct Instances {
 
 class Flattener {
 public:
-    explicit Flattener(Document& document) : document_(document) {}
+    Flattener(Document& document, VertexColors colors) : document_(document), colors_(colors) {}
 
     Result<Model> flatten() {
         TARN_TRY(walk_scene());
@@ -186,6 +186,9 @@ private:
         mesh.morph_weights = given_or<std::vector<double>>(member(*entry, "weights"), {});
         for (const Json& part : member(*entry, "primitives")) {
             TARN_ASSIGN(Primitive primitive, Primitive::read(document_, part));
+            if (colors_ == VertexColors::as_painted) {
+                primitive.drop_tint();
+            }
             mesh.triangle_count += primitive.triangle_count();
             if (mesh.triangle_count > most_triangles) {
                 return too_many_triangles();
@@ -238,6 +241,7 @@ private:
     }
 
     Document& document_;
+    VertexColors colors_;
     std::vector<PlacedNode> nodes_;             // of the scene, parents first
     std::map<std::size_t, std::size_t> places_; // in that list, by the file's numbers
     std::map<std::size_t, Mesh> meshes_;
@@ -245,11 +249,11 @@ private:
     std::vector<PaintedRun> runs_;
 };
 
-Result<Model> read_model(const fs::path& path, std::vector<fs::path>& files) {
+Result<Model> read_model(const fs::path& path, std::vector<fs::path>& files, VertexColors colors) {
     try {
         TARN_ASSIGN(Document document, Document::open(path, files));
         TARN_TRY(check_extensions(document.root()));
-        TARN_ASSIGN(Model model, Flattener(document).flatten());
+        TARN_ASSIGN(Model model, Flattener(document, colors).flatten());
         model.name = utf8(path.stem());
         return model;
     } catch (const Json::exception& fault) {
@@ -261,8 +265,8 @@ Result<Model> read_model(const fs::path& path, std::vector<fs::path>& files) {
 
 } // namespace
 
-Result<Model> load_model(const fs::path& path, std::vector<fs::path>& files) {
-    Result<Model> model = without_exceptions(path, [&] { return read_model(path, files); });
+Result<Model> load_model(const fs::path& path, std::vector<fs::path>& files, VertexColors colors) {
+    Result<Model> model = without_exceptions(path, [&] { return read_model(path, files, colors); });
     return model ? std::move(model) : Error{model.error().message, utf8(path)};
 }
 

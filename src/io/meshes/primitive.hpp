@@ -21,6 +21,8 @@ public:
     [[nodiscard]] std::size_t triangle_count() const { return corners_.size() / 3; }
     [[nodiscard]] const Paint& paint() const { return paint_; }
 
+    void drop_tint() { tint_ = {1, 1, 1, tint_.a}; }
+
     /// Adds its triangles, without those that have no area or that its mask hides whatever the texture.
     Result<void> place(const Pose& pose, std::vector<ModelVertex>& vertices) const;
 

@@ -30,6 +30,11 @@ void check_presence(const SceneTable& table, const Key& key) {
     } else if (!notes.with.empty() && has && !table.has(notes.with)) {
         table.fail(key.name, fmt::format("applies only with {}; remove it", notes.with));
     }
+    for (const std::string_view other : notes.without) {
+        if (has && table.has(other)) {
+            table.fail(key.name, fmt::format("cannot go with {}; remove one of them", other));
+        }
+    }
 }
 
 Value read_text_key(const SceneTable& table, const Key& key) {
@@ -83,6 +88,11 @@ Value read_value(const SceneTable& table, const Key& key, const fs::path& folder
     case Form::path:
     case Form::paths:
         return read_paths(table, key, folder);
+    case Form::tuple_or_choice:
+        if (table.has_text(key.name)) {
+            return read_text_key(table, key);
+        }
+        [[fallthrough]];
     case Form::tuple:
         return value_of(table.tuple(key.name, key.type.least, key.type.most, key.words()));
     case Form::interval:

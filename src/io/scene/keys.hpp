@@ -39,6 +39,13 @@ public:
         return keys::is_stated(value) ? keys::Member<T>::make(value, key) : T{};
     }
 
+    /// Nothing if it is not stated.
+    template <class T>
+    [[nodiscard]] std::optional<T> find(std::string_view name) const {
+        return keys::is_stated(values_[&(*rows_)[name] - rows_->keys.data()]) ? std::optional(get<T>(name))
+                                                                              : std::nullopt;
+    }
+
 private:
     const keys::Table<Owner>* rows_;
     std::vector<keys::Value> values_;

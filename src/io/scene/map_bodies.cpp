@@ -205,7 +205,9 @@ private:
         River river = of_feature(pattern, outline);
         adopt(river.width_m, "width_m", outline, file, river.source);
         adopt(river.depth_m, "depth_m", outline, file, river.source);
-        adopt(river.discharge_m3s, "discharge_m3s", outline, file, river.source);
+        if (!river.speed_mps) {
+            adopt(river.discharge_m3s, "discharge_m3s", outline, file, river.source);
+        }
         return river;
     }
 

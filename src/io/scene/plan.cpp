@@ -63,15 +63,12 @@ void name_the_nameless(std::vector<Thing>& things, std::string_view kind, Names&
     }
 }
 
-template <class Body>
-void warn_of_idle_keys(const keys::Table<Body>& table, const std::vector<BodyPlan<Body>>& plans,
+template <class Owner>
+void warn_of_idle_keys(const keys::Table<Owner>& table, const Owner& owner,
                        std::vector<std::string>* warnings) {
-    for (const BodyPlan<Body>& plan : plans) {
-        for (const keys::Key& key : table.keys) {
-            if (!key.is_used(&plan.body) && plan.body.source.key_lines.contains(key.name)) {
-                warn(warnings,
-                     plan.body.source.error(key.name, "is used only " + keys::plain(key.notes.used.words)));
-            }
+    for (const keys::Key& key : table.keys) {
+        if (!key.is_used(&owner) && owner.source.key_lines.contains(key.name)) {
+            warn(warnings, owner.source.error(key.name, "is used only " + keys::plain(key.notes.used.words)));
         }
     }
 }
@@ -119,9 +116,17 @@ Result<ScenePlan> read_plan(const SceneTable& root, const NamedFiles& files, boo
     }
     TARN_TRY(root.status());
     TARN_TRY(validate_plan(plan));
-    warn_of_idle_keys(keys::lake(), plan.bodies.lakes, warnings);
-    warn_of_idle_keys(keys::river(), plan.bodies.rivers, warnings);
+    for (const BodyPlan<Lake>& lake : plan.bodies.lakes) {
+        warn_of_idle_keys(keys::lake(), lake.body, warnings);
+    }
+    for (const BodyPlan<River>& river : plan.bodies.rivers) {
+        warn_of_idle_keys(keys::river(), river.body, warnings);
+    }
+    for (const Paint& paint : plan.settings.paints) {
+        warn_of_idle_keys(keys::paint(), paint, warnings);
+    }
     for (const Surface& surface : plan.settings.surfaces) {
+        warn_of_idle_keys(keys::surface(), surface, warnings);
         warn_if_too_narrow(surface, plan.settings.bake_cell_m, warnings);
     }
     return plan;

@@ -18,15 +18,22 @@ WaterType read_water(const SceneTable& table, const fs::path& folder) {
     for (float* channel : {&water.scattering_per_m.x, &water.scattering_per_m.y, &water.scattering_per_m.z}) {
         *channel *= stated.get<float>("turbidity");
     }
-    return water;
+    const Result<WaterType> asked =
+        water_with({stated.find<Vec3>("color"), stated.find<double>("color_depth_m"),
+                    stated.find<double>("visibility_m")},
+                   water);
+    if (!asked) {
+        table.fail(asked.error().field, asked.error().message);
+    }
+    return asked ? *asked : water;
 }
 
 std::optional<Model> read_model(const SceneTable& table, const fs::path& path, const NamedFiles& files,
-                                Scene& scene) {
+                                Scene& scene, VertexColors colors = VertexColors::tinted) {
     if (!table.status()) {
         return std::nullopt;
     }
-    Result<Model> model = files.load_model(path, scene.shape_files);
+    Result<Model> model = files.load_model(path, scene.shape_files, colors);
     if (!model) {
         table.fail("file", model.error().text());
         return std::nullopt;
@@ -40,13 +47,28 @@ Surface read_surface(const SceneTable& table, const NamedFiles& files, Scene& sc
     surface.look = read_look(table, surface.water, scene.waters);
     const auto origin = stated.get<DVec3>("position");
     const double yaw = stated.get<double>("yaw_deg") * std::numbers::pi / 180;
-    if (const auto model = read_model(table, stated.get<fs::path>("file"), files, scene)) {
-        for (const ModelVertex& vertex : model->vertices) {
-            const Vec3 local = vertex.position;
-            surface.vertices.push_back({origin.x + local.x * std::cos(yaw) - local.z * std::sin(yaw),
-                                        origin.y + local.y,
-                                        origin.z + local.x * std::sin(yaw) + local.z * std::cos(yaw)});
+    const auto turned = [&](double x, double z) {
+        return Xz{x * std::cos(yaw) - z * std::sin(yaw), x * std::sin(yaw) + z * std::cos(yaw)};
+    };
+    const auto model =
+        read_model(table, stated.get<fs::path>("file"), files, scene, VertexColors::as_painted);
+    if (!model) {
+        return surface;
+    }
+    const bool has_painted_flow = surface.flow_mps.kind == SurfaceFlow::Kind::mesh;
+    for (const ModelVertex& vertex : model->vertices) {
+        const Xz offset = turned(vertex.position.x, vertex.position.z);
+        surface.vertices.push_back({origin.x + offset.x, origin.y + vertex.position.y, origin.z + offset.z});
+        if (has_painted_flow) {
+            const Xz flow = turned(2.0 * vertex.color.x - 1, 2.0 * vertex.color.y - 1);
+            const double most = std::max({std::abs(flow.x), std::abs(flow.z), 1.0});
+            surface.vertex_flows.push_back({flow.x / most, flow.z / most});
         }
+    }
+    if (has_painted_flow && std::ranges::all_of(model->vertices, [](const ModelVertex& vertex) {
+            return std::min({vertex.color.x, vertex.color.y, vertex.color.z}) == 1;
+        })) {
+        table.fail("flow_mps", "is \"mesh\", and the mesh has no vertex colours; export them as COLOR_0");
     }
     return surface;
 }
@@ -163,6 +185,8 @@ Scene read_settings(const SceneTable& root, const NamedFiles& files) {
         scene.surfaces.push_back(read_surface(table, files, scene));
     }
     read_dressing(root, files, scene);
+    scene.falls = read_each(root, keys::fall(), folder);
+    scene.paints = read_each(root, keys::paint(), folder);
     scene.lamps = read_each(root, keys::lamp(), folder);
     scene.cameras = read_each(root, keys::camera(), folder);
     if (const auto table = root.table("images")) {

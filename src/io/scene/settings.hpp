@@ -1,6 +1,7 @@
 // The tables of a scene file that need no terrain.
 #pragma once
 
+#include "io/meshes/gltf.hpp"
 #include "io/scene/table.hpp"
 
 namespace tarn::io {
@@ -9,8 +10,8 @@ namespace tarn::io {
 struct NamedFiles {
     std::filesystem::path folder{}; // where paths start from
     /// Adds what it reads to `files`.
-    Result<Model> (*load_model)(const std::filesystem::path& path,
-                                std::vector<std::filesystem::path>& files) = nullptr;
+    Result<Model> (*load_model)(const std::filesystem::path& path, std::vector<std::filesystem::path>& files,
+                                VertexColors colors) = nullptr;
     Result<std::filesystem::path> (*find)(const std::filesystem::path& path) = nullptr;
 };
 

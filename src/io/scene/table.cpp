@@ -214,6 +214,10 @@ bool SceneTable::has(std::string_view key) const {
     return state_->table->contains(key);
 }
 
+bool SceneTable::has_text(std::string_view key) const {
+    return (*state_->table)[key].is_string();
+}
+
 std::optional<SceneTable> SceneTable::table(std::string_view key) const {
     const Field field = state_->field(source_, key);
     const bool at_root = source_.table.empty();

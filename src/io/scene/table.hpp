@@ -27,6 +27,7 @@ public:
     void allow_only(std::span<const std::string_view> keys) const;
 
     [[nodiscard]] bool has(std::string_view key) const;
+    [[nodiscard]] bool has_text(std::string_view key) const;
     [[nodiscard]] const Source& source() const { return source_; }
 
     [[nodiscard]] std::optional<SceneTable> table(std::string_view key) const;

@@ -22,6 +22,9 @@ std::vector<std::string> texts_of(const List& list, const auto& text_of) {
 }
 
 std::string number_text(double value, std::optional<int> decimals) {
+    if (std::isnan(value)) { // whose sign means nothing
+        return "nan";
+    }
     return fmt::format("{}", decimals ? rounded(value, *decimals) : value);
 }
 

@@ -21,7 +21,8 @@ std::string frames_served(uint features) {
                                "a wet lens",
                                "algae",
                                "a host's ambient light",
-                               "an unusual camera"};
+                               "an unusual camera",
+                               "paint"};
     static_assert(with_any_frame + 1 == 1U << names.size());
     std::string lacking;
     for (uint bit = 1; const char* name : names) {

@@ -16,13 +16,13 @@ vec2 clearance_m(vec3 position) {
 }
 
 // Premultiplied by its opacity. Droplets scatter light every way, so the sun lights them from behind as well.
-vec4 lit_droplets(vec3 position, vec3 albedo, float opacity, bool as_mask) {
+vec4 lit_droplets(vec3 position, vec3 albedo, vec3 glow, float opacity, bool as_mask) {
     const float sun_caught = 0.65; // of what a surface that faces it would get
     vec3 irradiance = ambient_at(gl_FragCoord.xy) + sun_caught * sunlit_share(position) *
                                                         step(0.0, frame.sun_direction.y) *
                                                         frame.sun_irradiance.rgb;
     vec4 fog = fog_at(position);
-    vec3 radiance = mix(albedo / pi * irradiance, fog.rgb, fog.a);
+    vec3 radiance = mix(albedo / pi * irradiance + glow, fog.rgb, fog.a);
     opacity *= seen_through_water(surface_anywhere(ivec2(gl_FragCoord.xy))) ? 0.0 : 1.0;
     return vec4(as_mask ? vec3(1.0) : min(radiance * frame.pre_exposure, largest_half), 1.0) * opacity;
 }

@@ -10,7 +10,8 @@
 uniform texture2D pages;
 uniform texture2D atlas_level; // level, shore
 uniform texture2D atlas_water; // depth, white water, flow x, flow z
-uniform texture2D atlas_kind;  // fetch, river share, water, river's water
+// Fetch, river share, water, river's water. A painted world has a second layer: wave gain, foam, cut edge.
+uniform texture2DArray atlas_kind;
 
 const int tile_shift = 6; // from cells to tiles
 const int sector_shift = 9;
@@ -34,6 +35,9 @@ struct Field {
     float texel_m;
     vec2 offshore; // the gradient of shore_m
     float white_water;
+    float wave_gain;
+    float painted_foam; // as Texel::painted_foam
+    bool at_cut_edge;
 };
 
 int page_entry(int index) {
@@ -67,7 +71,7 @@ Field field_in_layer(vec2 place, int layer) {
         float shore_m = layer == 0 && frame.has_sea != 0 && !over_terrain(place, 0.0) ? far_from_shore_m
                                                                                       : -far_from_shore_m;
         return Field(frame.open_sea.x, vec2(0.0), frame.open_sea.y, shore_m, vec2(0.0), frame.open_sea.z, 0.0,
-                     frame.open_sea.ww, 1.0, vec2(0.0), 0.0);
+                     frame.open_sea.ww, 1.0, vec2(0.0), 0.0, 1.0, 0.0, false);
     }
     ivec2 tile = (cell >> tile_shift) & (sector_tiles - 1);
     int slot = page_entry(page + tile.y * sector_tiles + tile.x);
@@ -93,13 +97,19 @@ Field field_in_layer(vec2 place, int layer) {
     field.shore_m = shores.w + shore.z;
     field.offshore = shore.xy / field.texel_m;
     vec4 water = textureLod(filtered(atlas_water), uv, 0.0);
-    vec4 kind = textureLod(filtered(atlas_kind), uv, 0.0);
+    vec4 kind = textureLod(sampler2DArray(atlas_kind, linear_sampler), vec3(uv, 0.0), 0.0);
+    vec4 paint = has(with_paint) && frame.has_paint != 0
+                     ? textureLod(sampler2DArray(atlas_kind, linear_sampler), vec3(uv, 1.0), 0.0)
+                     : vec4(1.0, 0.0, 0.0, 0.0);
     field.depth_m = water.x;
     field.white_water = water.y;
     field.flow = water.zw;
     field.fetch_m = max(kind.x * atlas_fetch_unit_m, least_fetch_m);
     field.river_share = kind.y;
-    field.waters = load(atlas_kind, ivec2(corner + texels + 0.5)).zw;
+    field.waters = load(atlas_kind, ivec3(corner + texels + 0.5, 0)).zw;
+    field.wave_gain = paint.x;
+    field.painted_foam = paint.y;
+    field.at_cut_edge = paint.z > 0.1;
     return field;
 }
 

@@ -17,7 +17,8 @@ const uint with_wet_lens = 1u << 5;
 const uint with_algae = 1u << 6;
 const uint with_host_ambient = 1u << 7;
 const uint with_unusual_camera = 1u << 8; // orthographic, or with an oblique near plane
-const uint with_any_frame = (1u << 9) - 1u;
+const uint with_paint = 1u << 9;          // in the tiles, or a water that glows or has coloured foam
+const uint with_any_frame = (1u << 10) - 1u;
 const uint with_atomic_hits = 1u << 16;
 const uint with_motion = 1u << 17;
 const uint with_water_textures = 1u << 18;
@@ -105,6 +106,8 @@ struct FrameConstants {
     int has_pools;
     int has_hulls;
     int has_algae;
+    int has_tints;
+    int has_paint;
     int has_shadow;
     int has_harmonics;
     int has_ambient_image;

@@ -71,4 +71,19 @@ Material material_of(vec3 mixture) {
                     mix_looks(a.look, b.look, mixture.z));
 }
 
+// Added to a water's number, this keeps a compiler from sharing the loads with earlier ones of that water,
+// and holding them in registers in between.
+const float fresh_load = 0.25;
+
+vec3 foam_color_of(Material material) {
+    return has(with_paint) ? vec3(material.look.foam_red, material.look.foam_green, material.look.foam_blue)
+                           : vec3(1.0);
+}
+
+// The radiance of bottomless water in the dark.
+vec3 glow_of(Material material) {
+    return has(with_paint) ? vec3(material.look.glow_red, material.look.glow_green, material.look.glow_blue)
+                           : vec3(0.0);
+}
+
 #endif

@@ -92,7 +92,7 @@ SeaState sea_state_of(Field field) {
     float calm = seam_damping(field.river_share, river.look.speed - still.look.speed);
     return sea_state(WavePlace(field.shore_m > 0.0 ? max(field.depth_m, 0.0) : 0.0, field.fetch_m,
                                field.flow.x, field.flow.y, field.shore_m, field.offshore.x, field.offshore.y,
-                               look.amplitude * calm, max(look.scale, least_scale),
+                               look.amplitude * calm * field.wave_gain, max(look.scale, least_scale),
                                field.river_share > 0.5 ? river.lead_s : still.lead_s));
 }
 

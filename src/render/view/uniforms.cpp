@@ -32,6 +32,8 @@ void describe_world(const WorldCache& cache, glm::dvec3 camera, double time_s, F
     frame.whole_seconds = static_cast<int>(glm::mod(std::floor(time_s), double{speed_steps} * wave_period_s));
     frame.second = static_cast<float>(glm::fract(time_s));
     frame.water_count = static_cast<int>(cache.snapshot()->waters().size());
+    frame.has_tints = cache.refs().has_tints ? 1 : 0;
+    frame.has_paint = resident.index.highest_wave_gain ? 1 : 0;
     frame.has_algae = cache.refs().has_algae ? 1 : 0;
     frame.atlas_columns = cache.refs().atlas_columns;
     const std::optional<Texel>& open_sea = cache.snapshot()->state().open_sea;
@@ -260,6 +262,7 @@ Specialisation specialisation_of(const plan::PlannerDesc& desc, const ViewDesc& 
                     bit(frame.stirred_m > 0, with_stirring) | bit(frame.rain > 0, with_rain) |
                     bit(frame.light_count > 0, with_lamps) | bit(frame.lens != lens_in_air, with_wet_lens) |
                     bit(frame.has_algae != 0, with_algae) |
+                    bit(frame.has_tints != 0 || frame.has_paint != 0, with_paint) |
                     bit(frame.has_harmonics != 0 || frame.has_ambient_image != 0, with_host_ambient) |
                     bit(is_oblique(frame) || frame.orthographic != 0, with_unusual_camera),
         .lean = view.quality != Quality::reference};

@@ -21,10 +21,11 @@ constexpr double room_to_grow = 1.25;
 struct AtlasTile {
     std::array<std::uint64_t, tile_texels> water;
     std::array<std::uint64_t, tile_texels> kind;
+    std::array<std::uint64_t, tile_texels> paint;
     std::array<vec2, tile_texels> level;
 };
 
-void convert(const Tile& tile, AtlasTile& out) {
+void convert(const Tile& tile, bool painted, AtlasTile& out) {
     const auto halves = [](vec4 values) { return glm::packHalf4x16(glm::clamp(values, -6e4F, 6e4F)); };
     for (std::size_t at = 0; at < tile_texels; ++at) {
         const Texel& texel = tile.texels[at];
@@ -33,6 +34,11 @@ void convert(const Tile& tile, AtlasTile& out) {
             {texel.level_m - texel.bed_m, texel.white_water / 255.0, texel.flow_x_mps, texel.flow_z_mps});
         out.kind[at] = halves(
             {texel.fetch_m / atlas_fetch_unit_m, texel.river_share / 255.0, texel.water, texel.river_water});
+        if (painted) {
+            out.paint[at] =
+                halves({1 + static_cast<float>(texel.wave_gain) / Texel::wave_gain_steps,
+                        texel.painted_foam(), (texel.paint & Texel::at_cut_edge) != 0 ? 1 : 0, 0});
+        }
     }
 }
 
@@ -40,7 +46,7 @@ WaterSet waters_in(const Tile& tile) {
     WaterSet waters;
     for (const Texel& texel : tile.texels) {
         if (texel.shore_m > 0) {
-            waters.set(texel.river_share > 127 ? texel.river_water : texel.water);
+            waters.set(texel.greater_water());
         }
     }
     return waters;
@@ -48,7 +54,7 @@ WaterSet waters_in(const Tile& tile) {
 
 } // namespace
 
-Result<void> Atlas::grow(std::size_t least_slots) {
+Result<void> Atlas::grow(std::size_t least_slots, bool painted) {
     const std::uint32_t most_columns = resources_.limits().image_side / tile_side;
     if (least_slots > std::size_t{most_columns} * most_columns) {
         return Error{"more tiles are loaded than this device's largest image holds; load a smaller radius"};
@@ -56,18 +62,22 @@ Result<void> Atlas::grow(std::size_t least_slots) {
     const auto columns =
         std::min(static_cast<std::uint32_t>(std::sqrt(room_to_grow * static_cast<double>(least_slots))) + 1,
                  most_columns);
-    const auto image = [&](Name name, Format format) {
-        return resources_.create(name, {.kind = plan::ResourceKind::image,
+    const auto image = [&](Name name, Format format, plan::ResourceKind kind = plan::ResourceKind::image,
+                           std::uint32_t layers = 1) {
+        return resources_.create(name, {.kind = kind,
                                         .uses = bits_of(Use::sampled, Use::copy_destination),
                                         .format = format,
                                         .width = columns * tile_side,
-                                        .height = columns * tile_side});
+                                        .height = columns * tile_side,
+                                        .layers = layers});
     };
     columns_ = 0;
     slots_.clear();
     TARN_ASSIGN(level_, image("atlas_level", Format::rg32_float));
     TARN_ASSIGN(water_, image("atlas_water", Format::rgba16_float));
-    TARN_ASSIGN(kind_, image("atlas_kind", Format::rgba16_float));
+    TARN_ASSIGN(kind_,
+                image("atlas_kind", Format::rgba16_float, plan::ResourceKind::image_array, painted ? 2 : 1));
+    has_paint_layer_ = painted;
     columns_ = static_cast<int>(columns);
     return {};
 }
@@ -131,8 +141,10 @@ WaterSet Atlas::waters() const {
 }
 
 Result<void> Atlas::update(Steps& steps, const Drawing& drawing, bool notes_waters) {
-    if (drawing.tiles().size() >= static_cast<std::size_t>(columns_) * columns_) {
-        TARN_TRY(grow(drawing.tiles().size()));
+    const bool painted = has_paint_layer_ || drawing.snapshot().state().resident->index.highest_wave_gain;
+    if (drawing.tiles().size() >= static_cast<std::size_t>(columns_) * columns_ ||
+        painted != has_paint_layer_) {
+        TARN_TRY(grow(drawing.tiles().size(), painted));
     }
     const std::vector<DrawnTile> arrivals = place_tiles(drawing);
     const auto filled = std::make_unique<Tile>();
@@ -144,12 +156,16 @@ Result<void> Atlas::update(Steps& steps, const Drawing& drawing, bool notes_wate
             const DrawnTile& tile = arrivals[first + at];
             Slot& slot = slots_.at(tile);
             drawing.fill(tile, *filled);
-            convert(*filled, converted[at]);
+            convert(*filled, painted, converted[at]);
             const glm::uvec2 corner = ivec2(slot.number % columns_, slot.number / columns_) * tile_side;
             const plan::Region region{corner.x, corner.y, tile_side, tile_side};
             steps.upload(*level_, std::as_bytes(std::span(converted[at].level)), region);
             steps.upload(*water_, std::as_bytes(std::span(converted[at].water)), region);
             steps.upload(*kind_, std::as_bytes(std::span(converted[at].kind)), region);
+            if (painted) {
+                steps.upload(*kind_, std::as_bytes(std::span(converted[at].paint)),
+                             {corner.x, corner.y, tile_side, tile_side, 0, 1});
+            }
             // Other overviews stand for water that is far away.
             if (notes_waters && (!tile.is_overview || tile.of_pools)) {
                 slot.waters = waters_in(*filled);

@@ -30,7 +30,7 @@ private:
         WaterSet waters{};
     };
 
-    Result<void> grow(std::size_t least_slots);
+    Result<void> grow(std::size_t least_slots, bool painted);
     /// Frees the slots of tiles that left, and returns the tiles that were given one.
     std::vector<DrawnTile> place_tiles(const Drawing& drawing);
     Result<void> upload_pages(Steps& steps, const Drawing& drawing);
@@ -38,6 +38,7 @@ private:
     Resources& resources_;
     Owned pages_, level_, water_, kind_;
     int columns_ = 0;
+    bool has_paint_layer_ = false;
     std::uint32_t page_rows_ = 0;
     std::map<DrawnTile, Slot> slots_;
 };

@@ -8,32 +8,6 @@
 namespace tarn::render {
 namespace {
 
-/// Runs of triangles that lie close together. A sector's mesh goes tile by tile, so a jump starts a new run.
-std::vector<Cluster> clusters_of(std::span<const Triangle> triangles) {
-    std::vector<Cluster> clusters;
-    for (int vertex = 0; const Triangle& triangle : triangles) {
-        const ivec2 first(triangle[0].column, triangle[0].row);
-        const auto joins = [&](const Cluster& cluster) {
-            const ivec2 gap =
-                glm::max(ivec2(cluster.cells) - first, first - ivec2(cluster.cells.z, cluster.cells.w));
-            return cluster.vertex_count < 3 * cluster_triangles && std::max(gap.x, gap.y) <= tile_cells;
-        };
-        if (clusters.empty() || !joins(clusters.back())) {
-            clusters.push_back({{first, first}, triangle[0].level_m, triangle[0].level_m, vertex, 0});
-        }
-        Cluster& cluster = clusters.back();
-        for (const MeshVertex& corner : triangle) {
-            cluster.cells = {std::min(cluster.cells.x, corner.column), std::min(cluster.cells.y, corner.row),
-                             std::max(cluster.cells.z, corner.column), std::max(cluster.cells.w, corner.row)};
-            cluster.lowest_m = std::min(cluster.lowest_m, corner.level_m);
-            cluster.highest_m = std::max(cluster.highest_m, corner.level_m);
-        }
-        cluster.vertex_count += 3;
-        vertex += 3;
-    }
-    return clusters;
-}
-
 /// What is further out is past every camera, and past an int.
 ivec4 whole_metres(glm::dvec3 place) {
     constexpr double furthest_m = 1e9;
@@ -41,15 +15,6 @@ ivec4 whole_metres(glm::dvec3 place) {
 }
 
 } // namespace
-
-Mesh mesh_of(const Drawing& drawing) {
-    Mesh mesh;
-    for (std::size_t sector = 0; sector < drawing.sector_count(); ++sector) {
-        drawing.add_mesh(sector, mesh.triangles);
-    }
-    mesh.clusters = clusters_of(mesh.triangles);
-    return mesh;
-}
 
 WaterOptics optics_of(const WaterType& type, std::uint32_t texture_slot) {
     WaterOptics optics{{to_glm(type.absorption_per_m), texture_slot},

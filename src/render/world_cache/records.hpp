@@ -1,4 +1,4 @@
-// A snapshot's mesh, water types, falls and hulls, as the shaders read them.
+// A snapshot's water types, falls and hulls, as the shaders read them.
 #pragma once
 
 #include "render/shaderlib/world_shared.glsl"
@@ -6,12 +6,6 @@
 
 namespace tarn::render {
 
-struct Mesh {
-    std::vector<Triangle> triangles;
-    std::vector<Cluster> clusters;
-};
-
-Mesh mesh_of(const Drawing& drawing);
 WaterOptics optics_of(const WaterType& type, std::uint32_t texture_slot);
 std::vector<FallRecord> falls_of(const WorldInfo& info);
 

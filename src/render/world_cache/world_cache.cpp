@@ -6,12 +6,6 @@
 namespace tarn::render {
 namespace {
 
-std::vector<DrawnTile> overviews_of(const Drawing& drawing) {
-    std::vector<DrawnTile> overviews;
-    std::ranges::copy_if(drawing.tiles(), std::back_inserter(overviews), &DrawnTile::is_overview);
-    return overviews;
-}
-
 template <class Item>
 std::span<const std::byte> bytes_of(const std::vector<Item>& items) {
     return std::as_bytes(std::span(items));
@@ -25,15 +19,17 @@ void begin_uploads(Steps& steps) {
 } // namespace
 
 WorldCache::WorldCache(Resources& resources, FixedImages fixed, TextureSlots textures)
-    : resources_(resources), fixed_(std::move(fixed)), textures_(std::move(textures)), atlas_(resources) {
+    : resources_(resources), fixed_(std::move(fixed)), textures_(std::move(textures)), atlas_(resources),
+      mesh_(resources) {
     name_resources();
 }
 
 void WorldCache::name_resources() {
     refs_.field = atlas_.images();
     refs_.hulls = {hull_vertices_->as("hull_vertices"), hull_places_->as("hull_places")};
-    refs_.mesh = mesh_->as("mesh");
-    refs_.clusters = clusters_->as("clusters");
+    refs_.mesh = mesh_.triangles();
+    refs_.clusters = mesh_.clusters();
+    refs_.cluster_count = mesh_.cluster_count();
     refs_.water_types = water_types_->as("water_types");
     refs_.falls = falls_->as("falls");
     refs_.foam = *fixed_.foam;
@@ -50,9 +46,11 @@ Result<void> WorldCache::update(Steps& steps, const Snapshot& world) {
     const std::optional<Snapshot> last = std::exchange(snapshot_, std::nullopt);
     const WorldState& now = world.state();
     const WorldState* was = last && last->state().resident == now.resident ? &last->state() : nullptr;
-    if (was == nullptr) {
-        drawing_.reset();
+    if (!last) {
         atlas_.clear();
+        mesh_.clear();
+    }
+    if (was == nullptr) {
         textures_.clear();
         TARN_TRY(upload_falls(steps, world));
     }
@@ -79,12 +77,7 @@ Result<void> WorldCache::update(Steps& steps, const Snapshot& world) {
 }
 
 Result<void> WorldCache::upload(Steps& steps, Name name, Owned& to, std::span<const std::byte> bytes) {
-    if (!*to || to->bytes < bytes.size()) {
-        const std::uint64_t roomy = std::min<std::uint64_t>(bytes.size() + bytes.size() / 4,
-                                                            resources_.limits().storage_buffer_bytes);
-        TARN_ASSIGN(to, resources_.create_buffer(name, std::max<std::uint64_t>(roomy, bytes.size()),
-                                                 bits_of(Use::storage_read, Use::copy_destination)));
-    }
+    TARN_TRY(fit_buffer(resources_, name, to, bytes.size()));
     steps.upload(*to, bytes);
     return {};
 }
@@ -107,6 +100,11 @@ Result<void> WorldCache::upload_hulls(Steps& steps, const Snapshot& world) {
 Result<void> WorldCache::upload_waters(Steps& steps, const Snapshot& world) {
     refs_.has_algae =
         std::ranges::any_of(world.waters(), [](const WaterType& type) { return type.look.algae > 0; });
+    refs_.has_tints = std::ranges::any_of(world.waters(), [](const WaterType& type) {
+        const WaterLook& look = type.look;
+        return std::tuple(look.foam_red, look.foam_green, look.foam_blue,
+                          look.glow_red + look.glow_green + look.glow_blue) != std::tuple(1, 1, 1, 0);
+    });
     refs_.wave_speeds = wave_speeds_of(world.waters());
     optics_.resize(world.waters().size());
     for (std::size_t water = 0; water < optics_.size(); ++water) {
@@ -116,28 +114,13 @@ Result<void> WorldCache::upload_waters(Steps& steps, const Snapshot& world) {
 }
 
 Result<void> WorldCache::upload_tiles(Steps& steps, const Snapshot& world) {
-    const std::optional<Drawing> last = std::exchange(drawing_, std::nullopt);
-    Drawing drawing(world);
+    const Drawing drawing(world);
     TARN_TRY(atlas_.update(steps, drawing, textures_.streams()));
     loaded_waters_ = atlas_.waters();
     if (const std::optional<Texel>& sea = world.state().open_sea) {
         loaded_waters_.set(sea->water);
     }
-
-    begin_uploads(steps);
-    Mesh mesh;
-    if (!last || !std::ranges::equal(overviews_of(*last), overviews_of(drawing))) {
-        mesh = mesh_of(drawing);
-        if (std::ssize(mesh.clusters) > most_clusters) {
-            return Error{"the world's surface has too many triangles to draw; bake it with a larger cell"};
-        }
-        refs_.cluster_count = static_cast<std::uint32_t>(mesh.clusters.size());
-        TARN_TRY(upload(steps, "mesh", mesh_, bytes_of(mesh.triangles)));
-        TARN_TRY(upload(steps, "clusters", clusters_, bytes_of(mesh.clusters)));
-    }
-    TARN_TRY(steps.run());
-    drawing_ = std::move(drawing);
-    return {};
+    return mesh_.update(steps, drawing);
 }
 
 } // namespace tarn::render

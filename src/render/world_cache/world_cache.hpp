@@ -4,6 +4,7 @@
 #include "render/passes/cascades/wave_speeds.hpp"
 #include "render/world_cache/atlas.hpp"
 #include "render/world_cache/fixed_images.hpp"
+#include "render/world_cache/mesh_store.hpp"
 #include "render/world_cache/records.hpp"
 
 namespace tarn::render {
@@ -19,6 +20,7 @@ struct WorldRefs {
     int hull_vertex_count = 0;
     int atlas_columns = 0;
     bool has_algae = false;
+    bool has_tints = false; // a water glows, or has coloured foam
     WaveSpeeds wave_speeds;
 };
 
@@ -47,10 +49,10 @@ private:
     bool fixed_uploaded_ = false;
     TextureSlots textures_;
     Atlas atlas_;
-    Owned mesh_, clusters_, water_types_, falls_, hull_vertices_, hull_places_;
+    MeshStore mesh_;
+    Owned water_types_, falls_, hull_vertices_, hull_places_;
     WorldRefs refs_;
     std::optional<Snapshot> snapshot_;
-    std::optional<Drawing> drawing_; // of it, or of an earlier one with the same tiles
     WaterSet loaded_waters_;
     HullRecords hulls_;
     std::vector<WaterOptics> optics_;

@@ -181,6 +181,17 @@ Terrain generate_meadow(std::uint64_t seed, const Tasks& tasks) {
     });
 }
 
+/// Hummocks and pools about a level of 20 m, in a ring of low hills.
+Terrain generate_marsh(std::uint64_t seed, const Tasks& tasks) {
+    return terrain_from(768, 1, tasks, [&](glm::dvec2 point) {
+        constexpr Xz middle{384, 384};
+        const double rim_m = 1.6 * smoothstep(110.0, 170.0, glm::distance(point, to_glm(middle)));
+        const double hummocks_m = 1.1 * fractal_noise(fixed_seed, point / 34.0, 2) +
+                                  0.45 * fractal_noise(fixed_seed + 1, point / 7.0, 2);
+        return 19.85 + hummocks_m + rim_m + plain_m(seed, point, middle, 170, 60);
+    });
+}
+
 /// A plain under a wall of peaks in the north-west, open to the morning sun.
 Terrain generate_range(std::uint64_t seed, const Tasks& tasks) {
     constexpr Xz basin{3000, 2900};
@@ -200,13 +211,13 @@ Terrain generate_range(std::uint64_t seed, const Tasks& tasks) {
 
 std::span<const std::string_view> generated_terrain_names() {
     static constexpr auto names =
-        std::to_array<std::string_view>({"valley", "gorge", "coast", "meadow", "range"});
+        std::to_array<std::string_view>({"valley", "gorge", "coast", "meadow", "range", "marsh"});
     return names;
 }
 
 Result<Terrain> generate_terrain(std::string_view name, std::uint64_t seed, const Tasks& tasks) {
-    constexpr std::array generators{generate_valley, generate_gorge, generate_coast, generate_meadow,
-                                    generate_range};
+    constexpr std::array generators{generate_valley, generate_gorge, generate_coast,
+                                    generate_meadow, generate_range, generate_marsh};
     const auto names = generated_terrain_names();
     const auto found = std::ranges::find(names, name);
     if (found == names.end()) {

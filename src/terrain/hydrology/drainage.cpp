@@ -2,6 +2,7 @@
 
 #include "bake/bodies/sea_extent.hpp"
 #include "core/math.hpp"
+#include "terrain/hydrology/meanders.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -140,10 +141,7 @@ public:
         if (steps.size() < 2) {
             return {};
         }
-        std::vector<glm::dvec2> line = steps;
-        for (std::size_t index = 1; index + 1 < line.size(); ++index) {
-            line[index] = (steps[index - 1] + steps[index] + steps[index + 1]) / 3.0;
-        }
+        const std::vector<glm::dvec2> line = course_through(steps);
         std::vector<Xz> points;
         for (const std::size_t index : thinned(line, std::vector<bool>(line.size()))) {
             points.push_back(place_of(line[index]));
@@ -164,6 +162,19 @@ private:
     [[nodiscard]] Xz place_of(glm::dvec2 point) const {
         const glm::dvec2 sample = (point - 1.0) * static_cast<double>(stride_) + std::floor(stride_ / 2.0);
         return to_api(to_glm(terrain_.origin_m) + (sample + 0.5) * to_glm(terrain_.cell_m));
+    }
+
+    /// Without the grid's staircase, and with bends across flats.
+    [[nodiscard]] std::vector<glm::dvec2> course_through(const std::vector<glm::dvec2>& steps) const {
+        std::vector<glm::dvec2> line = steps;
+        for (std::size_t index = 1; index + 1 < line.size(); ++index) {
+            line[index] = (steps[index - 1] + steps[index] + steps[index + 1]) / 3.0;
+        }
+        add_meanders(line, std::sqrt(cell_m2_), [&](glm::dvec2 point) {
+            const int cell = cell_at(place_of(point));
+            return cell != none && is_land(cell) && lake_of_[cell] == none ? height_m_[cell] : NAN;
+        });
+        return line;
     }
 
     [[nodiscard]] int cell_at(Xz place) const {
@@ -225,6 +236,8 @@ private:
             return std::ranges::none_of(sides_, [&](int side) { return is_land(cell + side); });
         });
         sea.coast_length_m = static_cast<double>(flooded.size()) * std::sqrt(cell_m2_);
+        sea.has_bed = extent && extent->without_bed.empty();
+        sea.is_marsh = !level_m && is_marsh(sea);
         glm::dvec2 middle = point_of(static_cast<int>(height_m_.size()) - 1) / 2.0;
         if (!flooded.empty()) {
             glm::dvec2 sum(0);
@@ -237,6 +250,28 @@ private:
         }
         sea.middle_of_coast = place_of(middle);
         return sea;
+    }
+
+    /// A sea has deep water, or at least one coast; a marsh is shallow, and broken by hummocks.
+    [[nodiscard]] bool is_marsh(const FoundSea& sea) const {
+        constexpr double most_mean_m = 1.5;     // of its depth, or without a bed of the land's height
+        constexpr double deepest_puddle_m = 1;  // no sea is shallower everywhere
+        constexpr double least_brokenness = 40; // the shore's length squared, over the area; 4 pi for a disc
+        double flooded = 0;
+        double depth_m = 0;
+        double deepest_m = 0;
+        double land_m = 0;
+        for (const int cell : cells_) {
+            const double below_m = sea.level_m - height_m_[cell];
+            flooded += is_sea_[cell] ? 1 : 0;
+            (is_sea_[cell] ? depth_m : land_m) += std::abs(below_m);
+            deepest_m = std::max(deepest_m, below_m);
+        }
+        const bool is_broken =
+            sea.coast_length_m * sea.coast_length_m > least_brokenness * flooded * cell_m2_;
+        return sea.has_bed
+                   ? deepest_m < deepest_puddle_m || (is_broken && depth_m < most_mean_m * flooded)
+                   : is_broken && land_m < most_mean_m * (static_cast<double>(cells_.size()) - flooded);
     }
 
     /// Least-cost search from the edges and the sea, lowest ground first (Metz, Mitasova and Harmon 2011).
@@ -564,21 +599,17 @@ private:
             stream.catchment_m2 = catchment_m2_[stem[stem.size() - 2]];
             stream.is_fed = is_fed(stem, stems);
             std::vector<glm::dvec2> line(stem.size());
+            std::ranges::transform(stem, line.begin(), [&](int cell) { return point_of(cell); });
+            line.back() = junctions.contains(stem.back()) ? junctions[stem.back()] : line.back();
+            line = course_through(line);
             std::vector<bool> kept(stem.size());
             for (std::size_t index = 0; index + 1 < stem.size(); ++index) {
-                // Takes off the grid's staircase.
-                line[index] =
-                    index == 0
-                        ? point_of(stem[0])
-                        : (point_of(stem[index - 1]) + point_of(stem[index]) + point_of(stem[index + 1])) /
-                              3.0;
                 if (const auto inflow = inflow_m3s.find(stem[index]); inflow != inflow_m3s.end()) {
                     kept[index] = true;
                     junctions[stem[index]] = line[index];
                     stream.tributaries_m3s += inflow->second;
                 }
             }
-            line.back() = junctions.contains(stem.back()) ? junctions[stem.back()] : point_of(stem.back());
             for (const std::size_t index : thinned(line, kept)) {
                 const Xz place = place_of(line[index]);
                 stream.length_m +=

@@ -32,6 +32,8 @@ struct FoundSea {
     double level_m = 0;
     double coast_length_m = 0;
     Xz middle_of_coast{};
+    bool has_bed = true;
+    bool is_marsh = false; // its water stands among the land, and not around it
 };
 
 /// Each list has its largest first.

@@ -16,12 +16,12 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr double least_width_cells = 3;
+constexpr double added_width_cells = 1.6;    // the narrowest channel that the bake can hold
 constexpr double most_shore_cells = 100'000; // bake cells along all shores and rivers, for a short first bake
 
 // Width grows as the root of discharge and depth as its 0.4th power (Leopold and Maddock 1953).
 double width_m(double discharge_m3s, double bake_cell_m) {
-    return std::max(7 * std::sqrt(discharge_m3s), least_width_cells * bake_cell_m);
+    return 7 * std::sqrt(discharge_m3s) + added_width_cells * bake_cell_m;
 }
 
 double depth_m(double discharge_m3s) {
@@ -98,7 +98,7 @@ std::vector<Camera> cameras_for(const Terrain& terrain, const FoundWater& water,
         cameras.emplace_back(view_of(terrain, target, distance_m, least_rise)).name = name;
     };
     if (const auto& sea = water.sea) {
-        add("coast", {sea->middle_of_coast.x, sea->level_m, sea->middle_of_coast.z},
+        add(sea->is_marsh ? "marsh" : "coast", {sea->middle_of_coast.x, sea->level_m, sea->middle_of_coast.z},
             std::min(size_m / 4, 600.0), 0.2);
     }
     if (!water.lakes.empty()) {
@@ -142,6 +142,21 @@ public:
     void add(const FoundSea& sea) {
         text += "\n[ocean]\n";
         add_entries(entries_of(keys::ocean(), {.level_m = sea.level_m}, {.even_if_default = {"level_m"}}));
+    }
+
+    void add_marsh(const FoundSea& marsh, const Terrain& terrain) {
+        constexpr double usual_depth_m = 0.3; // where the terrain shows the water's surface
+        const Xz low = terrain.origin_m;
+        const Xz high = to_api(to_glm(low) + to_glm(terrain.size_m()));
+        text += "\n[[lake]] # low ground, too shallow for a sea; --sea-level makes it one\n";
+        add_entries(entries_of(keys::lake(),
+                               {.name = "marsh",
+                                .shore = {low, {high.x, low.z}, high, {low.x, high.z}},
+                                .smooth = false,
+                                .level_m = marsh.level_m + (marsh.has_bed ? 0 : usual_depth_m),
+                                .water = "pond",
+                                .carve = false},
+                               {2, decimals_}));
     }
 
     void add(const FoundLake& lake, int number) {
@@ -196,10 +211,11 @@ Result<StarterScene> write_starter(StarterDesc desc, std::vector<std::string>* w
     }
     TARN_TRY(validate(bare));
     const FoundWater water = find_water(terrain, findings.voids, desc);
+    const bool has_marsh = water.sea && water.sea->is_marsh;
     StarterScene scene{{},
                        static_cast<int>(water.streams.size()),
-                       static_cast<int>(water.lakes.size()),
-                       water.sea.has_value(),
+                       static_cast<int>(water.lakes.size()) + (has_marsh ? 1 : 0),
+                       water.sea && !has_marsh,
                        findings.parts};
     if (!scene.has_sea && scene.rivers + scene.lakes == 0) {
         warn(warnings, {"shows no stream, lake or sea; add a [[lake]] or [[river]] to the scene",
@@ -212,10 +228,12 @@ Result<StarterScene> write_starter(StarterDesc desc, std::vector<std::string>* w
     for (const Camera& camera : cameras_for(terrain, water, cell_m)) {
         writer.add(camera);
     }
-    if (water.sea) {
+    if (has_marsh) {
+        writer.add_marsh(*water.sea, terrain);
+    } else if (water.sea) {
         writer.add(*water.sea);
     }
-    for (int index = 0; index < scene.lakes; ++index) {
+    for (int index = 0; index < std::ssize(water.lakes); ++index) {
         writer.add(water.lakes[index], index + 1);
     }
     for (int index = 0; index < scene.rivers; ++index) {

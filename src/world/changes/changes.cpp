@@ -121,7 +121,9 @@ auto bits_of(const WaveBank& bank) {
 /// Starts the change to the waves that a wind and some waters make.
 Result<void> change_waves(Changes& changes, WorldState& state, const Wind& wind,
                           std::span<const WaterType> waters, Transition when) {
-    auto bank = std::make_shared<const WaveBank>(wind, state.resident->index.longest_fetch_m, waters);
+    const FileIndex& index = state.resident->index;
+    auto bank = std::make_shared<const WaveBank>(wind, index.longest_fetch_m, waters,
+                                                 index.highest_wave_gain.value_or(1));
     if (bits_of(*bank) == bits_of(*state.waves.back().bank)) {
         return {};
     }

@@ -29,11 +29,15 @@ constexpr int most_margin_sectors = 64; // of sea, around the terrain
 // A water's item holds the first parameters of its look, and sections hold the rest by name.
 constexpr std::size_t looks_in_item = 6;
 constexpr std::string_view look_tag = "look.";
+constexpr std::string_view rivers_tag = "rivers";
+constexpr std::string_view layer_flows_tag = "layers.flow";
+constexpr std::string_view paint_tag = "paint";
 static_assert(look_parameters[looks_in_item - 1].member == &WaterLook::algae, "add parameters at the end");
 
 // These are copied whole, so a new member or padding would change the format.
 static_assert(sizeof(Wind) == 24 && sizeof(Fall) == 48 && sizeof(ModelVertex) == 44 &&
-              sizeof(TileEntry) == 32 && sizeof(SectorEntry) == 56 && sizeof(Triangle) == 36);
+              sizeof(TileEntry) == 32 && sizeof(SectorEntry) == 56 && sizeof(Triangle) == 36 &&
+              sizeof(RiverPoint) == 40);
 
 struct Header {
     std::array<char, 8> magic{};
@@ -94,6 +98,8 @@ void code(Coder& coder, T& value) {
              info.falls, info.props, info.models, value.layers);
     } else if constexpr (std::is_same_v<T, LayerEntry>) {
         each(value.body, value.depth_m, value.triangles);
+    } else if constexpr (std::is_same_v<T, RiverLine>) {
+        each(value.body, value.points);
     } else if constexpr (std::is_same_v<T, MapFrame>) {
         each(value.crs, value.source_crs, value.easting, value.northing, value.metres_per_unit);
     } else if constexpr (std::is_same_v<T, Body>) {
@@ -126,19 +132,33 @@ void code(Coder& coder, T& value) {
     }
 }
 
-/// False if the section is one that is known, and is malformed.
-bool take_section(const Section& section, FileIndex& index) {
-    const std::string_view tag = section.tag;
+/// False for a tag that is not known.
+template <class Coder>
+bool code_section(Coder& coder, std::string_view tag, FileIndex& index) {
     const LookParameter* parameter =
         tag.starts_with(look_tag) ? find_look_parameter(tag.substr(look_tag.size())) : nullptr;
-    if (parameter == nullptr) {
-        return true;
+    if (parameter != nullptr) {
+        for (WaterType& water : index.info.waters) {
+            code(coder, water.look.*parameter->member);
+        }
+    } else if (tag == rivers_tag) {
+        code(coder, index.rivers);
+    } else if (tag == layer_flows_tag) {
+        for (LayerEntry& layer : index.layers) {
+            code(coder, layer.flow_mps);
+        }
+    } else if (tag == paint_tag) {
+        code(coder, index.highest_wave_gain.emplace(index.highest_wave_gain.value_or(1)));
+    } else {
+        return false;
     }
+    return true;
+}
+
+/// False if the section is one that is known, and is malformed.
+bool take_section(const Section& section, FileIndex& index) {
     Decoder decoder{section.bytes};
-    for (WaterType& water : index.info.waters) {
-        code(decoder, water.look.*parameter->member);
-    }
-    return decoder.intact && decoder.bytes.empty();
+    return !code_section(decoder, section.tag, index) || (decoder.intact && decoder.bytes.empty());
 }
 
 /// False for a NaN.
@@ -182,7 +202,19 @@ bool makes_sense(const FileIndex& index) {
     };
     const auto good_layer = [&](const LayerEntry& layer) { return layer.body < info.bodies.size(); };
     const auto good_water = [](const WaterType& water) { return makes_sense(water); };
-    return within(1e-3, 1e6, {info.cell_m}) &&
+    const auto good_river = [&](const RiverLine& river) {
+        return river.body < info.bodies.size() &&
+               std::ranges::all_of(
+                   river.points,
+                   [](const RiverPoint& point) {
+                       return modest({point.position.x, point.position.y, point.position.z, point.width_m,
+                                      point.depth_m, point.speed_mps}) &&
+                              std::isfinite(point.discharge_m3s);
+                   });
+    };
+    return std::ranges::all_of(index.rivers, good_river) &&
+           within(1, most_of_a_look, {index.highest_wave_gain.value_or(1)}) &&
+           within(1e-3, 1e6, {info.cell_m}) &&
            within(0, most_sectors_a_side * (sector_cells * info.cell_m),
                   {info.terrain_size_m.x, info.terrain_size_m.z}) &&
            modest({info.terrain_origin_m.x, info.terrain_origin_m.z, info.wind.from_deg}) &&
@@ -200,6 +232,7 @@ bool makes_sense(const Texel& texel, const WorldInfo& info) {
     return lengths_m <= 3 * most_height_m &&
            std::abs(texel.flow_x_mps) + std::abs(texel.flow_z_mps) <= 1e4F && texel.fetch_m > 0 &&
            texel.fetch_m <= world_reach_m && texel.bed <= BedMaterial::silt &&
+           texel.wave_gain >= -static_cast<int>(Texel::wave_gain_steps) &&
            std::max(texel.water, texel.river_water) < info.waters.size() &&
            (texel.body == no_body || texel.body < info.bodies.size());
 }
@@ -330,6 +363,13 @@ std::vector<std::byte> FileWriter::finish(FileIndex index) && {
     code(encoder, index);
     std::ranges::move(look_sections(index.info.waters, std::span(look_parameters).subspan(looks_in_item)),
                       std::back_inserter(index.sections));
+    for (const auto& [tag, is_needed] : {std::pair{rivers_tag, !index.rivers.empty()},
+                                         {layer_flows_tag, !index.layers.empty()},
+                                         {paint_tag, index.highest_wave_gain.has_value()}}) {
+        if (Encoder section; is_needed && code_section(section, tag, index)) {
+            index.sections.push_back({std::string(tag), std::move(section.bytes)});
+        }
+    }
     for (Section& section : index.sections) {
         code(encoder, section);
     }

@@ -32,11 +32,26 @@ struct SectorEntry {
     Extent mesh{};
 };
 
-/// A baked surface that lies over or under other water, and so has no room in the tiles.
+/// Baked water that lies over or under other water, and so has no room in the tiles.
 struct LayerEntry {
     std::uint16_t body = 0;
     double depth_m = 0;
     std::vector<DVec3> triangles{}; // three vertices for each, in world space
+    Vec2 flow_mps{};
+};
+
+struct RiverPoint {
+    DVec3 position{}; // on the surface
+    float width_m = 0;
+    float depth_m = 0;   // at the deepest
+    float speed_mps = 0; // the section's mean
+    float discharge_m3s = 0;
+};
+
+/// A river as it was baked, for exports.
+struct RiverLine {
+    std::uint16_t body = 0;
+    std::vector<RiverPoint> points{}; // upstream first
 };
 
 /// An addition to the index. A reader skips one whose tag it does not know.
@@ -52,7 +67,9 @@ struct FileIndex {
     std::vector<SectorEntry> sectors{};
     std::vector<TileEntry> tiles{};
     std::vector<LayerEntry> layers{};
-    std::vector<Section> sections{}; // to write; reading puts what they say into the members above
+    std::vector<Section> sections{}; // to write; reading puts what they say into the other members
+    std::vector<RiverLine> rivers{};
+    std::optional<float> highest_wave_gain{}; // if any texel shows paint
 };
 
 /// One for each of these parameters that some water has at other than its default.

@@ -127,8 +127,13 @@ public:
     }
 
     [[nodiscard]] FieldSample field(const Texel& blended) const {
-        return {blended, share(&Texel::ground_weight), awaits_tile(), gradient(&Texel::shore_m),
-                share(&Texel::river_share)};
+        return {blended,
+                share(&Texel::ground_weight),
+                awaits_tile(),
+                gradient(&Texel::shore_m),
+                share(&Texel::river_share),
+                resident_.index.highest_wave_gain ? 1 + blend(&Texel::wave_gain) / Texel::wave_gain_steps
+                                                  : 1};
     }
     [[nodiscard]] FieldSample field() const { return field(texel()); }
 
@@ -180,7 +185,7 @@ private:
             for (const int row : {address->cell.y, address->cell.y + 1}) {
                 const Texel* west = &tile->at(address->cell.x, row);
                 prefetch_line(west);
-                prefetch_line(&west[1].river_share); // the last member that queries read
+                prefetch_line(&west[1].paint); // the last member that queries read
             }
         }
     }

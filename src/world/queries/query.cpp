@@ -67,7 +67,8 @@ private:
             return;
         }
         out.status = cursor_.awaits_tile() ? SampleStatus::wet_from_overview : SampleStatus::wet;
-        out.water = bodies_[texel_.body].water;
+        out.water = (texel_.paint & Texel::has_painted_water) != 0 ? texel_.greater_water()
+                                                                   : bodies_[texel_.body].water;
         out.body = texel_.body;
         out.level_m = out.surface_m = texel_.level_m;
         out.depth_m = texel_.level_m - texel_.bed_m;
@@ -162,6 +163,18 @@ glm::vec2 motion_left(const WaveTable& table, const WaveBatch& batch, std::size_
     return {(direct + off_bed) / (1 + at_surface), (direct - off_bed) / std::max(1 - at_surface, 1e-6F)};
 }
 
+/// The share of the wind's velocity that the water has, `below_m` down. The wind drags the surface along at
+/// about 2% of its speed, besides the drift that is in the waves' orbits (Wu 1983).
+float drift_share(float fetch_m, float shore_m, float below_m) {
+    constexpr float at_surface = 0.02F;
+    constexpr float sheltering_fetch_m = 50;
+    constexpr float slack_shore_m = 3;
+    constexpr float skin_m = 0.5F; // where half is left
+    const float sunk = std::max(below_m, 0.0F) / skin_m;
+    return at_surface * fetch_m / (fetch_m + sheltering_fetch_m) *
+           glm::smoothstep(0.0F, slack_shore_m, shore_m) / (1 + sunk * sunk);
+}
+
 } // namespace
 
 TARN_FLATTEN Result<void> sample_still_water(const Snapshot& world, std::span<const DVec3> points,
@@ -192,7 +205,10 @@ void sample_motion_at(const WorldState& world, double time_s, std::span<const DV
         const auto below_m = static_cast<float>(water.surface_m - points[at].y);
         const glm::vec2 left =
             below_m > 0 ? motion_left(moment.bank.table(), batch, lane, below_m) : glm::vec2(1);
-        const glm::vec2 flow(water.flow_mps.x, water.flow_mps.z);
+        const float dragged = (*world.waters)[water.water].look.drift *
+                              drift_share(batch.fetch_m[lane], water.shore_m, below_m);
+        const glm::vec2 flow =
+            glm::vec2(water.flow_mps.x, water.flow_mps.z) + dragged * moment.bank.wind_mps();
         const glm::vec2 orbit(batch.velocity_x[lane], batch.velocity_z[lane]);
         const glm::vec2 slope = glm::vec2(water.normal.x, water.normal.z) / -water.normal.y;
         const glm::vec2 wave_slope(batch.slope_x[lane], batch.slope_z[lane]);

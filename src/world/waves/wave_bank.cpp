@@ -31,7 +31,8 @@ float periodic(double hertz) {
     return static_cast<float>(std::round(hertz * wave_period_s) / wave_period_s);
 }
 
-WaveTable table_of(const Wind& wind, double longest_fetch_m, std::span<const WaterType> waters) {
+WaveTable table_of(const Wind& wind, double longest_fetch_m, std::span<const WaterType> waters,
+                   float highest_gain) {
     WaveTable table{};
     const double speed = std::max(wind.speed_mps, 0.01);
     const double developed_m = developed_fetch * speed * speed / gravity_mps2;
@@ -57,7 +58,7 @@ WaveTable table_of(const Wind& wind, double longest_fetch_m, std::span<const Wat
         scale = std::max<double>(scale, water.look.scale);
         growth = std::max(growth, double{water.look.amplitude} * water.look.scale);
     }
-    table.bound_m = static_cast<float>(growth * std::max(5 * deviation_m, 0.17));
+    table.bound_m = static_cast<float>(highest_gain * growth * std::max(5 * deviation_m, 0.17));
 
     // Each e-fold of length holds a slope variance of α / 2. Ripples make up the rest of Cox and Munk's.
     const double per_fold = std::min(phillips_at_1m * std::pow(fetch_m, -0.22), 0.018) / 2;
@@ -124,7 +125,7 @@ WaveTable blend_waves(const WaveTable& from, const WaveTable& to, float share) {
 
 } // namespace
 
-WaveBank::WaveBank(const WaveTable& table) : table_(table) {
+WaveBank::WaveBank(const WaveTable& table, glm::vec2 wind_mps) : table_(table), wind_mps_(wind_mps) {
     for (int index = 0; index < surface_wave_count; ++index) {
         const Wave& wave = table.waves[index];
         columns_.cycles_x[index] = wave.cycles_x;
@@ -142,11 +143,14 @@ WaveBank::WaveBank(const WaveTable& table) : table_(table) {
     }
 }
 
-WaveBank::WaveBank(const Wind& wind, double longest_fetch_m, std::span<const WaterType> waters)
-    : WaveBank(table_of(wind, longest_fetch_m, waters)) {}
+WaveBank::WaveBank(const Wind& wind, double longest_fetch_m, std::span<const WaterType> waters,
+                   float highest_gain)
+    : WaveBank(table_of(wind, longest_fetch_m, waters, highest_gain),
+               wind.speed_mps * glm::dvec2(-std::sin(glm::radians(wind.from_deg)),
+                                           std::cos(glm::radians(wind.from_deg)))) {}
 
 WaveBank::WaveBank(const WaveBank& from, const WaveBank& to, float share)
-    : WaveBank(blend_waves(from.table_, to.table_, share)) {}
+    : WaveBank(blend_waves(from.table_, to.table_, share), glm::mix(from.wind_mps_, to.wind_mps_, share)) {}
 
 WaveTable WaveBank::at(double time_s, glm::dvec2 origin, int count) const {
     WaveTable table = table_;

@@ -24,7 +24,8 @@ struct alignas(64) WaveColumns {
 
 class WaveBank {
 public:
-    WaveBank(const Wind& wind, double longest_fetch_m, std::span<const WaterType> waters);
+    WaveBank(const Wind& wind, double longest_fetch_m, std::span<const WaterType> waters,
+             float highest_gain = 1);
 
     /// While one wind gives way to another, each wave fades out and its successor in at a time of its own.
     WaveBank(const WaveBank& from, const WaveBank& to, float share);
@@ -35,12 +36,14 @@ public:
     /// What does not depend on the time.
     [[nodiscard]] const WaveTable& table() const { return table_; }
     [[nodiscard]] const WaveColumns& columns() const { return columns_; }
+    [[nodiscard]] glm::vec2 wind_mps() const { return wind_mps_; } // the way that it blows
 
 private:
-    explicit WaveBank(const WaveTable& table);
+    WaveBank(const WaveTable& table, glm::vec2 wind_mps);
 
     WaveColumns columns_{};
     WaveTable table_;
+    glm::vec2 wind_mps_;
 };
 
 /// What is left after whole turns, from 0 to 1.

@@ -39,7 +39,8 @@ inline WaveSite wave_site(const FieldSample& field, std::span<const WaterType> w
             .offshore = {field.offshore.x, field.offshore.y},
             .shore_m = texel.shore_m,
             .fetch_m = texel.fetch_m,
-            .amplitude = still.amplitude + field.river_share * (river.amplitude - still.amplitude),
+            .amplitude =
+                field.wave_gain * (still.amplitude + field.river_share * (river.amplitude - still.amplitude)),
             .scale = still.scale + field.river_share * (river.scale - still.scale),
             .speed = static_cast<float>(stepped),
             .lead_s = static_cast<float>(lead_s),
@@ -68,6 +69,12 @@ inline WaveTrends wave_trends(const FieldCursor& cursor, const FieldSample& fiel
         trends.river_share = cursor.gradient(&Texel::river_share) / 255.0F;
         trends.amplitude = trends.river_share * (river.amplitude - still.amplitude);
         trends.scale = trends.river_share * (river.scale - still.scale);
+    }
+    if (field.wave_gain != 1) {
+        const float own = glm::mix(waters[field.texel.water].look.amplitude,
+                                   waters[field.texel.river_water].look.amplitude, field.river_share);
+        trends.amplitude = field.wave_gain * trends.amplitude +
+                           cursor.gradient(&Texel::wave_gain) * (own / Texel::wave_gain_steps);
     }
     return trends;
 }

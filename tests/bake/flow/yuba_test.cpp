@@ -144,7 +144,7 @@ TEST(Yuba, HydraulicFlowAgreesWithTheReference) {
 
 TEST(Yuba, GuidedFlowCarriesTheDischarge) {
     TARN_NEEDS_DATA();
-    expect_as_published("outflow_level_m = 57.77", {0.975, 0.081, 0.839}, 0.087);
+    expect_as_published("outflow_level_m = 57.77", {0.975, 0.081, 0.837}, 0.087);
     expect_as_published("depth_m = 1.7", {0.888, 0.318, 0.795}, 0.068);
     expect_as_published("", {0.945, 0.224, 0.791}, 0.085);
 }

@@ -11,16 +11,25 @@ type PerPoint = number | Numbers;
 type Interval = number | Numbers;
 type BuiltInProp = 'boulder' | 'log' | 'reeds' | 'tree';
 
-export interface SceneWater extends Partial<WaterLook> {
+export interface SceneLook extends Partial<WaterLook> {
+    foam_color?: Numbers;
+    glow_color?: Numbers;
+    drift?: number;
+}
+
+export interface SceneWater extends SceneLook {
     name: string;
     like?: string;
+    color?: Numbers;
+    color_depth_m?: number;
+    visibility_m?: number;
     absorption_per_m?: Numbers;
     scattering_per_m?: Numbers;
     turbidity?: number;
     backscatter_share?: number;
 }
 
-export interface SceneOcean extends Partial<WaterLook> {
+export interface SceneOcean extends SceneLook {
     level_m?: number;
     depth_m?: number;
     water?: string;
@@ -28,29 +37,51 @@ export interface SceneOcean extends Partial<WaterLook> {
     at?: Points;
 }
 
-export interface SceneLake extends Partial<WaterLook> {
+export interface SceneLake extends SceneLook {
     name?: string;
     shore: Points;
     islands?: readonly Points[];
     level_m?: number;
     depth_m?: number;
+    carve?: boolean;
+    bank_m?: number;
     smooth?: boolean;
     water?: string;
 }
 
-export interface SceneRiver extends Partial<WaterLook> {
+export interface SceneRiver extends SceneLook {
     name?: string;
     /** Upstream first. */
     points: Points;
     width_m?: PerPoint;
     depth_m?: PerPoint;
+    /** NaN leaves a point's to the bake. */
+    level_m?: PerPoint;
     discharge_m3s?: number;
+    speed_mps?: number;
+    section?: 'natural' | 'box' | 'vee';
+    smooth?: boolean;
+    falls?: boolean;
     flow?: 'guided' | 'hydraulic';
     manning_n?: number;
     outflow_level_m?: number;
     blend_m?: number;
     carve?: boolean;
     water?: string;
+}
+
+export interface ScenePaint {
+    outline?: Points;
+    /** A stroke, in place of `outline`. */
+    points?: Points;
+    width_m?: number;
+    fade_m?: number;
+    flow_mps?: Numbers;
+    speed_mps?: number;
+    foam?: number;
+    waves?: number;
+    water?: string;
+    dry?: boolean;
 }
 
 export interface Scene {
@@ -63,6 +94,8 @@ export interface Scene {
     ocean?: SceneOcean;
     lake?: readonly SceneLake[];
     river?: readonly SceneRiver[];
+    fall?: readonly { at: Numbers; drop_m: number }[];
+    paint?: readonly ScenePaint[];
     dressing?: { built_in?: boolean; seed?: number | bigint };
     scatter?: readonly {
         kind: BuiltInProp;

@@ -33,7 +33,10 @@ export class View {
     #info: api.PlanViewInfo;
 
     /** @internal */
-    constructor(owner: ViewOwner, { width, height, quality = 'medium', timestamps, veil, reuseLastFrame }: ViewOptions) {
+    constructor(
+        owner: ViewOwner,
+        { width, height, quality = 'medium', timestamps, veil, reuseLastFrame }: ViewOptions,
+    ) {
         checkSize(width, height);
         if (timestamps && !owner.device.features.has('timestamp-query')) {
             refuse('timestamps', 'needs a device with the feature timestamp-query');
@@ -41,7 +44,13 @@ export class View {
         this.#owner = owner;
         this.quality = quality;
         this.#address = withScratch((scratch) => {
-            const desc = { width, height, veil, reuseLastFrame, quality: choose('quality', qualities, quality) };
+            const desc = {
+                width,
+                height,
+                veil,
+                reuseLastFrame,
+                quality: choose('quality', qualities, quality),
+            };
             const made = scratch.word();
             api.planViewCreate(owner.planner, scratch.struct(api.ViewDesc, desc, api.initPlanViewDesc), made);
             return wordAt(made);

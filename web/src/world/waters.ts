@@ -20,6 +20,9 @@ export interface WaterLook {
     algae: number;
 }
 
+/** What `World.changeLook` can change: those, the colours of foam and of glow, and the wind's drift. */
+export type LookParameter = keyof WaterLook | `${'foam' | 'glow'}_${'red' | 'green' | 'blue'}` | 'drift';
+
 /** What a water is made of. Each vector has red, green and blue. */
 export interface WaterType {
     name: string;
@@ -66,9 +69,13 @@ export function readWater(snapshot: number, index: number): WaterType {
     return named(filled(api.WaterType, (out) => api.snapshotWater(snapshot, index, out)));
 }
 
-/** @internal The parameters that a look gives. */
-export function lookEntries(look: Partial<WaterLook>): [string, number][] {
-    options(look, 'look', namesOf(api.lookName) as (keyof WaterLook)[]);
+/** @internal */
+export function checkLookParameter(name: LookParameter): void {
+    options({ [name]: 0 }, 'look', namesOf(api.lookName));
+}
+
+function lookEntries(look: Partial<WaterLook>): [string, number][] {
+    options(look, 'look', ['amplitude', 'scale', 'speed', 'roughness', 'foam', 'algae']);
     const given = Object.entries<number | undefined>(look).filter(([, value]) => value !== undefined);
     return given.map(([name, value]) => [name, finite(value, `look.${name}`)]);
 }

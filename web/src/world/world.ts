@@ -26,10 +26,10 @@ import { type PoolDesc, writePool } from './pools.ts';
 import { Queries } from './queries.ts';
 import { checkLoadOptions, type LoadOptions, openSource, type WorldSource } from './sources.ts';
 import {
-    lookEntries,
+    checkLookParameter,
+    type LookParameter,
     readWater,
     type WaterDesc,
-    type WaterLook,
     type WaterType,
     writeWater,
 } from './waters.ts';
@@ -281,9 +281,10 @@ export class World extends Queries {
     }
 
     /** One parameter of a water's look. The others keep their goals. */
-    changeLook(water: number | string, name: keyof WaterLook, value: number, overS = 0): void {
+    changeLook(water: number | string, name: LookParameter, value: number, overS = 0): void {
         const index = this.#waterIndex(water);
-        lookEntries({ [name]: finite(value, 'value') });
+        checkLookParameter(name);
+        finite(value, 'value');
         withScratch((scratch) => {
             const given = scratch.text(name);
             this.#change((world) => api.worldChangeLook(world, index, given, value, finite(overS, 'overS')));

@@ -114,7 +114,7 @@ float sheet_opacity(Sheet sheet, float solid_m, float water_m) {
 }
 
 // The layers behind lie in the shade of those in front, and light that reaches them has crossed water.
-vec3 sheet_shade(Sheet sheet) {
+vec3 sheet_shade(Sheet sheet, Material material) {
     const vec2 lit_by_layer = vec2(0.42, 0.22);
     const float clump_gain = 0.7;
     const float relief_gain = 1.1;
@@ -127,7 +127,6 @@ vec3 sheet_shade(Sheet sheet) {
                           relief_gain * sheet.relief + spray_gain * (sheet.spray - 0.5),
                       darkest, 1.0);
     lit *= mix(on_line(glassy_by_streak, ramp(in_streak, sheet.streaks)), 1.0, sheet.aerated);
-    Material material = material_of(vec3(own.z, 0.0, 0.0));
     return min(lit, 1.0) * exp(-material.light_loss.rgb * longest_path_m * max(1.0 - lit, 0.0));
 }
 
@@ -138,13 +137,16 @@ void main() {
     float span_m = pixel_span(-view_from_relative(position).z);
 
     float opacity;
-    vec3 albedo = droplet_albedo;
+    Material material = material_at(own.z);
+    vec3 albedo = droplet_albedo * foam_color_of(material);
+    float glowing = 0.0; // thick ropes hold more of it
     if (is_mist != 0) {
         opacity = mist_opacity(min(solid_m, water_m));
     } else {
         Sheet sheet = sheet_at(span_m);
         opacity = sheet_opacity(sheet, solid_m, water_m);
-        albedo *= sheet_shade(sheet);
+        albedo *= sheet_shade(sheet, material);
+        glowing = clamp(sheet.ropes + sheet.clumps - 0.5, 0.0, 1.0);
     }
-    color = lit_droplets(position, albedo, opacity, given.as_mask != 0);
+    color = lit_droplets(position, albedo, glowing * glow_of(material), opacity, given.as_mask != 0);
 }

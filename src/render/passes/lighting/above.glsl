@@ -97,13 +97,20 @@ Skin skin_at(Facet facet, Listed listed) {
 
     vec4 mixed = load(mixture, pixel);
     Material material = material_of(mixed.xyz);
-    return Skin(own, half1((1.0 - reflectance) * (1.0 - floating.a)),
-                exposed(material.deep_reflectance * irradiance),
-                exposed(sunlit * crest_light(facet, max(mixed.w, 0.0), material)),
-                half1(most_bubbles * max(-mixed.w, 0.0)),
-                // Bubbles a little way down scatter light back through a metre or two of water.
-                exposed(bubble_albedo / pi * irradiance * exp(-bubble_path_m * material.light_loss.rgb)),
-                refracted_at(facet), material);
+    Skin skin = Skin(own, half1((1.0 - reflectance) * (1.0 - floating.a)),
+                     exposed(material.deep_reflectance * irradiance),
+                     exposed(sunlit * crest_light(facet, max(mixed.w, 0.0), material)),
+                     half1(most_bubbles * max(-mixed.w, 0.0)),
+                     // Bubbles a little way down scatter light back through a metre or two of water.
+                     exposed(bubble_albedo / pi * irradiance * exp(-bubble_path_m * material.light_loss.rgb)),
+                     refracted_at(facet), material);
+    if (has(with_paint) && frame.has_tints != 0) {
+        Material tinted = material_of(vec3(mixed.xy + fresh_load, mixed.z));
+        half3 glow = exposed(glow_of(tinted));
+        skin.depths += glow;
+        skin.bubble_light = skin.bubble_light * half3(foam_color_of(tinted)) + glow;
+    }
+    return skin;
 }
 
 // Exposed, and in fog. What the host drew behind the water has been through its fog already.

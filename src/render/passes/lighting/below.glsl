@@ -64,7 +64,7 @@ vec3 through_water(Facet facet, Listed listed, float inverse_depth) {
     vec2 shadowed = direction.xz * (shadow_at * shafts_reach_m(length_m, material));
     float sunlit = sunlit_share(vec3(shadowed.x, frame.camera_water.x, shadowed.y));
     vec3 beams = 1.0 + shaft_contrast * sun_share(1.0) * (patterns.shafts * sunlit - 1.0);
-    return color * exp(-length_m * material.view_loss.rgb) +
+    return mix(glow_of(material), color, exp(-length_m * material.view_loss.rgb)) +
            beams * scattered_along(max(frame.camera_water.x, 0.0), direction, min(length_m, out_of_sight_m),
                                    material);
 }

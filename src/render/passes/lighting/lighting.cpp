@@ -9,7 +9,7 @@ Ref add_lighting(const Frame& frame, const Surface& surface, const Lights& light
     const Ref lit = frame.image("lit", Format::rgba16_float, frame.all_pixels);
     frame.steps.dispatch(
         {.shader = half ? shaders::lighting_half_comp : shaders::lighting_comp,
-         .variants = {frames_in_air & ~(with_lamps | with_host_ambient), frames_in_air},
+         .variants = {frames_in_air & ~(with_lamps | with_host_ambient | with_paint), frames_in_air},
          .arguments = surface.tiles.each_pixel,
          .reads = {surface.all, lights, mirror, transport, frame.scene_color, frame.scene_depth,
                    frame.surroundings, frame.host_light, frame.world.caustics},

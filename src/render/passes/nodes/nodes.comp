@@ -37,8 +37,8 @@ float widest_gap(Field field) {
     const float calm_peak_m = 1.4;   // its spectrum ends before the long waves
     const float calm_height_m = 0.1; // too low for surf or whitecaps
     SeaState sea = sea_state_of(field);
-    bool calm = sea.flowing == 0.0 && field.white_water == 0.0 && sea.height_m < calm_height_m &&
-                sea.inverse_peak_length * calm_peak_m > 1.0;
+    bool calm = sea.flowing == 0.0 && field.white_water == 0.0 && field.painted_foam <= 0.0 &&
+                sea.height_m < calm_height_m && sea.inverse_peak_length * calm_peak_m > 1.0;
     return calm ? clamp(0.25 * field.shore_m, moving_m, calm_m) : moving_m;
 }
 

@@ -28,9 +28,12 @@ vec4 algae_pattern(Patterns patterns, vec2 uv, float level) {
                                     : textureLod(repeating(algae_texture), uv, level);
 }
 
+const vec3 foam_albedo = vec3(0.82, 0.85, 0.86);
+
 struct Cover {
     vec3 albedo;
     float share;
+    float foam;    // the share of `foam_albedo` that is to be added to `albedo`
     float bubbles; // in the water beneath, 0 to 1
 };
 
@@ -172,11 +175,10 @@ Cover cover_at(Patterns patterns, vec2 rest, vec2 flow, vec2 dragged, float amou
     const vec2 bubbling_amount = vec2(0.12, 0.9);
     const vec2 bubbles_calm_and_boiling = vec2(0.25, 1.0);
     const vec2 boiling = vec2(0.15, 0.75);
-    const vec3 foam_albedo = vec3(0.82, 0.85, 0.86);
     const float thin_brightness = 0.45;
     const float thick_brightening = 0.3;
     const float boil_brightening = 0.25;
-    Cover cover = Cover(vec3(0.0), 0.0, ramp(bubbling_amount, amount));
+    Cover cover = Cover(vec3(0.0), 0.0, 0.0, ramp(bubbling_amount, amount));
     if (has(with_algae) && weed > 0.0) {
         ivec2 layers = carriers(flow);
         int layer = layers.x;
@@ -191,10 +193,10 @@ Cover cover_at(Patterns patterns, vec2 rest, vec2 flow, vec2 dragged, float amou
         vec2 found = foam_opacity(patterns, rest + dragged, flow, amount);
         float foam = found.x;
         cover.bubbles *= between(bubbles_calm_and_boiling, ramp(boiling, found.y));
-        vec3 white =
-            foam_albedo * (thin_brightness + thick_brightening * foam * foam + boil_brightening * found.y);
         float share = 1.0 - (1.0 - foam) * (1.0 - cover.share);
-        cover.albedo = mix(cover.albedo, white, foam / max(share, 1e-4));
+        float own = foam / max(share, 1e-4);
+        cover.albedo *= 1.0 - own;
+        cover.foam = own * (thin_brightness + thick_brightening * foam * foam + boil_brightening * found.y);
         cover.share = share;
     }
     return cover;

@@ -22,7 +22,8 @@ Met met_at(ivec2 pixel, uvec2 hit) {
 
 // Where the grid steps from one body down to another, it spans a gap that holds no water.
 bool lies_on(Met met, Field field) {
-    const float overhang_texels = 1.5; // past the shore
+    // Past the shore, where a bank or a rock should hide the water's edge.
+    float overhang_texels = field.at_cut_edge ? 0.1 : 1.5;
     float leeway_m = table.bound_m + frame.stirred_m +
                      field.texel_m * (level_leeway_texels + length(field.level_slope)) +
                      level_leeway_per_m * met.distance;
@@ -83,7 +84,7 @@ float ripple_strength(Field field, SeaState sea) {
 struct Setting {
     uvec2 kinds; // two waters, river share, both slots
     uvec2 pixel; // its length, weed, the depth that it shows, and the level
-    uvec2 surf;  // its height, rise and slope
+    uvec2 surf;  // its height, rise and slope, and the painted foam
     uvec2 sea;   // significant height, depth, and the level's slope
     uvec2 ways;  // the flow, and the way offshore
     uvec2 bands;
@@ -111,7 +112,7 @@ Setting setting_at(Field field, SeaState sea, SeaState shown, float gust, vec2 r
                            field.shore_m > 0.0 ? field.depth_m : min(field.depth_m, 0.0),
                            clamp(field.level, -largest_half, largest_half)));
     Surf surf = surf_at(sea, rest.x, rest.y);
-    made.surf = stow(vec4(surf.height_m, surf.rise_mps, surf.slope, 0.0));
+    made.surf = stow(vec4(surf.height_m, surf.rise_mps, surf.slope, field.painted_foam));
     made.sea = stow(vec4(sea.height_m, min(sea.place.depth_m, largest_half), field.level_slope));
     made.ways = stow(vec4(field.flow, field.offshore));
 
@@ -152,6 +153,7 @@ Patch patch_at(Field field, Met met, float solid_m) {
     vec2 terms = unpackHalf2x16(setting.foam_terms);
     float foam = foam_amount(FoamSources(levels.x, levels.y, levels.z, terms.x, levels.w, terms.y), waves,
                              ways.xy, still.x, still.y);
+    foam = has(with_paint) ? max(foam * (1.0 + min(surf.w, 0.0)), surf.w) : foam;
     // Where long waves squeeze the surface, they steepen it.
     float steepening = 1.0 / max(1.0 + waves.x_x + waves.z_z, least_width);
     vec4 bands = take(setting.bands) * (0.5 + 0.5 * steepening);

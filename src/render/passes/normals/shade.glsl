@@ -95,7 +95,7 @@ void shade(ivec2 pixel, uvec2 hit, Patch here, bool afloat) {
     vec3 slopes = slopes_at(here, rest, length_m, width_m, stirred);
     imageStore(shading, pixel, vec4(slopes.xy, sqrt(min(slopes.z, most_variance)), here.depth_m));
 
-    Cover floating = Cover(vec3(0.0), 0.0, 0.0);
+    Cover floating = Cover(vec3(0.0), 0.0, 0.0, 0.0);
     if (afloat) {
         floating = cover_at(Patterns(texture_slot_of(here.slots), width_m), rest, here.flow, here.foam_drag,
                             clamp(foam, 0.0, 1.0), here.weed);
@@ -103,7 +103,13 @@ void shade(ivec2 pixel, uvec2 hit, Patch here, bool afloat) {
     imageStore(mixture, pixel,
                vec4(here.waters, here.river_share,
                     floating.bubbles > least_bubbles ? -floating.bubbles : here.crest_m));
-    imageStore(cover, pixel, vec4(sqrt(floating.albedo), floating.share));
+    vec3 tint = vec3(1.0);
+    if (has(with_paint) && floating.foam > 0.0) { // the greater water's, as its texture is
+        tint =
+            foam_color_of(material_at((here.river_share > 0.5 ? here.waters.y : here.waters.x) + fresh_load));
+    }
+    imageStore(cover, pixel,
+               vec4(sqrt(floating.albedo + floating.foam * foam_albedo * tint), floating.share));
 }
 
 void store_surface(ivec2 pixel, bool water, float view_depth, bool wet_lens) {

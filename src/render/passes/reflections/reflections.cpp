@@ -11,10 +11,8 @@ struct RememberedSteps {
 
 /// Two images that take turns. A view that reuses nothing never touches them.
 RememberedSteps remembered_steps(const Frame& frame) {
-    if (!frame.view.reuse_last_frame) {
-        return {frame.world.blank.as("old_steps"), frame.image("new_steps", Format::r32_float, ivec2(1))};
-    }
-    const glm::uvec2 size = frame.all_patches();
+    const bool reuses = frame.view.reuse_last_frame;
+    const glm::uvec2 size = reuses ? frame.all_patches() : ivec2(1);
     const auto image = [&](Name name) {
         const Ref made = frame.workspace.declare(name,
                                                  {.kind = plan::ResourceKind::image,
@@ -23,9 +21,14 @@ RememberedSteps remembered_steps(const Frame& frame) {
                                                   .width = size.x,
                                                   .height = size.y},
                                                  Keep::between_frames);
-        frame.steps.clear({size, made}, frame.constants.age == 0);
+        if (reuses) {
+            frame.steps.clear({size, made}, frame.constants.age == 0);
+        }
         return made;
     };
+    if (!reuses) { // an image that lasts needs no change of layout in each frame
+        return {frame.world.blank.as("old_steps"), image("new_steps")};
+    }
     const std::array images{image("even_steps"), image("odd_steps")};
     const int turn = frame.constants.age % 2;
     return {images[1 - turn].as("old_steps"), images[turn].as("new_steps")};

@@ -19,5 +19,5 @@ void main() {
     vec2 clear_m = clearance_m(position);
     float opacity = most_opacity * detail.z * fade_out(rim, length(detail.xy)) *
                     ramp(soft_contact_m, min(clear_m.x, clear_m.y));
-    color = lit_droplets(position, droplet_albedo, opacity, given.as_mask != 0);
+    color = lit_droplets(position, droplet_albedo, vec3(0.0), opacity, given.as_mask != 0);
 }

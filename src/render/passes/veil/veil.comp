@@ -30,7 +30,8 @@ void main() {
         Material material = material_of(frame.camera_water.yzw);
         vec3 loss = max(material.view_loss.rgb + material.light_loss.rgb * facet.to_eye.y, 1e-3);
         vec3 daylight = exp(-max(frame.camera_water.x, 0.0) * material.light_loss.rgb);
-        vec3 glow = water_glow(-facet.to_eye, material) * material.view_loss.rgb * daylight / loss;
+        vec3 glow = water_glow(-facet.to_eye, material) * material.view_loss.rgb * daylight / loss +
+                    glow_of(material);
         store(pixel, facet.water ? length(facet.position) : 1e30, true, 1.0, daylight,
               glow * frame.pre_exposure, loss);
     } else if (facet.water && !facet.from_below) {
@@ -40,7 +41,7 @@ void main() {
         vec3 fog_color = fog * haze.rgb * frame.pre_exposure;
         float share = skin.passing * (1.0 - skin.bubbles) * wet_darkening;
         vec3 front = skin.own + skin.passing * mix(skin.crest, skin.bubble_light, skin.bubbles);
-        vec3 glow = skin.passing * (1.0 - skin.bubbles) * skin.depths;
+        vec3 glow = skin.passing * ((1.0 - skin.bubbles) * skin.depths + exposed(glow_of(skin.material)));
         vec3 loss_per_depth = skin.material.view_loss.rgb / max(-skin.refracted.y, least_refracted_pitch) +
                               skin.material.light_loss.rgb;
         store(pixel, length(facet.position), false, share, (1.0 - fog) * front + fog_color * (1.0 - share),
