@@ -19,7 +19,7 @@ struct ExportChoice {
     const char* suffix;
 };
 
-constexpr std::array<ExportChoice, 9> export_choices{{
+constexpr std::array<ExportChoice, 12> export_choices{{
     {"Water surface, as a glTF mesh", Layer::mesh, "-water.glb"},
     {"World file, for Tarn's library", std::nullopt, ".tarn"},
     {"Carved terrain, as a GeoTIFF", Layer::terrain, "-carved.tif"},
@@ -28,10 +28,13 @@ constexpr std::array<ExportChoice, 9> export_choices{{
     {"Level, as a GeoTIFF", Layer::level, "-level.tif"},
     {"Speed, as a GeoTIFF", Layer::speed, "-speed.tif"},
     {"Distance to the shore, as a GeoTIFF", Layer::shore, "-shore.tif"},
+    {"Foam and white water, as a GeoTIFF", Layer::foam, "-foam.tif"},
+    {"Falls, as a glTF mesh", Layer::falls, "-falls.glb"},
+    {"Rivers, as splines in JSON", Layer::splines, "-rivers.json"},
     {"Props, as a CSV file", Layer::props, "-props.csv"},
 }};
 
-constexpr std::array<std::array<const char*, 2>, 14> help_rows{{
+constexpr std::array<std::array<const char*, 2>, 18> help_rows{{
     {"Drag", "Pan"},
     {"Right-drag, or Alt and drag", "Orbit, or look around when flying"},
     {"Wheel", "Zoom towards the cursor"},
@@ -40,6 +43,10 @@ constexpr std::array<std::array<const char*, 2>, 14> help_rows{{
     {"F, Home", "Go to the selection, to the whole terrain"},
     {"U", "Dive, and come up"},
     {"1 to 8", "Choose a tool"},
+    {"P, T, B, I", "Paint, fall, lamp, mesh"},
+    {"Shift and click or drag", "Select several"},
+    {"Ctrl+D, X, J", "Duplicate, split a river, join two"},
+    {"N", "Snap to points and the grid"},
     {"Enter, double-click, right-click", "Finish a line"},
     {"Backspace, Esc", "Take back a point, drop the line"},
     {"Drag the selected line", "Insert a point"},
@@ -130,6 +137,10 @@ bool is_map_file(const fs::path& path) {
                              ".pbf", ".gml", ".dxf", ".csv", ".zip"});
 }
 
+bool is_mesh_file(const fs::path& path) {
+    return has_ending(path, {".glb", ".gltf"});
+}
+
 void Dialogs::begin(const Session& session) {
     shown_ = session.dialog;
     examined_ = {};
@@ -148,7 +159,8 @@ void Dialogs::browse(const fs::path& folder) {
     for (fs::directory_iterator entry(folder_, ignored), end; entry != end; entry.increment(ignored)) {
         const std::string name = io::utf8(entry->path().filename());
         const bool is_folder = entry->is_directory(ignored);
-        const bool fits = shown_ == Dialog::import_map ? is_map_file(entry->path())
+        const bool fits = shown_ == Dialog::import_map    ? is_map_file(entry->path())
+                          : shown_ == Dialog::choose_mesh ? is_mesh_file(entry->path())
                           : shown_ == Dialog::save_as
                               ? has_ending(entry->path(), {".toml"})
                               : !has_ending(entry->path(), {".autosave", ".dbf", ".shx", ".prj", ".xml"});
@@ -245,7 +257,7 @@ void Dialogs::draw_export(PanelState& ui) {
 void Dialogs::draw(PanelState& ui) {
     constexpr std::array titles{
         "",        "Recover edits",    "Changed on disk", "Unsaved edits", "Open a scene or a terrain",
-        "Save as", "Import map lines", "Export",          "Mouse and keys"};
+        "Save as", "Import map lines", "Export",          "Choose a mesh", "Mouse and keys"};
     Session& session = ui.session;
     ui.dialog = nullptr;
     const std::string title = fmt::format("{}###dialog", titles.at(static_cast<std::size_t>(session.dialog)));
@@ -292,6 +304,9 @@ void Dialogs::draw(PanelState& ui) {
         break;
     case Dialog::export_layer:
         draw_export(ui);
+        break;
+    case Dialog::choose_mesh:
+        ui.tools.mesh_file = choose_file(ui, "Choose").value_or(ui.tools.mesh_file);
         break;
     case Dialog::help:
         show_help(ui);

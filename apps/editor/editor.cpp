@@ -52,7 +52,12 @@ void Editor::think(const Controls& controls, double now_s) {
     const bool free = session_.dialog == Dialog::none;
     if (const std::filesystem::path& path = controls.dropped; !path.empty() && free) {
         ui_.settle();
-        is_map_file(path) ? session_.import(path, true, true, "") : session_.open(path);
+        if (is_mesh_file(path)) {
+            tools_.mesh_file = path;
+            tools_.choose(Tool::mesh);
+        } else {
+            is_map_file(path) ? session_.import(path, true, true, "") : session_.open(path);
+        }
     }
     ui_.key = controls.key;
     draw_panels(ui_);
@@ -133,6 +138,9 @@ void Editor::save_screenshot() {
 }
 
 void Editor::log_view() {
+    if (std::exchange(logged_controls_, ui_.controls) != ui_.controls) {
+        session_.log("Controls" + ui_.controls);
+    }
     const Lens lens = session_.lens();
     if (!session_.navigator.gliding() && !ImGui::IsAnyMouseDown() &&
         std::exchange(logged_lens_, lens) != lens) {

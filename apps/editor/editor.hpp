@@ -63,6 +63,7 @@ private:
     WindowRenderer renderer_;
     bool laid_out_ = false;
     Lens logged_lens_;
+    std::string logged_controls_;
     std::uint64_t logged_picture_ = 0;
 };
 

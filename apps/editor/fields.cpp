@@ -3,6 +3,7 @@
 #include "editor/panels.hpp"
 
 #include <fmt/core.h>
+#include <glm/gtc/color_space.hpp>
 
 #include <cfloat>
 #include <cmath>
@@ -17,6 +18,20 @@ double step_of(const keys::Key& key) {
     return key.notes.step > 0
                ? key.notes.step
                : std::min((key.allowed.highest - key.allowed.lowest) / steps_in_a_range, largest_usual_step);
+}
+
+bool tuple_or_choice_field(const keys::Key& key, keys::Value& value) {
+    constexpr std::string_view as_numbers = "uniform";
+    keys::Key kinds = key;
+    kinds.allowed.choices.insert(kinds.allowed.choices.begin(), as_numbers);
+    auto* numbers = std::get_if<keys::Numbers>(&value);
+    if (std::string kind = numbers != nullptr ? std::string(as_numbers) : std::get<std::string>(value);
+        choice_field(kinds, kind)) {
+        value = kind == as_numbers ? keys::Value{keys::Numbers(key.type.most)} : kind;
+        return true;
+    }
+    kinds.notes.label = "East, south";
+    return numbers != nullptr && number_fields(kinds, *numbers);
 }
 
 } // namespace
@@ -38,7 +53,18 @@ void begin_row(std::string_view label) {
     ImGui::AlignTextToFramePadding();
     show(label);
     ImGui::SameLine(6.6F * ImGui::GetFontSize());
-    ImGui::SetNextItemWidth(-1);
+}
+
+bool automatic_box(std::string_view label, bool& automatic, std::string_view meaning) {
+    ImGui::SameLine();
+    const bool changed = ImGui::Checkbox("Auto", &automatic);
+    mark_control(fmt::format("{} auto", label));
+    explain(keys::plain(meaning));
+    return changed;
+}
+
+float automatic_box_width() {
+    return ImGui::GetFrameHeight() + ImGui::CalcTextSize("Auto").x + 2 * ImGui::GetStyle().ItemSpacing.x;
 }
 
 bool number_fields(const keys::Key& key, std::span<double> values) {
@@ -55,6 +81,7 @@ bool number_fields(const keys::Key& key, std::span<double> values) {
     const bool changed = ImGui::DragScalarN("", ImGuiDataType_Double, values.data(),
                                             static_cast<int>(values.size()), static_cast<float>(step), &least,
                                             &most, format.c_str(), ImGuiSliderFlags_AlwaysClamp);
+    mark_control(label);
     explain(fmt::format("{}{}Drag sideways, or click to type.", keys::plain(key.meaning),
                         key.meaning.empty() ? "" : " "));
     ImGui::PopID();
@@ -68,32 +95,54 @@ bool number_field(const keys::Key& key, double& value) {
 bool choice_field(const keys::Key& key, std::string& value) {
     bool changed = false;
     begin_row(key.label());
-    if (ImGui::BeginCombo("##choice", value.c_str())) {
-        for (const std::string_view choice : key.allowed.choices) {
-            if (ImGui::Selectable(std::string(choice).c_str(), choice == value)) {
-                value = choice;
+    ImGui::PushID(key.label().c_str());
+    if (ImGui::BeginCombo("##choice", value.c_str(), ImGuiComboFlags_HeightLarge)) {
+        for (int id = 0; const std::string_view option : key.allowed.choices) {
+            if (choice(option, id++, option == value)) {
+                value = option;
                 changed = true;
             }
         }
         ImGui::EndCombo();
     }
+    ImGui::PopID();
+    mark_control(key.label());
     explain(keys::plain(key.meaning));
     return changed;
 }
 
+bool color_field(const keys::Key& key, std::span<double> linear) {
+    glm::vec3 shown = glm::convertLinearToSRGB(glm::vec3(linear[0], linear[1], linear[2]));
+    begin_row(key.label());
+    ImGui::PushID(key.label().c_str());
+    const bool changed =
+        ImGui::ColorEdit3("", &shown.r, ImGuiColorEditFlags_DisplayHex | ImGuiColorEditFlags_NoOptions);
+    ImGui::PopID();
+    mark_control(key.label());
+    explain(keys::plain(key.meaning) + " It is shown as sRGB.");
+    for (int channel = 0; changed && channel < 3; ++channel) {
+        linear[channel] = glm::convertSRGBToLinear(shown)[channel];
+    }
+    return changed;
+}
+
 bool value_field(const keys::Key& key, keys::Value& value) {
+    if (key.type.form == keys::Form::tuple_or_choice) {
+        return tuple_or_choice_field(key, value);
+    }
     if (auto* number = std::get_if<double>(&value)) {
         return number_field(key, *number);
     }
     if (auto* numbers = std::get_if<keys::Numbers>(&value)) {
-        return number_fields(key, *numbers);
+        const bool is_color = key.type.words == keys::types::rgb.words && key.allowed.highest == 1;
+        return is_color ? color_field(key, *numbers) : number_fields(key, *numbers);
     }
     if (auto* text = std::get_if<std::string>(&value)) {
         return choice_field(key, *text);
     }
     bool changed = false;
     if (auto* flag = std::get_if<bool>(&value)) {
-        changed = ImGui::Checkbox(key.label().c_str(), flag);
+        changed = checkbox(key.label(), *flag);
     } else if (auto* whole = std::get_if<std::int64_t>(&value)) {
         begin_row(key.label());
         changed = ImGui::DragScalar("##whole", ImGuiDataType_S64, whole, static_cast<float>(step_of(key)));
@@ -107,7 +156,8 @@ bool has_field(const keys::Key& key) {
     const Form form = key.type.form;
     return key.is_bound() &&
            (form == Form::flag || form == Form::integer || form == Form::number || form == Form::tuple ||
-            form == Form::interval || (!key.allowed.choices.empty() && !key.allowed.others_too));
+            form == Form::interval || form == Form::tuple_or_choice ||
+            (!key.allowed.choices.empty() && !key.allowed.others_too));
 }
 
 keys::Value first_value(const keys::Key& key) {

@@ -7,9 +7,14 @@ namespace tarn::editor {
 
 void begin_row(std::string_view label);
 
+/// Beside a field that has left it room.
+bool automatic_box(std::string_view label, bool& automatic, std::string_view meaning);
+float automatic_box_width();
+
 bool number_fields(const keys::Key& key, std::span<double> values);
 bool number_field(const keys::Key& key, double& value);
 bool choice_field(const keys::Key& key, std::string& value);
+bool color_field(const keys::Key& key, std::span<double> linear);
 bool value_field(const keys::Key& key, keys::Value& value);
 
 /// Names, waters, files and points have controls of their own.

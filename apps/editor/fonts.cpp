@@ -27,13 +27,9 @@ bool Fonts::update(const Document& document, double scale) {
         return false;
     }
     letters_.AddText(io::utf8(document.path()).c_str());
-    for (const Kind kind : {Kind::lake, Kind::river, Kind::surface, Kind::camera}) {
-        for (Item item{kind}; item.index < count_of(document.scene(), kind); ++item.index) {
-            letters_.AddText(name_of(document.scene(), item).c_str());
-        }
-    }
-    for (const WaterType& water : document.scene().waters) {
-        letters_.AddText(water.name.c_str());
+    for (const Item item :
+         items_of(document.scene(), {Kind::lake, Kind::river, Kind::surface, Kind::camera, Kind::water})) {
+        letters_.AddText(name_of(document.scene(), item).c_str());
     }
     static constexpr ImWchar european[] = {0x20, 0x17F, 0x370, 0x45F, 0x2010, 0x2026, 0};
     letters_.AddRanges(european);

@@ -1,7 +1,5 @@
 #include "editor/guides.hpp"
 
-#include "bake/bodies/spline.hpp"
-
 #include <algorithm>
 #include <cmath>
 
@@ -45,6 +43,8 @@ Stroke arrow_head(glm::dvec3 tip, glm::dvec3 back, Color color, float width) {
 /// A band along a shore, or outside each bank, which leaves the water itself as it looks.
 void add_sheen(Overlay& overlay, const Scene& scene, const Track& track, const Lens& lens, double scale) {
     const River* river = track.item.kind == Kind::river ? &scene.rivers[track.item.index] : nullptr;
+    const bool is_stroke = track.item.kind == Kind::paint && !is_closed(scene, track.item);
+    const double stroke_m = is_stroke ? scene.paints[track.item.index].width_m : 0;
     for (const double bank : {-1.0, 1.0}) {
         std::array<glm::dvec3, 2> last{};
         for (std::size_t at = 0, last_at = 0; at < track.points.size(); ++at) {
@@ -55,7 +55,7 @@ void add_sheen(Overlay& overlay, const Scene& scene, const Track& track, const L
                 continue;
             }
             const double half_m =
-                river != nullptr ? value_along(*river, &River::width_m, track.knots[at]) / 2 : 0;
+                (river != nullptr ? value_along(*river, &River::width_m, track.knots[at]) : stroke_m) / 2;
             const glm::dvec3 side = bank * across(track.points, at);
             const std::array next{point + side * half_m, point + side * (half_m + 6 * scale * pixel_m)};
             if (at > 0) {
@@ -70,46 +70,29 @@ void add_sheen(Overlay& overlay, const Scene& scene, const Track& track, const L
 
 } // namespace
 
-Track lay_track(std::span<const Xz> points, Line line, const Land& land, double spacing_m) {
-    Track track;
-    const auto add = [&](const Curve& curve, double first_knot) {
-        for (std::size_t at = 0; at < curve.points.size(); ++at) {
-            track.points.push_back(land.surface_at(to_api(curve.points[at])));
-            track.knots.push_back(first_knot + curve.knots[at]);
-        }
-    };
-    if (line != Line::polygon) {
-        add(spline_through(points, line == Line::open ? Ends::open : Ends::closed, spacing_m), 0);
-        return track;
-    }
-    for (std::size_t at = 0; at < points.size(); ++at) {
-        const std::array side{points[at], points[(at + 1) % points.size()]};
-        add(spline_through(side, Ends::open, spacing_m), static_cast<double>(at));
-    }
+Track lay_track(const Curve& curve, const Land& land) {
+    Track track{.points = std::vector<glm::dvec3>(curve.points.size()), .knots = curve.knots};
+    std::ranges::transform(curve.points, track.points.begin(),
+                           [&](glm::dvec2 point) { return land.surface_at(to_api(point)); });
     return track;
 }
 
 std::vector<Track> lay_tracks(const Scene& scene, const Land& land) {
-    std::vector<Item> items;
+    const std::vector<Item> items = items_of(scene, {Kind::lake, Kind::river, Kind::paint});
     double length_m = 0;
-    for (const Kind kind : {Kind::lake, Kind::river}) {
-        for (Item item{kind}; item.index < count_of(scene, kind); ++item.index) {
-            items.push_back(item);
-            const std::span<const Xz> points = rings_of(scene, item).front();
-            for (std::size_t at = 1; at < points.size(); ++at) {
-                length_m += glm::distance(to_glm(points[at - 1]), to_glm(points[at]));
-            }
+    for (const Item item : items) {
+        const std::span<const Xz> points = rings_of(scene, item).front();
+        for (std::size_t at = 1; at < points.size(); ++at) {
+            length_m += glm::distance(to_glm(points[at - 1]), to_glm(points[at]));
         }
     }
     const double spacing_m = std::max(scene.bake_cell_m, length_m / most_track_points);
     std::vector<Track> tracks;
     for (const Item item : items) {
-        const Lake* lake = item.kind == Kind::lake ? &scene.lakes[item.index] : nullptr;
-        const Line line = lake == nullptr ? Line::open : lake->smooth ? Line::closed : Line::polygon;
-        for (std::size_t ring = 0; const std::span<const Xz> points : rings_of(scene, item)) {
-            Track& track = tracks.emplace_back(lay_track(points, line, land, spacing_m));
+        for (std::size_t ring = 0, rings = rings_of(scene, item).size(); ring < rings; ++ring) {
+            Track& track = tracks.emplace_back(lay_track(curve_of(scene, item, ring, spacing_m), land));
             track.item = item;
-            track.ring = ring++;
+            track.ring = ring;
         }
     }
     return tracks;
@@ -155,10 +138,13 @@ glm::dvec3 across(std::span<const glm::dvec3> line, std::size_t at) {
 }
 
 void add_tracks(Overlay& overlay, const Scene& scene, std::span<const Track> tracks,
-                std::optional<Item> selected, std::optional<Item> hovered, const Lens& lens, double scale) {
+                std::span<const Item> selected, std::optional<Item> hovered, const Lens& lens, double scale) {
     for (const Track& track : tracks) {
-        const bool chosen = track.item == selected;
-        const Color color = chosen ? chosen_color : track.item == hovered ? white : water_color;
+        const bool chosen = std::ranges::count(selected, track.item) > 0;
+        const Color color = chosen                           ? chosen_color
+                            : track.item == hovered          ? white
+                            : track.item.kind == Kind::paint ? paint_color
+                                                             : water_color;
         const float width = chosen ? 2.2F : 1.4F;
         overlay.strokes.push_back({thinned(track, lens), color, width});
         if (chosen) {
@@ -228,7 +214,7 @@ Stroke border_of(const Land& land) {
     const Xz high = to_api(to_glm(low) + to_glm(land.terrain->size_m()));
     const std::array<Xz, 4> corners{{low, {high.x, low.z}, high, {low.x, high.z}}};
     const double spacing_m = std::max(high.x - low.x, high.z - low.z) / 100;
-    return {lay_track(corners, Line::polygon, land, spacing_m).points, 0xD0FFFFFF, 1.3F};
+    return {lay_track(straight_through(corners, Ends::closed, spacing_m), land).points, 0xD0FFFFFF, 1.3F};
 }
 
 } // namespace tarn::editor

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "editor/edits.hpp"
+#include "editor/line_edits.hpp"
 #include "editor/navigator.hpp"
 
 namespace tarn::editor {
@@ -10,6 +11,7 @@ namespace tarn::editor {
 using Color = std::uint32_t;
 
 inline constexpr Color water_color = 0xFFFFD878;
+inline constexpr Color paint_color = 0xFFF096DC;
 inline constexpr Color chosen_color = 0xFF3CC8FF;
 inline constexpr Color joined_color = 0xFF8CF078;
 inline constexpr Color trouble_color = 0xFF6464FF;
@@ -35,9 +37,10 @@ struct Overlay {
     std::vector<Stroke> strokes{};
     std::vector<glm::dvec3> sheen{}; // triangles
     std::vector<Marker> markers{};
+    std::optional<Rectangle> box{}; // that selects
 };
 
-/// A river's centre line or one ring of a lake, laid on the land.
+/// A river's centre line, one ring of a lake or the line of paint, laid on the land.
 struct Track {
     Item item{};
     std::size_t ring = 0;
@@ -45,9 +48,7 @@ struct Track {
     std::vector<double> knots{}; // for each point, its place among the scene's: 1.5 is midway from 1 to 2
 };
 
-enum class Line : std::uint8_t { open, closed, polygon };
-
-Track lay_track(std::span<const Xz> points, Line line, const Land& land, double spacing_m);
+Track lay_track(const Curve& curve, const Land& land);
 std::vector<Track> lay_tracks(const Scene& scene, const Land& land);
 
 struct TrackHit {
@@ -66,7 +67,7 @@ glm::dvec3 across(std::span<const glm::dvec3> line, std::size_t at);
 
 /// `scale` is pixels for each unit of the interface.
 void add_tracks(Overlay& overlay, const Scene& scene, std::span<const Track> tracks,
-                std::optional<Item> selected, std::optional<Item> hovered, const Lens& lens, double scale);
+                std::span<const Item> selected, std::optional<Item> hovered, const Lens& lens, double scale);
 void add_flow_arrows(Overlay& overlay, const Scene& scene, std::span<const Track> tracks, const Land& land,
                      const Lens& lens, double scale);
 

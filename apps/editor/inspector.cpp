@@ -1,8 +1,6 @@
 // The forms that edit the scene: the selection's properties, and the world's.
-#include "editor/panels.hpp"
-
-#include "editor/fields.hpp"
-#include "io/files.hpp"
+#include "editor/form.hpp"
+#include "io/meshes/model_size.hpp"
 
 #include <fmt/core.h>
 #include <imgui_stdlib.h>
@@ -13,152 +11,35 @@
 namespace tarn::editor {
 namespace {
 
-/// The fields of one table of the scene.
-class Form {
-public:
-    Form(PanelState& ui, std::string table) : ui_(ui), table_(std::move(table)) {
-        ImGui::PushID(table_.c_str());
-    }
-    Form(const Form&) = delete;
-    Form& operator=(const Form&) = delete;
-    ~Form() { ImGui::PopID(); }
-
-    /// It becomes a step of the history when its field is let go.
-    void change(std::string_view label, const Edit& edit) const {
-        const std::string step = "Change " + io::lower_case(std::string(label));
-        if (ui_.editing != step) {
-            ui_.settle();
-        }
-        ui_.session.preview(edit);
-        ui_.editing = step;
-    }
-
-    void set(std::string_view label, std::string_view key, std::string value) const {
-        change(label, set_key(path_of(key), std::move(value)));
-    }
-
-    /// `baked` stands in for the value of a key that is not stated.
-    void field(const keys::Key& key, keys::Value value, const keys::Value& baked = {}) const {
-        const bool stated = keys::is_stated(value);
-        if (!stated && !key.binding.optional) {
-            return;
-        }
-        if (!stated) {
-            value = keys::is_stated(baked) ? baked : first_value(key);
-        }
-        ImGui::PushID(key.name.data(), key.name.data() + key.name.size());
-        bool changed = value_field(key, value);
-        bool automatic = !stated;
-        if (key.binding.optional) {
-            begin_row("");
-            if (ImGui::Checkbox("Automatic", &automatic)) {
-                changed = !automatic;
-                if (automatic) {
-                    change(key.label(), erase_key(path_of(key.name)));
-                }
-            }
-            explain(keys::plain(fmt::format("The bake chooses: {}.", key.notes.otherwise)));
-        }
-        if (changed) {
-            set(key.label(), key.name, io::value_text(value, key.type, {std::max(decimals_of(key), 3)}));
-        }
-        ImGui::PopID();
-    }
-
-    /// Of every key that the bake heeds, but `elsewhere`. Levels that are not stated show `baked_level_m`.
-    template <class Owner>
-    void fields(const keys::Table<Owner>& table, const Owner& owner, std::string_view elsewhere = {},
-                const keys::Value& baked_level_m = {}) const {
-        for (const keys::Key& key : table.keys) {
-            if (has_field(key) && key.name != elsewhere && key.is_used(&owner)) {
-                field(key, key.get(&owner), key.name.ends_with("level_m") ? baked_level_m : keys::Value{});
-            }
-        }
-    }
-
-private:
-    [[nodiscard]] std::string path_of(std::string_view key) const {
-        return fmt::format("{}.{}", table_, key);
-    }
-
-    PanelState& ui_;
-    std::string table_;
-};
-
-/// Looking down on a sandy bed: what the bed and the water each send back (Maritorena, Morel and Gentili
-/// 1994).
-Color swatch_color(const WaterType& water, float depth_m) {
-    const glm::vec3 back = to_glm(water.scattering_per_m) * water.backscatter_share;
-    const glm::vec3 loss = to_glm(water.absorption_per_m) + back;
-    const glm::vec3 light =
-        glm::mix(0.33F * back / loss, glm::vec3(0.2F, 0.18F, 0.14F), glm::exp(-2 * depth_m * loss));
-    const glm::vec3 shown = glm::pow(2.5F * light, glm::vec3(1 / 2.2F));
-    return ImGui::ColorConvertFloat4ToU32({shown.r, shown.g, shown.b, 1});
-}
-
-std::vector<const WaterType*> waters_of(const Scene& scene) {
-    std::vector<const WaterType*> waters;
-    for (const std::span<const WaterType> list : {std::span(scene.waters), water_types()}) {
-        for (const WaterType& water : list) {
-            if (std::ranges::count(waters, water.name, &WaterType::name) == 0) {
-                waters.push_back(&water);
-            }
-        }
-    }
-    return waters;
-}
-
-template <class Body>
-void draw_water(const PanelState& ui, const Form& form, const Scene& scene, const Body& body) {
-    heading("Water");
-    constexpr int columns = 4;
-    const float gap = ImGui::GetStyle().ItemSpacing.x;
-    const ImVec2 box((ImGui::GetContentRegionAvail().x + gap) / columns - gap, ui.pixels(32));
-    ImDrawList& list = *ImGui::GetWindowDrawList();
-    WaterLook look = body.look.value_or(WaterLook{});
-    for (int index = 0; const WaterType* water : waters_of(scene)) {
-        if (index % columns > 0) {
-            ImGui::SameLine();
-        }
-        ImGui::PushID(index++);
-        if (ImGui::InvisibleButton("swatch", box)) {
-            form.set("water", "water", io::quoted_text(water->name));
-        }
-        ImGui::PopID();
-        const ImVec2 from = ImGui::GetItemRectMin();
-        const ImVec2 to = ImGui::GetItemRectMax();
-        const Color shallow = swatch_color(*water, 0.7F);
-        const Color deep = swatch_color(*water, 10);
-        list.AddRectFilledMultiColor(from, to, shallow, shallow, deep, deep);
-        const ImVec4 clip(from.x, from.y, to.x, to.y);
-        list.AddText(nullptr, 0, {from.x + 3, to.y - ImGui::GetFontSize() - 2}, white, water->name.c_str(),
-                     nullptr, 0, &clip);
-        if (water->name == body.water) {
-            look = body.look.value_or(water->look);
-            list.AddRect(from, to, chosen_color, 0, 0, ui.pixels(2.5));
-        }
-    }
-    if (ImGui::CollapsingHeader("Waves and foam")) {
-        form.fields(keys::look(), look);
-    }
-}
-
-void draw_sizes(const Form& form, const River& river, Knot knot, bool whole) {
+/// For the whole river, each field stands for the largest.
+void draw_point_values(const PanelState& ui, const Form& form, const River& river, Knot knot, bool whole) {
     ImGui::PushID(whole ? "whole" : "point");
-    for (const keys::Key& key : keys::river().keys) {
+    for (keys::Key key : keys::river().keys) {
         if (key.type.form != keys::Form::per_point) {
             continue;
         }
         const auto values = key.member<RiverValues>();
-        if (whole) { // the field stands for the largest
-            knot.index = (river.*values).size() == river.points.size()
-                             ? std::ranges::max_element(river.*values) - (river.*values).begin()
-                             : 0;
+        const std::vector<double> each = at_each_point(river, values);
+        if (whole) {
+            knot.index = std::ranges::max_element(
+                             each, {}, [](double value) { return std::isnan(value) ? -HUGE_VAL : value; }) -
+                         each.begin();
         }
-        if (double value = value_along(river, values, static_cast<double>(knot.index));
-            number_field(key, value)) {
-            form.change(key.label(), set_along(knot, values, value, whole));
+        const std::string label = whole ? key.label() : key.label() + " here";
+        key.notes.label = label;
+        bool automatic = std::isnan(each[knot.index]);
+        double value = automatic ? ui.session.land.surface_at(river.points[knot.index]).y : each[knot.index];
+        ImGui::PushID(label.c_str());
+        ImGui::PushItemWidth(key.allowed.gaps ? -automatic_box_width() : -1);
+        if (number_field(key, value)) {
+            form.change(label, set_along(knot, values, value, whole));
         }
+        if (key.allowed.gaps &&
+            automatic_box(label, automatic, "Left unstated, it follows from the ground.")) {
+            form.change(label, set_along(knot, values, automatic ? NAN : value, whole));
+        }
+        ImGui::PopItemWidth();
+        ImGui::PopID();
     }
     ImGui::PopID();
 }
@@ -166,30 +47,30 @@ void draw_sizes(const Form& form, const River& river, Knot knot, bool whole) {
 void draw_river(PanelState& ui, const Form& form, const Scene& scene, Item item) {
     const River& river = scene.rivers[item.index];
     if (!from_map_file(scene, item)) {
-        draw_sizes(form, river, {item}, true);
+        draw_point_values(ui, form, river, {item}, true);
     }
     form.fields(keys::river(), river, {}, ui.session.baked_level_m(item));
-    if (ImGui::Button("Reverse")) {
+    if (button("Reverse")) {
         form.change("direction", reverse_river(item.index));
         ui.session.knot.reset(); // its number is now another point's
     }
-    draw_water(ui, form, scene, river);
+    draw_water_choice(ui, form, scene, item, &river.look);
 }
 
-void draw_point(const Form& form, const Scene& scene, const Knot& knot) {
+void draw_point(const PanelState& ui, const Form& form, const Scene& scene, const Knot& knot) {
     static const keys::Key east = quantity("East, x", {-keys::reach_m, keys::reach_m}, "m", 0.2);
     static const keys::Key south = quantity("South, z", {-keys::reach_m, keys::reach_m}, "m", 0.2);
     const std::span<const Xz> points = rings_of(scene, knot.item)[knot.ring];
-    heading(knot.item.kind == Kind::prop ? "Place"
-                                         : fmt::format("Point {} of {}", knot.index + 1, points.size()));
+    heading(fmt::format("Point {} of {}", knot.index + 1, points.size()));
     Xz place = points[knot.index];
     const bool moved = number_field(east, place.x);
     if (number_field(south, place.z) || moved) {
         form.change("place", move_point(knot, place));
     }
     if (knot.item.kind == Kind::river) {
-        draw_sizes(form, scene.rivers[knot.item.index], knot, false);
+        draw_point_values(ui, form, scene.rivers[knot.item.index], knot, false);
     }
+    heading(name_of(scene, knot.item));
 }
 
 void draw_item(PanelState& ui, const Form& form, const Scene& scene, Item item) {
@@ -199,20 +80,38 @@ void draw_item(PanelState& ui, const Form& form, const Scene& scene, Item item) 
         break;
     case Kind::lake:
         form.fields(keys::lake(), scene.lakes[item.index], {}, ui.session.baked_level_m(item));
-        draw_water(ui, form, scene, scene.lakes[item.index]);
+        draw_water_choice(ui, form, scene, item, &scene.lakes[item.index].look);
         break;
     case Kind::ocean:
         form.fields(keys::ocean(), *scene.ocean);
-        draw_water(ui, form, scene, *scene.ocean);
+        draw_water_choice(ui, form, scene, item, &scene.ocean->look);
         break;
     case Kind::surface:
+        form.text_field(keys::surface(), "position");
+        form.text_field(keys::surface(), "yaw_deg");
         form.fields(keys::surface(), scene.surfaces[item.index]);
-        draw_water(ui, form, scene, scene.surfaces[item.index]);
+        draw_water_choice(ui, form, scene, item, &scene.surfaces[item.index].look);
+        break;
+    case Kind::paint:
+        form.fields(keys::paint(), scene.paints[item.index]);
+        draw_water_choice(ui, form, scene, item, nullptr);
+        break;
+    case Kind::fall:
+        form.fields(keys::fall(), scene.falls[item.index]);
+        break;
+    case Kind::lamp:
+        form.fields(keys::lamp(), scene.lamps[item.index]);
+        break;
+    case Kind::water:
+        draw_water_type(ui, form, scene.waters[item.index]);
         break;
     case Kind::prop: {
         const PlacedProp& prop = scene.dressing.props[item.index];
+        form.text_field(keys::prop(), "position");
         form.fields(keys::prop(), prop, "size_m");
-        if (prop.kind != PropKind::model) { // whose size is a scale
+        if (prop.kind == PropKind::model) { // whose size is a scale
+            form.text_field(keys::prop(), "size_m", io::longest_side_m(scene.dressing.models.at(prop.model)));
+        } else {
             form.field(keys::built_in_size(keys::prop()["size_m"]), prop.size_m);
         }
         break;
@@ -230,27 +129,21 @@ void draw_item(PanelState& ui, const Form& form, const Scene& scene, Item item) 
     }
 }
 
-/// False if the tool has none.
-bool draw_tool_options(Tools& tools) {
-    if (tools.tool() == Tool::river || tools.tool() == Tool::spring) {
-        show("New river", faint_color);
-        number_field(keys::river()["width_m"], tools.river_width_m);
-        return true;
-    }
-    if (tools.tool() == Tool::rock) {
-        show("New prop", faint_color);
-        const keys::Key& kinds = keys::prop()["kind"];
-        if (std::string kind(name_of(tools.prop_kind)); choice_field(kinds, kind)) {
-            constexpr double new_boulder_m = 2; // large enough to part a stream
-            tools.prop_kind = keys::Member<PropKind>::make(kind, kinds);
-            tools.prop_size_m = tools.prop_kind == PropKind::boulder
-                                    ? new_boulder_m
-                                    : keys::usual_prop_sizes_m.at(static_cast<std::size_t>(tools.prop_kind));
+void draw_several(PanelState& ui, std::span<const Item> items) {
+    show_wrapped(fmt::format("{} things are selected. Drag the handles in their middle to move or turn them.",
+                             items.size()),
+                 faint_color);
+    const auto offer = [&](const char* name, void (Session::*command)()) {
+        if (button(name)) {
+            ui.settle();
+            (ui.session.*command)();
         }
-        number_field(keys::built_in_size(keys::prop()["size_m"]), tools.prop_size_m);
-        return true;
+    };
+    offer("Duplicate", &Session::duplicate_selection);
+    offer("Delete", &Session::delete_selection);
+    if (items.size() == 2 && std::ranges::count(items, Kind::river, &Item::kind) == 2) {
+        offer("Join", &Session::join_selection);
     }
-    return false;
 }
 
 } // namespace
@@ -259,7 +152,11 @@ void draw_properties(PanelState& ui) {
     Session& session = ui.session;
     const std::shared_ptr<const Version> version = session.document.version(); // outlives an edit made below
     const Scene& scene = version->scene;
-    if (draw_tool_options(ui.tools)) {
+    if (draw_tool_options(ui)) {
+        return;
+    }
+    if (const std::vector<Item> items = session.selection(); items.size() > 1) {
+        draw_several(ui, items);
         return;
     }
     if (!session.selected || session.selected->index >= count_of(scene, session.selected->kind)) {
@@ -272,6 +169,9 @@ void draw_properties(PanelState& ui) {
     }
     const Item item = *session.selected;
     const Form form(ui, table_of(scene, item));
+    if (session.knot && exists(scene, *session.knot)) {
+        draw_point(ui, form, scene, *session.knot);
+    }
     if (from_map_file(scene, item)) {
         show_wrapped(name_of(scene, item));
         show_wrapped("It comes from a map file, and shares these properties with the rest of that file.",
@@ -281,18 +181,16 @@ void draw_properties(PanelState& ui) {
             session.select(std::nullopt);
         }
         explain("Writes the file's lines into the scene as points");
-    } else if (std::string name = name_of(scene, item); item.kind != Kind::ocean && item.kind != Kind::prop) {
+    } else if (std::string name = name_of(scene, item); has_name(item.kind)) {
         begin_row("Name");
         if (ImGui::InputText("##name", &name)) {
             form.change("name", rename(item, name));
         }
+        mark_control("Name");
     }
     draw_item(ui, form, scene, item);
-    if (session.knot && exists(scene, *session.knot)) {
-        draw_point(form, scene, *session.knot);
-    }
     heading("");
-    if (ImGui::Button(session.knot && item.kind != Kind::prop ? "Delete the point" : "Delete")) {
+    if (button(session.knot ? "Delete the point" : "Delete")) {
         ui.settle();
         session.delete_selection();
     }

@@ -77,6 +77,9 @@ void draw_markers(const PanelState& ui, const Overlay& overlay) {
     for (const Marker& marker : overlay.markers) {
         draw_marker(list, marker, ui.pixels(1));
     }
+    if (const auto& box = overlay.box) {
+        list.AddRect(im(box->corner), im(box->corner + box->size), chosen_color, 0, 0, ui.pixels(1.5));
+    }
     if (ui.session.view.guides) {
         draw_bearings(list, ui, lens);
     }

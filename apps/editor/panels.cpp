@@ -30,15 +30,24 @@ struct ToolButton {
     const char* purpose;
 };
 
-constexpr std::array<ToolButton, 8> tool_buttons{{
-    {"Select", "Select water, and drag its points and handles"},
-    {"River", "Click points from upstream to downstream"},
-    {"Lake", "Click points around a shore"},
-    {"Fill", "Click a hollow to fill it"},
-    {"Spring", "Click a spring to trace a river downhill"},
-    {"Rock", "Place boulders, logs, reeds and trees"},
-    {"Stone", "Throw a stone into the water"},
-    {"Boat", "Drop a boat, and watch it drift"},
+struct ToolChoice : ToolButton {
+    char key;
+};
+
+/// In the order of `Tool`.
+constexpr std::array<ToolChoice, 12> tool_buttons{{
+    {{"Select", "Select water, and drag its points and handles"}, '1'},
+    {{"River", "Click points from upstream to downstream, or on from the selected river's end"}, '2'},
+    {{"Lake", "Click points around a shore"}, '3'},
+    {{"Fill", "Click a hollow to fill it"}, '4'},
+    {{"Spring", "Click a spring to trace a river downhill"}, '5'},
+    {{"Rock", "Place boulders, logs, reeds and trees"}, '6'},
+    {{"Paint", "Paint flow, foam, waves, a water type or dry ground"}, 'P'},
+    {{"Fall", "Put a fall on a river"}, 'T'},
+    {{"Lamp", "Hang lamps"}, 'B'},
+    {{"Mesh", "Place a glTF file, as a prop or as water"}, 'I'},
+    {{"Stone", "Throw a stone into the water"}, '7'},
+    {{"Boat", "Drop a boat, and watch it drift"}, '8'},
 }};
 
 void toggle_travel(Navigator& navigator, Travel travel) {
@@ -68,6 +77,11 @@ std::vector<Command> commands_of(PanelState& ui) {
             session.apply("Reverse river", reverse_river(session.selected->index))) {
             session.knot.reset();
         }
+    };
+    const auto select_all = [&] {
+        ui.tools.choose(Tool::select);
+        session.select_all(items_of(session.scene(), {Kind::prop, Kind::lamp, Kind::fall, Kind::paint,
+                                                      Kind::surface, Kind::lake, Kind::river}));
     };
     const auto keep_camera = [&] {
         if (session.apply("Save camera", add_camera(session.navigator.camera()))) {
@@ -103,6 +117,21 @@ std::vector<Command> commands_of(PanelState& ui) {
          {{Key::erase}},
          settled([&] { session.delete_selection(); }),
          session.selected.has_value()},
+        {"Edit", "Select all", "Ctrl+A", {{'A', true}}, settled(select_all)},
+        {"Edit",
+         "Duplicate",
+         "Ctrl+D",
+         {{'D', true}},
+         settled([&] { session.duplicate_selection(); }),
+         session.selected.has_value()},
+        {"Edit",
+         "Split the river at the point",
+         "X",
+         {{'X'}},
+         settled([&] { session.split_selection(); }),
+         river},
+        {"Edit", "Join two rivers", "J", {{'J'}}, settled([&] { session.join_selection(); }), river},
+        {"Edit", "Snap", "N", {{'N'}}, flip(view.snaps), true, view.snaps},
         {"Edit", "Reverse the river", "R", {{'R'}}, settled(reverse), river},
         {"View", "Focus on the selection", "F", {{'F'}}, [&] { session.focus(); }},
         {"View", "Whole terrain", "Home", {{Key::home}}, [&] { session.overview(); }},
@@ -164,7 +193,7 @@ void draw_menus(PanelState& ui) {
         found->run();
     }
     for (std::size_t tool = 0; tool < tool_buttons.size(); ++tool) {
-        if (key == KeyPress{static_cast<char>('1' + tool)}) {
+        if (key == KeyPress{tool_buttons[tool].key}) {
             ui.tools.choose(static_cast<Tool>(tool));
         }
     }
@@ -182,11 +211,12 @@ bool toolbar_button(const char* name, bool lit, const std::string& purpose, floa
 
 void draw_toolbar(PanelState& ui) {
     Session& session = ui.session;
-    const float gap = ui.pixels(22);
+    const float gap = ui.pixels(14);
     ImGui::Dummy({});
-    for (std::size_t index = 0; const auto& [name, purpose] : tool_buttons) {
+    for (std::size_t index = 0; const ToolChoice& button : tool_buttons) {
         const auto tool = static_cast<Tool>(index++);
-        if (toolbar_button(name, ui.tools.tool() == tool, fmt::format("{}  ({})", purpose, index),
+        if (toolbar_button(button.name, ui.tools.tool() == tool,
+                           fmt::format("{}  ({})", button.purpose, button.key),
                            tool == Tool::stone    ? gap
                            : tool == Tool::select ? 0
                                                   : -1)) {
@@ -214,10 +244,13 @@ void draw_toolbar(PanelState& ui) {
 }
 
 void draw_items(PanelState& ui) {
-    constexpr std::pair<Kind, const char*> groups[] = {{Kind::river, "Rivers"},   {Kind::lake, "Lakes"},
-                                                       {Kind::ocean, "Sea"},      {Kind::surface, "Surfaces"},
-                                                       {Kind::camera, "Cameras"}, {Kind::prop, "Props"}};
+    constexpr std::pair<Kind, const char*> groups[] = {
+        {Kind::river, "Rivers"},      {Kind::lake, "Lakes"},     {Kind::ocean, "Sea"},
+        {Kind::surface, "Surfaces"},  {Kind::paint, "Paint"},    {Kind::fall, "Falls"},
+        {Kind::water, "Water types"}, {Kind::camera, "Cameras"}, {Kind::lamp, "Lamps"},
+        {Kind::prop, "Props"}};
     Session& session = ui.session;
+    const std::vector<Item> selection = session.selection();
     std::optional<Item> clicked;
     for (const auto& [kind, title] : groups) {
         const std::size_t count = count_of(session.scene(), kind);
@@ -231,8 +264,9 @@ void draw_items(PanelState& ui) {
         for (rows.Begin(static_cast<int>(count)); rows.Step();) {
             for (int row = rows.DisplayStart; row < rows.DisplayEnd; ++row) {
                 const Item item{kind, static_cast<std::size_t>(row)};
-                clicked =
-                    choice(name_of(session.scene(), item), row, item == session.selected) ? item : clicked;
+                clicked = choice(name_of(session.scene(), item), row, std::ranges::count(selection, item) > 0)
+                              ? item
+                              : clicked;
             }
         }
         ImGui::PopID();
@@ -240,6 +274,10 @@ void draw_items(PanelState& ui) {
     if (clicked) {
         ui.settle();
         ui.tools.choose(Tool::select);
+        if (ImGui::GetIO().KeyShift || ImGui::GetIO().KeyCtrl) {
+            session.toggle_selected(*clicked);
+            return;
+        }
         session.select(clicked);
         if (clicked->kind == Kind::camera || ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left)) {
             session.focus();
@@ -314,9 +352,13 @@ void draw_banners(PanelState& ui) {
 }
 
 void tab(const std::string& name, const std::function<void()>& contents) {
-    if (ImGui::BeginTabItem(name.c_str())) {
+    const bool open = ImGui::BeginTabItem(name.c_str());
+    mark_control(name.substr(0, name.find(' ')));
+    if (open) {
         ImGui::BeginChild("page");
+        ImGui::PushItemWidth(-1);
         contents();
+        ImGui::PopItemWidth();
         ImGui::EndChild();
         ImGui::EndTabItem();
     }
@@ -335,6 +377,8 @@ void PanelState::settle() {
 }
 
 void draw_panels(PanelState& ui) {
+    ui.controls.clear();
+    ImGui::GetIO().UserData = &ui.controls;
     draw_menus(ui);
     const glm::dvec2 size(ImGui::GetIO().DisplaySize.x, ImGui::GetIO().DisplaySize.y);
     const double row = ImGui::GetFrameHeight();

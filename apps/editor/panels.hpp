@@ -30,6 +30,7 @@ struct PanelState {
     bool wants_screenshot = false;
     bool wants_no_toys = false;
     const ImDrawList* dialog = nullptr;
+    std::string controls{}; // those of this frame that `mark_control` was called for, with their places
 
     /// From units of the interface to pixels.
     [[nodiscard]] float pixels(double units) const { return static_cast<float>(units * session.scale); }
@@ -78,10 +79,14 @@ private:
 
 /// Whether its ending is that of a file of lines or outlines.
 bool is_map_file(const std::filesystem::path& path);
+bool is_mesh_file(const std::filesystem::path& path);
 
 // From inspector.cpp.
 void draw_properties(PanelState& ui);
 void draw_world(PanelState& ui);
+
+// From tool_options.cpp. False if the tool has none.
+bool draw_tool_options(PanelState& ui);
 
 // From readouts.cpp.
 void draw_view_options(PanelState& ui);
@@ -98,6 +103,11 @@ void show_wrapped(std::string_view text, Color color = 0);
 void heading(std::string_view text);
 void explain(std::string_view text); // the last item, when it is pointed at
 bool choice(std::string_view text, int id, bool selected);
+
+/// Names the last item in the log, so that a script can find it.
+void mark_control(std::string_view name);
+bool button(const char* name);
+bool checkbox(const std::string& name, bool& value);
 
 inline ImVec2 im(glm::dvec2 pixel) {
     return {static_cast<float>(pixel.x), static_cast<float>(pixel.y)};

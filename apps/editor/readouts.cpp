@@ -1,6 +1,7 @@
 // The panels that change nothing in the scene: views, uniform blocks, probe, profile, warnings and timings.
 #include "editor/panels.hpp"
 
+#include "editor/fields.hpp"
 #include <tarn/environment_layouts.hpp>
 
 #include <fmt/core.h>
@@ -49,6 +50,9 @@ void draw_view_options(PanelState& ui) {
     ImGui::Checkbox("Guides", &view.guides);
     ImGui::SameLine();
     ImGui::Checkbox("Flow arrows", &view.flow_arrows);
+    static const keys::Key grid = quantity("Grid", {0.1, 1000}, "m", 0.1);
+    checkbox("Snap to points and the grid", view.snaps);
+    number_field(grid, view.grid_m);
     ui.wants_screenshot |= ImGui::Button("Save a screenshot");
     ImGui::BeginDisabled(!ui.picture.toys);
     ImGui::SameLine();

@@ -270,26 +270,6 @@ void Session::redo() {
     }
 }
 
-void Session::select(std::optional<Item> item, std::optional<Knot> point) {
-    selected = item;
-    knot = item && item->kind == Kind::prop ? Knot{*item} : point;
-}
-
-void Session::delete_selection() {
-    if (!selected) {
-        return;
-    }
-    if (knot && selected->kind != Kind::prop) {
-        if (apply("Delete point", delete_point(*knot))) {
-            knot.reset();
-        }
-    } else if (from_map_file(scene(), *selected)) {
-        check(Error{"it shares a map file with others; choose Make editable first"});
-    } else if (apply("Delete " + name_of(scene(), *selected), remove(*selected))) {
-        select(std::nullopt);
-    }
-}
-
 void Session::look_at(Xz place, double radius_m) {
     navigator.frame(land.surface_at(place), radius_m, viewport.size.x / viewport.size.y);
 }
@@ -299,7 +279,8 @@ void Session::overview() {
 }
 
 void Session::focus() {
-    if (!selected || selected->kind == Kind::ocean) {
+    const Footprint extent = extent_of(scene(), selection());
+    if (!selected || (extent.empty() && selected->kind != Kind::camera)) {
         overview();
         return;
     }
@@ -315,20 +296,7 @@ void Session::focus() {
                                  : 30);
         return;
     }
-    glm::dvec2 low(HUGE_VAL);
-    glm::dvec2 high(-HUGE_VAL);
-    const auto include = [&](Xz place) {
-        low = glm::min(low, to_glm(place));
-        high = glm::max(high, to_glm(place));
-    };
-    if (selected->kind == Kind::surface) {
-        for (const DVec3& vertex : scene().surfaces[selected->index].vertices) {
-            include({vertex.x, vertex.z});
-        }
-    } else {
-        std::ranges::for_each(rings.front(), include);
-    }
-    look_at(to_api((low + high) / 2.0), std::max(glm::distance(low, high) / 2, 5.0));
+    look_at(extent.middle(), std::max(glm::distance(extent.low, extent.high) / 2, 15.0));
 }
 
 void Session::dive() {
@@ -349,7 +317,7 @@ void Session::dive() {
 
 void Session::show(Dialog next) {
     constexpr std::array names{"",        "recover", "conflict", "unsaved", "open",
-                               "save as", "import",  "export",   "help"};
+                               "save as", "import",  "export",   "mesh",    "help"};
     if (std::exchange(dialog, next) != next && next != Dialog::none) {
         log(fmt::format("Asking: {}", names.at(static_cast<std::size_t>(next))));
     }

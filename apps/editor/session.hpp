@@ -3,6 +3,8 @@
 
 #include "editor/baker.hpp"
 #include "editor/edits.hpp"
+#include "editor/group_edits.hpp"
+#include "editor/line_edits.hpp"
 #include "editor/navigator.hpp"
 #include "io/exports/outputs.hpp"
 
@@ -21,6 +23,7 @@ enum class Dialog : std::uint8_t {
     save_as,
     import_map,
     export_layer,
+    choose_mesh,
     help,
 };
 
@@ -35,6 +38,8 @@ struct ViewOptions {
     bool flow_arrows = false;
     bool playing = false;
     std::string debug_view{};
+    bool snaps = false;
+    double grid_m = 1;
 };
 
 /// A scene, or else a terrain for a new scene in the current folder.
@@ -74,7 +79,15 @@ public:
 
     void select(std::optional<Item> item, std::optional<Knot> point = {});
     void select_newest(Kind kind) { select(Item{kind, count_of(scene(), kind) - 1}); }
+    void select_all(std::span<const Item> items);
+    void toggle_selected(Item item);
+
+    /// `selected` is its last.
+    [[nodiscard]] std::vector<Item> selection() const;
     void delete_selection();
+    void duplicate_selection();
+    void split_selection();
+    void join_selection();
 
     void look_at(Xz place, double radius_m);
     void focus();
@@ -131,6 +144,7 @@ private:
     void start_export();
 
     Services services_;
+    std::vector<Item> also_selected_;
     double since_check_s_ = 0;
     bool placed_ = false; // the camera, for this document
     std::function<void()> waiting_action_;

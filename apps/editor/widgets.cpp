@@ -1,6 +1,8 @@
 // The interface's style, and widgets that show any text as it is.
 #include "editor/panels.hpp"
 
+#include <fmt/core.h>
+
 namespace tarn::editor {
 
 void show(std::string_view text, Color color) {
@@ -37,10 +39,32 @@ bool choice(std::string_view text, int id, bool selected) {
     ImGui::PushID(id);
     const bool clicked = ImGui::Selectable("", selected, ImGuiSelectableFlags_AllowDoubleClick);
     ImGui::PopID();
+    mark_control(text);
     ImGui::GetWindowDrawList()->AddText({at.x + ImGui::GetStyle().FramePadding.x, at.y},
                                         ImGui::GetColorU32(ImGuiCol_Text), text.data(),
                                         text.data() + text.size());
     return clicked;
+}
+
+void mark_control(std::string_view name) {
+    if (ImGui::IsItemVisible()) {
+        const ImVec2 corner = ImGui::GetItemRectMin();
+        *static_cast<std::string*>(ImGui::GetIO().UserData) +=
+            fmt::format("; {} at {:.0f} {:.0f}", name, corner.x + ImGui::GetFontSize(),
+                        corner.y + ImGui::GetItemRectSize().y / 2);
+    }
+}
+
+bool button(const char* name) {
+    const bool pressed = ImGui::Button(name);
+    mark_control(name);
+    return pressed;
+}
+
+bool checkbox(const std::string& name, bool& value) {
+    const bool changed = ImGui::Checkbox(name.c_str(), &value);
+    mark_control(name);
+    return changed;
 }
 
 void set_style(double scale) {

@@ -65,7 +65,7 @@ bool edit_at_random(Document& document, std::mt19937& random) {
     }
     const Item item{kind, below(count_of(scene, kind))};
     if (kind == Kind::prop || kind == Kind::camera || below(4) == 0) {
-        const std::array others{remove(item),
+        const std::array others{remove({item}),
                                 rename(item, fmt::format("näme \"{}\"", below(1000))),
                                 set_key("wind.from_deg", number_text(place.z)),
                                 set_key("environment.day_time", "900"),

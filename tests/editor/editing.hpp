@@ -2,7 +2,9 @@
 #pragma once
 
 #include "editor/edits.hpp"
+#include "editor/group_edits.hpp"
 #include "editor/hillside.hpp"
+#include "editor/line_edits.hpp"
 
 namespace tarn::editor {
 

@@ -172,5 +172,116 @@ TEST_F(Editing, ABoatFloatsAndDriftsAndAStoneSplashesWhereItIsAimed) {
     EXPECT_NEAR(late.y, water.level_m + 0.09, 0.06); // 140 kg on 2.3 m² of bottom, which is 0.144 m down
 }
 
+constexpr const char* canal_scene = R"(terrain.file = "land/valley.asc"
+[[river]]
+name = "canal"
+points = [[40, 120], [120, 120], [200, 120], [280, 120]]
+width_m = [6, 8, 10, 12]
+level_m = [99, nan, 96, 95.5]
+discharge_m3s = 3
+[[fall]]
+at = [160, 120]
+drop_m = 1
+[[lamp]]
+position = [100, 104, 60]
+[[paint]]
+outline = [[300, 40], [340, 40], [340, 70]]
+flow_mps = [1, 0]
+)";
+
+TEST_F(Editing, ARiverIsSplitJoinedAndExtendedFromEitherEnd) {
+    Hand hand(open(canal_scene));
+    Session& session = hand.session;
+    session.select(creek, Knot{creek, 0, 2});
+    session.split_selection();
+    ASSERT_EQ(session.scene().rivers.size(), 2U);
+    const River lower = session.scene().rivers[1];
+    EXPECT_EQ(std::tuple(lower.points.size(), lower.width_m, lower.level_m, lower.discharge_m3s),
+              std::tuple(2U, std::vector{10.0, 12.0}, std::vector{96.0, 95.5}, std::optional<double>()));
+    hand.rest();
+    EXPECT_NEAR(session.land.water_at({240, 120}).level_m, 95.75, 0.01);
+
+    session.toggle_selected(creek);
+    session.join_selection();
+    EXPECT_EQ(session.document.version()->text, canal_scene);
+
+    for (const auto& [end, beyond] : {std::pair{Xz{280, 120}, Xz{340, 130}}, {{40, 120}, {10, 110}}}) {
+        hand.rest();
+        hand.tools.choose(Tool::river);
+        hand.click(end);
+        hand.click(beyond);
+        hand.tools.finish();
+    }
+    ASSERT_EQ(session.scene().rivers.size(), 1U);
+    const River& river = session.scene().rivers[0];
+    EXPECT_EQ(river.width_m, (std::vector<double>{6, 6, 8, 10, 12, 12}));
+    EXPECT_NEAR(river.points.front().x + river.points.back().x, 350, 0.3);
+    EXPECT_TRUE(std::isnan(river.level_m.front()) && river.level_m[1] == 99);
+}
+
+TEST_F(Editing, SeveralThingsAreMovedTurnedCopiedAndDeletedWithTheirFalls) {
+    Hand hand(open(canal_scene));
+    Session& session = hand.session;
+    const auto pixel_of = [&](Xz place) { return *session.lens().pixel_of(session.land.surface_at(place)); };
+    hand.pointer.shift = true;
+    hand.point_at({80, 20});
+    hand.drag_by(pixel_of({360, 90}) - pixel_of({80, 20}));
+    hand.click({60, 120});
+    hand.pointer.shift = false;
+    ASSERT_EQ(session.selection(), (std::vector<Item>{{Kind::lamp}, {Kind::paint}, creek}));
+
+    session.view = {.snaps = true, .grid_m = 10};
+    hand.point_at("move");
+    hand.drag_by(pixel_of({200, 131}) - pixel_of({200, 120}));
+    EXPECT_EQ(to_glm(session.scene().falls[0].at), glm::dvec2(160, 130));
+    EXPECT_EQ(to_glm(session.scene().lamps[0].position), glm::dvec3(100, 104, 70));
+    hand.point_at("turn");
+    hand.drag_by({183, 0}); // a quarter turn about (190, 90), once it has snapped
+    EXPECT_EQ(to_glm(session.scene().rivers[0].points[1]), glm::dvec2(150, 20));
+    EXPECT_EQ(to_glm(session.scene().paints[0].flow_mps.value()), glm::dvec2(0, 1));
+    session.undo();
+
+    session.duplicate_selection();
+    const Scene copied = session.scene();
+    ASSERT_EQ(std::tuple(copied.rivers.size(), copied.falls.size(), copied.lamps.size()),
+              std::tuple(2U, 2U, 2U));
+    EXPECT_EQ(copied.falls[0].at.z, 130);
+    EXPECT_EQ(copied.falls[1].at.z, copied.rivers[1].points[0].z);
+    session.select(creek);
+    session.delete_selection();
+    EXPECT_EQ(std::pair(session.scene().rivers.at(0).name, session.scene().falls.size()),
+              std::pair(copied.rivers[1].name, std::size_t{1}));
+}
+
+TEST_F(Editing, AHandleStatesAPointsLevelAndAPointInsertedBetweenKeepsTheSlope) {
+    Hand hand(open(canal_scene));
+    const auto levels_m = [&] { return hand.session.scene().rivers[0].level_m; };
+    hand.session.select(creek, Knot{creek, 0, 1});
+    const double baked_m = hand.session.land.water_at({120, 120}).level_m;
+    hand.point_at("level");
+    hand.drag_by({0, 5});
+    EXPECT_LT(levels_m()[1], baked_m);
+    EXPECT_GT(levels_m()[1], baked_m - 1.1);
+    must(hand.session.document.apply("Insert", insert_point({creek, 0, 3}, {240, 120})));
+    must(hand.session.document.apply("Raise", set_along({creek}, &River::level_m, 100, true)));
+    EXPECT_EQ(levels_m()[3], 96.75);
+    must(hand.session.document.apply("Free", set_along({creek}, &River::level_m, NAN, true)));
+    EXPECT_TRUE(levels_m().empty());
+}
+
+TEST_F(Editing, AWaterTypeKeepsItsUsersWhenRenamedAndKeysThatClashGiveWay) {
+    Document document = open(canal_scene);
+    must(document.apply("Add", add_water(creek, "muddy")));
+    must(document.apply("Rename", rename({Kind::water}, "silt")));
+    EXPECT_EQ(document.scene().rivers[0].water, "silt");
+    must(document.apply("Colour", state_key("water[0]", keys::water(), "color", "[0.05, 0.04, 0.01]")));
+    must(document.apply("Depth", state_key("water[0]", keys::water(), "color_depth_m", "2")));
+    must(document.apply("Optics", state_key("water[0]", keys::water(), "turbidity", "2")));
+    EXPECT_EQ(document.scene().waters[0].scattering_per_m.y,
+              2 * find_water_type("muddy")->scattering_per_m.y);
+    must(document.apply("Speed", state_key("river[0]", keys::river(), "speed_mps", "1")));
+    EXPECT_FALSE(document.scene().rivers[0].discharge_m3s.has_value());
+}
+
 } // namespace
 } // namespace tarn::editor
