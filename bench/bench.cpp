@@ -31,7 +31,7 @@ std::vector<Group> all_groups() {
           "query_single", "query_level_batch", "query_lake", "query_sea", "query_threads",
           "query_threads_shared", "query_growth", "query_growth_spread"},
          bench_queries},
-        {{"edit_latency"}, bench_edit},
+        {{"edit_latency", "paint_latency"}, bench_edit},
         {{"edit_frame", "edit_frame_threads", "edit_frame_building"}, bench_edit_frame},
         {{"record"}, bench_record},
         {{"frame_floor", "frame_floor_medium", "frame_floor_high", "frame_dry_floor", "pass_"}, bench_floor},

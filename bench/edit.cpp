@@ -5,6 +5,7 @@
 #include "editor/baker.hpp"
 #include "editor/editor.hpp"
 #include "editor/edits.hpp"
+#include "editor/line_edits.hpp"
 #include "editor/navigator.hpp"
 
 #include <ctime>
@@ -105,6 +106,25 @@ Result<void> bench_edit(Bench& bench) {
     }
     bench.add("edit_latency", "ms", cached_ms, afresh_ms,
               "a moved point to new water in the valley, against a full bake");
+
+    // A stroke across the valley's lake, which grows as a hand draws it.
+    constexpr double step_m = 6;
+    const Xz middle =
+        editor::extent_of(valley.scene(), std::array{editor::Item{editor::Kind::lake}}).middle();
+    Paint stroke{.points = {middle}, .width_m = 8, .speed_mps = 1};
+    Rounds stroke_ms;
+    valley.commit("Move");
+    for (std::size_t round = 0; round < afresh_ms.size(); ++round) {
+        stroke.points.push_back(
+            {stroke.points.back().x + step_m, middle.z + step_m * static_cast<double>(round % 2)});
+        const Stopwatch watch;
+        TARN_TRY(valley.preview(editor::add_paint(stroke)));
+        const double edit_ms = 1000 * watch.seconds();
+        TARN_ASSIGN(const double follow_ms, milliseconds_to_follow(cached, valley, stroke.points.back()));
+        stroke_ms.push_back(edit_ms + follow_ms);
+    }
+    bench.add("paint_latency", "ms", stroke_ms, afresh_ms,
+              "a stroke's next point to new water, against a full bake");
     return {};
 }
 

@@ -4,6 +4,8 @@
 #include "core/try.hpp"
 #include "stage/stage.hpp"
 
+#include <tarn/bake.hpp>
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -26,7 +28,8 @@ struct Place {
 Result<Place> place_of(Scene scene, double radius_m = 1e5) {
     auto setting = std::make_shared<stage::Setting>();
     setting->environment.state.day_time = 9300;
-    TARN_ASSIGN(World world, bake_world(scene, make_tasks()));
+    TARN_ASSIGN(auto bytes, bake(scene, make_tasks()));
+    TARN_ASSIGN(World world, World::open_bytes(std::move(bytes)));
     TARN_TRY(world.load_around(std::array{Xz{770, 650}}, radius_m));
     return Place{std::move(scene), world.snapshot(), std::move(setting)};
 }

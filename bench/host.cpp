@@ -7,6 +7,8 @@
 #include "executors/vulkan/gpu/resources.hpp"
 #include "host/context.hpp"
 
+#include <tarn/bake.hpp>
+
 #include <fmt/core.h>
 #include <glm/gtc/matrix_transform.hpp>
 
@@ -89,7 +91,8 @@ Result<void> bench_record(Bench& bench) {
     };
     std::vector<Side> sides;
     for (const int bodies : {1000, 10}) {
-        TARN_ASSIGN(World world, bake_world(lakes_scene(bodies), make_tasks()));
+        TARN_ASSIGN(auto bytes, bake(lakes_scene(bodies), make_tasks()));
+        TARN_ASSIGN(World world, World::open_bytes(std::move(bytes)));
         TARN_TRY(world.load_all());
         TARN_ASSIGN(Renderer renderer,
                     Renderer::create({context->host(), 1, half_floats, VK_FORMAT_UNDEFINED}));

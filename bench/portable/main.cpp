@@ -6,7 +6,7 @@
 #include <cstdio>
 
 tarn::Result<void> tarn::cli::bench_edit(Bench& /*bench*/) {
-    std::fputs("edit_latency needs the whole program, and is left out\n", stderr);
+    std::fputs("edit_latency and paint_latency need the whole program, and are left out\n", stderr);
     return {};
 }
 
