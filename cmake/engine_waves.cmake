@@ -41,8 +41,8 @@ endfunction()
 
 # All of the function as plain GLSL. Neither Unity nor Godot takes a struct as a uniform, so the table is read from
 # an array of vectors with the same bytes. Godot has no global variables, so the samples' spacing goes with the place.
-function(tarn_assemble_waves code_out vector_count_out)
-    foreach(part wave_table waves waves_above)
+function(tarn_assemble_waves code_out)
+    foreach(part wave_table waves surf waves_above)
         tarn_read_wave_source(${part} ${part}.glsl)
     endforeach()
     tarn_read_wave_source(surface engines/surface.glsl.in)
@@ -64,8 +64,6 @@ function(tarn_assemble_waves code_out vector_count_out)
     string(REPLACE "share_resolved(wave)" "share_resolved(wave, sea.place.spacing_m)" code "${code}")
     string(REGEX REPLACE "(\n *|\\(|, )real " "\\1float " code "${code}")
     set(${code_out} "${code}" PARENT_SCOPE)
-    math(EXPR count "${after_waves} + ${rest_vectors}")
-    set(${vector_count_out} ${count} PARENT_SCOPE)
 endfunction()
 
 # Keeps every name apart from the engine's and the user's. Structs, functions and constants get Tarn's prefix.
@@ -127,7 +125,8 @@ function(tarn_hlsl_from_glsl out code)
 endfunction()
 
 function(tarn_write_engine_waves hlsl_file godot_file)
-    tarn_assemble_waves(code vector_count)
+    set(vector_count 197) # all of tarn::WaveConstants, which has room to spare
+    tarn_assemble_waves(code)
     tarn_mark_names(code "${code}")
     configure_file(${tarn_waves_folder}/engines/waves.gdshaderinc.in ${godot_file} @ONLY)
     tarn_hlsl_from_glsl(code "${code}")

@@ -8,6 +8,7 @@
 #include <filesystem>
 #include <optional>
 #include <string>
+#include <vector>
 
 namespace tarn::cli {
 
@@ -28,6 +29,12 @@ struct InfoOptions {
 };
 Result<void> run_info(const InfoOptions& options);
 
+/// What --level and --wind change, once the world is open.
+struct Conditions {
+    std::vector<std::pair<std::string, double>> levels_m{}; // by a body's name
+    std::optional<std::pair<double, double>> wind{};        // m/s, and its bearing
+};
+
 struct QueryOptions {
     std::filesystem::path input{};
     std::filesystem::path points{};
@@ -36,6 +43,7 @@ struct QueryOptions {
     bool map = false;
     bool keep = false;
     bool motion = false;
+    Conditions conditions{};
     bool json = false;
 };
 Result<void> run_query(const QueryOptions& options);
@@ -59,6 +67,7 @@ struct RenderOptions : PictureOptions {
     double exposure_stops = 0;
     std::string view = "picture";
     Tessellation tessellation = Tessellation::automatic;
+    Conditions conditions{};
 };
 Result<void> run_render(const RenderOptions& options);
 

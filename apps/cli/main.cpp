@@ -3,6 +3,7 @@
 #include "cli/commands.hpp"
 #include "cli/commands/edit.hpp"
 #include "cli/commands/env.hpp"
+#include "cli/conditions.hpp"
 #include "cli/maps.hpp"
 #include "cli/outputs.hpp"
 #include "cli/qualities.hpp"
@@ -109,6 +110,7 @@ void add_world_commands(CLI::App& app, Result<void>& outcome) {
     query.add_option("--points", querying.points, "A CSV file with the columns x and z")->required();
     query.add_option("--pools", querying.pools, "A JSON file of water to add; a y column chooses a layer");
     add_time(query, querying.time_s);
+    add_conditions(query, querying.conditions);
     query.add_flag("--map", querying.map,
                    "The points are easting and northing in the terrain's own system, or lat and lon");
     query.add_flag("--keep", querying.keep, "Print the file's other columns too");
@@ -120,9 +122,9 @@ void add_picture_commands(CLI::App& app, Result<void>& outcome) {
         add_command(app, outcome, run_demo, "demo",
                     "Open a built-in scene in the editor, or draw it into PNG files in this folder",
                     "  tarn demo\n  tarn demo lake --png\n  tarn demo falls --size 1920x1080");
-    demo.add_option(
-        "name", showing.name,
-        "valley (the default), falls, lake, coast, underwater, night, waters, swamp, canal, lava or boat");
+    demo.add_option("name", showing.name,
+                    "valley (the default), falls, lake, coast, storm, harbour, reef, underwater, night, "
+                    "waters, swamp, canal, lava or boat");
     demo.add_flag("--png", showing.pictures,
                   "Write pictures even with a display, as any option but --device does");
     add_picture_options(demo, showing);
@@ -143,6 +145,7 @@ void add_picture_commands(CLI::App& app, Result<void>& outcome) {
         ->required();
     render.add_option("--camera", rendering.camera, "A camera of the scene (default: its first)");
     add_picture_options(render, rendering);
+    add_conditions(render, rendering.conditions);
     render.add_option("--frames", rendering.frames, "Write this many numbered frames, 30 to the second")
         ->check(CLI::Range(1, 9999));
     add_number(render, "--exposure", rendering.exposure_stops, 20, "Stops brighter than the fixed exposure");

@@ -28,6 +28,7 @@ public:
     void report(std::span<const io::Output> files, bool json) const;
 
     [[nodiscard]] const Scene& scene() const { return scene_; }
+    [[nodiscard]] World& world() { return world_; }
 
 private:
     StagedScene(stage::Stage stage, Scene scene, std::shared_ptr<const stage::Setting> setting, World world,

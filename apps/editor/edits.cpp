@@ -201,6 +201,13 @@ Edit add_fall(Xz place, double drop_m) {
     };
 }
 
+Edit add_swell(Swell swell) {
+    return [=](SceneText& text, const Scene&) -> Result<void> {
+        append(text, keys::swell(), swell, {"period_s", "from_deg"});
+        return {};
+    };
+}
+
 Edit add_lamp(DVec3 position) {
     return [=](SceneText& text, const Scene&) -> Result<void> {
         append(text, keys::lamp(), {position});

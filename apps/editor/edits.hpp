@@ -26,6 +26,7 @@ Edit add_lake(io::FoundLake lake);
 Edit add_prop(PropKind kind, Xz place, double size_m);
 Edit add_paint(Paint paint);
 Edit add_fall(Xz place, double drop_m);
+Edit add_swell(Swell swell);
 Edit add_lamp(DVec3 position);
 
 /// As a surface of water, or else as a prop. `file` is TOML.

@@ -129,6 +129,28 @@ void draw_item(PanelState& ui, const Form& form, const Scene& scene, Item item) 
     }
 }
 
+void draw_waves_and_tide(PanelState& ui, const Form& wind, const Scene& scene) {
+    static const keys::Key tide = quantity("Tide now", {-100, 100}, "m", 0.02,
+                                           "Shows the sea at another level, as far as it is baked for.");
+    number_field(tide, ui.session.view.tide_m);
+    for (const std::string_view name : {"fetch_m", "height_m", "period_s"}) {
+        if (const keys::Key& key = keys::wind()[name]; key.is_used(&scene.wind)) {
+            wind.field(keys::wind(), key, key.get(&scene.wind));
+        }
+    }
+    for (std::size_t index = 0; index < scene.swells.size(); ++index) {
+        const Form form(ui, fmt::format("swell[{}]", index));
+        heading(fmt::format("Swell {}", index + 1));
+        form.fields(keys::swell(), scene.swells[index]);
+        if (button("Remove the swell")) {
+            form.change("swell", erase_key(form.table()));
+        }
+    }
+    if (scene.swells.size() < most_swells && button("Add a swell")) {
+        wind.change("swell", add_swell({1, 12, scene.wind.from_deg}));
+    }
+}
+
 void draw_several(PanelState& ui, std::span<const Item> items) {
     show_wrapped(fmt::format("{} things are selected. Drag the handles in their middle to move or turn them.",
                              items.size()),
@@ -227,7 +249,8 @@ void draw_world(PanelState& ui) {
         form.field(sky, state.dimension);
     }
     const Form wind(ui, "wind");
-    wind.fields(keys::wind(), scene.wind, "fetch_m");
+    wind.field(keys::wind()["speed_mps"], scene.wind.speed_mps);
+    wind.field(keys::wind()["from_deg"], scene.wind.from_deg);
     heading("Sea");
     const Form sea(ui, "ocean");
     if (bool has_sea = scene.ocean.has_value(); ImGui::Checkbox("There is a sea", &has_sea)) {
@@ -237,7 +260,7 @@ void draw_world(PanelState& ui) {
     }
     if (scene.ocean) {
         sea.field(keys::ocean()["level_m"], scene.ocean->level_m);
-        wind.field(keys::wind()["fetch_m"], scene.wind.fetch_m);
+        draw_waves_and_tide(ui, wind, scene);
     }
     heading("Bake");
     Form(ui, "bake").fields(keys::bake(), scene);

@@ -4,6 +4,7 @@
 #include "io/exports/export_output.hpp"
 #include "io/files.hpp"
 #include "io/scene/terrain.hpp"
+#include "world/state.hpp"
 
 #include <fmt/core.h>
 
@@ -129,7 +130,8 @@ bool Session::update(double seconds) {
     if (bake.baked && bake.baked->version->terrain != document.version()->terrain) {
         bake.baked.reset();
     }
-    if (bake.baked != last.baked || land.terrain != document.version()->terrain) {
+    const bool tide_moved = show_tide();
+    if (tide_moved || bake.baked != last.baked || land.terrain != document.version()->terrain) {
         land = {document.version()->terrain,
                 bake.baked ? std::optional(bake.baked->world->snapshot()) : std::nullopt};
     }
@@ -141,7 +143,8 @@ bool Session::update(double seconds) {
     if (!wanted_exports_.empty() && !document.previewing() && !bake.busy && !exporting_.valid()) {
         start_export();
     }
-    return news || bake.baked != last.baked || bake.busy != last.busy || bake.fraction != last.fraction;
+    return news || tide_moved || bake.baked != last.baked || bake.busy != last.busy ||
+           bake.fraction != last.fraction;
 }
 
 bool Session::collect_jobs() {
@@ -173,6 +176,25 @@ bool Session::collect_jobs() {
         }
     }
     return any;
+}
+
+/// Gives whether the sea has moved.
+bool Session::show_tide() {
+    if (!bake.baked) {
+        return false;
+    }
+    World& world = *bake.baked->world;
+    const std::vector<Body>& bodies = world.info().bodies;
+    const auto sea = std::ranges::find(bodies, BodyKind::ocean, &Body::kind);
+    if (sea == bodies.end()) {
+        return false;
+    }
+    view.tide_m = std::clamp(view.tide_m, sea->lowest_tide_m, sea->highest_tide_m);
+    const auto sea_body = static_cast<std::size_t>(sea - bodies.begin());
+    constexpr double unseen_m = 1e-3;
+    const std::shared_ptr<const LevelChanges> levels = world.snapshot().state().levels;
+    return std::abs((levels ? levels->bodies[sea_body].rise_m : 0) - view.tide_m) > unseen_m &&
+           check(world.change_level(sea_body, sea->lowest_level_m + view.tide_m));
 }
 
 void Session::watch_disk() {

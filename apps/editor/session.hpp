@@ -40,6 +40,7 @@ struct ViewOptions {
     std::string debug_view{};
     bool snaps = false;
     double grid_m = 1;
+    double tide_m = 0; // at which the sea is shown; it is no part of the scene
 };
 
 /// A scene, or else a terrain for a new scene in the current folder.
@@ -138,6 +139,7 @@ private:
     };
 
     void begin();
+    bool show_tide();
     void watch_disk();
     bool collect_jobs();
     [[nodiscard]] Result<void> check_wanted(const Export& wanted) const;

@@ -27,6 +27,11 @@ struct Source {
     [[nodiscard]] TARN_API Error error(std::string_view key, std::string message) const;
 };
 
+struct Interval {
+    double low = 0;
+    double high = 0;
+};
+
 struct Lake {
     std::string name{};
     std::vector<Xz> shore{};         // a closed spline passes through these
@@ -37,8 +42,9 @@ struct Lake {
     Source source{};
     std::vector<std::vector<Xz>> islands{}; // joined as the shore is
     std::optional<WaterLook> look{};        // in place of the water type's
-    bool carve = true;              // false: water stands wherever the terrain inside is below its level
-    std::optional<double> bank_m{}; // how far from the shore the ground may be reshaped; 0 gives a quay
+    bool carve = true;                // false: water stands wherever the terrain inside is below its level
+    std::optional<double> bank_m{};   // how far from the shore the ground may be reshaped; 0 gives a quay
+    std::optional<Interval> tide_m{}; // the levels, about level_m, to provide for; equal ends count both ways
 };
 
 enum class FlowModel : std::uint8_t { guided, hydraulic };
@@ -136,11 +142,7 @@ struct Ocean {
     // These say which hollows are sea. Without them, those that reach the terrain's edge are.
     std::vector<Xz> at{};
     std::vector<Polygon> polygons{};
-};
-
-struct Interval {
-    double low = 0;
-    double high = 0;
+    std::optional<Interval> tide_m{}; // as a lake's
 };
 
 struct ScatterRule {
@@ -212,7 +214,9 @@ struct Scene {
     std::vector<std::filesystem::path> shape_files{};   // map files, meshes, and what those meshes name
     std::vector<std::filesystem::path> terrain_parts{}; // every file that the terrain was read from
     std::vector<PlacedFall> falls{};
-    std::vector<Paint> paints{}; // later ones win
+    std::vector<Paint> paints{};         // later ones win
+    std::vector<Swell> swells{};         // at most `most_swells`
+    std::vector<Source> swell_sources{}; // may be empty
 };
 
 /// The first thing that would stop a bake. From `tarn::bake`.

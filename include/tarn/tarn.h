@@ -109,6 +109,10 @@ typedef struct TarnModelVertex {
     TarnVec3 color;
 } TarnModelVertex;
 
+typedef struct TarnSwell {
+    double height_m, period_s, from_deg;
+} TarnSwell;
+
 /// Its pointers, and those of TarnBody and TarnModel, last as long as the world.
 typedef struct TarnWorldInfo {
     uint32_t struct_size;
@@ -124,6 +128,9 @@ typedef struct TarnWorldInfo {
     const TarnProp* props;
     size_t prop_count;
     size_t tile_bytes, resident_bytes; // in memory now
+    double wind_height_m, wind_period_s; // 0 where the scene does not state them
+    const TarnSwell* swells;
+    size_t swell_count;
 } TarnWorldInfo;
 
 typedef struct TarnBody {
@@ -132,6 +139,7 @@ typedef struct TarnBody {
     uint16_t water;
     const char* name;
     double lowest_level_m, highest_level_m, area_m2;
+    double lowest_tide_m, highest_tide_m;
 } TarnBody;
 
 typedef struct TarnModel {
@@ -248,6 +256,11 @@ TARN_API TarnStatus tarn_world_change_water(TarnWorld* world, size_t water, cons
                                             double over_s, TarnError* error);
 TARN_API TarnStatus tarn_world_change_wind(TarnWorld* world, double speed_mps, double from_deg, double over_s,
                                            TarnError* error);
+/// A height or a period of 0 in `sea` is left to the wind.
+TARN_API TarnStatus tarn_world_change_wind_sea(TarnWorld* world, double speed_mps, TarnSwell sea, double over_s,
+                                               TarnError* error);
+TARN_API TarnStatus tarn_world_change_swell(TarnWorld* world, size_t swell, TarnSwell waves, double over_s,
+                                            TarnError* error);
 TARN_API TarnStatus tarn_world_advance(TarnWorld* world, double time_s, TarnError* error);
 
 // ---- Queries (query.hpp). Each writes `count` answers, and neither allocates nor blocks. ----
@@ -334,7 +347,7 @@ typedef struct TarnWaveConstants {
 typedef struct TarnWaveSite {
     float level_m, depth_m;
     TarnVec2 slope, flow_mps, offshore;
-    float shore_m, fetch_m, amplitude, scale, speed, lead_s, river_share, speed_gap;
+    float shore_m, fetch_m, amplitude, scale, speed, swell_m, crossing_m, delay_s;
 } TarnWaveSite;
 
 TARN_API TarnStatus tarn_wave_constants(const TarnSnapshot* snapshot, double time_s, TarnXz origin,

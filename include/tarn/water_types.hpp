@@ -77,6 +77,22 @@ struct Wind {
     double speed_mps = 4;   // 10 m above the water
     double from_deg = 270;  // compass bearing: 270 blows from the west
     double fetch_m = 10000; // open sea upwind; a lake's comes from its shape
+    // Either states the open sea's waves, in place of the fetch.
+    std::optional<double> height_m{}; // significant
+    std::optional<double> period_s{}; // of the peak
+
+    bool operator==(const Wind&) const = default;
 };
+
+/// Waves from a distant storm, as they are in deep water.
+struct Swell {
+    double height_m = 0; // significant; 0 for none
+    double period_s = 12;
+    double from_deg = 270; // compass bearing
+
+    bool operator==(const Swell&) const = default;
+};
+
+inline constexpr std::size_t most_swells = 2;
 
 } // namespace tarn

@@ -17,7 +17,8 @@ struct WaveConstants {
 /// The shader takes positions measured from `origin`. Keep that near the camera, and floats suffice anywhere.
 TARN_API Result<WaveConstants> wave_constants(const Snapshot& world, double time_s, Xz origin);
 
-/// The still water at one place, as the shader's TarnWaveSite: four float4s. All of it is 0 on dry land.
+/// The still water at one place, as the shader's TarnWaveSite: four float4s. All of it is 0 on land
+/// that no wave reaches. On sand that swash may cover, the depth and the shore distance are negative.
 struct WaveSite {
     float level_m = 0;
     float depth_m = 0;
@@ -28,14 +29,14 @@ struct WaveSite {
     float fetch_m = 0; // open water upwind
     float amplitude = 0;
     float scale = 0;
-    float speed = 0;       // those three are the water's look
-    float lead_s = 0;      // how far a speed other than 1 has put its waves ahead of the clock
-    float river_share = 0; // where a river blends into other water
-    float speed_gap = 0;   // between their looks
+    float speed = 0;      // those three are the water's look
+    float swell_m = 0;    // what shelter leaves of the leading swell's height; -1 away from the sea
+    float crossing_m = 0; // and of the other's
+    float delay_s = 0;    // by which the bed has held the surf back
 };
 
-/// Chooses among waters as `sample_surface` does. Only `lead_s` depends on the time, so the sites of a water
-/// whose look has a speed of 1 hold until its tiles or its level change. It neither allocates nor blocks.
+/// Chooses among waters as `sample_surface` does. Sites do not depend on the time: they hold until the tiles,
+/// a level, a look, the wind or a swell changes. It neither allocates nor blocks.
 TARN_API Result<void> sample_wave_sites(const Snapshot& world, double time_s, std::span<const DVec3> points,
                                         std::span<WaveSite> out);
 

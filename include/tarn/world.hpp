@@ -33,6 +33,9 @@ struct Body {
     double lowest_level_m = 0;
     double highest_level_m = 0;
     double area_m2 = 0; // wet area over the terrain
+    // How far `World::change_level` may take a lake or the sea from its baked level.
+    double lowest_tide_m = -1000;
+    double highest_tide_m = 1000;
 };
 
 /// Where a river leaves a lip and drops freely into a pool.
@@ -61,6 +64,7 @@ struct WorldInfo {
     std::vector<Fall> falls{};
     std::vector<Prop> props{};
     std::vector<Model> models{};
+    std::vector<Swell> swells{};
 };
 
 /// A world file's bytes, wherever the host keeps them.
@@ -184,6 +188,10 @@ public:
     TARN_API Result<void> change_level(std::size_t body, double level_m, double over_s = 0);
     TARN_API Result<void> change_water(std::size_t water, const WaterType& type, double over_s = 0);
     TARN_API Result<void> change_wind(double speed_mps, double from_deg, double over_s = 0);
+
+    /// Likewise. The first takes a wind whole, with its fetch or its stated sea. `swell` is 0 or 1.
+    TARN_API Result<void> change_wind_sea(const Wind& wind, double over_s = 0);
+    TARN_API Result<void> change_swell(std::size_t swell, const Swell& waves, double over_s = 0);
 
     /// As `change_water`, for a part of a water. `alter` is given what the water is on its way to, so the
     /// other parts keep their goals. It must not call the world.

@@ -33,17 +33,18 @@ TARN_TWINS(GroundSample, height_m, weight, level_m, shore_m, bed);
 TARN_TWINS(GroundPatch, origin, spacing_m, columns, rows);
 TARN_TWINS(WaveConstants, values);
 TARN_TWINS(WaveSite, level_m, depth_m, slope, flow_mps, offshore, shore_m, fetch_m, amplitude, scale, speed,
-           lead_s, river_share, speed_gap);
+           swell_m, crossing_m, delay_s);
+TARN_TWINS(Swell, height_m, period_s, from_deg);
 TARN_TWINS(Pose, position, rotation);
 TARN_TWINS(BodyMotion, pose, velocity_mps, spin_radps);
 using TarnRippleTexel = TarnReadbackTexel;
 TARN_TWINS(RippleTexel, ripple_m, foam, flow_mps, displacement_m, level_m);
 
 TARN_COPIED(WorldReader, 3);
-TARN_COPIED(WorldInfo, 15);
+TARN_COPIED(WorldInfo, 16);
 TARN_COPIED(WorldMemory, 2);
-TARN_COPIED(Wind, 3);
-TARN_COPIED(Body, 6);
+TARN_COPIED(Wind, 5);
+TARN_COPIED(Body, 8);
 TARN_COPIED(Model, 4);
 TARN_COPIED(StreamDesc, 3);
 TARN_COPIED(StreamReport, 5);
@@ -239,7 +240,11 @@ TarnStatus tarn_world_info(const TarnWorld* world, TarnWorldInfo* info, TarnErro
                          .props = array_of<TarnProp>(from.props),
                          .prop_count = from.props.size(),
                          .tile_bytes = memory.tile_bytes,
-                         .resident_bytes = memory.resident_bytes};
+                         .resident_bytes = memory.resident_bytes,
+                         .wind_height_m = from.wind.height_m.value_or(0),
+                         .wind_period_s = from.wind.period_s.value_or(0),
+                         .swells = array_of<TarnSwell>(from.swells),
+                         .swell_count = from.swells.size()};
         TARN_COPY(format_version, cell_m, terrain_origin_m, terrain_size_m, tile_count);
         write_sized(info, to, "info");
     });
@@ -249,7 +254,7 @@ TarnStatus tarn_world_body(const TarnWorld* world, size_t index, TarnBody* body,
     return guarded(error, [&] {
         const Body& from = element(world_of(world).info().bodies, index, "bodies");
         TarnBody to{.name = from.name.c_str()};
-        TARN_COPY(kind, water, lowest_level_m, highest_level_m, area_m2);
+        TARN_COPY(kind, water, lowest_level_m, highest_level_m, area_m2, lowest_tide_m, highest_tide_m);
         write_sized(body, to, "body");
     });
 }
@@ -441,6 +446,23 @@ TarnStatus tarn_world_change_water(TarnWorld* world, size_t water, const TarnWat
 TarnStatus tarn_world_change_wind(TarnWorld* world, double speed_mps, double from_deg, double over_s,
                                   TarnError* error) {
     return guarded(error, [&] { value_of(world_of(world).change_wind(speed_mps, from_deg, over_s)); });
+}
+
+TarnStatus tarn_world_change_wind_sea(TarnWorld* world, double speed_mps, TarnSwell sea, double over_s,
+                                      TarnError* error) {
+    return guarded(error, [&] {
+        const auto stated = [](double value) { return value != 0 ? std::optional(value) : std::nullopt; };
+        World& changed = world_of(world);
+        value_of(changed.change_wind_sea({speed_mps, sea.from_deg, changed.info().wind.fetch_m,
+                                          stated(sea.height_m), stated(sea.period_s)},
+                                         over_s));
+    });
+}
+
+TarnStatus tarn_world_change_swell(TarnWorld* world, size_t swell, TarnSwell waves, double over_s,
+                                   TarnError* error) {
+    return guarded(
+        error, [&] { value_of(world_of(world).change_swell(swell, std::bit_cast<Swell>(waves), over_s)); });
 }
 
 TarnStatus tarn_world_advance(TarnWorld* world, double time_s, TarnError* error) {

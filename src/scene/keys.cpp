@@ -2,6 +2,8 @@
 // After a change, `cmake --build build --target key_tables` rewrites the docs' tables.
 #include "scene/keys.hpp"
 
+#include "world/waves/weather.hpp"
+
 #include <tarn/io.hpp>
 
 #include <fmt/format.h>
@@ -73,6 +75,16 @@ Row<Body> name_row(std::string_view table, bool from_map) {
 }
 
 template <class Body>
+Row<Body> tide_row(const std::string& otherwise) {
+    constexpr double highest_tide_m = 100;
+    return {"tide_m",
+            &Body::tide_m,
+            from(-highest_tide_m, highest_tide_m),
+            "The levels, about `level_m`, that the bake provides for. One number counts both ways.",
+            {.otherwise = otherwise, .usual = Numbers{-1, 1}, .step = 0.02}};
+}
+
+template <class Body>
 Row<Body> water_row() {
     return {"water", &Body::water, such_as(built_in_waters()), "A [water type](scenes.md#water-and-looks)."};
 }
@@ -109,6 +121,10 @@ bool finds_its_levels(const void* owner) {
 
 constexpr Condition with_levels_found{"with `flow = \"hydraulic\"`, or with `carve = false` and no `depth_m`",
                                       finds_its_levels};
+
+bool has_no_stated_sea(const void* wind) {
+    return !static_cast<const Wind*>(wind)->height_m && !static_cast<const Wind*>(wind)->period_s;
+}
 
 bool is_carved_lake(const void* owner) {
     return static_cast<const Lake*>(owner)->carve;
@@ -228,7 +244,22 @@ const Table<Wind>& wind() {
         {"from_deg", &Wind::from_deg, from(-360, 360), "A compass bearing: 270 blows from the west.",
          {.label = "Wind from", .step = 1}},
         {"fetch_m", &Wind::fetch_m, positive(longest_fetch_m),
-         "Open sea upwind. A lake's comes from its shape.", {.step = 100}},
+         "Open sea upwind. A lake's comes from its shape.",
+         {.step = 100, .used = {"without `height_m` and `period_s`", has_no_stated_sea}}},
+        {"height_m", &Wind::height_m, from(0.01, highest_sea_m), "The significant height of the open sea's waves.",
+         {.otherwise = "what the wind raises", .usual = 1.0, .label = "Wave height", .step = 0.02}},
+        {"period_s", &Wind::period_s, from(shortest_period_s, longest_period_s), "Their peak period.",
+         {.otherwise = "what the wind raises", .usual = 8.0, .label = "Wave period", .step = 0.05}},
+    }};
+    return table;
+}
+
+const Table<Swell>& swell() {
+    static const Table<Swell> table{
+        {"swell", Heading::repeated, "Waves from a distant storm, beside the wind's. There may be two."}, {
+        {"height_m", &Swell::height_m, from(0, highest_sea_m), "Significant, in deep water.", {.required = true, .step = 0.02}},
+        {"period_s", &Swell::period_s, from(shortest_period_s, longest_period_s), "From crest to crest.", {.step = 0.05}},
+        {"from_deg", &Swell::from_deg, from(-360, 360), "A compass bearing: 270 comes from the west.", {.step = 1}},
     }};
     return table;
 }
@@ -274,6 +305,7 @@ const Table<Ocean>& ocean() {
         water_row<Ocean>(),
         {"at", &Ocean::at, {.noun = "sea"}, "Places that are sea. Other hollows stay dry.",
          {.otherwise = "[what reaches the edge](baking.md#the-sea)"}},
+        tide_row<Ocean>("[up to 2 m higher](sea.md#tides)"),
     })};
     return table;
 }
@@ -296,6 +328,7 @@ const Table<Lake>& lake() {
         {"bank_m", &Lake::bank_m, from(0, widest_river_m),
          "How far from the shore the ground may be reshaped. 0 gives a quay.",
          {.otherwise = "[24, or four cells](baking.md#lakes)", .usual = 0.0, .used = {"with `carve = true`", is_carved_lake}}},
+        tide_row<Lake>("[what its banks hold](sea.md#tides)"),
         {"smooth", &Lake::smooth, any(), "A spline joins the points, in place of straight lines.",
          {.otherwise = "`true`; `false` with `file`", .label = "Smooth shore"}},
         water_row<Lake>(),
@@ -469,8 +502,8 @@ const Table<Camera>& camera() {
 
 std::span<const AnyTable* const> tables() {
     static const auto all = std::to_array<const AnyTable*>(
-        {&terrain(), &bake(), &wind(), &water(), &ocean(), &lake(), &river(), &fall(), &surface(), &paint(),
-         &dressing(), &scatter(), &prop(), &lamp(), &images(), &camera()});
+        {&terrain(), &bake(), &wind(), &swell(), &water(), &ocean(), &lake(), &river(), &fall(), &surface(),
+         &paint(), &dressing(), &scatter(), &prop(), &lamp(), &images(), &camera()});
     return all;
 }
 

@@ -23,6 +23,7 @@ inline constexpr Interval built_in_prop_sizes_m{0.01, 200};
 const Table<TerrainFile>& terrain();
 const Table<Scene>& bake();
 const Table<Wind>& wind();
+const Table<Swell>& swell();
 const Table<WaterLook>& look();
 const Table<WaterType>& water();
 const Table<Ocean>& ocean();

@@ -3,6 +3,7 @@
 #include "core/try.hpp"
 #include "scene/keys.hpp"
 #include "scene/shapes.hpp"
+#include "world/waves/weather.hpp"
 
 #include <fmt/core.h>
 
@@ -206,6 +207,26 @@ Result<void> check_water_types(const Scene& scene) {
     return {};
 }
 
+Result<void> check_weather(const Scene& scene) {
+    const auto placed = [](const Result<void>& result, const Source& source) -> Result<void> {
+        return result ? result : source.error(result.error().field, result.error().message);
+    };
+    const Source wind = named(scene.wind_source, "wind");
+    TARN_TRY(keys::wind().check(scene.wind, wind));
+    TARN_TRY(placed(check_stated_sea(scene.wind), wind));
+    for (std::size_t index = 0; index < scene.swells.size(); ++index) {
+        const Source source =
+            named(index < scene.swell_sources.size() ? scene.swell_sources[index] : Source{}, "swell", index);
+        if (index == most_swells) {
+            return source.error(
+                "", fmt::format("passes the limit of {} swells; leave out the lowest", most_swells));
+        }
+        TARN_TRY(keys::swell().check(scene.swells[index], source));
+        TARN_TRY(placed(check_swell(scene.swells[index]), source));
+    }
+    return {};
+}
+
 Result<void> check_bodies(const Scene& scene) {
     WatersInUse waters(scene.waters);
     if (scene.ocean) {
@@ -231,7 +252,7 @@ Result<void> check_bodies(const Scene& scene) {
 
 Result<void> validate(const Scene& scene) {
     TARN_TRY(keys::bake().check(scene, named(scene.bake_source, "bake")));
-    TARN_TRY(keys::wind().check(scene.wind, named(scene.wind_source, "wind")));
+    TARN_TRY(check_weather(scene));
     TARN_TRY(check_body_count(scene));
     TARN_TRY(check_point_count(scene));
     TARN_TRY(check_terrain(scene.terrain));

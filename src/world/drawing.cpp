@@ -15,28 +15,6 @@ constexpr int most_pool_squares_a_side = 8; // a larger pool is drawn from overv
 constexpr int most_pool_quads_a_side = 64;
 constexpr float same_level_m = 0.005F;
 
-/// Both ends are included.
-struct CellBox {
-    glm::ivec2 low{};
-    glm::ivec2 high{};
-
-    [[nodiscard]] CellBox within(const CellBox& other) const {
-        return {glm::max(low, other.low), glm::min(high, other.high)};
-    }
-    [[nodiscard]] CellBox counted_in(int size) const {
-        return {{floor_div(low.x, size), floor_div(low.y, size)},
-                {floor_div(high.x, size), floor_div(high.y, size)}};
-    }
-    template <class Visit>
-    void for_each(const Visit& visit) const {
-        for (int row = low.y; row <= high.y; ++row) {
-            for (int column = low.x; column <= high.x; ++column) {
-                visit(glm::ivec2(column, row));
-            }
-        }
-    }
-};
-
 CellBox box_of(GridPlace place, int size) {
     const glm::ivec2 corner = glm::ivec2(place.column, place.row) * size;
     return {corner, corner + size};
@@ -57,16 +35,6 @@ std::span<const std::shared_ptr<const Pool>> pools_of(const WorldState& world) {
     return world.pools ? std::span(world.pools->pools()) : std::span<const std::shared_ptr<const Pool>>();
 }
 
-std::uint64_t level_changes_in(const WorldState& world, const Sector& sector) {
-    std::uint64_t hash = 0;
-    for (const std::uint16_t body : sector.bodies) {
-        if (world.levels && world.levels->bodies[body] != LevelChange{}) {
-            hash = mix_bits(mix_bits(hash + body) + std::bit_cast<std::uint64_t>(world.levels->bodies[body]));
-        }
-    }
-    return hash;
-}
-
 /// Texel (column, row) of a sector's overview, from 0 to 64 each way.
 Texel overview_texel(const Sector& sector, glm::ivec2 at) {
     const glm::ivec2 block = glm::min(at / block_cells, sector_tiles - 1);
@@ -81,28 +49,39 @@ void add_quad(const CellBox& box, const std::array<float, 4>& levels_m, std::vec
     out.push_back({{north_east, south_west, {box.high.x, box.high.y, levels_m[3]}}});
 }
 
-/// Covers the cells of the overview that a lake or sea has moved to `level_m` in, or may have.
-void add_moved_surface(const WorldState& world, const Sector& sector, float level_m,
-                       std::vector<Triangle>& out) {
-    const auto texel_m = static_cast<float>(world.resident->index.info.cell_m * sector_tiles);
-    std::vector<bool> near_water(std::size_t{tile_side} * tile_side);
+/// The lake or sea whose level a body takes.
+std::uint16_t leader_of(const Resident& resident, std::uint16_t body) {
+    const std::uint16_t mouth = resident.mouths[body];
+    return mouth == no_body ? body : resident.mouths[mouth] != no_body ? resident.mouths[mouth] : mouth;
+}
+
+/// Covers the cells of the overview that its baked mesh may leave out, and that it can wet.
+void add_flooded_ground(const Resident& resident, const Sector& sector, const Flood& flood,
+                        std::vector<Triangle>& out) {
+    const auto texel_m = static_cast<float>(resident.index.info.cell_m * sector_tiles);
+    const auto level_m = static_cast<float>(resident.index.info.bodies[flood.body].lowest_level_m);
+    constexpr std::uint8_t is_near = 1, is_open = 2;
+    std::vector<std::uint8_t> kinds(std::size_t{tile_side} * tile_side);
     CellBox{{0, 0}, glm::ivec2(tile_cells)}.for_each([&](glm::ivec2 at) {
         Texel texel = overview_texel(sector, at);
-        world.levels->apply(texel, texel_m);
-        near_water[at.y * tile_side + at.x] = texel.body != no_body &&
-                                              std::abs(texel.level_m - level_m) < same_level_m &&
-                                              texel.shore_m > -texel_m;
+        if (texel.body == no_body || leader_of(resident, texel.body) != flood.body ||
+            texel.level_m > level_m + flood.height_m + same_level_m) {
+            return;
+        }
+        const bool open = texel.shore_m > texel_m && std::abs(texel.level_m - level_m) < same_level_m;
+        LevelChange{.backed_up_to_m = level_m + flood.height_m}.apply(texel);
+        kinds[at.y * tile_side + at.x] = (texel.shore_m > -texel_m ? is_near : 0) | (open ? is_open : 0);
     });
     const auto covered = [&](int column, int row) {
-        const int at = row * tile_side + column;
-        return column < tile_cells && (near_water[at] || near_water[at + 1] || near_water[at + tile_side] ||
-                                       near_water[at + tile_side + 1]);
+        if (column == tile_cells) {
+            return false;
+        }
+        const std::uint8_t* north = &kinds[row * tile_side + column];
+        const std::uint8_t* south = north + tile_side;
+        return ((north[0] | north[1] | south[0] | south[1]) & is_near) != 0 &&
+               (north[0] & north[1] & south[0] & south[1] & is_open) == 0;
     };
     const glm::ivec2 corner = box_of(sector.place, sector_cells).low;
-    if (std::ranges::count(near_water, false) == 0) {
-        add_quad({corner - 1, corner + sector_cells + 1}, {level_m, level_m, level_m, level_m}, out);
-        return;
-    }
     for (int row = 0; row < tile_cells; ++row) {
         for (int first = 0, end = 0; first < tile_cells; first = ++end) {
             while (covered(end, row)) {
@@ -117,20 +96,13 @@ void add_moved_surface(const WorldState& world, const Sector& sector, float leve
     }
 }
 
-void add_baked_mesh(const WorldState& world, const Sector& sector, std::vector<Triangle>& out) {
-    const Resident& resident = *world.resident;
-    std::vector<std::uint16_t> moved;
-    for (const std::uint16_t own : sector.bodies) {
-        const std::uint16_t body = resident.mouths[own] != no_body ? resident.mouths[own] : own;
-        if (world.levels && world.levels->bodies[own] != LevelChange{} &&
-            std::ranges::count(moved, body) == 0) {
-            moved.push_back(body);
-        }
+/// The baked triangles that lie level on a flooding body go to its piece, and the rest to the first.
+void add_baked_mesh(const Resident& resident, const Sector& sector, std::span<const Flood> floods,
+                    std::vector<MeshPiece>& pieces) {
+    for (const Flood& flood : floods) {
+        pieces.push_back({flood.body});
     }
-    const auto baked_level = [&](std::uint16_t body) {
-        return static_cast<float>(resident.index.info.bodies[body].lowest_level_m);
-    };
-    const auto has_moved = [&](const Triangle& triangle) {
+    const auto piece_of = [&](const Triangle& triangle) -> MeshPiece& {
         glm::dvec2 sum{};
         for (const MeshVertex& vertex : triangle) {
             sum += glm::dvec2(vertex.column, vertex.row);
@@ -139,15 +111,20 @@ void add_baked_mesh(const WorldState& world, const Sector& sector, std::vector<T
             (sum / 3.0 - glm::dvec2(box_of(sector.place, sector_cells).low)) / double{sector_tiles};
         const std::uint16_t body =
             overview_texel(sector, glm::ivec2(glm::clamp(middle + 0.5, 0.0, double{tile_cells}))).body;
-        return std::ranges::count(moved, body) > 0 &&
-               std::ranges::all_of(triangle, [&](const MeshVertex& vertex) {
-                   return std::abs(vertex.level_m - baked_level(body)) < same_level_m;
-               });
+        if (body == no_body || resident.index.info.bodies[body].kind == BodyKind::river) {
+            return pieces.front();
+        }
+        const auto found = std::ranges::find(pieces, leader_of(resident, body), &MeshPiece::body);
+        const bool lies_level = std::ranges::all_of(triangle, [&](const MeshVertex& vertex) {
+            return std::abs(vertex.level_m - resident.index.info.bodies[body].lowest_level_m) < same_level_m;
+        });
+        return found != pieces.end() && lies_level ? *found : pieces.front();
     };
-    std::ranges::copy_if(sector.mesh, std::back_inserter(out),
-                         [&](const Triangle& triangle) { return moved.empty() || !has_moved(triangle); });
-    for (const std::uint16_t body : moved) {
-        add_moved_surface(world, sector, baked_level(body) + world.levels->bodies[body].rise_m, out);
+    for (const Triangle& triangle : sector.mesh) {
+        (floods.empty() ? pieces.front() : piece_of(triangle)).triangles.push_back(triangle);
+    }
+    for (std::size_t at = 1; const Flood& flood : floods) {
+        add_flooded_ground(resident, sector, flood, pieces[at++].triangles);
     }
 }
 
@@ -180,15 +157,14 @@ Drawing::Drawing(Snapshot world) : world_(std::move(world)) {
     grid_ = resident.grid;
     pages_.assign(resident.sectors.size() * 2 * layer_pages, absent);
     for (std::size_t number = 0; const Sector& sector : resident.sectors) {
-        const std::uint64_t changes = level_changes_in(state, sector);
         const SectorEntry& entry = resident.index.sectors[number];
         tile_on(number, sector_squares,
-                {sector.place, true, false, entry.overview.checksum ^ entry.mesh.checksum, changes});
+                {sector.place, true, false, entry.overview.checksum ^ entry.mesh.checksum});
         for (int square = 0; const std::int32_t tile : sector.tiles) {
             if (tile != absent && state.tiles[tile]) {
                 tile_on(number, square,
                         {resident.index.tiles[tile].place, false, false,
-                         resident.index.tiles[tile].texels.checksum, changes});
+                         resident.index.tiles[tile].texels.checksum});
             }
             ++square;
         }
@@ -200,7 +176,7 @@ Drawing::Drawing(Snapshot world) : world_(std::move(world)) {
     }
     for (DrawnTile& tile : tiles_) {
         tile.changes += tile.of_pools && !tile.is_overview ? large_pools : 0;
-        // Each world counts its pools' revisions and its bodies for itself.
+        // Each world counts its pools' revisions for itself.
         tile.changes += tile.changes != 0 ? mix_bits(reinterpret_cast<std::uintptr_t>(&resident)) : 0;
     }
 }
@@ -252,17 +228,12 @@ void Drawing::fill(const DrawnTile& tile, Tile& out) const {
     const WorldState& state = world_.state();
     const Resident& resident = *state.resident;
     const int step = tile.is_overview ? sector_tiles : 1;
-    const auto texel_m = static_cast<float>(step * resident.index.info.cell_m);
     const CellBox box = box_of(tile.place, tile_cells);
     if (!tile.of_pools) {
         const Sector* sector = resident.sector_at(tile.place);
         const Tile* baked = tile.is_overview ? nullptr : square_at(state, tile.place).tile;
         CellBox{{0, 0}, glm::ivec2(tile_cells)}.for_each([&](glm::ivec2 at) {
-            Texel& texel = out.at(at.x, at.y);
-            texel = baked == nullptr ? overview_texel(*sector, at) : baked->at(at.x, at.y);
-            if (state.levels) {
-                state.levels->apply(texel, texel_m);
-            }
+            out.at(at.x, at.y) = baked == nullptr ? overview_texel(*sector, at) : baked->at(at.x, at.y);
         });
         return;
     }
@@ -290,16 +261,43 @@ std::array<DrawnTile, 2> Drawing::overviews_of(std::size_t sector) const {
     return {overview(0), overview(1)};
 }
 
-void Drawing::add_mesh(std::size_t sector, std::vector<Triangle>& out) const {
+std::vector<Flood> Drawing::floods_in(std::size_t sector) const {
+    constexpr float flood_step_m = 0.25F;
     const WorldState& state = world_.state();
+    const Resident& resident = *state.resident;
+    std::vector<Flood> floods;
+    for (const std::uint16_t own :
+         sector < resident.sectors.size() ? resident.sectors[sector].bodies : std::vector<std::uint16_t>()) {
+        const std::uint16_t body = leader_of(resident, own);
+        const float rise_m = state.levels ? state.levels->bodies[body].rise_m : 0;
+        const float runup_m = resident.meets_the_sea(body) ? most_runup_m(state) : 0;
+        if ((rise_m != 0 || runup_m > 0) && std::ranges::count(floods, body, &Flood::body) == 0) {
+            floods.push_back(
+                {body, flood_step_m * std::ceil(std::max(rise_m + runup_m, 0.0F) / flood_step_m)});
+        }
+    }
+    return floods;
+}
+
+float Drawing::level_of(std::uint16_t body) const {
+    const WorldState& state = world_.state();
+    return static_cast<float>(world_.info().bodies[body].lowest_level_m) +
+           (state.levels ? state.levels->bodies[body].rise_m : 0);
+}
+
+std::vector<MeshPiece> Drawing::mesh_of(std::size_t sector) const {
+    const WorldState& state = world_.state();
+    std::vector<MeshPiece> pieces(1);
     if (sector < state.resident->sectors.size()) {
-        add_baked_mesh(state, state.resident->sectors[sector], out);
+        add_baked_mesh(*state.resident, state.resident->sectors[sector], floods_in(sector), pieces);
     }
     if (const std::int32_t overview = pages_[(2 * sector + 2) * layer_pages - 1]; overview != absent) {
         for (const auto& pool : pools_of(state)) {
-            add_pool_mesh(*state.resident, *pool, box_of(tiles_[overview].place, sector_cells), out);
+            add_pool_mesh(*state.resident, *pool, box_of(tiles_[overview].place, sector_cells),
+                          pieces.front().triangles);
         }
     }
+    return pieces;
 }
 
 } // namespace tarn

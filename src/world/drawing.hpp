@@ -1,5 +1,5 @@
 // A snapshot as the renderer holds it: a mesh, and two layers of tiles behind a page table. The first layer
-// is the baked water at its present levels. The second is the pools: the highest, where they overlap.
+// is the water as it was baked. The second is the pools: the highest, where they overlap.
 #pragma once
 
 #include "world/state.hpp"
@@ -14,9 +14,23 @@ struct DrawnTile {
     bool is_overview = false;
     bool of_pools = false;
     std::uint64_t baked = 0;   // the checksum of its parts in the file; 0 for pools
-    std::uint64_t changes = 0; // a hash of the levels or pools that touch it; 0 for none
+    std::uint64_t changes = 0; // a hash of the pools that touch it; 0 for none
 
     auto operator<=>(const DrawnTile&) const = default;
+};
+
+/// A lake or the sea that has left its baked shore, by its level or its swash.
+struct Flood {
+    std::uint16_t body = 0;
+    float height_m = 0; // over its baked level, that it may reach; it goes in steps
+
+    auto operator<=>(const Flood&) const = default;
+};
+
+/// Part of a sector's mesh.
+struct MeshPiece {
+    std::uint16_t body = no_body; // whose present level it has, whatever its vertices say
+    std::vector<Triangle> triangles{};
 };
 
 class Drawing {
@@ -40,9 +54,11 @@ public:
 
     void fill(const DrawnTile& tile, Tile& out) const;
 
-    /// Of its baked water, and of its pools. Its mesh stays the same while these do.
+    /// Of its baked water, and of its pools. Its mesh stays the same while these and its floods do.
     [[nodiscard]] std::array<DrawnTile, 2> overviews_of(std::size_t sector) const;
-    void add_mesh(std::size_t sector, std::vector<Triangle>& out) const;
+    [[nodiscard]] std::vector<Flood> floods_in(std::size_t sector) const;
+    [[nodiscard]] std::vector<MeshPiece> mesh_of(std::size_t sector) const;
+    [[nodiscard]] float level_of(std::uint16_t body) const;
 
 private:
     /// The tile on a page, which is `fresh` if there was none.

@@ -1,7 +1,7 @@
 // What a World holds beside its snapshot.
 #pragma once
 
-#include "world/state.hpp"
+#include "world/shelter/shelter_finder.hpp"
 
 #include <atomic>
 #include <map>
@@ -32,9 +32,10 @@ struct Change {
 struct Changes {
     double time_s = 0;
     std::map<std::size_t, Change<double>> rises_m{};   // by body
+    std::map<std::size_t, double> risen_m{};           // by body: where those are now, ended or not
     std::map<std::size_t, Change<WaterType>> waters{}; // by water
     std::vector<Transition> waves{};                   // as the state's
-    Wind wind{};
+    Weather weather{};
     std::uint32_t last_pool = 0;
     std::uint64_t last_revision = 0;
 };
@@ -60,6 +61,9 @@ struct World::Parts {
 
     std::mutex loading;
     Loader loader;
+
+    std::mutex forecasting; // held from reading the weather to changing it
+    std::optional<ShelterFinder> shelter_finder;
 
     std::mutex editing; // never held while the reader or the host's tasks run
     Changes changes;

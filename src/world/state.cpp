@@ -16,31 +16,33 @@ void TileTable::set(std::size_t tile, std::shared_ptr<const Tile> value) {
     pages_[tile / page_size] = std::move(page);
 }
 
-void LevelChanges::apply(Texel& texel, float texel_m) const {
-    constexpr float flattest_bank = 200; // run over rise
-    constexpr float usual_bank = 4;      // taken on the shoreline itself, where both are 0
+void LevelChange::apply(Texel& texel) const {
+    constexpr float usual_bank = 4; // run over rise; taken on the shoreline itself, where both are 0
     constexpr float noise_m = 0.004F;
-    if (texel.body == no_body) {
-        return;
-    }
-    const LevelChange& change = bodies[texel.body];
-    const float rise_m = std::max(change.rise_m, change.backed_up_to_m - texel.level_m);
-    if (rise_m == 0) {
+    constexpr float sunken_m = 0.01F;
+    const float up_m = std::max(rise_m, backed_up_to_m - texel.level_m);
+    if (up_m == 0) {
         return;
     }
     const float depth_m = texel.level_m - texel.bed_m;
-    // Ground that was dry although no higher than the water lies behind a bank, and stays dry.
-    if (const bool behind_bank = depth_m >= 0 && texel.shore_m < -2 * texel_m; !behind_bank) {
-        const float run =
-            std::clamp((std::abs(texel.shore_m) + usual_bank * noise_m) / (std::abs(depth_m) + noise_m), 1.0F,
-                       flattest_bank);
-        texel.shore_m = std::clamp(texel.shore_m + rise_m * run, -shore_reach_m, shore_reach_m);
+    // Dry ground below the water lies behind a bank or under a rock, and stays dry.
+    if (texel.shore_m > 0 || (depth_m <= sunken_m && (texel.paint & Texel::at_cut_edge) == 0)) {
+        const float run = (std::abs(texel.shore_m) + usual_bank * noise_m) / (std::abs(depth_m) + noise_m);
+        texel.shore_m = std::clamp((depth_m + up_m) * run, -shore_reach_m, shore_reach_m);
     }
-    texel.level_m += rise_m;
+    texel.level_m += up_m;
 }
 
-WaveTable waves_at(const WorldState& world, double time_s, glm::dvec2 origin, int count) {
-    return world.blended_waves->at(time_s, origin, count);
+float most_runup_m(const WorldState& world) {
+    float most_m = 0;
+    for (const WaveShare& share : world.waves) {
+        most_m = std::max(most_m, share.bank->table().most_runup_m);
+    }
+    return most_m;
+}
+
+WaveTable waves_at(const WorldState& world, double time_s, glm::dvec2 origin) {
+    return world.blended_waves->at(time_s, origin);
 }
 
 } // namespace tarn

@@ -3,6 +3,7 @@
 
 #include "core/math.hpp"
 #include "world/file/format.hpp"
+#include "world/shelter/shelter.hpp"
 #include "world/streaming/overview.hpp"
 #include "world/waves/wave_bank.hpp"
 
@@ -28,10 +29,12 @@ struct Resident {
     std::vector<Sector> sectors{};
     GridPlace grid_first{}; // the grid covers the terrain and every sector
     GridPlace grid_size{};
-    std::vector<std::int32_t> grid{};    // into sectors, by rows
-    std::optional<Texel> open_sea{};     // as baked
-    std::vector<std::uint16_t> mouths{}; // for each river among the bodies, the lake or sea that it ends in
-    Range levels{};                      // of all bodies
+    std::vector<std::int32_t> grid{}; // into sectors, by rows
+    std::optional<Texel> open_sea{};  // as baked
+    std::vector<std::uint16_t>
+        mouths{};                   // for each river, the lake or sea that it ends in; for a lagoon, the sea
+    std::vector<CellBox> reaches{}; // for each lake, where the overviews show it wet
+    Range levels{};                 // of all bodies
     double cells_per_m = 1;
 
     [[nodiscard]] const Sector* sector_at(GridPlace place) const {
@@ -42,6 +45,13 @@ struct Resident {
         }
         const std::int32_t found = grid[row * grid_size.column + column];
         return found == absent ? nullptr : &sectors[found];
+    }
+
+    /// Whether it is the sea, or is open to it.
+    [[nodiscard]] bool meets_the_sea(std::uint16_t body) const {
+        const std::uint16_t mouth = mouths[body];
+        return open_sea && (body == open_sea->body || mouth == open_sea->body ||
+                            (mouth != no_body && mouths[mouth] == open_sea->body));
     }
 
     /// A place in world space, in cells from the terrain's corner.
@@ -81,20 +91,25 @@ struct LevelChange {
     float rise_m = 0;
     float backed_up_to_m = std::numeric_limits<float>::lowest();
 
-    bool operator==(const LevelChange&) const = default;
+    /// Moves a texel's level, and its shore by the slope of its bank. The renderer's `move_level` mirrors it.
+    void apply(Texel& texel) const;
 };
 
 struct LevelChanges {
     std::vector<LevelChange> bodies{};
     Range rises_m{0, 0};
 
-    /// Moves a texel's level, and its shore by the slope of its bank.
-    void apply(Texel& texel, float texel_m) const;
+    void apply(Texel& texel) const {
+        if (texel.body != no_body) {
+            bodies[texel.body].apply(texel);
+        }
+    }
 };
 
 /// Waves, and how far they have replaced those before them.
 struct WaveShare {
     std::shared_ptr<const WaveBank> bank;
+    std::shared_ptr<const Shelter> shelter;
     float share = 1;
 };
 
@@ -108,12 +123,16 @@ struct WorldState {
     std::shared_ptr<const std::vector<WaterType>> waters{};
     std::vector<WaveShare> waves{};
     std::shared_ptr<const WaveBank> blended_waves{};  // all of those, each by its share
+    std::shared_ptr<const Shelter> shelter{};         // likewise
     std::shared_ptr<const PoolTree> pools{};          // null while there are none
     std::shared_ptr<const std::vector<Hull>> hulls{}; // likewise
 };
 
-/// The first `count` waves at a time, for positions measured from `origin`.
-WaveTable waves_at(const WorldState& world, double time_s, glm::dvec2 origin, int count);
+/// In any weather that has a share, so it holds while the weather changes.
+float most_runup_m(const WorldState& world);
+
+/// The waves at a time, for positions measured from `origin`.
+WaveTable waves_at(const WorldState& world, double time_s, glm::dvec2 origin);
 
 /// The world between texels.
 struct FieldSample {

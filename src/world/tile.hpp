@@ -2,6 +2,8 @@
 // surface mesh and an overview, which is a tile with cells eight times as large.
 #pragma once
 
+#include "core/math.hpp"
+
 #include <tarn/query.hpp>
 
 #include <array>
@@ -35,7 +37,7 @@ struct Texel {
 
     static constexpr float wave_gain_steps = 32;
     static constexpr std::uint8_t has_painted_water = 0x40; // the greater of its two, and not its body's
-    static constexpr std::uint8_t at_cut_edge = 0x80;       // the water ends here above the ground
+    static constexpr std::uint8_t at_cut_edge = 0x80; // the water stays out, although the ground may be lower
     static constexpr int foam_steps = 31;
 
     /// Above 0, the least that there is. Below, the share of the water's own that is cleared.
@@ -45,9 +47,6 @@ struct Texel {
     void paint_foam(int steps) { paint = static_cast<std::uint8_t>((paint & 0xC0) | (steps & 0x3F)); }
 
     [[nodiscard]] std::uint16_t greater_water() const { return river_share > 127 ? river_water : water; }
-
-    /// Whether drawing it takes more than the members above those two.
-    [[nodiscard]] bool shows_paint() const { return wave_gain != 0 || (paint & ~has_painted_water) != 0; }
 };
 static_assert(sizeof(Texel) == 36);
 
@@ -75,6 +74,32 @@ struct GridPlace {
     std::int32_t row = 0;
 
     auto operator<=>(const GridPlace&) const = default;
+};
+
+/// In cells from the terrain's corner. Both ends are included.
+struct CellBox {
+    glm::ivec2 low{0};
+    glm::ivec2 high{-1};
+
+    [[nodiscard]] bool empty() const { return low.x > high.x || low.y > high.y; }
+    [[nodiscard]] CellBox within(const CellBox& other) const {
+        return {glm::max(low, other.low), glm::min(high, other.high)};
+    }
+    [[nodiscard]] CellBox with(glm::ivec2 cell) const {
+        return empty() ? CellBox{cell, cell} : CellBox{glm::min(low, cell), glm::max(high, cell)};
+    }
+    [[nodiscard]] CellBox counted_in(int size) const {
+        return {{floor_div(low.x, size), floor_div(low.y, size)},
+                {floor_div(high.x, size), floor_div(high.y, size)}};
+    }
+    template <class Visit>
+    void for_each(const Visit& visit) const {
+        for (int row = low.y; row <= high.y; ++row) {
+            for (int column = low.x; column <= high.x; ++column) {
+                visit(glm::ivec2(column, row));
+            }
+        }
+    }
 };
 
 } // namespace tarn

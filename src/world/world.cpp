@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <cmath>
 #include <fstream>
+#include <map>
 
 namespace tarn {
 namespace {
@@ -17,7 +18,8 @@ constexpr double mouth_tolerance_m = 0.25;
 
 struct SectorWork {
     std::vector<std::byte> overview{}, mesh{};
-    std::vector<std::array<std::uint16_t, 2>> mouths{}; // a river, and where it ends
+    std::vector<std::array<std::uint16_t, 2>> mouths{}; // a river or a lagoon, and where it ends
+    std::map<std::uint16_t, CellBox> reaches{};
     bool intact = false;
 };
 
@@ -25,7 +27,9 @@ void survey(const Tile& overview, const WorldInfo& info, Sector& sector, SectorW
     const auto meet = [&](const Texel& upper, const Texel& lower) {
         const Body& river = info.bodies[upper.body];
         const Body& still = info.bodies[lower.body];
-        if (river.kind == BodyKind::river && still.kind != BodyKind::river &&
+        const bool is_lagoon = river.kind == BodyKind::lake && still.kind == BodyKind::ocean &&
+                               upper.shore_m > 0 && lower.shore_m > 0;
+        if ((is_lagoon || (river.kind == BodyKind::river && still.kind != BodyKind::river)) &&
             std::abs(river.lowest_level_m - still.lowest_level_m) < mouth_tolerance_m) {
             work.mouths.push_back({upper.body, lower.body});
         }
@@ -39,6 +43,11 @@ void survey(const Tile& overview, const WorldInfo& info, Sector& sector, SectorW
             if (const auto at = std::ranges::lower_bound(sector.bodies, texel.body);
                 at == sector.bodies.end() || *at != texel.body) {
                 sector.bodies.insert(at, texel.body);
+            }
+            if (texel.shore_m > 0 && info.bodies[texel.body].kind == BodyKind::lake) {
+                CellBox& reach = work.reaches[texel.body];
+                reach = reach.with(glm::ivec2(sector.place.column, sector.place.row) * sector_cells +
+                                   glm::ivec2(column, row) * sector_tiles);
             }
             for (const Texel* other :
                  {&overview.at(std::max(column - 1, 0), row), &overview.at(column, std::max(row - 1, 0))}) {
@@ -62,6 +71,7 @@ Result<void> read_sectors(const WorldReader& reader, const Tasks& tasks, Residen
     std::atomic<std::uint64_t> bytes = entries.size() * sizeof(Sector);
     resident.sectors.resize(bytes <= allowance ? entries.size() : 0);
     resident.mouths.assign(info.bodies.size(), no_body);
+    resident.reaches.resize(info.bodies.size());
     for (std::size_t first = 0; first < resident.sectors.size(); first += sectors_a_batch) {
         std::vector<SectorWork> batch(std::min(sectors_a_batch, entries.size() - first));
         for (std::size_t at = first; SectorWork & work : batch) {
@@ -92,6 +102,9 @@ Result<void> read_sectors(const WorldReader& reader, const Tasks& tasks, Residen
             info.triangle_count += resident.sectors[at++].mesh.size();
             for (const auto& [river, still] : work.mouths) {
                 resident.mouths[river] = still;
+            }
+            for (const auto& [body, reach] : work.reaches) {
+                resident.reaches[body] = resident.reaches[body].with(reach.low).with(reach.high);
             }
         }
     }
@@ -227,17 +240,23 @@ Result<World> World::open(WorldReader reader, const Tasks& tasks) {
     parts->resident = resident;
     parts->resident_bytes = bytes_of(*resident);
     parts->loader.reader = std::move(reader);
-    parts->changes.wind = index.info.wind;
+    const Weather weather = parts->changes.weather = {index.info.wind, index.info.swells};
     parts->changes.waves.resize(1);
-    const auto waves = std::make_shared<const WaveBank>(
-        index.info.wind, index.longest_fetch_m, index.info.waters, index.highest_wave_gain.value_or(1));
+    const auto shelter = parts->shelter_finder.emplace(resident).shelter_in(weather, tasks);
+    const auto waves =
+        std::make_shared<const WaveBank>(weather, wave_setting(*resident, *shelter), index.info.waters);
+    if (resident->open_sea) { // the finder keeps up to three times as much as it gives
+        parts->resident_bytes +=
+            4 * std::span(shelter->grid_of(resident->open_sea->body)->nodes).size_bytes();
+    }
     parts->state = std::make_shared<const WorldState>(
         WorldState{.resident = resident,
                    .tiles = TileTable(index.tiles.size()),
                    .open_sea = resident->open_sea,
                    .waters = std::make_shared<const std::vector<WaterType>>(index.info.waters),
-                   .waves = {{waves}},
+                   .waves = {{waves, shelter}},
                    .blended_waves = waves,
+                   .shelter = shelter,
                    .pools = layers.empty() ? nullptr : std::make_shared<const PoolTree>(std::move(layers))});
     return World(std::move(parts));
 }

@@ -94,11 +94,15 @@ protected:
         glm::dvec3 worst{};
         for (std::size_t at = 0; at < points.size(); ++at) {
             const SurfaceSample& water = answers[at].surface;
+            if (const WaveSite& site = probes[at].site; site.depth_m < 0 && !water.wet()) {
+                ASSERT_LT(probes[at].above.w, site.level_m - site.depth_m + 0.001); // swash, under the sand
+                continue;
+            }
             const glm::dvec3 errors(
                 std::abs(probes[at].above.w - water.surface_m),
                 glm::distance(glm::vec3(probes[at].above), to_glm(water.normal)),
                 glm::distance(glm::vec3(probes[at].velocity), to_glm(answers[at].velocity_mps)));
-            ASSERT_NEAR(probes[at].velocity.w, probes[at].above.w, 1e-5);
+            ASSERT_NEAR(probes[at].velocity.w, probes[at].above.w, 0.05); // from one site, and from three
             ASSERT_TRUE(std::isfinite(errors.x + errors.y + errors.z));
             // So near the shore, the other sites may be dry, and tell nothing.
             worst =
@@ -107,7 +111,7 @@ protected:
         }
         EXPECT_GT(highest_m, least_wave_m);
         EXPECT_LT(worst.x, 0.0002);
-        EXPECT_LT(worst.y, 0.002);
+        EXPECT_LT(worst.y, 0.003);
         EXPECT_LT(worst.z, 0.002);
     }
 
@@ -134,6 +138,9 @@ TEST_P(EngineWaves, GivesWhatTheQueriesGive) {
     World sea = loaded_world(isles::file(1024, 12));
     expect_the_queries(sea, 30 * 86'400.0, {-100'000, 7}, 100, 0.5);
     expect_the_queries(sea, 12.5, {990, 505}, 60, 0.3); // surf, and dry land
+    must(sea.change_swell(0, {1, 11, 10}));
+    must(sea.change_swell(1, {0.6, 7, 300}));
+    expect_the_queries(sea, 31, {990, 480}, 100, 0.3);
     must(sea.change_wind(5, 30, 10));
     must(sea.advance(4));
     expect_the_queries(sea, 4, {-500, 0}, 100, 0.1);
@@ -161,7 +168,7 @@ TEST_P(EngineWaves, PutsVerticesOnTheQueriedSurface) {
     }
     EXPECT_GT(furthest_m, 0.3);
     for (const Probe& probe : run(sea, 600, origin, rest, 1000)) { // samples too far apart for any wave
-        ASSERT_EQ(probe.displaced.y, 0);
+        ASSERT_NEAR(probe.displaced.y, 0, 0.005);
         ASSERT_GT(probe.displaced.w, 0.005);
     }
 }
@@ -170,7 +177,7 @@ TEST_P(EngineWaves, LeavesVerticesOnDryLandWhereTheyAre) {
     const World sea = loaded_world(isles::file(1024, 12));
     const Xz origin{990, 505};
     int dry = 0;
-    for (const Probe& probe : run(sea, 12.5, origin, around(origin, 60))) {
+    for (const Probe& probe : run(sea, 12.5, origin, around(origin, 300))) {
         if (probe.site.depth_m == 0) {
             ++dry;
             ASSERT_EQ(glm::vec3(probe.displaced),

@@ -33,6 +33,7 @@ FIXED(TarnVec3, 12);
 FIXED(TarnDVec3, 24);
 FIXED(TarnXz, 16);
 FIXED(TarnFall, 48);
+FIXED(TarnSwell, 24);
 FIXED(TarnProp, 40);
 FIXED(TarnModelVertex, 44);
 FIXED(TarnInterest, 24);

@@ -169,6 +169,9 @@ TEST_F(CWorld, ChangesTheWater) {
     ok(tarn_world_add_water(world, &type, &desc.water, &error));
     EXPECT_EQ(desc.water, 2);
     ok(tarn_world_change_level(world, brook::lake, 11, 10, &error));
+    ok(tarn_world_change_wind_sea(world, 5, {0.4, 3, 45}, 10, &error));
+    ok(tarn_world_change_swell(world, 1, {1, 9, 45}, 10, &error));
+    EXPECT_NE(tarn_world_change_swell(world, 2, {1, 9, 45}, 10, &error), TARN_OK);
     ok(tarn_world_change_wind(world, 3, 90, 10, &error));
     ok(tarn_world_advance(world, 5, &error));
     EXPECT_NEAR(still_at({160, 0, 32}).level_m, 10.5, 1e-6);

@@ -57,5 +57,29 @@ TEST_F(Program, QueryGivesTheSurfacesOwnVelocity) {
                 EndsWith(",water,velocity_x_mps,velocity_y_mps,velocity_z_mps"));
 }
 
+TEST_F(Program, QueryTakesALevelAndAWind) {
+    scratch.write("points.csv", "x,z\n170,60\n");
+    const auto row = [&](const std::string& wind, const std::string& options) {
+        scratch.write("scene.toml", terrain + "[wind]\n" + wind + lake + "tide_m = 1\n");
+        return json_of("query scene.toml --points points.csv --time 3" +
+                       (options.empty() ? "" : " " + options))["rows"][0];
+    };
+    EXPECT_EQ(row("", "--wind 12,270"), row("speed_mps = 12\n", ""));
+    const nlohmann::json baked = row("", "");
+    const auto moved = [&](double by_m) {
+        return fmt::format("--level={}={}", baked["body"].get<std::string>(),
+                           baked["level_m"].get<double>() + by_m);
+    };
+    EXPECT_NEAR(row("", moved(0.75))["depth_m"].get<double>(), baked["depth_m"].get<double>() + 0.75, 1e-4);
+    const auto refusal = [&](const std::string& options) {
+        return tarn("query scene.toml --points points.csv " + options).err;
+    };
+    EXPECT_THAT(refusal(moved(2)), HasSubstr("tide_m"));
+    EXPECT_THAT(refusal("--level ocean=1"), HasSubstr("no lake or sea is named \"ocean\""));
+    EXPECT_THAT(refusal("--level 1"), HasSubstr("like ocean=1.5"));
+    EXPECT_THAT(refusal("--wind 12"), HasSubstr("like 12,270"));
+    EXPECT_THAT(refusal("--wind nan,0"), HasSubstr("speed_mps"));
+}
+
 } // namespace
 } // namespace tarn::test

@@ -83,6 +83,23 @@ TEST_F(Editing, OpeningTheSameSceneAgainShowsWhatTheAnswerLeftOnDisk) {
     }
 }
 
+TEST_F(Editing, TheTideIsShownAsFarAsItIsBakedForAndIsNoEdit) {
+    Session session(open("terrain = { file = 'land/valley.asc' }\n[ocean]\nlevel_m = 50\ntide_m = [-1, 2]\n"),
+                    {});
+    const auto shown_m = [&](double tide_m) {
+        session.view.tide_m = tide_m;
+        let_finish(session);
+        return session.land.water_at({-500, -500}).level_m;
+    };
+    const std::string text = session.document.version()->text;
+    EXPECT_EQ(shown_m(1.5), 51.5);
+    EXPECT_EQ(shown_m(-7), 49);
+    EXPECT_EQ(session.document.version()->text, text);
+    ASSERT_TRUE(session.apply("Swell", add_swell({1.5, 9, 200})));
+    EXPECT_EQ(shown_m(1), 51);
+    EXPECT_EQ(session.land.world->info().swells.at(0), (Swell{1.5, 9, 200}));
+}
+
 TEST_F(Editing, AHydraulicSolveCanBeCancelledAndTakenUpAgain) {
     Document document = open(replaced(headed_scene, "width_m =", "flow = 'hydraulic'\nwidth_m ="));
     Baker* cancelled = nullptr;

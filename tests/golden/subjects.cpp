@@ -157,6 +157,11 @@ Shot whitecaps() {
     return {waters_of(sea_of("ocean", 16, 30)), set_in({}, {{34, 7, -21}, {41, 1, -20.5}}), 3};
 }
 
+Shot storm() {
+    return {waters_of(sea_of("coastal", 24, 100, 60'000)), set_in({.sky = 0.5F}, {{700, 9, 0}, {712, 2, 30}}),
+            3};
+}
+
 Shot crests() {
     Scene scene = sea_of("tropical", 12, 30);
     scene.ocean->look = WaterLook{.foam = 0};
@@ -218,9 +223,18 @@ Shot surf(Quality quality = Quality::medium, Tessellation tessellation = Tessell
             3};
 }
 
+Shot in_swell(const Take& take, double time_s) {
+    static const Waters world = [] {
+        Scene scene = beach_scene({3});
+        scene.swells = {{1.6, 10, 265}};
+        return waters_of(scene);
+    }();
+    return {world, set_in({.ground = beach().ground, .sun = 2}, take), time_s};
+}
+
 Shot wet_banks() {
-    return {beach().world, set_in({.ground = beach().ground, .sun = 2}, {{201.5, 3, 123}, {201.5, 0, 126}}),
-            3};
+    static const Waters calm = waters_of(beach_scene({1.5, 270, 40'000}));
+    return {calm, set_in({.ground = beach().ground, .sun = 2}, {{201.5, 3, 123}, {201.5, 0, 126}}), 3};
 }
 
 Shot pools() {
@@ -350,6 +364,9 @@ const std::vector<Subject>& subjects() {
         {"algae", [] { return in_valley({{40, 16, 119}, {40, 10, 111}}); }},
         {"wet_banks", wet_banks},
         {"surf", [] { return surf(); }},
+        {"storm", storm},
+        {"breaker", [] { return in_swell({{172, 4, 105}, {150, 0, 128}}, 3); }},
+        {"swash", [] { return in_swell({{222, 9, 112}, {208, 0, 128}}, 3); }},
         {"pools", pools},
         {"paint", paint},
         {"hull", hull},

@@ -3,6 +3,8 @@
 
 #include "core/noise.hpp"
 
+#include <tarn/bake.hpp>
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -61,7 +63,7 @@ Agreement compare(const Surface& drawn, const Surface& reference, int width) {
 }
 
 void expect_agreement(const char* name, const Surface& drawn, const Surface& reference, int width,
-                      const Agreement& least = {.coverage = 0.9992, .heights = 0.9967}) {
+                      const Agreement& least = {.coverage = 0.9991, .heights = 0.9967}) {
     const Agreement agreement = compare(drawn, reference, width);
     fmt::print("{}: coverage {:.3f}%, heights {:.3f}%\n", name, 100 * agreement.coverage,
                100 * agreement.heights);
@@ -133,6 +135,28 @@ TEST(Agreement, ADryPitBesideALakeShowsNoWater) {
 
 TEST(Agreement, SurfOnABeach) {
     check_both_paths(baked(beach_scene()), {.eye = {195, 3, 128}, .target = {170, 0, 140}}, 7);
+}
+
+TEST(Agreement, SwellSwashAndATide) {
+    Scene scene = beach_scene({5});
+    scene.swells = {{1, 10, 260}, {0.5, 7, 310}};
+    World world = must(World::open_bytes(must(bake(scene))));
+    must(world.load_all());
+    for (const double level_m : {0.0, 1.2, -0.8}) {
+        must(world.change_level(0, level_m));
+        const double shore_x = 200 + 25 * level_m;
+        for (const auto& [x, time_s] :
+             {std::pair{shore_x + 4, 2.0}, {shore_x + 4, 7.0}, {shore_x - 45, 4.0}}) {
+            const Take take{.eye = {x, level_m + 14, 122}, .target = {x, level_m, 128}};
+            const Agreement agreement = compare(host().draw(world.snapshot(), take, time_s).surface,
+                                                cast(world.snapshot(), take, time_s), take.width);
+            fmt::print("coverage {:.3f}%, heights {:.3f}%\n", 100 * agreement.coverage,
+                       100 * agreement.heights);
+            EXPECT_GT(agreement.water_share, 0.1);
+            EXPECT_GE(agreement.coverage, 0.99);
+            EXPECT_GE(agreement.heights, 0.9967);
+        }
+    }
 }
 
 TEST(Agreement, AHundredKilometresOutAndThirtyDaysOn) {

@@ -167,7 +167,7 @@ TEST(Ambient, HarmonicsLightLevelWaterAsTheirIrradianceDoes) {
 }
 
 TEST(Ambient, HarmonicsLightFoamFromTheirSide) {
-    Scene storm = sea_scene({18, 270, 60'000});
+    Scene storm = sea_scene({11.9, 270, 60'000}); // short of spindrift
     storm.ocean->look = WaterLook{.foam = 4};
     const Snapshot world = baked(storm);
     Take take = over_deep_water(glm::vec3(pi));

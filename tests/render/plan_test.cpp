@@ -351,6 +351,21 @@ TEST_F(Plans, UploadLittleMoreThanARebakeChanged) {
     EXPECT_LT(for_a_stroke, at_first / 20);
 }
 
+TEST_F(Plans, UploadNoTileForATide) {
+    World world = must(
+        World::open_bytes(must(bake({.terrain = {2, 2, {300, 300}, {}, {-6, 6, -6, 6}}, .ocean = Ocean{}}))));
+    must(world.load_all());
+    Planner planner = must(Planner::create({}, recorder));
+    must(planner.update(world.snapshot(), 0));
+    for (const double level_m : {0.4, 0.41, 1.9, -1.0, 0.0}) {
+        must(world.change_level(0, level_m));
+        recorder.ran.clear();
+        must(planner.update(world.snapshot(), 0));
+        EXPECT_FALSE(recorder.ran.empty());
+        EXPECT_EQ(std::ranges::count(recorder.ran, "atlas", &Recorder::Ran::pass), 0) << level_m;
+    }
+}
+
 TEST_F(Plans, KeepAResizedViewsImagesUntilItsFramesHaveFinished) {
     const World world = coast(1);
     Planner planner = must(Planner::create({.frames_in_flight = 3}, recorder));

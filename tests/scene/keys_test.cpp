@@ -70,7 +70,8 @@ Scene full_scene() {
             .dressing = {.rules = {{}}, .props = {{}}},
             .lamps = {{}},
             .falls = {{}},
-            .paints = {{.points = {{0, 0}, {5, 5}}, .dry = true}}};
+            .paints = {{.points = {{0, 0}, {5, 5}}, .dry = true}},
+            .swells = {{}}};
 }
 
 TEST(Keys, ASceneMadeInCodeIsHeldToEveryRange) {
@@ -78,6 +79,7 @@ TEST(Keys, ASceneMadeInCodeIsHeldToEveryRange) {
     const std::tuple<const keys::AnyTable*, std::string_view, Locate> places[] = {
         {&keys::bake(), "bake", [](Scene& scene) -> void* { return &scene; }},
         {&keys::wind(), "wind", [](Scene& scene) -> void* { return &scene.wind; }},
+        {&keys::swell(), "swell[0]", [](Scene& scene) -> void* { return scene.swells.data(); }},
         {&keys::water(), "water[0]", [](Scene& scene) -> void* { return scene.waters.data(); }},
         {&keys::look(), "water[0]", [](Scene& scene) -> void* { return &scene.waters[0].look; }},
         {&keys::look(), "lake[0]", [](Scene& scene) -> void* { return &scene.lakes[0].look.emplace(); }},

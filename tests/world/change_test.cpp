@@ -266,7 +266,11 @@ std::optional<float> drawn_level(const Drawing& drawing, glm::ivec2 cell) {
         const auto tile = std::make_unique<Tile>();
         drawing.fill(drawing.tiles()[number == absent ? pages.back() : number], *tile);
         const glm::ivec2 at = number == absent ? cell % sector_cells / sector_tiles : cell % tile_cells;
-        if (const FieldSample field{tile->at(at.x, at.y)}; field.wet()) {
+        FieldSample field{tile->at(at.x, at.y)};
+        if (layer == 0) { // as the shaders do
+            drawing.snapshot().state().levels->apply(field.texel);
+        }
+        if (field.wet()) {
             highest = std::max(highest, std::optional(field.texel.level_m));
         }
     }
@@ -276,7 +280,13 @@ std::optional<float> drawn_level(const Drawing& drawing, glm::ivec2 cell) {
 bool mesh_covers(const Drawing& drawing, glm::dvec2 place, float level_m) {
     std::vector<Triangle> mesh;
     for (std::size_t sector = 0; sector < drawing.sector_count(); ++sector) {
-        drawing.add_mesh(sector, mesh);
+        for (const MeshPiece& piece : drawing.mesh_of(sector)) {
+            for (Triangle triangle : piece.triangles) {
+                triangle[0].level_m = triangle[1].level_m = triangle[2].level_m =
+                    piece.body != no_body ? drawing.level_of(piece.body) : triangle[0].level_m;
+                mesh.push_back(triangle);
+            }
+        }
     }
     return std::ranges::any_of(mesh, [&](const Triangle& triangle) {
         return std::ranges::all_of(std::array{0, 1, 2}, [&](int edge) {

@@ -91,13 +91,12 @@ bool use_world(Bytes file) {
     const Interest interest{{160, 32}, 100};
     require(bool{world->stream({.interests = {&interest, 1}})});
     ask(world->snapshot());
-    if (world->change_level(0, 10.5)) {
+    if (world->change_wind(9, 40) && world->change_level(0, 10.5)) {
         ask(world->snapshot());
     }
     const Drawing drawing(world->snapshot());
-    std::vector<Triangle> mesh;
     if (drawing.sector_count() > 0) {
-        drawing.add_mesh(0, mesh);
+        require(!drawing.mesh_of(0).empty());
         drawing.fill(drawing.tiles().back(), *std::make_unique<Tile>());
     }
     return true;

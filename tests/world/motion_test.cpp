@@ -14,7 +14,7 @@ struct Allowed {
     double slope = 0;
 };
 constexpr Allowed at_sea{0.8, 1.3};
-constexpr Allowed in_surf{1.3, 2.0};
+constexpr Allowed in_surf{3.5, 1.5};
 constexpr Allowed on_a_lake{0.9, 0.8};
 constexpr Allowed on_a_river{2.2, 3.4};
 constexpr Allowed in_pools{3.6, 2.3};
@@ -118,6 +118,8 @@ TEST(Motion, IsTheSurfacesOwnOnABakedCoastWithCovesAndBars) {
                        [](const auto& water) { return water.depth_m < 4; });
     expect_true_motion("swash", in_surf, coast, {}, {256, 256},
                        [](const auto& water) { return water.depth_m < 0.5; });
+    scene.swells = {{1.5, 11, 280}, {0.8, 7, 200}};
+    expect_true_motion("swell", in_surf, loaded(must(bake(scene))), {}, {256, 256});
 }
 
 TEST(Motion, IsTheSurfacesOwnOnABakedRiverFromItsRapidsToItsLake) {

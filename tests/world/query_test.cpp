@@ -36,6 +36,7 @@ struct ExactWaves {
 
     static real min(real a, real b) { return std::min(a, b); }
     static real max(real a, real b) { return std::max(a, b); }
+    static real abs(real a) { return std::abs(a); }
     static real sqrt(real a) { return std::sqrt(a); }
     static real nearest_whole(real a) { return std::nearbyint(a); }
     static bool any_above_zero(real a) { return a > 0; }
@@ -43,8 +44,9 @@ struct ExactWaves {
 
 #include "world/waves/waves.glsl"
 
-    ExactWaves(const World& world, double time_s)
-        : table(waves_at(world.snapshot().state(), 0, {0, 0}, wave_count)) {
+#include "world/waves/surf.glsl"
+
+    ExactWaves(const World& world, double time_s) : table(waves_at(world.snapshot().state(), 0, {0, 0})) {
         for (Wave& wave : table.waves) {
             wave.phase = static_cast<float>(glm::fract(wave.phase - wave.hertz * time_s));
             wave.bend_phase = static_cast<float>(glm::fract(wave.bend_phase - wave.bend_hertz * time_s));
@@ -54,7 +56,8 @@ struct ExactWaves {
     DVec3 displaced(DVec3 rest) {
         const SeaState sea =
             sea_state({.depth_m = 200, .fetch_m = 30'000, .shore_m = 1000, .amplitude = 1, .scale = 1});
-        const WaveSum sum = sum_waves(0, surface_wave_count, sea, rest.x, rest.z);
+        const WaveSum sum =
+            meet_the_bed(sum_waves(0, surface_wave_count, sea, rest.x, rest.z), no_surf(), sea);
         return {rest.x + sum.x, sum.y, rest.z + sum.z};
     }
 };

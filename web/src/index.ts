@@ -41,6 +41,7 @@ export type { PoolDesc } from './world/pools.ts';
 export type { GroundPatch, PatchSamples } from './world/queries.ts';
 export { Readback, type ReadbackInfo, type ReadbackTexel } from './world/readback.ts';
 export type { LoadOptions, Progress, WorldSource } from './world/sources.ts';
+export type { Swell } from './world/swell.ts';
 export {
     type LookParameter,
     type WaterDesc,

@@ -12,6 +12,9 @@ export interface View {
     controls?: 'orbit' | 'fly';
     wind?: number;
     from?: number;
+    /** The first swell's height, and the sea's rise over its baked level, in metres. */
+    swell?: number;
+    tide?: number;
     hour?: number;
     water?: string;
     quality?: Quality;
@@ -41,6 +44,8 @@ const readers: { [Key in keyof View]-?: (text: string) => View[Key] | undefined 
     controls: oneOf('orbit', 'fly'),
     wind: number(0, 40),
     from: number(-360, 360),
+    swell: number(0, 30),
+    tide: number(-100, 100),
     hour: number(0, 24),
     water: (text) => text.toLowerCase(),
     quality: oneOf('low', 'medium', 'high', 'reference'),

@@ -18,6 +18,8 @@ const longestStepS = 0.1;
 const defaultFovDeg = 60; // as a scene's camera has
 const startS = 10;
 const windEaseS = 1;
+/** Of the slider, for a sea that is baked for more. */
+const widestTideM = 8;
 /** For building scenery: between the frames of a moving picture, and while nothing is drawn. */
 const buildMs = { drawing: 4, waiting: 40 };
 const sceneryDetail: Record<Quality, number> = { low: 0.75, medium: 1, high: 1.15, reference: 1.3 };
@@ -67,12 +69,17 @@ export class Viewer extends EventDispatcher<Events> {
         return { ...this.#view, ...this.place.address, eye: eye.toArray(), at: at.toArray() };
     }
 
+    get sea() {
+        return this.place?.world?.bodies.find(({ kind }) => kind === 'ocean');
+    }
+
     /** The same, with what the place has where the user has chosen nothing. */
     get settings() {
         const baked = this.place?.world?.info.wind;
         const {
             wind = baked?.speedMps ?? 4,
             from = baked?.fromDeg ?? 270,
+            swell = this.place?.world?.info.swells[0]?.heightM ?? 0,
             hour = hourOf(this.place?.scene ?? {}),
         } = this.#view;
         const {
@@ -82,7 +89,22 @@ export class Viewer extends EventDispatcher<Events> {
             water,
             time,
         } = this.#view;
-        return { wind, from, hour, quality, controls, fov, water, paused: time !== undefined };
+        const { lowestTideM = 0, highestTideM = 0 } = this.sea ?? {};
+        const tides = [Math.max(lowestTideM, -widestTideM), Math.min(highestTideM, widestTideM)] as const;
+        const tide = Math.min(Math.max(this.#view.tide ?? 0, lowestTideM), highestTideM);
+        return {
+            wind,
+            from,
+            swell,
+            tide,
+            tides,
+            hour,
+            quality,
+            controls,
+            fov,
+            water,
+            paused: time !== undefined,
+        };
     }
 
     /** Takes over the place's world, and disposes of the one before. */
@@ -115,20 +137,47 @@ export class Viewer extends EventDispatcher<Events> {
     /** Replaces the whole view. Without a camera of its own it has the scene's first. */
     setView({ eye, at, scene: _scene, file: _file, ...rest }: View): void {
         this.#view = {};
-        this.change({ controls: undefined, wind: undefined, water: undefined, ...rest }, 0);
+        this.change(
+            {
+                controls: undefined,
+                wind: undefined,
+                swell: undefined,
+                tide: undefined,
+                water: undefined,
+                ...rest,
+            },
+            0,
+        );
         if (eye && at) this.pilot.jump({ eye: new Vector3(...eye), at: new Vector3(...at) });
         else this.goTo(this.place?.scene?.camera?.[0], rest.fov);
     }
 
     change(changes: View, easeS = this.settings.paused ? 0 : windEaseS): void {
         Object.assign(this.#view, changes);
-        const { wind, from, water, controls } = this.settings;
+        const { wind, from, swell, tide, water, controls } = this.settings;
         const world = this.place?.world;
         if (this.water && world && changes.time !== undefined) this.water.timeS = changes.time;
         if ('controls' in changes) this.pilot.flying = controls === 'fly';
         if ('wind' in changes || 'from' in changes) {
-            world?.changeWind(wind, from, easeS);
+            // The scene's stated sea lasts until the user chooses a wind.
+            const stated = this.#view.wind === undefined ? world?.info.wind : undefined;
+            world?.changeWindSea(
+                wind,
+                { heightM: stated?.heightM ?? 0, periodS: stated?.periodS ?? 0, fromDeg: from },
+                easeS,
+            );
             this.#scenery.setWind(wind, from);
+        }
+        if (world && this.sea && 'swell' in changes) {
+            const { periodS, fromDeg } = world.info.swells[0] ?? {
+                periodS: 12,
+                fromDeg: world.info.wind.fromDeg,
+            };
+            const shortestS = 3 * Math.sqrt(swell); // or it would break
+            world.changeSwell(0, { heightM: swell, periodS: Math.max(periodS, shortestS), fromDeg }, easeS);
+        }
+        if (world && this.sea && 'tide' in changes) {
+            world.changeLevel(world.bodies.indexOf(this.sea), this.sea.lowestLevelM + tide, easeS);
         }
         if ('water' in changes && world) {
             const type = waterTypes().find(({ name }) => name === water);

@@ -1,4 +1,5 @@
 #include "cli/commands.hpp"
+#include "cli/conditions.hpp"
 #include "cli/console.hpp"
 #include "cli/loading.hpp"
 #include "cli/pools_file.hpp"
@@ -202,6 +203,7 @@ Result<void> run_query(const QueryOptions& options) {
     TARN_ASSIGN(World world, open_scene_or_world(options.input, tasks));
     TARN_ASSIGN(const std::vector<Xz> places,
                 options.map ? place_on_world(table, world.info()) : Result(table.points));
+    TARN_TRY(set_conditions(options.conditions, world));
     Names names{world.info()};
     if (!options.pools.empty()) {
         TARN_ASSIGN(names.pools, add_pools(world, options.pools));

@@ -1,4 +1,5 @@
 #include "cli/commands.hpp"
+#include "cli/conditions.hpp"
 #include "cli/console.hpp"
 #include "cli/loading.hpp"
 #include "cli/outputs.hpp"
@@ -73,6 +74,7 @@ Result<void> run_render(const RenderOptions& options) {
     TARN_ASSIGN(auto stage, StagedScene::open_stage(options));
     TARN_TRY(outputs.check_replacements());
     TARN_ASSIGN(StagedScene staged, StagedScene::create(std::move(stage), std::move(scene), tasks));
+    TARN_TRY(set_conditions(options.conditions, staged.world()));
     TARN_ASSIGN(const Camera camera, staged.camera(options.camera));
     stage::Shot shot{.camera = camera,
                      .width = options.size.first,

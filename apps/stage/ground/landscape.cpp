@@ -53,6 +53,25 @@ std::optional<float> sea_level_of(const WorldInfo& info) {
     return sea == info.bodies.end() ? std::nullopt : std::optional(static_cast<float>(sea->lowest_level_m));
 }
 
+/// The ground does not follow a tide.
+Snapshot as_baked(const Snapshot& world) {
+    WorldState state = world.state();
+    state.levels = nullptr;
+    state.open_sea = state.resident->open_sea;
+    return Snapshot(std::make_shared<const WorldState>(std::move(state)));
+}
+
+/// How high over the sea's level a stated tide and the swash keep the ground bare.
+float washed_height_m(const Snapshot& world) {
+    const Resident& resident = *world.state().resident;
+    if (!resident.open_sea) {
+        return 0;
+    }
+    const Body& sea = world.info().bodies[resident.open_sea->body];
+    const bool is_stated = sea.lowest_tide_m > Body{}.lowest_tide_m;
+    return static_cast<float>((is_stated ? sea.highest_tide_m : 0) + resident.index.most_runup_m);
+}
+
 float highest_lake_of(const WorldInfo& info) {
     float highest_m = 0;
     for (const Body& body : info.bodies) {
@@ -88,8 +107,8 @@ bool has_same_ground(const Snapshot& one, const Snapshot& other) {
 }
 
 Landscape::Landscape(std::shared_ptr<const Terrain> terrain, Snapshot world, const Tasks& tasks)
-    : terrain_(std::move(terrain)), world_(std::move(world)), sea_level_m_(sea_level_of(world_.info())),
-      highest_lake_m_(highest_lake_of(world_.info())) {
+    : terrain_(std::move(terrain)), world_(std::move(world)), baked_(as_baked(world_)),
+      sea_level_m_(sea_level_of(world_.info())), highest_lake_m_(highest_lake_of(world_.info())) {
     const auto [lowest, highest] = std::ranges::minmax(measure_relief(tasks));
     lowest_m_ = std::max(lowest, sea_level_m_.value_or(lowest));
     highest_m_ = std::max(highest, lowest_m_);
@@ -97,11 +116,13 @@ Landscape::Landscape(std::shared_ptr<const Terrain> terrain, Snapshot world, con
 
 bool Landscape::follow(const Snapshot& world) {
     const WorldInfo& info = world.info();
-    if (info.cell_m != world_.info().cell_m || sea_level_of(info) != sea_level_m_) {
+    if (info.cell_m != world_.info().cell_m || sea_level_of(info) != sea_level_m_ ||
+        washed_height_m(world) != washed_height_m(world_)) {
         return false;
     }
     revision_ += has_same_ground(world, world_) ? 0 : 1;
     world_ = world;
+    baked_ = as_baked(world);
     highest_lake_m_ = highest_lake_of(info);
     return true;
 }
@@ -160,7 +181,7 @@ float Landscape::height_m(glm::dvec2 point, const GroundSample& carved) const {
 
 std::vector<GroundSample> Landscape::carving(const std::vector<Xz>& points) const {
     std::vector<GroundSample> samples(points.size());
-    static_cast<void>(sample_ground(world_, points, samples)); // fails only on spans of unequal length
+    static_cast<void>(sample_ground(baked_, points, samples)); // fails only on spans of unequal length
     return samples;
 }
 
@@ -220,6 +241,12 @@ Waterside Landscape::waterside(glm::dvec2 point, float height_m, const GroundSam
         const float over_m = height_m - *sea_level_m_;
         // On the terrain, low ground that the sea does not claim lies behind a dike.
         const bool far_out = !level_known && over_m < 0 && distance_outside_m(point, point) > 0;
+        if (level_known && over_m > 0) { // the beach is as high and as wide as the water comes
+            constexpr float usual_beach_m = 2.4F;
+            const float washed_m = washed_height_m(world_);
+            return {std::max(shore_m, -widest_beach_m * over_m / washed_m),
+                    over_m * std::min(usual_beach_m / washed_m, 1.0F), true, 1};
+        }
         return {far_out ? shore_reach_m : shore_m, over_m, true, 1};
     }
     if (!level_known) {

@@ -91,6 +91,7 @@ private:
 
     std::shared_ptr<const Terrain> terrain_;
     Snapshot world_;
+    Snapshot baked_; // the same, at its baked levels
     std::uint64_t revision_ = 1;
     std::optional<float> sea_level_m_;
     float lowest_m_ = 0; // of the land, so never under the sea

@@ -1,5 +1,6 @@
 // A lake as a shape: its shore, its basin and its fetch.
 #include "bake/bodies/lake_parts.hpp"
+#include "bake/bodies/tides.hpp"
 #include "bake/bodies/waterline.hpp"
 
 #include <fmt/core.h>
@@ -28,6 +29,7 @@ public:
                 digest.add_all(island);
             }
             depth_m_ = std::max(depth_m_, part.lake->depth_m);
+            tide_m_ = tide_m_ || !part.lake->tide_m ? tide_m_ : tide_range(*part.lake->tide_m);
         }
         key_ = digest.key();
         for (const LakePart& part : std::span(parts_).subspan(1)) {
@@ -49,6 +51,7 @@ public:
             }
             level_m = drowned != places.end() ? sea->body.lowest_level_m : level_m;
         }
+        sea_level_m_ = sea != nullptr ? sea->body.lowest_level_m : -HUGE_VAL;
         body = {.name = lead.name, .kind = BodyKind::lake};
         LakeShape::set_level(lead.level_m.value_or(level_m));
     }
@@ -59,6 +62,9 @@ public:
             find_waterline();
         }
         measure_fetch();
+        const Interval tide_m = tide_m_ ? *tide_m_ : Interval{Body{}.lowest_tide_m, natural_rim_m()};
+        body.lowest_tide_m = tide_m.low;
+        body.highest_tide_m = tide_m.high;
     }
 
     /// Where its water ends furthest above the ground, as nothing but its outline holds it there.
@@ -103,7 +109,16 @@ public:
                            .part = part->number,
                            .fetch_m = fetch_m_.height_at(to_api(place)),
                            .edge_slope = std::max(2 * lake.depth_m / shelf_m_, lake_edge_slope),
-                           .bank_m = lake.bank_m.value_or(HUGE_VAL)};
+                           .bank_m = lake.bank_m.value_or(HUGE_VAL),
+                           .tide_m = tide_m_ ? tide_m_->high : 0};
+        const bool is_lagoon = std::abs(body.lowest_level_m - sea_level_m_) < same_level_m;
+        const bool has_made_rim = tide_m_ || body.highest_tide_m <= bank_height_m;
+        if (!inside && !is_lagoon &&
+            (lake.carve
+                 ? has_made_rim && distance_m > bank_crest_m(ground_.cell_m, sample.tide_m) + ground_.cell_m
+                 : part_holding(place) == nullptr)) {
+            sample.barred_m = body.highest_tide_m;
+        }
         if (is_quay(lake)) {
             sample.wall = {ground_.cell_m, lake.depth_m};
             sample.carved_depth_m = inside ? lake.depth_m : 0;
@@ -114,7 +129,23 @@ public:
         return sample;
     }
 
+    /// Where the ground is left alone, all that is inside the outline.
+    [[nodiscard]] std::optional<ShapeSample> ashore(glm::dvec2 place) const override {
+        const LakePart* part = waterline_ && body.highest_tide_m > 0 ? part_holding(place) : nullptr;
+        if (part == nullptr) {
+            return std::nullopt;
+        }
+        const auto nearest = shore().nearest(place, shore_reach_m - 1);
+        return ShapeSample{.shore_m = nearest ? -nearest->distance : 1 - shore_reach_m,
+                           .level_m = body.lowest_level_m,
+                           .part = part->number,
+                           .fetch_m = fetch_m_.height_at(to_api(place))};
+    }
+
     void detailed_parts(const std::function<void(const Box&)>& name) const override {
+        if (waterline_ && tide_m_) {
+            name(outline_.bounds());
+        }
         const double piece_m = 16 * ground_.cell_m;
         for (const Segment& segment : shore().all()) {
             const int pieces = 1 + static_cast<int>(glm::distance(segment.from, segment.to) / piece_m);
@@ -128,12 +159,39 @@ public:
     [[nodiscard]] Box open_water() const override { return outline_.bounds(); }
 
     void describe(const Box& /*box*/, Digest& digest) const override {
-        digest.add(key_, waterline_key_, body.lowest_level_m);
+        digest.add(key_, waterline_key_, body.lowest_level_m, body.highest_tide_m, tide_m_.has_value(),
+                   sea_level_m_);
     }
 
 private:
     [[nodiscard]] bool is_quay(const Lake& lake) const {
         return lake.carve && lake.bank_m && *lake.bank_m < ground_.cell_m;
+    }
+
+    /// How far it can rise before it runs over the ground around it, or over the bank that it is given.
+    [[nodiscard]] double natural_rim_m() const {
+        constexpr std::array reach_shares{0.05, 0.2, 0.4, 0.65, 0.9};
+        constexpr double probe_cells = 4;
+        double lowest_m = Body{}.highest_tide_m;
+        for_each_piece(outline_, ground_.bounds(), probe_cells * ground_.cell_m, [&](const Segment& piece) {
+            const Lake& lake = *parts_[piece.number].lake;
+            const glm::dvec2 middle = (piece.from + piece.to) / 2.0;
+            const glm::dvec2 run = piece.to - piece.from;
+            const double made_m = lake.carve && !is_quay(lake) ? bank_height_m : 0;
+            if (lowest_m <= made_m || !ground_.terrain.contains(to_api(middle))) {
+                return;
+            }
+            glm::dvec2 outwards = glm::dvec2(-run.y, run.x) / std::max(glm::length(run), 1e-12);
+            outwards *= part_holding(middle + outwards * (ground_.cell_m / 4)) != nullptr ? -1 : 1;
+            double crest_m = made_m;
+            for (const double share : reach_shares) {
+                const double out_m = lake.carve ? share * ground_.sample_reach_m() : 0;
+                crest_m =
+                    std::max(crest_m, ground_.height_at(middle + outwards * out_m) - body.lowest_level_m);
+            }
+            lowest_m = std::min(lowest_m, crest_m);
+        });
+        return lowest_m;
     }
 
     [[nodiscard]] const Segments& shore() const { return waterline_ ? *waterline_ : outline_; }
@@ -320,6 +378,8 @@ private:
     Key fetch_key_{};
     double depth_m_ = 0; // the greatest
     double shelf_m_ = 1;
+    std::optional<Interval> tide_m_;
+    double sea_level_m_ = 0;
     Key key_{};
     Terrain fetch_m_; // a grid of fetches in place of heights
 };

@@ -83,13 +83,15 @@ private:
 class SeaShape final : public Shape {
 public:
     SeaShape(const BakeGround& ground, const Ocean& ocean, SeaExtent extent)
-        : ground_(ground), terrain_(ground.terrain), level_m_(ocean.level_m), extent_(std::move(extent)),
-          made_depth_m_(ocean.depth_m.value_or(keys::usual_sea_depth_m)),
+        : ground_(ground), terrain_(ground.terrain), level_m_(ocean.level_m), has_tides_(ocean.tide_m),
+          extent_(std::move(extent)), made_depth_m_(ocean.depth_m.value_or(keys::usual_sea_depth_m)),
           beach_m_(level_m_ - made_depth_at(std::min(terrain_.cell_m.x, terrain_.cell_m.z) / 2)) {
         body = {.name = "ocean",
                 .kind = BodyKind::ocean,
                 .lowest_level_m = level_m_,
-                .highest_level_m = level_m_};
+                .highest_level_m = level_m_,
+                .lowest_tide_m = extent_.tide_m.low,
+                .highest_tide_m = extent_.tide_m.high};
         trace_coast();
         shelf_ = Shelf(ground, open_sea_depth_m(ocean, extent_), [&](glm::dvec2 place) {
             const Spot spot = spot_at(place);
@@ -112,7 +114,30 @@ public:
                                             : spot.made > 0 ? bed_m(spot, distance_m)
                                             : spot.wet      ? std::nullopt
                                                             : dike_at(place, spot),
-                           .fetch_m = ground_.wind.fetch_m};
+                           .fetch_m = ground_.wind.fetch_m,
+                           .barred_m = spot.wet ? 0 : barred_m(place)};
+    }
+
+    /// It goes on past what the tide reaches, so that an overview has it on both sides of that line.
+    [[nodiscard]] std::optional<ShapeSample> ashore(glm::dvec2 place) const override {
+        constexpr std::array reaches_cells{0.0, 2.0, 1.5 * sector_tiles};
+        const bool is_near = std::ranges::any_of(reaches_cells, [&](double cells) {
+            for (int way = 0; way < (cells > 0 ? 9 : 1); ++way) {
+                if (is_tidal(place +
+                             glm::dvec2(glm::ivec2(way % 3, way / 3) - 1) * (cells * ground_.cell_m))) {
+                    return true;
+                }
+            }
+            return false;
+        });
+        if (!is_near) {
+            return std::nullopt;
+        }
+        const auto nearest = coast_.nearest(place, shore_reach_m - 1);
+        return ShapeSample{.shore_m = nearest ? -nearest->distance : 1 - shore_reach_m,
+                           .level_m = level_m_,
+                           .fetch_m = ground_.wind.fetch_m,
+                           .barred_m = barred_m(place)};
     }
 
     void detailed_parts(const std::function<void(const Box&)>& name) const override {
@@ -126,6 +151,19 @@ public:
                 !terrain_.contains(to_api(box.low - 0.01)) || !terrain_.contains(to_api(box.high + 0.01));
             name(box.grown((at_edge ? 4 : detailed_cells) * ground_.cell_m));
         }
+        for (int row = 0; row < terrain_.rows && has_tides_; ++row) {
+            for (int first = 0, end = 0; first < terrain_.columns; first = ++end) {
+                while (end < terrain_.columns && extent_.tidal[extent_.index_of({end, row})]) {
+                    ++end;
+                }
+                if (end > first) {
+                    const auto corner = [&](int column, int line) {
+                        return to_glm(terrain_.origin_m) + glm::dvec2(column, line) * to_glm(terrain_.cell_m);
+                    };
+                    name(Box{corner(first - 1, row - 1), corner(end + 1, row + 2)});
+                }
+            }
+        }
     }
 
     [[nodiscard]] Box open_water() const override { return ground_.bounds().grown(ground_.sea_margin_m()); }
@@ -133,19 +171,20 @@ public:
     void describe(const Box& box, Digest& digest) const override {
         // Where the coast lies decides what is flooded, so nothing further than its reach matters.
         digest.add(level_m_, made_depth_m_, covers((box.low + box.high) / 2.0));
-        if (!extent_.without_bed.empty()) {
-            const auto sample_of = [&](glm::dvec2 place) {
-                return glm::clamp(glm::ivec2((place - to_glm(terrain_.origin_m)) / to_glm(terrain_.cell_m)),
-                                  glm::ivec2(0), extent_.size - 1);
-            };
-            const glm::ivec2 first = sample_of(box.low) - 1;
-            const glm::ivec2 last = sample_of(box.high) + 1;
-            for (int row = first.y; row <= last.y; ++row) {
-                for (int column = first.x; column <= last.x; ++column) {
-                    if (extent_.lacks_bed({column, row}) !=
-                        (column > first.x && extent_.lacks_bed({column - 1, row}))) {
-                        digest.add(column, row);
-                    }
+        digest.add(extent_.tide_m.high + extent_.runup_m);
+        const auto sample_of = [&](glm::dvec2 place) {
+            return glm::clamp(glm::ivec2((place - to_glm(terrain_.origin_m)) / to_glm(terrain_.cell_m)),
+                              glm::ivec2(0), extent_.size - 1);
+        };
+        const Box near = box.grown(2 * sector_tiles * ground_.cell_m);
+        const glm::ivec2 first = glm::max(sample_of(near.low) - 1, 0);
+        const glm::ivec2 last = glm::min(sample_of(near.high) + 1, extent_.size - 1);
+        for (int row = first.y; row <= last.y; ++row) {
+            for (int column = first.x, before = 0; column <= last.x; ++column) {
+                const int kind = (extent_.lacks_bed({column, row}) ? 1 : 0) +
+                                 (extent_.tidal[extent_.index_of({column, row})] ? 2 : 0);
+                if (std::exchange(before, kind) != kind) {
+                    digest.add(column, row, kind);
                 }
             }
         }
@@ -190,6 +229,23 @@ private:
         spot.wet = reached && spot.height_m < level_m_;
         spot.in_dry_hollow = !reached && spot.height_m < level_m_;
         return spot;
+    }
+
+    /// Whether the sea, or its tide, reaches any of the four samples around a place on the terrain.
+    [[nodiscard]] bool is_tidal(glm::dvec2 place) const {
+        const glm::ivec2 first = AmongSamples(terrain_, place).first;
+        for (int corner = 0; corner < 4; ++corner) {
+            const glm::ivec2 at =
+                glm::clamp(first + glm::ivec2(corner % 2, corner / 2), glm::ivec2(0), extent_.size - 1);
+            if (extent_.tidal[extent_.index_of(at)] || is_flooded(at)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    [[nodiscard]] double barred_m(glm::dvec2 place) const {
+        return is_tidal(place) ? 0 : extent_.tide_m.high + extent_.runup_m;
     }
 
     [[nodiscard]] bool covers(glm::dvec2 place) const {
@@ -260,6 +316,7 @@ private:
     const BakeGround& ground_;
     const Terrain& terrain_;
     double level_m_;
+    bool has_tides_;
     SeaExtent extent_;
     double made_depth_m_;
     double beach_m_; // the height of a sample that lacks a bed

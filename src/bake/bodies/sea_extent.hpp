@@ -12,6 +12,9 @@ struct SeaExtent {
     std::vector<bool> flooded{};     // by rows
     std::vector<bool> without_bed{}; // likewise; empty where the terrain has the whole bed
     std::vector<BakeNote> notes{};   // on each separate hollow, if there is a choice
+    Interval tide_m{};
+    double runup_m = 0;        // above the highest tide
+    std::vector<bool> tidal{}; // land that those reach, and bed that a stated tide bares
 
     [[nodiscard]] bool on_grid(glm::ivec2 at) const {
         return at.x >= 0 && at.y >= 0 && at.x < size.x && at.y < size.y;

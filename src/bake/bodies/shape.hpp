@@ -47,7 +47,8 @@ struct BakeGround {
     }
 };
 
-inline constexpr double edge_cells = 1.5;      // a texel this near the shore may share a cell with it
+inline constexpr double edge_cells = 1.5; // a texel this near the shore may share a cell with it
+inline constexpr double unseen_edge_m = 0.1;
 inline constexpr double bank_height_m = 0.3;   // the least that a bank rises above its water
 inline constexpr double lake_edge_slope = 0.2; // of the shelf inside a dam
 inline constexpr double unseen_step_m = 0.01;  // between stated levels that are one
@@ -56,6 +57,18 @@ inline constexpr double same_level_m = 0.25;   // waters this near in level are 
 /// How far above its water a cut bank may stand. It steepens away from the shore.
 inline double bank_cut_m(double inland_m, double steepness = 1) {
     return bank_height_m * inland_m / (inland_m + 1) + steepness * inland_m * (0.08 + 0.03 * inland_m);
+}
+
+/// How far inland a bank that holds a tide reaches its height.
+inline double tide_bank_m(double tide_m) {
+    constexpr double gentlest = 0.35;
+    constexpr double widest_m = 5;
+    return std::min(tide_m / gentlest, widest_m);
+}
+
+/// How far inland a made bank starts to fall away again.
+inline double bank_crest_m(double cell_m, double tide_m) {
+    return 2 + 2 * cell_m + tide_bank_m(tide_m);
 }
 
 /// An upright side. Texels can hold only a ramp one cell wide.
@@ -75,6 +88,9 @@ struct ShapeSample {
     double edge_slope = 0;    // of the carved bed where it meets the shore
     double bank_m = HUGE_VAL; // the ground may be reshaped no further inland
     std::optional<Wall> wall{};
+    double tide_m = 0; // that a carved bank must hold
+    double barred_m =
+        0; // ground here that is less than this above the level stays dry, although the water rises
 
     // Of a river:
     glm::dvec2 flow_mps{};
@@ -100,6 +116,9 @@ public:
     /// Empty on land further from the shore than BakeGround::sample_reach_m.
     [[nodiscard]] virtual std::optional<ShapeSample> sample(glm::dvec2 place) const = 0;
     [[nodiscard]] virtual std::optional<ShapeSample> draft(glm::dvec2 place) const { return sample(place); }
+
+    /// Past that reach, where its water may come when it rises.
+    [[nodiscard]] virtual std::optional<ShapeSample> ashore(glm::dvec2 /*place*/) const { return {}; }
 
     /// Names boxes that together hold everything that needs the bake's full resolution.
     virtual void detailed_parts(const std::function<void(const Box&)>& name) const = 0;

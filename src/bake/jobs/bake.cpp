@@ -1,8 +1,8 @@
 #include <tarn/bake.hpp>
 
 #include "bake/bodies/river.hpp"
-#include "bake/bodies/sea_extent.hpp"
 #include "bake/bodies/sound_ground.hpp"
+#include "bake/bodies/tides.hpp"
 #include "bake/tiles/sector.hpp"
 #include "core/noise.hpp"
 #include "core/paths.hpp"
@@ -305,7 +305,8 @@ public:
                           .terrain_size_m = scene.terrain.size_m(),
                           .map = scene.terrain.map,
                           .wind = scene.wind,
-                          .models = scene.dressing.models},
+                          .models = scene.dressing.models,
+                          .swells = scene.swells},
                  .longest_fetch_m = scene.ocean ? scene.wind.fetch_m : 1} {}
 
     Result<void> make_shapes() {
@@ -313,6 +314,8 @@ public:
         if (scene_.ocean) {
             TARN_ASSIGN(SeaExtent extent, find_sea_extent(scene_.terrain, *scene_.ocean));
             note_all(extent.notes);
+            add_tides(scene_, extent);
+            index_.most_runup_m = extent.runup_m;
             index_.open_sea_depth_m = open_sea_depth_m(*scene_.ocean, extent);
             makes_sea_bed_ = !extent.without_bed.empty();
             sea = make_sea(ground_, *scene_.ocean, std::move(extent));
@@ -326,8 +329,10 @@ public:
         TARN_ASSIGN(courses_, plan_rivers(ground_, scene_, shapes_, tasks_));
         for (const auto& lead : shapes_) { // now that the rivers have settled their levels
             for (const std::size_t part : lead->other_parts) {
-                shapes_[part]->body.lowest_level_m = shapes_[part]->body.highest_level_m =
-                    lead->body.lowest_level_m;
+                Body& body = shapes_[part]->body;
+                body.lowest_level_m = body.highest_level_m = lead->body.lowest_level_m;
+                body.lowest_tide_m = lead->body.lowest_tide_m;
+                body.highest_tide_m = lead->body.highest_tide_m;
             }
         }
         first_river_ = shapes_.size();

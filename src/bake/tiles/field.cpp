@@ -33,6 +33,12 @@ void Field::gather_claims(glm::dvec2 place) {
             claims_.push_back({*sample, part, &shapes_[part]->body, number});
         }
     }
+    for (const std::uint32_t number : dresser_ != nullptr ? std::span(nearby_) : std::span<std::uint32_t>()) {
+        if (const auto sample = claims_.empty() ? shapes_[number]->ashore(place) : std::nullopt) {
+            const std::uint16_t part = sample->part.value_or(number);
+            claims_.push_back({*sample, part, &shapes_[part]->body, number});
+        }
+    }
     // A river has no say in the water that it passes over.
     const auto is_wet = [](const Claim& claim) { return claim.shore_m > 0; };
     if (const auto wet = std::ranges::find_if(claims_, is_wet); wet != claims_.end()) {
@@ -204,12 +210,13 @@ Site Field::site_at(glm::dvec2 place) {
     }
     texel.shore_m = rounded(std::min(water.shore_m, to_dry_m), 512);
 
-    constexpr double unseen_edge_m = 0.1;
     const bool has_no_bank =
         owner.bank_m < ground_.cell_m ||
         (!owner.carved_depth_m && site.kind != BodyKind::river && site.kind != BodyKind::ocean);
     const double to_open_edge_m = has_no_bank ? std::min(bank_m, to_dry_m) : to_dry_m;
-    if (to_open_edge_m <= 0 && to_open_edge_m > -2 * edge_m && depth_m > unseen_edge_m) {
+    const bool is_barred = (bank_m <= 0 && owner.barred_m > 0 && depth_m > -owner.barred_m) ||
+                           to_dry_m <= -2 * edge_m || (to_dry_m <= 0 && bank_m <= 0);
+    if (is_barred || (to_open_edge_m <= 0 && to_open_edge_m > -2 * edge_m && depth_m > unseen_edge_m)) {
         texel.paint |= Texel::at_cut_edge;
     }
     return site;

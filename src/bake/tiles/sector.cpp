@@ -47,9 +47,14 @@ void tally(const BakeGround& ground, const Tile& tile, glm::ivec2 corner, int st
         for (int column = first.x; column < first.x + side; ++column) {
             const Texel& texel = tile.at(column, row);
             const bool wet = texel.shore_m > 0 && texel.level_m > texel.bed_m;
+            // The picture needs to know that water is kept out only near the shore, over lower ground.
+            const bool shows_paint =
+                texel.wave_gain != 0 || texel.painted_foam() != 0 ||
+                ((texel.paint & Texel::at_cut_edge) != 0 && texel.shore_m > -edge_cells * texel_m &&
+                 texel.level_m - texel.bed_m > unseen_edge_m);
             square.extremes.add(
                 {wet ? texel.fetch_m : 0,
-                 texel.shows_paint() ? 1 + std::max<float>(texel.wave_gain, 0) / Texel::wave_gain_steps : 0});
+                 shows_paint ? 1 + std::max<float>(texel.wave_gain, 0) / Texel::wave_gain_steps : 0});
             if (!wet && texel.ground_weight == 0) {
                 continue;
             }
@@ -144,7 +149,9 @@ void gather(SectorWork& sector) {
         baked.tallies.insert(baked.tallies.end(), square.tallies.begin(), square.tallies.end());
         baked.extremes.add(square.extremes);
     }
-    if (!mesh.empty() || !std::ranges::all_of(baked.tiles, &std::vector<std::byte>::empty)) {
+    if (!mesh.empty() || !std::ranges::all_of(baked.tiles, &std::vector<std::byte>::empty) ||
+        std::ranges::any_of(sector.overview->texels,
+                            [](const Texel& texel) { return texel.body != no_body; })) {
         match_shares(*sector.overview);
         baked.overview = pack_tile(*sector.overview);
         baked.mesh = pack_mesh(mesh);
@@ -228,7 +235,7 @@ Key Waterscape::key_of(const Box& box) const {
     }
     const Box sources = dresser.sources_of(box, flowing).grown(2 * ground.cell_m);
     Digest digest;
-    digest.add(box, ground.cell_m, ground.wind);
+    digest.add(box, ground.cell_m, ground.wind.from_deg, ground.wind.fetch_m);
     describe_terrain(ground.terrain, sources, digest);
     dresser.describe(flowing, digest);
     for (const std::uint32_t number : index.reaching(sources)) {

@@ -26,8 +26,14 @@ Result<void> Executor::create(const plan::Pipeline& pipeline) {
 
 void Executor::begin_frame() {
     frame_ = (frame_ + 1) % frames().size();
-    frames_[frame_].descriptors.reset();
-    frames_[frame_].staging.clear();
+    constexpr VkDeviceSize largest_spare = 8U << 20U; // a world's shelter fits
+    InFlight& frame = frames_[frame_];
+    frame.descriptors.reset();
+    frame.spare.reset();
+    if (frame.staging.size() == 1 && frame.staging.front().size <= largest_spare) {
+        frame.spare = std::move(frame.staging.front());
+    }
+    frame.staging.clear();
 }
 
 void Executor::record_into(const SplitCommands& commands, Timers* timers) {
@@ -40,7 +46,8 @@ std::span<const std::byte> Executor::contents(plan::ResourceId readback) {
     return {buffer.bytes(), static_cast<std::size_t>(buffer.size)};
 }
 
-/// Only images need a staging buffer. A steady frame uploads none, and so allocates nothing.
+/// Only images need a staging buffer. A frame that uploads as the last ones did, as while the
+/// weather or a level changes, takes theirs, and so allocates nothing.
 Result<const gpu::Buffer*> Executor::stage(std::span<const plan::Step> steps) {
     VkDeviceSize bytes = 0;
     bool needed = false;
@@ -53,8 +60,14 @@ Result<const gpu::Buffer*> Executor::stage(std::span<const plan::Step> steps) {
     if (!needed) {
         return nullptr;
     }
+    InFlight& frame = frames_[frame_];
+    if (frame.spare && frame.spare->size >= bytes) {
+        frame.staging.push_back(std::move(*frame.spare));
+        frame.spare.reset();
+        return &frame.staging.back();
+    }
     TARN_ASSIGN(gpu::Buffer staging, gpu::Buffer::create(device_, bytes, 0, gpu::Memory::host));
-    return &frames_[frame_].staging.emplace_back(std::move(staging));
+    return &frame.staging.emplace_back(std::move(staging));
 }
 
 void Executor::mark_until(std::uint32_t count, const plan::Plan& plan, VkCommandBuffer commands) {

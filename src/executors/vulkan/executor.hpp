@@ -33,6 +33,7 @@ private:
     struct InFlight {
         Descriptors descriptors;
         std::vector<gpu::Buffer> staging{};
+        std::optional<gpu::Buffer> spare{}; // from its last turn, if that staged only once
     };
 
     /// Made when first needed, by which time the planner has checked their number.

@@ -177,6 +177,10 @@ Scene read_settings(const SceneTable& root, const NamedFiles& files) {
         scene.wind = Stated(*table, keys::wind(), folder).over({});
         scene.wind_source = table->source();
     }
+    for (const SceneTable& table : root.tables("swell")) {
+        scene.swells.push_back(Stated(table, keys::swell(), folder).over({}));
+        scene.swell_sources.push_back(table.source());
+    }
     for (const SceneTable& table : root.tables("water")) {
         scene.waters.push_back(read_water(table, folder));
         scene.water_sources.push_back(table.source());

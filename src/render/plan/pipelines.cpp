@@ -22,7 +22,8 @@ std::string frames_served(uint features) {
                                "algae",
                                "a host's ambient light",
                                "an unusual camera",
-                               "paint"};
+                               "paint",
+                               "changed levels"};
     static_assert(with_any_frame + 1 == 1U << names.size());
     std::string lacking;
     for (uint bit = 1; const char* name : names) {

@@ -8,10 +8,14 @@
 // For each place in the grid its sector. Then for each sector the slots of its 64 tiles and its overview,
 // and the same again for its pools. -1 where there is none.
 uniform texture2D pages;
-uniform texture2D atlas_level; // level, shore
+uniform texture2D atlas_level; // level; shore as a half float, over the body
 uniform texture2D atlas_water; // depth, white water, flow x, flow z
-// Fetch, river share, water, river's water. A painted world has a second layer: wave gain, foam, cut edge.
+// Fetch, river share, water, river's water. Where rising water is barred, the water is -1 less its number.
+// A painted world has a second layer: wave gain, foam, cut edge.
 uniform texture2DArray atlas_kind;
+// For each body: its rise, the level that it is backed up to, its first node and ShelterGrid::beach_m; then
+// its lattice's first cell, its step, which is negative in a lake, and its size. Then the nodes.
+uniform texture2D bodies;
 
 const int tile_shift = 6; // from cells to tiles
 const int sector_shift = 9;
@@ -38,7 +42,32 @@ struct Field {
     float wave_gain;
     float painted_foam; // as Texel::painted_foam
     bool at_cut_edge;
+    int body; // frame.body_count for none, and where neither tide nor swash may come
 };
+
+vec4 body_texel(int index) {
+    return load(bodies, ivec2(index & (body_row - 1), index >> findMSB(body_row)));
+}
+
+// As LevelChange::apply, for the four corners of a cell. Gives their rises.
+vec4 move_level(vec4 levels, vec4 depths, ivec4 owners, vec4 waters, inout vec4 shores) {
+    const float usual_bank = 4.0;
+    const float noise_m = 0.004;
+    const float sunken_m = 0.01;
+    const float far_from_shore_m = 1000.0;
+    vec4 rises;
+    for (int corner = 0; corner < 4; ++corner) {
+        vec2 change = body_texel(body_texels * owners[corner]).xy;
+        float shore_m = shores[corner], depth_m = depths[corner];
+        rises[corner] = max(change.x, change.y - levels[corner]);
+        bool moves =
+            rises[corner] != 0.0 && (shore_m > 0.0 || (depth_m <= sunken_m && waters[corner] >= 0.0));
+        float run = (abs(shore_m) + usual_bank * noise_m) / (abs(depth_m) + noise_m);
+        shores[corner] =
+            moves ? clamp((depth_m + rises[corner]) * run, -far_from_shore_m, far_from_shore_m) : shore_m;
+    }
+    return rises;
+}
 
 int page_entry(int index) {
     return int(load(pages, ivec2(index & (page_row - 1), index >> findMSB(page_row))).x);
@@ -71,7 +100,8 @@ Field field_in_layer(vec2 place, int layer) {
         float shore_m = layer == 0 && frame.has_sea != 0 && !over_terrain(place, 0.0) ? far_from_shore_m
                                                                                       : -far_from_shore_m;
         return Field(frame.open_sea.x, vec2(0.0), frame.open_sea.y, shore_m, vec2(0.0), frame.open_sea.z, 0.0,
-                     frame.open_sea.ww, 1.0, vec2(0.0), 0.0, 1.0, 0.0, false);
+                     frame.open_sea.ww, 1.0, vec2(0.0), 0.0, 1.0, 0.0, false,
+                     shore_m > 0.0 ? frame.sea_body : frame.body_count);
     }
     ivec2 tile = (cell >> tile_shift) & (sector_tiles - 1);
     int slot = page_entry(page + tile.y * sector_tiles + tile.x);
@@ -89,7 +119,22 @@ Field field_in_layer(vec2 place, int layer) {
     // Devices need not filter 32-bit floats, and a level needs all 32 bits.
     vec2 middle = (corner + floor(texels) + 1.0) * scale;
     vec4 levels = textureGather(nearest(atlas_level), middle, 0);
-    vec4 shores = textureGather(nearest(atlas_level), middle, 1);
+    uvec4 words = floatBitsToUint(textureGather(nearest(atlas_level), middle, 1));
+    vec4 shores = vec4(unpackHalf2x16(words.x).y, unpackHalf2x16(words.y).y, unpackHalf2x16(words.z).y,
+                       unpackHalf2x16(words.w).y);
+    ivec4 owners = min(ivec4(words & 0xFFFFu), frame.body_count);
+    vec4 rises = vec4(0.0);
+    if (has(with_levels) && frame.has_levels != 0 && layer == 0) {
+        rises = move_level(levels, textureGather(nearest(atlas_water), middle, 0), owners,
+                           textureGather(sampler2DArray(atlas_kind, nearest_sampler), vec3(middle, 0.0), 2),
+                           shores);
+        levels += rises;
+    }
+    float wettest = max(max(shores.x, shores.y), max(shores.z, shores.w));
+    field.body = wettest == shores.w   ? owners.w
+                 : wettest == shores.z ? owners.z
+                 : wettest == shores.x ? owners.x
+                                       : owners.y;
     vec3 level = between_corners(levels, fract(texels));
     vec3 shore = between_corners(shores, fract(texels));
     field.level = relative_height(levels.w) + level.z;
@@ -101,12 +146,15 @@ Field field_in_layer(vec2 place, int layer) {
     vec4 paint = has(with_paint) && frame.has_paint != 0
                      ? textureLod(sampler2DArray(atlas_kind, linear_sampler), vec3(uv, 1.0), 0.0)
                      : vec4(1.0, 0.0, 0.0, 0.0);
-    field.depth_m = water.x;
+    field.depth_m = water.x + rises.w + between_corners(rises, fract(texels)).z;
     field.white_water = water.y;
     field.flow = water.zw;
     field.fetch_m = max(kind.x * atlas_fetch_unit_m, least_fetch_m);
     field.river_share = kind.y;
     field.waters = load(atlas_kind, ivec3(corner + texels + 0.5, 0)).zw;
+    bool barred = field.waters.x < 0.0;
+    field.waters.x = barred ? -1.0 - field.waters.x : field.waters.x;
+    field.body = (barred && field.shore_m <= 0.0) || layer != 0 ? frame.body_count : field.body;
     field.wave_gain = paint.x;
     field.painted_foam = paint.y;
     field.at_cut_edge = paint.z > 0.1;

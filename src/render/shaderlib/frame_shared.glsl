@@ -18,7 +18,8 @@ const uint with_algae = 1u << 6;
 const uint with_host_ambient = 1u << 7;
 const uint with_unusual_camera = 1u << 8; // orthographic, or with an oblique near plane
 const uint with_paint = 1u << 9;          // in the tiles, or a water that glows or has coloured foam
-const uint with_any_frame = (1u << 10) - 1u;
+const uint with_levels = 1u << 10;        // a lake or the sea has left its baked one
+const uint with_any_frame = (1u << 11) - 1u;
 const uint with_atomic_hits = 1u << 16;
 const uint with_motion = 1u << 17;
 const uint with_water_textures = 1u << 18;
@@ -103,6 +104,9 @@ struct FrameConstants {
     int water_volume;
     int wet_banks;
     int has_sea;
+    int sea_body;
+    int body_count;
+    int has_levels;
     int has_pools;
     int has_hulls;
     int has_algae;

@@ -2,7 +2,7 @@
 #ifndef TARN_RENDER_WAVES_GLSL
 #define TARN_RENDER_WAVES_GLSL
 
-#include "render/shaderlib/field.glsl"
+#include "render/shaderlib/exposure.glsl"
 #include "render/shaderlib/material.glsl"
 
 #define real float
@@ -18,6 +18,8 @@ float share_resolved(Wave wave) { // `sum_waves` leaves none out
 }
 
 #include "world/waves/waves.glsl"
+
+#include "world/waves/surf.glsl"
 
 // Metres on the water from one sample to the next.
 struct Footprint {
@@ -84,14 +86,24 @@ WaveSum sum_resolved_waves(int count, float shortest_m, SeaState sea, vec2 place
     return undo_warp(sum, warp, sea);
 }
 
-SeaState sea_state_of(Field field) {
+// Two waters that run at different speeds cannot share waves, so their seam is calm. `share` is the second's.
+float seam_damping(float share, float speed_gap) {
+    const float calm_share = 0.3; // on either side of its middle
+    return 1.0 - min(speed_steps * abs(speed_gap), 1.0) * fade_out(0.0, calm_share, abs(share - 0.5));
+}
+
+// `field` is that of `place`.
+SeaState sea_state_of(Field field, vec2 place) {
     const float least_scale = 0.01;
+    Exposure exposure = exposure_at(field, place);
+    bool reached = is_wet(field) || is_awash(field);
     Material still = material_at(field.waters.x);
     Material river = material_at(field.waters.y);
     Look look = mix_looks(still.look, river.look, field.river_share);
     float calm = seam_damping(field.river_share, river.look.speed - still.look.speed);
-    return sea_state(WavePlace(field.shore_m > 0.0 ? max(field.depth_m, 0.0) : 0.0, field.fetch_m,
-                               field.flow.x, field.flow.y, field.shore_m, field.offshore.x, field.offshore.y,
+    return sea_state(WavePlace(reached ? field.depth_m : 0.0, exposure.fetch_m, field.flow.x, field.flow.y,
+                               field.shore_m, reached ? exposure.swell_m : -1.0, exposure.crossing_m,
+                               exposure.delay_s, exposure.lag.x, exposure.lag.y,
                                look.amplitude * calm * field.wave_gain, max(look.scale, least_scale),
                                field.river_share > 0.5 ? river.lead_s : still.lead_s));
 }

@@ -42,6 +42,9 @@ void describe_world(const WorldCache& cache, glm::dvec3 camera, double time_s, F
     frame.has_sea = open_sea ? 1 : 0;
     const Texel sea = open_sea.value_or(Texel{});
     frame.open_sea = vec4(sea.level_m - camera.y, sea.level_m - sea.bed_m, sea.fetch_m, sea.water);
+    frame.sea_body = sea.body;
+    frame.body_count = static_cast<int>(info.bodies.size());
+    frame.has_levels = cache.snapshot()->state().levels ? 1 : 0;
     const double bearing = glm::radians(info.wind.from_deg);
     const glm::dvec2 upwind(std::sin(bearing), -std::cos(bearing));
     frame.gust_offset_m =
@@ -207,7 +210,7 @@ Result<Uniforms> make_uniforms(const plan::ViewFrame& frame, const ViewDesc& vie
     uniforms.projection = frame.projection;
     uniforms.transforms = frame.transforms;
     uniforms.fog = frame.fog;
-    uniforms.waves = waves_at(world.snapshot()->state(), time_s, {camera.x, camera.z}, wave_count);
+    uniforms.waves = waves_at(world.snapshot()->state(), time_s, {camera.x, camera.z});
     FrameConstants& constants = uniforms.frame;
     describe_world(world, camera, time_s, constants);
     describe_light(frame, uniforms.bulky, constants);
@@ -227,8 +230,7 @@ Result<Uniforms> make_uniforms(const plan::ViewFrame& frame, const ViewDesc& vie
 }
 
 Uniforms uniforms_around(glm::dvec3 origin, const WorldCache& world, double time_s) {
-    Uniforms uniforms{
-        .waves = waves_at(world.snapshot()->state(), time_s, {origin.x, origin.z}, surface_wave_count)};
+    Uniforms uniforms{.waves = waves_at(world.snapshot()->state(), time_s, {origin.x, origin.z})};
     const glm::ivec3 block(origin);
     uniforms.globals.CameraBlockPos = {block.x, block.y, block.z};
     describe_world(world, origin, time_s, uniforms.frame);
@@ -261,7 +263,7 @@ Specialisation specialisation_of(const plan::PlannerDesc& desc, const ViewDesc& 
         .of_frame = bit(frame.has_pools != 0, with_pools) | bit(frame.has_hulls != 0, with_hulls) |
                     bit(frame.stirred_m > 0, with_stirring) | bit(frame.rain > 0, with_rain) |
                     bit(frame.light_count > 0, with_lamps) | bit(frame.lens != lens_in_air, with_wet_lens) |
-                    bit(frame.has_algae != 0, with_algae) |
+                    bit(frame.has_algae != 0, with_algae) | bit(frame.has_levels != 0, with_levels) |
                     bit(frame.has_tints != 0 || frame.has_paint != 0, with_paint) |
                     bit(frame.has_harmonics != 0 || frame.has_ambient_image != 0, with_host_ambient) |
                     bit(is_oblique(frame) || frame.orthographic != 0, with_unusual_camera),

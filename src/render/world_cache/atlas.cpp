@@ -25,19 +25,27 @@ struct AtlasTile {
     std::array<vec2, tile_texels> level;
 };
 
+/// A half float over the body's number. It is a normal float, which no device changes.
+float shore_and_body(const Texel& texel) {
+    constexpr float least_normal_half = 6.2e-5F;
+    const float size_m = std::clamp(std::abs(texel.shore_m), least_normal_half, shore_reach_m);
+    const std::uint32_t half = glm::packHalf1x16(texel.shore_m > 0 ? size_m : -size_m);
+    return std::bit_cast<float>(half << 16U | texel.body);
+}
+
 void convert(const Tile& tile, bool painted, AtlasTile& out) {
     const auto halves = [](vec4 values) { return glm::packHalf4x16(glm::clamp(values, -6e4F, 6e4F)); };
     for (std::size_t at = 0; at < tile_texels; ++at) {
         const Texel& texel = tile.texels[at];
-        out.level[at] = {texel.level_m, texel.shore_m};
+        out.level[at] = {texel.level_m, shore_and_body(texel)};
         out.water[at] = halves(
             {texel.level_m - texel.bed_m, texel.white_water / 255.0, texel.flow_x_mps, texel.flow_z_mps});
-        out.kind[at] = halves(
-            {texel.fetch_m / atlas_fetch_unit_m, texel.river_share / 255.0, texel.water, texel.river_water});
+        const bool is_barred = (texel.paint & Texel::at_cut_edge) != 0;
+        out.kind[at] = halves({texel.fetch_m / atlas_fetch_unit_m, texel.river_share / 255.0,
+                               is_barred ? -1 - texel.water : texel.water, texel.river_water});
         if (painted) {
-            out.paint[at] =
-                halves({1 + static_cast<float>(texel.wave_gain) / Texel::wave_gain_steps,
-                        texel.painted_foam(), (texel.paint & Texel::at_cut_edge) != 0 ? 1 : 0, 0});
+            out.paint[at] = halves({1 + static_cast<float>(texel.wave_gain) / Texel::wave_gain_steps,
+                                    texel.painted_foam(), is_barred ? 1 : 0, 0});
         }
     }
 }

@@ -49,18 +49,19 @@ void MeshStore::clear() {
     used_ = 0;
 }
 
-std::vector<Triangle> MeshStore::adopt(const Drawing& drawing) {
-    std::map<Key, std::vector<Cluster>> kept;
+std::vector<Triangle> MeshStore::adopt(const Drawing& drawing, std::span<const Key> order) {
+    std::map<Key, std::vector<Piece>> kept;
     std::vector<Triangle> added;
-    for (std::size_t sector = 0; sector < drawing.sector_count(); ++sector) {
-        const Key key = drawing.overviews_of(sector);
-        if (auto held = sectors_.extract(key)) {
+    for (std::size_t sector = 0; sector < order.size(); ++sector) {
+        if (auto held = sectors_.extract(order[sector])) {
             kept.insert(std::move(held));
             continue;
         }
-        const std::size_t first = added.size();
-        drawing.add_mesh(sector, added);
-        kept[key] = clusters_of(std::span(added).subspan(first), used_ + first);
+        std::vector<Piece>& pieces = kept[order[sector]];
+        for (const MeshPiece& piece : drawing.mesh_of(sector)) {
+            pieces.push_back({piece.body, clusters_of(piece.triangles, used_ + added.size())});
+            added.insert(added.end(), piece.triangles.begin(), piece.triangles.end());
+        }
     }
     sectors_ = std::move(kept);
     return added;
@@ -69,19 +70,27 @@ std::vector<Triangle> MeshStore::adopt(const Drawing& drawing) {
 Result<void> MeshStore::update(Steps& steps, const Drawing& drawing) {
     std::vector<Key> order(drawing.sector_count());
     for (std::size_t sector = 0; sector < order.size(); ++sector) {
-        order[sector] = drawing.overviews_of(sector);
+        order[sector] = {drawing.overviews_of(sector), drawing.floods_in(sector)};
     }
-    if (order == order_ && *clusters_ && !order.empty()) {
+    const std::shared_ptr<const LevelChanges>& levels = drawing.snapshot().state().levels;
+    if (order == order_ && levels == levels_ && *clusters_ && !order.empty()) {
         return {};
     }
-    std::vector<Triangle> added = adopt(drawing);
+    std::vector<Triangle> added = adopt(drawing, order);
     if (used_ > 0 && (used_ + added.size()) * sizeof(Triangle) > triangles_->bytes) {
         clear();
-        added = adopt(drawing);
+        added = adopt(drawing, order);
     }
     std::vector<Cluster> clusters;
     for (const Key& key : order) {
-        clusters.insert(clusters.end(), sectors_[key].begin(), sectors_[key].end());
+        for (const Piece& piece : sectors_[key]) {
+            for (Cluster cluster : piece.clusters) {
+                if (piece.body != no_body) {
+                    cluster.lowest_m = cluster.highest_m = drawing.level_of(piece.body);
+                }
+                clusters.push_back(cluster);
+            }
+        }
     }
     if (std::ssize(clusters) > most_clusters) {
         return Error{"the world's surface has too many triangles to draw; bake it with a larger cell"};
@@ -96,6 +105,7 @@ Result<void> MeshStore::update(Steps& steps, const Drawing& drawing) {
     steps.upload(*clusters_, cluster_bytes);
     used_ += added.size();
     order_ = std::move(order);
+    levels_ = levels;
     cluster_count_ = static_cast<std::uint32_t>(clusters.size());
     return steps.run();
 }

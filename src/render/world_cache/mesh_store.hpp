@@ -22,16 +22,23 @@ public:
     [[nodiscard]] std::uint32_t cluster_count() const { return cluster_count_; }
 
 private:
-    using Key = std::array<DrawnTile, 2>;
+    using Key = std::pair<std::array<DrawnTile, 2>, std::vector<Flood>>;
+
+    /// The clusters of a MeshPiece.
+    struct Piece {
+        std::uint16_t body = no_body;
+        std::vector<Cluster> clusters{};
+    };
 
     /// Gives the triangles of the sectors that are new, which are to lie from `used_` on.
-    std::vector<Triangle> adopt(const Drawing& drawing);
+    std::vector<Triangle> adopt(const Drawing& drawing, std::span<const Key> order);
 
     Resources& resources_;
     Owned triangles_, clusters_;
-    std::map<Key, std::vector<Cluster>> sectors_;
+    std::map<Key, std::vector<Piece>> sectors_;
     std::vector<Key> order_;
-    std::size_t used_ = 0; // triangles, with those of sectors that have left
+    std::shared_ptr<const LevelChanges> levels_; // that the clusters have
+    std::size_t used_ = 0;                       // triangles, with those of sectors that have left
     std::uint32_t cluster_count_ = 0;
 };
 

@@ -20,12 +20,13 @@ void begin_uploads(Steps& steps) {
 
 WorldCache::WorldCache(Resources& resources, FixedImages fixed, TextureSlots textures)
     : resources_(resources), fixed_(std::move(fixed)), textures_(std::move(textures)), atlas_(resources),
-      mesh_(resources) {
+      bodies_(resources), mesh_(resources) {
     name_resources();
 }
 
 void WorldCache::name_resources() {
-    refs_.field = atlas_.images();
+    std::ranges::copy(atlas_.images(), refs_.field.begin());
+    refs_.field.back() = bodies_.image();
     refs_.hulls = {hull_vertices_->as("hull_vertices"), hull_places_->as("hull_places")};
     refs_.mesh = mesh_.triangles();
     refs_.clusters = mesh_.clusters();
@@ -54,8 +55,15 @@ Result<void> WorldCache::update(Steps& steps, const Snapshot& world) {
         textures_.clear();
         TARN_TRY(upload_falls(steps, world));
     }
-    if (was == nullptr || was->tiles != now.tiles || was->levels != now.levels || was->pools != now.pools) {
-        TARN_TRY(upload_tiles(steps, world));
+    const bool new_tiles = was == nullptr || was->tiles != now.tiles || was->pools != now.pools;
+    const bool new_levels = was == nullptr || was->levels != now.levels;
+    if (new_tiles || new_levels || most_runup_m(*was) != most_runup_m(now)) {
+        const Drawing drawing(world);
+        TARN_TRY(new_tiles ? upload_tiles(steps, drawing) : Result<void>{});
+        TARN_TRY(mesh_.update(steps, drawing));
+    }
+    if (const bool new_shelter = was == nullptr || was->shelter != now.shelter; new_levels || new_shelter) {
+        TARN_TRY(bodies_.update(steps, now, new_shelter));
     }
     begin_uploads(steps);
     if (!fixed_uploaded_) {
@@ -113,14 +121,13 @@ Result<void> WorldCache::upload_waters(Steps& steps, const Snapshot& world) {
     return upload(steps, "water_types", water_types_, bytes_of(optics_));
 }
 
-Result<void> WorldCache::upload_tiles(Steps& steps, const Snapshot& world) {
-    const Drawing drawing(world);
+Result<void> WorldCache::upload_tiles(Steps& steps, const Drawing& drawing) {
     TARN_TRY(atlas_.update(steps, drawing, textures_.streams()));
     loaded_waters_ = atlas_.waters();
-    if (const std::optional<Texel>& sea = world.state().open_sea) {
+    if (const std::optional<Texel>& sea = drawing.snapshot().state().open_sea) {
         loaded_waters_.set(sea->water);
     }
-    return mesh_.update(steps, drawing);
+    return {};
 }
 
 } // namespace tarn::render

@@ -1,8 +1,10 @@
-// A snapshot's copy on the GPU: its tiles, its mesh, its water types, its falls and its hulls.
+// A snapshot's copy on the GPU: its tiles, its levels and shelter, its mesh, its water types, its falls and
+// its hulls.
 #pragma once
 
 #include "render/passes/cascades/wave_speeds.hpp"
 #include "render/world_cache/atlas.hpp"
+#include "render/world_cache/body_table.hpp"
 #include "render/world_cache/fixed_images.hpp"
 #include "render/world_cache/mesh_store.hpp"
 #include "render/world_cache/records.hpp"
@@ -11,7 +13,7 @@ namespace tarn::render {
 
 /// What passes bind of it. Before the first update some are null, and have their names.
 struct WorldRefs {
-    std::array<Ref, 4> field; // as field.glsl reads it
+    std::array<Ref, 5> field; // as field.glsl reads it
     std::array<Ref, 2> hulls;
     Ref mesh, clusters, water_types, falls;
     Ref foam, algae, caustics, water_textures, splash_shape, blank;
@@ -38,7 +40,7 @@ public:
 private:
     /// Makes the buffer anew if it is too small.
     Result<void> upload(Steps& steps, Name name, Owned& to, std::span<const std::byte> bytes);
-    Result<void> upload_tiles(Steps& steps, const Snapshot& world);
+    Result<void> upload_tiles(Steps& steps, const Drawing& drawing);
     Result<void> upload_falls(Steps& steps, const Snapshot& world);
     Result<void> upload_hulls(Steps& steps, const Snapshot& world);
     Result<void> upload_waters(Steps& steps, const Snapshot& world);
@@ -49,6 +51,7 @@ private:
     bool fixed_uploaded_ = false;
     TextureSlots textures_;
     Atlas atlas_;
+    BodyTable bodies_;
     MeshStore mesh_;
     Owned water_types_, falls_, hull_vertices_, hull_places_;
     WorldRefs refs_;

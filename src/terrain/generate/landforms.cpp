@@ -152,6 +152,38 @@ double rock_m(std::uint64_t seed, glm::dvec2 point) {
     return highest_m;
 }
 
+/// How far a point is from the line through `points`.
+double distance_to(std::span<const Xz> points, glm::dvec2 point) {
+    double least_m = HUGE_VAL;
+    for (std::size_t at = 1; at < points.size(); ++at) {
+        const glm::dvec2 spine = to_glm(points[at]) - to_glm(points[at - 1]);
+        const glm::dvec2 offset = point - to_glm(points[at - 1]);
+        const double share = std::clamp(glm::dot(offset, spine) / glm::dot(spine, spine), 0.0, 1.0);
+        least_m = std::min(least_m, glm::distance(offset, share * spine));
+    }
+    return least_m;
+}
+
+/// A basin dredged out of the beach, inside two moles of boulders with a gap to the south.
+double harbour_m(std::uint64_t seed, glm::dvec2 point) {
+    constexpr auto west_mole = std::to_array<Xz>({{520, 600}, {530, 800}, {600, 870}, {740, 880}});
+    constexpr auto east_mole = std::to_array<Xz>({{880, 600}, {870, 760}, {780, 812}});
+    const double aside_m = std::min(distance_to(west_mole, point), distance_to(east_mole, point));
+    const double mole_m = 3.9 - 0.62 * aside_m + (aside_m < 30 ? 0.9 * blocks(fixed_seed, point / 2.6) : 0);
+    const double out_m = std::max(-inland_m(point) - 25, 0.0);
+    return std::max(beach_m(seed, point) - 5 * std::tanh(out_m / 110), mole_m);
+}
+
+/// A tongue of reef off the beach, with a steep face and a flat 1.3 m down, along which a swell peels.
+double reef_m(std::uint64_t seed, glm::dvec2 point) {
+    constexpr auto spine = std::to_array<Xz>({{760, 690}, {690, 800}});
+    const double off_m = distance_to(spine, point) - 45 + 9 * fractal_noise(fixed_seed, point / 60.0, 2);
+    const double top_m =
+        -1.3 - 0.085 * std::max(off_m, 0.0) + 0.12 * fractal_noise(fixed_seed + 1, point / 9.0, 2);
+    const double out_m = std::max(-inland_m(point) - 40, 0.0);
+    return std::max(beach_m(seed, point) - 14 * std::tanh(out_m / 260), top_m);
+}
+
 } // namespace coast
 
 /// Level within `radius_m` of `centre`, and rising to hills of about `hills_m` further off.
@@ -173,6 +205,14 @@ Terrain generate_coast(std::uint64_t seed, const Tasks& tasks) {
     return terrain_from(1024, 1.5, tasks, [&](glm::dvec2 point) {
         return std::max(coast::beach_m(seed, point), coast::rock_m(seed, point));
     });
+}
+
+Terrain generate_harbour(std::uint64_t seed, const Tasks& tasks) {
+    return terrain_from(896, 1.5, tasks, [&](glm::dvec2 point) { return coast::harbour_m(seed, point); });
+}
+
+Terrain generate_reef(std::uint64_t seed, const Tasks& tasks) {
+    return terrain_from(640, 2, tasks, [&](glm::dvec2 point) { return coast::reef_m(seed, point); });
 }
 
 Terrain generate_meadow(std::uint64_t seed, const Tasks& tasks) {
@@ -210,14 +250,14 @@ Terrain generate_range(std::uint64_t seed, const Tasks& tasks) {
 } // namespace
 
 std::span<const std::string_view> generated_terrain_names() {
-    static constexpr auto names =
-        std::to_array<std::string_view>({"valley", "gorge", "coast", "meadow", "range", "marsh"});
+    static constexpr auto names = std::to_array<std::string_view>(
+        {"valley", "gorge", "coast", "meadow", "range", "marsh", "harbour", "reef"});
     return names;
 }
 
 Result<Terrain> generate_terrain(std::string_view name, std::uint64_t seed, const Tasks& tasks) {
-    constexpr std::array generators{generate_valley, generate_gorge, generate_coast,
-                                    generate_meadow, generate_range, generate_marsh};
+    constexpr std::array generators{generate_valley, generate_gorge, generate_coast,   generate_meadow,
+                                    generate_range,  generate_marsh, generate_harbour, generate_reef};
     const auto names = generated_terrain_names();
     const auto found = std::ranges::find(names, name);
     if (found == names.end()) {

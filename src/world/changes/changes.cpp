@@ -13,15 +13,7 @@ namespace tarn {
 namespace {
 
 constexpr std::size_t most_wave_changes = 8; // under way at once; every query pays for each
-constexpr double most_rise_m = 1000;
 constexpr double most_wind_mps = 60;
-
-Result<void> check_range(const char* field, double value, double low, double high) {
-    if (!(value >= low && value <= high)) {
-        return Error{fmt::format("is {}, must be from {} to {}", value, low, high), "", 0, field};
-    }
-    return {};
-}
 
 Result<void> check_duration(double over_s) {
     return check_range("over_s", over_s, 0, most_time_s);
@@ -62,20 +54,25 @@ void update_levels(Changes& changes, WorldState& state) {
     }
     const Resident& resident = *state.resident;
     const std::vector<Body>& bodies = resident.index.info.bodies;
-    LevelChanges levels{state.levels ? state.levels->bodies : std::vector<LevelChange>(bodies.size())};
     for (const auto& [body, rise] : changes.rises_m) {
-        levels.bodies[body].rise_m =
-            static_cast<float>(std::lerp(rise.from, rise.to, rise.when.share(changes.time_s)));
+        changes.risen_m[body] = std::lerp(rise.from, rise.to, rise.when.share(changes.time_s));
     }
+    const auto rise_of = [&](std::size_t body) {
+        const auto found = changes.risen_m.find(body);
+        return found != changes.risen_m.end() ? static_cast<float>(found->second) : 0;
+    };
+    LevelChanges levels{std::vector<LevelChange>(bodies.size())};
     for (std::size_t body = 0; body < bodies.size(); ++body) {
-        const float rise_m = levels.bodies[body].rise_m;
+        const bool is_lagoon = bodies[body].kind == BodyKind::lake && resident.mouths[body] != no_body;
+        const float rise_m = levels.bodies[body].rise_m = rise_of(is_lagoon ? resident.mouths[body] : body);
         levels.rises_m = {std::min<double>(levels.rises_m.low, rise_m),
                           std::max<double>(levels.rises_m.high, rise_m)};
-        if (const std::uint16_t mouth = resident.mouths[body]; mouth != no_body) {
-            const float mouth_rise_m = levels.bodies[mouth].rise_m;
+    }
+    for (std::size_t body = 0; body < bodies.size(); ++body) {
+        const std::uint16_t mouth = resident.mouths[body];
+        if (bodies[body].kind == BodyKind::river && mouth != no_body && levels.bodies[mouth].rise_m > 0) {
             levels.bodies[body].backed_up_to_m =
-                mouth_rise_m > 0 ? static_cast<float>(bodies[mouth].lowest_level_m) + mouth_rise_m
-                                 : LevelChange{}.backed_up_to_m;
+                static_cast<float>(bodies[mouth].lowest_level_m) + levels.bodies[mouth].rise_m;
         }
     }
     state.open_sea = resident.open_sea;
@@ -109,8 +106,10 @@ void update(Changes& changes, WorldState& state) {
         }
     }
     state.blended_waves = state.waves.front().bank;
+    state.shelter = state.waves.front().shelter;
     for (const WaveShare& next : std::span(state.waves).subspan(1)) {
         state.blended_waves = std::make_shared<const WaveBank>(*state.blended_waves, *next.bank, next.share);
+        state.shelter = blend(state.shelter, next.shelter, next.share);
     }
 }
 
@@ -118,13 +117,15 @@ auto bits_of(const WaveBank& bank) {
     return std::bit_cast<std::array<std::byte, sizeof(WaveTable)>>(bank.table());
 }
 
-/// Starts the change to the waves that a wind and some waters make.
-Result<void> change_waves(Changes& changes, WorldState& state, const Wind& wind,
-                          std::span<const WaterType> waters, Transition when) {
-    const FileIndex& index = state.resident->index;
-    auto bank = std::make_shared<const WaveBank>(wind, index.longest_fetch_m, waters,
-                                                 index.highest_wave_gain.value_or(1));
-    if (bits_of(*bank) == bits_of(*state.waves.back().bank)) {
+/// Starts the change to the waves that a weather and some waters make. `shelter` is null if the weather
+/// stays.
+Result<void> change_waves(Changes& changes, WorldState& state, const Weather& weather,
+                          std::shared_ptr<const Shelter> shelter, std::span<const WaterType> waters,
+                          Transition when) {
+    const WaveShare& last = state.waves.back();
+    shelter = shelter ? shelter : last.shelter;
+    auto bank = std::make_shared<const WaveBank>(weather, wave_setting(*state.resident, *shelter), waters);
+    if (shelter == last.shelter && bits_of(*bank) == bits_of(*last.bank)) {
         return {};
     }
     if (state.waves.size() > 1 && changes.waves.back() == when) {
@@ -134,9 +135,8 @@ Result<void> change_waves(Changes& changes, WorldState& state, const Wind& wind,
         return Error{
             fmt::format("{} changes of the waves are under way; wait for one to end", most_wave_changes)};
     }
-    state.waves.push_back({std::move(bank)});
+    state.waves.push_back({std::move(bank), std::move(shelter)});
     changes.waves.push_back(when);
-    changes.wind = wind;
     return {};
 }
 
@@ -147,6 +147,34 @@ std::vector<WaterType> final_waters(const Changes& changes, const WorldState& st
         waters[water] = change.to;
     }
     return waters;
+}
+
+/// The shelter is worked out before the state is locked, so other changes need not wait for it.
+template <class Alter>
+Result<void> change_weather(World::Parts& parts, double over_s, const Alter& alter) {
+    TARN_TRY(check_duration(over_s));
+    const std::scoped_lock lock(parts.forecasting);
+    Weather weather = parts.changes.weather; // which changes only under that lock
+    alter(weather);
+    if (weather == parts.changes.weather) {
+        return {};
+    }
+    const std::shared_ptr<const Shelter> shelter = parts.shelter_finder->shelter_in(weather);
+    return parts.edit([&](WorldState& state) -> Result<void> {
+        Changes& changes = parts.changes;
+        TARN_TRY(change_waves(changes, state, weather, shelter, final_waters(changes, state),
+                              {changes.time_s, over_s}));
+        changes.weather = weather;
+        update(changes, state);
+        return {};
+    });
+}
+
+Result<void> check_wind(const Wind& wind) {
+    TARN_TRY(check_range("speed_mps", wind.speed_mps, 0, most_wind_mps));
+    TARN_TRY(check_range("from_deg", wind.from_deg, -720, 720));
+    TARN_TRY(check_range("fetch_m", wind.fetch_m, 1e-3, world_reach_m));
+    return check_stated_sea(wind);
 }
 
 /// Lets `replace` alter the pool of that name, or remove it by leaving nothing.
@@ -221,8 +249,8 @@ Result<std::uint16_t> World::add_water(const WaterType& type) {
         std::vector<WaterType> waters = *state.waters;
         waters.push_back(type);
         state.waters = std::make_shared<const std::vector<WaterType>>(std::move(waters));
-        Result<void> changed =
-            change_waves(changes, state, changes.wind, final_waters(changes, state), {changes.time_s});
+        Result<void> changed = change_waves(changes, state, changes.weather, nullptr,
+                                            final_waters(changes, state), {changes.time_s});
         update(changes, state);
         return changed;
     }));
@@ -235,14 +263,27 @@ Result<void> World::change_level(std::size_t body, double level_m, double over_s
         (bodies[body].kind != BodyKind::lake && bodies[body].kind != BodyKind::ocean)) {
         return Error{fmt::format("is {}, which is not a lake or the sea", body), "", 0, "body"};
     }
-    const double baked_m = bodies[body].lowest_level_m;
-    TARN_TRY(check_range("level_m", level_m, baked_m - most_rise_m, baked_m + most_rise_m));
+    body = parts_->resident->mouths[body] != no_body ? parts_->resident->mouths[body] : body; // of a lagoon
+    const Body& moved = bodies[body];
+    const double baked_m = moved.lowest_level_m;
+    const double rise_m = level_m - baked_m;
+    TARN_TRY(
+        check_range("level_m", level_m, baked_m + Body{}.lowest_tide_m, baked_m + Body{}.highest_tide_m));
+    constexpr double rounding_m = 1e-4;
+    if (rise_m < moved.lowest_tide_m - rounding_m || rise_m > moved.highest_tide_m + rounding_m) {
+        const bool too_low = rise_m < 0;
+        return Error{
+            fmt::format("is {} m, and \"{}\" was baked for levels {} to {:.2f} m; give {} a tide_m that "
+                        "reaches {:g}, and bake it again",
+                        level_m, moved.name, too_low ? "down" : "up",
+                        baked_m + (too_low ? moved.lowest_tide_m : moved.highest_tide_m),
+                        moved.kind == BodyKind::ocean ? "[ocean]" : "its [[lake]]", rise_m),
+            "", 0, "level_m"};
+    }
     TARN_TRY(check_duration(over_s));
     return parts_->edit([&](WorldState& state) -> Result<void> {
         Changes& changes = parts_->changes;
-        changes.rises_m[body] = {state.levels ? state.levels->bodies[body].rise_m : 0,
-                                 level_m - baked_m,
-                                 {changes.time_s, over_s}};
+        changes.rises_m[body] = {changes.risen_m[body], rise_m, {changes.time_s, over_s}};
         update(changes, state);
         return {};
     });
@@ -264,7 +305,7 @@ Result<void> World::alter_water(std::size_t water, const std::function<void(Wate
         std::vector<WaterType> waters = final_waters(changes, state);
         alter(waters[water]);
         TARN_TRY(check_water(waters[water]));
-        TARN_TRY(change_waves(changes, state, changes.wind, waters, when));
+        TARN_TRY(change_waves(changes, state, changes.weather, nullptr, waters, when));
         changes.waters[water] = {(*state.waters)[water], waters[water], when};
         update(changes, state);
         return {};
@@ -272,16 +313,23 @@ Result<void> World::alter_water(std::size_t water, const std::function<void(Wate
 }
 
 Result<void> World::change_wind(double speed_mps, double from_deg, double over_s) {
-    TARN_TRY(check_range("speed_mps", speed_mps, 0, most_wind_mps));
-    TARN_TRY(check_range("from_deg", from_deg, -720, 720));
-    TARN_TRY(check_duration(over_s));
-    return parts_->edit([&](WorldState& state) -> Result<void> {
-        Changes& changes = parts_->changes;
-        TARN_TRY(change_waves(changes, state, {speed_mps, from_deg, changes.wind.fetch_m},
-                              final_waters(changes, state), {changes.time_s, over_s}));
-        update(changes, state);
-        return {};
+    TARN_TRY(check_wind({speed_mps, from_deg}));
+    return change_weather(*parts_, over_s, [&](Weather& weather) {
+        weather.wind = {speed_mps, from_deg, weather.wind.fetch_m};
     });
+}
+
+Result<void> World::change_wind_sea(const Wind& wind, double over_s) {
+    TARN_TRY(check_wind(wind));
+    return change_weather(*parts_, over_s, [&](Weather& weather) { weather.wind = wind; });
+}
+
+Result<void> World::change_swell(std::size_t swell, const Swell& waves, double over_s) {
+    if (swell >= most_swells) {
+        return Error{fmt::format("is {}, must be 0 or 1", swell), "", 0, "swell"};
+    }
+    TARN_TRY(check_swell(waves));
+    return change_weather(*parts_, over_s, [&](Weather& weather) { weather.swells[swell] = waves; });
 }
 
 Result<void> World::advance(double time_s) {

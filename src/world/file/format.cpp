@@ -1,6 +1,7 @@
 #include "world/file/format.hpp"
 
 #include "core/try.hpp"
+#include "world/waves/weather.hpp"
 
 #include <fmt/core.h>
 #include <xxhash.h>
@@ -32,10 +33,12 @@ constexpr std::string_view look_tag = "look.";
 constexpr std::string_view rivers_tag = "rivers";
 constexpr std::string_view layer_flows_tag = "layers.flow";
 constexpr std::string_view paint_tag = "paint";
+constexpr std::string_view sea_tag = "sea";
+constexpr std::string_view tides_tag = "bodies.tide";
 static_assert(look_parameters[looks_in_item - 1].member == &WaterLook::algae, "add parameters at the end");
 
 // These are copied whole, so a new member or padding would change the format.
-static_assert(sizeof(Wind) == 24 && sizeof(Fall) == 48 && sizeof(ModelVertex) == 44 &&
+static_assert(sizeof(Swell) == 24 && sizeof(Fall) == 48 && sizeof(ModelVertex) == 44 &&
               sizeof(TileEntry) == 32 && sizeof(SectorEntry) == 56 && sizeof(Triangle) == 36 &&
               sizeof(RiverPoint) == 40);
 
@@ -96,6 +99,12 @@ void code(Coder& coder, T& value) {
         each(info.cell_m, info.terrain_origin_m, info.terrain_size_m, info.map, info.wind, info.bodies,
              info.waters, value.open_sea_depth_m, value.longest_fetch_m, value.sectors, value.tiles,
              info.falls, info.props, info.models, value.layers);
+    } else if constexpr (std::is_same_v<T, Wind>) {
+        each(value.speed_mps, value.from_deg, value.fetch_m);
+    } else if constexpr (std::is_same_v<T, std::optional<double>>) { // 0 stands for none
+        double number = value.value_or(0);
+        each(number);
+        value = number != 0 ? std::optional(number) : std::nullopt;
     } else if constexpr (std::is_same_v<T, LayerEntry>) {
         each(value.body, value.depth_m, value.triangles);
     } else if constexpr (std::is_same_v<T, RiverLine>) {
@@ -149,6 +158,16 @@ bool code_section(Coder& coder, std::string_view tag, FileIndex& index) {
         }
     } else if (tag == paint_tag) {
         code(coder, index.highest_wave_gain.emplace(index.highest_wave_gain.value_or(1)));
+    } else if (tag == sea_tag) {
+        code(coder, index.most_runup_m);
+        code(coder, index.info.wind.height_m);
+        code(coder, index.info.wind.period_s);
+        code(coder, index.info.swells);
+    } else if (tag == tides_tag) {
+        for (Body& body : index.info.bodies) {
+            code(coder, body.lowest_tide_m);
+            code(coder, body.highest_tide_m);
+        }
     } else {
         return false;
     }
@@ -194,7 +213,8 @@ bool makes_sense(const FileIndex& index) {
     const WorldInfo& info = index.info;
     const auto good_body = [&](const Body& body) {
         return body.water < info.waters.size() && body.kind <= BodyKind::surface &&
-               within(-most_height_m, most_height_m, {body.lowest_level_m, body.highest_level_m});
+               within(-most_height_m, most_height_m, {body.lowest_level_m, body.highest_level_m}) &&
+               within(0, Body{}.highest_tide_m, {-body.lowest_tide_m, body.highest_tide_m});
     };
     const auto good_sector = [](const SectorEntry& sector) {
         const auto [low, high] = std::minmax(sector.place.column, sector.place.row);
@@ -212,7 +232,10 @@ bool makes_sense(const FileIndex& index) {
                               std::isfinite(point.discharge_m3s);
                    });
     };
-    return std::ranges::all_of(index.rivers, good_river) &&
+    const auto good_swell = [](const Swell& swell) { return bool{check_swell(swell)}; };
+    return std::ranges::all_of(index.rivers, good_river) && check_stated_sea(info.wind) &&
+           info.swells.size() <= most_swells && std::ranges::all_of(info.swells, good_swell) &&
+           within(0, most_of_a_look, {index.most_runup_m}) &&
            within(1, most_of_a_look, {index.highest_wave_gain.value_or(1)}) &&
            within(1e-3, 1e6, {info.cell_m}) &&
            within(0, most_sectors_a_side * (sector_cells * info.cell_m),
@@ -363,9 +386,17 @@ std::vector<std::byte> FileWriter::finish(FileIndex index) && {
     code(encoder, index);
     std::ranges::move(look_sections(index.info.waters, std::span(look_parameters).subspan(looks_in_item)),
                       std::back_inserter(index.sections));
-    for (const auto& [tag, is_needed] : {std::pair{rivers_tag, !index.rivers.empty()},
-                                         {layer_flows_tag, !index.layers.empty()},
-                                         {paint_tag, index.highest_wave_gain.has_value()}}) {
+    const WorldInfo& info = index.info;
+    const bool has_sea = std::ranges::count(info.bodies, BodyKind::ocean, &Body::kind) > 0;
+    const bool has_tides = std::ranges::any_of(info.bodies, [](const Body& body) {
+        return body.lowest_tide_m != Body{}.lowest_tide_m || body.highest_tide_m != Body{}.highest_tide_m;
+    });
+    for (const auto& [tag, is_needed] :
+         {std::pair{rivers_tag, !index.rivers.empty()},
+          {layer_flows_tag, !index.layers.empty()},
+          {paint_tag, index.highest_wave_gain.has_value()},
+          {sea_tag, has_sea || info.wind.height_m || info.wind.period_s || !info.swells.empty()},
+          {tides_tag, has_tides}}) {
         if (Encoder section; is_needed && code_section(section, tag, index)) {
             index.sections.push_back({std::string(tag), std::move(section.bytes)});
         }

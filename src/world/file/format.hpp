@@ -70,6 +70,7 @@ struct FileIndex {
     std::vector<Section> sections{}; // to write; reading puts what they say into the other members
     std::vector<RiverLine> rivers{};
     std::optional<float> highest_wave_gain{}; // if any texel shows paint
+    double most_runup_m = 0.4; // that the sea's tiles hold, above its highest tide; by default on 1 in 60
 };
 
 /// One for each of these parameters that some water has at other than its default.

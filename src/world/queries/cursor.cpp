@@ -24,7 +24,7 @@ void FieldCursor::copy_corners(glm::ivec2 cell) {
     }
     if (world_.levels) {
         for (Texel& texel : copied_) {
-            world_.levels->apply(texel, 1 / texels_per_m_);
+            world_.levels->apply(texel);
         }
     }
     copied_cell_ = cell;

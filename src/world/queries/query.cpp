@@ -28,8 +28,10 @@ Vec3 normal_of(glm::vec2 slope) {
 /// Chooses among the waters at a point, and answers for the still one.
 class StillSampler {
 public:
-    explicit StillSampler(const WorldState& world)
-        : cursor_(world), bodies_(world.resident->index.info.bodies), pools_(world.pools.get()) {}
+    /// With `awash`, ground that swash may cover counts as wet.
+    explicit StillSampler(const WorldState& world, bool awash = false)
+        : world_(world), awash_(awash), cursor_(world), bodies_(world.resident->index.info.bodies),
+          pools_(world.pools.get()) {}
 
     /// Takes the points in turn.
     void sample(std::span<const DVec3> points, std::size_t at, SurfaceSample& out) {
@@ -52,17 +54,16 @@ public:
                                 : cursor_.field(texel_);
     }
 
-    void add_to(WaveBatch& batch, const WaveMoment& moment, DVec3 point) const {
-        const FieldSample here = field();
+    [[nodiscard]] WaveSpot spot(DVec3 point) const {
         // A pool has one depth and one current.
-        batch.add({point.x, point.z}, wave_site(here, moment.waters, moment.time_s),
-                  pool_ == nullptr ? wave_trends(cursor_, here, moment.waters) : WaveTrends{});
+        return wave_spot(world_, field(), {point.x, point.z}, pool_ == nullptr ? &cursor_ : nullptr);
     }
 
 private:
     void sample_tiles(SurfaceSample& out) {
         texel_ = cursor_.texel();
-        if (!(texel_.shore_m > 0 && texel_.level_m > texel_.bed_m && texel_.body != no_body)) {
+        if (!(texel_.shore_m > 0 && texel_.level_m > texel_.bed_m && texel_.body != no_body) &&
+            !(awash_ && is_awash(world_, texel_))) {
             out = {.status = cursor_.awaits_tile() ? SampleStatus::not_loaded : SampleStatus::dry};
             return;
         }
@@ -107,6 +108,8 @@ private:
         }
     }
 
+    const WorldState& world_;
+    bool awash_;
     FieldCursor cursor_;
     Texel texel_{}; // at the cursor
     std::span<const Body> bodies_;
@@ -120,19 +123,24 @@ template <class SurfaceOf, class Finish>
 TARN_FLATTEN void sample_waves(const WorldState& world, const WaveMoment& moment,
                                std::span<const DVec3> points, const SurfaceOf& surface_of,
                                const Finish& finish) {
-    StillSampler sampler(world);
+    StillSampler sampler(world, true);
     WaveBatch batch;
     std::array<std::size_t, WaveBatch::capacity> waiting;
     for (std::size_t at = 0; at < points.size(); ++at) {
         sampler.sample(points, at, surface_of(at));
         if (surface_of(at).wet()) {
             waiting[batch.count] = at;
-            sampler.add_to(batch, moment, points[at]);
+            batch.add({points[at].x, points[at].z}, sampler.spot(points[at]), moment.time_s);
         }
         if (batch.count == WaveBatch::capacity || at + 1 == points.size()) {
             solve_waves(moment, batch);
             for (std::size_t lane = 0; lane < batch.count; ++lane) {
                 SurfaceSample& sample = surface_of(waiting[lane]);
+                if (sample.depth_m + batch.height_m[lane] <= 0) { // the swash is not here now
+                    sample = {.status = sample.status == SampleStatus::wet ? SampleStatus::dry
+                                                                           : SampleStatus::not_loaded};
+                    continue;
+                }
                 const glm::vec2 still_slope = glm::vec2(sample.normal.x, sample.normal.z) / -sample.normal.y;
                 sample.surface_m += batch.height_m[lane];
                 sample.normal = normal_of(still_slope + glm::vec2(batch.slope_x[lane], batch.slope_z[lane]));
@@ -153,9 +161,16 @@ glm::vec2 motion_left(const WaveTable& table, const WaveBatch& batch, std::size_
     const auto tanh = [](double value) { return static_cast<float>(std::tanh(value)); };
     const auto exp = [](double value) { return static_cast<float>(std::exp(value)); };
     const float fetch_m = std::min(batch.fetch_m[lane], table.developed_fetch_m);
-    const float peak_m = std::max(table.peak_length_at_1m * cbrt(fetch_m * fetch_m), shortest_peak_m);
+    const float wind_m =
+        batch.scale[lane] * std::max(table.peak_length_at_1m * cbrt(fetch_m * fetch_m), shortest_peak_m);
+    // Deep down only a swell is left. The two count by the squares of their heights.
+    constexpr float wind_steepness = 0.04F;
+    const float swell_m2 = std::max(batch.swell_m[lane], 0.0F) * batch.swell_m[lane];
+    const float length_m =
+        glm::mix(of_peak_length * wind_m, table.waves[surf_crests].length_m,
+                 swell_m2 / (swell_m2 + wind_steepness * wind_steepness * wind_m * wind_m));
     const float depth_m = std::max(batch.depth_m[lane], 0.01F);
-    const float deep_k = 2 * std::numbers::pi_v<float> / (of_peak_length * peak_m * batch.scale[lane]);
+    const float deep_k = 2 * std::numbers::pi_v<float> / length_m;
     const float k = deep_k / std::sqrt(tanh(deep_k * depth_m));
     const float direct = exp(-k * std::min(below_m, depth_m));
     const float off_bed = exp(-k * (2 * depth_m - std::min(below_m, depth_m)));
@@ -242,17 +257,22 @@ Result<WaveConstants> wave_constants(const Snapshot& world, double time_s, Xz or
     if (!(std::abs(origin.x) < world_reach_m && std::abs(origin.z) < world_reach_m)) {
         return Error{"must be within 1e9 m of 0", "", 0, "origin"};
     }
-    return std::bit_cast<WaveConstants>(waves_at(world.state(), time_s, to_glm(origin), wave_count));
+    WaveConstants constants;
+    static_assert(sizeof(WaveTable) <= sizeof constants);
+    std::ranges::copy(std::bit_cast<std::array<float, sizeof(WaveTable) / sizeof(float)>>(
+                          waves_at(world.state(), time_s, to_glm(origin))),
+                      constants.values.begin());
+    return constants;
 }
 
 Result<void> sample_wave_sites(const Snapshot& world, double time_s, std::span<const DVec3> points,
                                std::span<WaveSite> out) {
     TARN_TRY(check_query(points.size(), out.size(), time_s));
-    StillSampler sampler(world.state());
+    StillSampler sampler(world.state(), true);
     for (std::size_t at = 0; at < points.size(); ++at) {
         SurfaceSample still;
         sampler.sample(points, at, still);
-        out[at] = still.wet() ? wave_site(sampler.field(), world.waters(), time_s) : WaveSite{};
+        out[at] = still.wet() ? sampler.spot(points[at]).site : WaveSite{};
         out[at].slope = {(0 - still.normal.x) / still.normal.y, (0 - still.normal.z) / still.normal.y};
     }
     return {};

@@ -9,6 +9,13 @@
 
 namespace tarn {
 
+inline Result<void> check_range(const char* field, double value, double low, double high) {
+    if (!(value >= low && value <= high)) {
+        return Error{fmt::format("is {}, must be from {} to {}", value, low, high), "", 0, field};
+    }
+    return {};
+}
+
 inline constexpr double most_time_s = 1e10; // three centuries; a double still holds a wave's phase there
 
 inline Result<void> check_query(std::size_t asked, std::size_t room, double time_s = 0) {

@@ -129,8 +129,10 @@ private:
             const glm::dvec3 point = at(range.low + step * static_cast<double>(sample));
             const FieldSample field = field_at({point.x, point.z});
             clearance[sample] = point.y - field.texel.level_m;
-            wet[sample] = field.wet();
-            batch_.add({point.x, point.z}, wave_site(field, moment_.waters, moment_.time_s));
+            wet[sample] = field.wet() || (pool_ == nullptr && is_awash(world_, field.texel));
+            batch_.add({point.x, point.z},
+                       wet[sample] ? wave_spot(world_, field, {point.x, point.z}) : WaveSpot{},
+                       moment_.time_s);
         }
         if (std::ranges::count(wet, true) == 0) {
             return std::nullopt;
@@ -138,6 +140,7 @@ private:
         solve_waves(moment_, batch_);
         for (std::size_t sample = 0; sample < samples_a_stride; ++sample) {
             clearance[sample] -= batch_.height_m[sample];
+            wet[sample] = wet[sample] && batch_.depth_m[sample] + batch_.height_m[sample] > 0;
         }
         for (std::size_t before = 0, after = 1; after < samples_a_stride; ++before, ++after) {
             if ((clearance[before] > 0) == (clearance[after] > 0) || !(wet[before] || wet[after])) {

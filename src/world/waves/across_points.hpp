@@ -25,6 +25,8 @@ struct AcrossPoints {
 
 #include "world/waves/waves.glsl"
 
+#include "world/waves/surf.glsl"
+
 #include "world/waves/waves_above.glsl"
 
     [[nodiscard]] Wave wave_at(int index) const { return waves.read<Wave, OneLane>(index); }

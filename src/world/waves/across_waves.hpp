@@ -30,6 +30,8 @@ struct WaveSteps {
 
 #include "world/waves/waves.glsl"
 
+#include "world/waves/surf.glsl"
+
 #include "world/waves/waves_above.glsl"
 };
 
@@ -125,6 +127,8 @@ struct AcrossWaves {
     MovingWaves waves;
 
 #include "world/waves/waves.glsl"
+
+#include "world/waves/surf.glsl"
 
 #include "world/waves/waves_above.glsl"
 

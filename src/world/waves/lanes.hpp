@@ -96,22 +96,33 @@ HWY_INLINE real presence(real height_m) {
     return min(per_least_height_m * height_m, 1.0F);
 }
 
-/// WaveTable without its waves, for positions from 0.
+/// The table's trains. They are moved on only when they are read, as most points have no use for them.
+struct MovingTrains {
+    const WaveTable& all;
+    double looped_s;
+
+    HWY_INLINE Wave operator[](int index) const { return moved(all.waves[index], looped_s, {0, 0}); }
+};
+
+/// WaveTable without the wind's waves, for positions from 0.
 struct SharedTable {
     HWY_INLINE explicit SharedTable(const WaveMoment& moment)
         : SharedTable(moment.bank.table(), moment.time_s) {}
 
     HWY_INLINE SharedTable(const WaveTable& all, double time_s)
-        : looped_s(glm::mod(time_s, double{wave_period_s})), peak_length_at_1m(all.peak_length_at_1m),
-          phillips_at_1m(all.phillips_at_1m), developed_fetch_m(all.developed_fetch_m), bound_m(all.bound_m),
-          surf_hertz(all.surf_hertz), surf_strength(all.surf_strength), lingering(all.lingering) {
-        set_shared_phases(*this, time_s, looped_s, {0, 0});
+        : looped_s(glm::mod(time_s, double{wave_period_s})), waves{all, looped_s},
+          peak_length_at_1m(all.peak_length_at_1m), phillips_at_1m(all.phillips_at_1m),
+          most_phillips(all.most_phillips), developed_fetch_m(all.developed_fetch_m), bound_m(all.bound_m),
+          surf_strength(all.surf_strength), crossing_strength(all.crossing_strength),
+          most_runup_m(all.most_runup_m), lingering(all.lingering), peaking(all.peaking) {
+        set_shared_phases(*this, time_s, {0, 0});
     }
 
     double looped_s; // the time, within wave_period_s
-    float peak_length_at_1m, phillips_at_1m, developed_fetch_m, bound_m, surf_hertz, surf_strength, lingering;
-    float flow_cycle, stagger_phase_x, stagger_phase_z, warp_phase_a, warp_phase_b, warp_phase_c, surf_phase,
-        wander_phase_a, wander_phase_b;
+    MovingTrains waves;
+    float peak_length_at_1m, phillips_at_1m, most_phillips, developed_fetch_m, bound_m, surf_strength,
+        crossing_strength, most_runup_m, lingering, peaking;
+    float flow_cycle, stagger_phase_x, stagger_phase_z, warp_phase_a, warp_phase_b, warp_phase_c;
 };
 
 /// The waves of one moment: the bank's columns, and the two that move with the time.

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <tuple>
 
 namespace tarn {
 namespace {
@@ -11,7 +12,8 @@ namespace {
 constexpr double shortest_surface_wave_m = 0.35;
 constexpr double shortest_ripple_m = 0.03;
 constexpr double longest_current_wave_m = 4.5;
-constexpr double developed_fetch = 17'000; // g F / U², where JONSWAP meets Pierson and Moskowitz's height
+constexpr double most_peaking = 0.35;
+constexpr double most_whitecap_cover = 0.35;
 constexpr double surface_tension_m3ps2 = 7.4e-5; // over density
 
 /// The nearest frequency in space that repeats over wave_period_m.
@@ -31,25 +33,61 @@ float periodic(double hertz) {
     return static_cast<float>(std::round(hertz * wave_period_s) / wave_period_s);
 }
 
-WaveTable table_of(const Wind& wind, double longest_fetch_m, std::span<const WaterType> waters,
-                   float highest_gain) {
+Wave wave_of(glm::dvec2 cycles, float hertz, glm::dvec2 bend, float bend_hertz, int index) {
+    const double length_m = 1 / std::max(glm::length(cycles), 1.0 / wave_period_m);
+    return {.cycles_x = static_cast<float>(cycles.x),
+            .cycles_z = static_cast<float>(cycles.y),
+            .phase = turns(hash_unit(3, index)),
+            .length_m = static_cast<float>(length_m),
+            .bend_x = static_cast<float>(bend.x),
+            .bend_z = static_cast<float>(bend.y),
+            .bend_phase = turns(hash_unit(4, index)),
+            .unit_height_m = 0,
+            .hertz = hertz,
+            .bend_hertz = bend_hertz,
+            .heading_x = static_cast<float>(cycles.x * length_m),
+            .heading_z = static_cast<float>(cycles.y * length_m)};
+}
+
+/// Its crests, and then its sets. Both wander along the crests.
+void set_train(WaveTable& table, int first, const Swell& swell, double open_depth_m) {
+    constexpr double waves_a_set = 5.3;
+    constexpr double crest_wander_lengths = 4.5;
+    constexpr double set_wander_lengths = 0.9;
+    constexpr double least_wander_m = 70;
+    const double deep_m = deep_length_m(swell.period_s);
+    const double length_m = open_depth_m > 0 ? deep_m * slowing_at(open_depth_m, deep_m) : deep_m;
+    const double angle = glm::radians(swell.from_deg + 90);
+    const auto wander = [&](double lengths) {
+        return periodic(std::max(lengths * length_m, least_wander_m), angle + pi / 2);
+    };
+    table.waves[first] = wave_of(periodic(length_m, angle), periodic(1 / swell.period_s),
+                                 wander(crest_wander_lengths), 7 / wave_period_s, first);
+    table.waves[first].length_m = static_cast<float>(deep_m);
+    table.waves[first + 1] =
+        wave_of(periodic(waves_a_set * length_m, angle), periodic(1 / (waves_a_set * swell.period_s)),
+                wander(set_wander_lengths), -11 / wave_period_s, first + 1);
+}
+
+WaveTable table_of(const Weather& weather, const WaveSetting& setting, std::span<const WaterType> waters) {
     WaveTable table{};
+    const Wind& wind = weather.wind;
+    const WindSea sea(wind);
     const double speed = std::max(wind.speed_mps, 0.01);
-    const double developed_m = developed_fetch * speed * speed / gravity_mps2;
-    const double peak_rate = 22 * std::cbrt(gravity_mps2 * gravity_mps2 / speed); // rad/s, at a fetch of 1 m
-    const double length_at_1m = 2 * pi * gravity_mps2 / (peak_rate * peak_rate);
-    const double phillips_at_1m = 0.076 * std::pow(speed * speed / gravity_mps2, 0.22);
-    const double fetch_m = std::min(longest_fetch_m, developed_m);
-    const double peak_m = length_at_1m * std::pow(fetch_m, 2.0 / 3);
-    // JONSWAP's variance is 0.305 α / k². Five standard deviations are passed once in two million samples.
-    const double deviation_m =
-        std::sqrt(0.305 * phillips_at_1m * std::pow(fetch_m, -0.22)) * peak_m / (2 * pi);
-    table.peak_length_at_1m = static_cast<float>(length_at_1m);
-    table.phillips_at_1m = static_cast<float>(phillips_at_1m);
-    table.developed_fetch_m = static_cast<float>(developed_m);
+    const double fetch_m = setting.longest_fetch_m;
+    const double peak_m = sea.peak_length_m(fetch_m);
+    table.peak_length_at_1m = static_cast<float>(sea.length_at_1m);
+    table.phillips_at_1m = static_cast<float>(sea.phillips_at_1m);
+    table.most_phillips = static_cast<float>(sea.most_phillips);
+    table.developed_fetch_m = static_cast<float>(sea.developed_fetch_m);
     table.wind_mps = static_cast<float>(wind.speed_mps);
-    table.surf_hertz = waves_a_set * periodic(hertz_of(std::max(2.2 * peak_m, 4.0)) / waves_a_set);
-    table.surf_strength = 1;
+    table.downwind_x = static_cast<float>(heading_from(wind.from_deg).x);
+    table.downwind_z = static_cast<float>(heading_from(wind.from_deg).y);
+    table.surf_strength = table.crossing_strength = 1;
+    table.peaking = static_cast<float>(most_peaking * glm::smoothstep(10.0, 22.0, speed));
+    // Monahan and O'Muircheartaigh (1980). No wave breaks in a light breeze.
+    table.whitecap_cover = static_cast<float>(std::min(3.84e-6 * std::pow(speed, 3.41), most_whitecap_cover) *
+                                              glm::smoothstep(4.0, 6.0, speed));
     // Waves from earlier gusts and from the far shore keep a sheltered lake undulating by a few millimetres.
     table.lingering = static_cast<float>(std::min(0.07 * std::sqrt(wind.speed_mps), 0.13));
     double scale = 1;
@@ -58,10 +96,26 @@ WaveTable table_of(const Wind& wind, double longest_fetch_m, std::span<const Wat
         scale = std::max<double>(scale, water.look.scale);
         growth = std::max(growth, double{water.look.amplitude} * water.look.scale);
     }
-    table.bound_m = static_cast<float>(highest_gain * growth * std::max(5 * deviation_m, 0.17));
+    const Swell surf = weather.surf(fetch_m);
+    set_train(table, surf_crests, surf, setting.open_depth_m);
+    set_train(table, crossing_crests, weather.crossing(), setting.open_depth_m);
+    constexpr double steepest_beach = 0.15;
+    constexpr double lowest_surf_m = 0.12;
+    const double gain = setting.highest_gain * growth;
+    const bool has_surf = weather.leading().height_m > 0 || gain * surf.height_m > lowest_surf_m;
+    table.highest_surf_m = has_surf ? static_cast<float>(gain * surf.height_m) : 0;
+    table.most_runup_m = static_cast<float>(
+        std::min(runup_m({table.highest_surf_m, surf.period_s}, steepest_beach), setting.most_runup_m));
+    // Five standard deviations are passed once in two million samples. A swell's crests are highest as they
+    // break.
+    constexpr double heights_to_bound = 1.25;
+    const double highest_m = std::hypot((1 + table.peaking) * sea.height_m(fetch_m),
+                                        weather.leading().height_m + weather.crossing().height_m / 2);
+    table.bound_m =
+        std::max(static_cast<float>(gain * std::max(heights_to_bound * highest_m, 0.17)), table.most_runup_m);
 
     // Each e-fold of length holds a slope variance of α / 2. Ripples make up the rest of Cox and Munk's.
-    const double per_fold = std::min(phillips_at_1m * std::pow(fetch_m, -0.22), 0.018) / 2;
+    const double per_fold = sea.phillips(fetch_m) / 2;
     const double in_waves = per_fold * std::max(std::log(peak_m / shortest_surface_wave_m) + 0.3, 0.0);
     const double in_ripples = per_fold * std::log(shortest_surface_wave_m / shortest_ripple_m);
     table.ripple_gain =
@@ -70,12 +124,9 @@ WaveTable table_of(const Wind& wind, double longest_fetch_m, std::span<const Wat
     const double longest_m =
         std::min(scale * std::max(2 * peak_m, longest_current_wave_m), wave_period_m / 4.0);
     const double downwind = glm::radians(wind.from_deg + 90); // from +x towards +z
-    for (int index = 0; index < wave_count; ++index) {
-        const bool ripple = index >= surface_wave_count;
-        const double top_m = ripple ? shortest_surface_wave_m : longest_m;
-        const double step = ripple ? std::log(top_m / shortest_ripple_m) / (wave_count - surface_wave_count)
-                                   : std::log(top_m / shortest_surface_wave_m) / surface_wave_count;
-        const double length_m = top_m * std::exp(-step * (index % surface_wave_count + 0.5));
+    const double step = std::log(longest_m / shortest_surface_wave_m) / surface_wave_count;
+    for (int index = 0; index < surface_wave_count; ++index) {
+        const double length_m = longest_m * std::exp(-step * (index + 0.5));
         // Golden-ratio steps spread neighbours evenly. Waves shorter than the peak fan out wider.
         const double side = 2 * turns(0.5 + index * 0.6180339887) - 1;
         const double fan = std::clamp(0.75 + 0.2 * std::log2(peak_m / length_m), 0.7, 1.5);
@@ -84,22 +135,18 @@ WaveTable table_of(const Wind& wind, double longest_fetch_m, std::span<const Wat
         const glm::dvec2 bend = periodic(length_m * (6.5 + 6 * hash_unit(1, index)),
                                          angle + pi / 2 + 1.6 * (hash_unit(2, index) - 0.5));
         const double exact_m = 1 / glm::length(cycles);
-        table.waves[index] = {
-            .cycles_x = static_cast<float>(cycles.x),
-            .cycles_z = static_cast<float>(cycles.y),
-            .phase = turns(hash_unit(3, index)),
-            .length_m = static_cast<float>(exact_m),
-            .bend_x = static_cast<float>(bend.x),
-            .bend_z = static_cast<float>(bend.y),
-            .bend_phase = turns(hash_unit(4, index)),
-            .unit_height_m = static_cast<float>(std::sqrt(step) * exact_m / (2 * pi)),
-            .hertz = periodic(hertz_of(exact_m)),
-            // The bends travel with the wave's energy, at half the speed of its crests.
-            .bend_hertz = periodic(0.5 * hertz_of(exact_m) * exact_m * exact_m * glm::dot(bend, cycles)),
-            .heading_x = static_cast<float>(cycles.x * exact_m),
-            .heading_z = static_cast<float>(cycles.y * exact_m)};
+        // The bends travel with the wave's energy, at half the speed of its crests.
+        table.waves[index] =
+            wave_of(cycles, periodic(hertz_of(exact_m)), bend,
+                    periodic(0.5 * hertz_of(exact_m) * exact_m * exact_m * glm::dot(bend, cycles)), index);
+        table.waves[index].unit_height_m = static_cast<float>(std::sqrt(step) * exact_m / (2 * pi));
     }
     return table;
+}
+
+bool is_same(const Wave& a, const Wave& b) {
+    return std::tie(a.cycles_x, a.cycles_z, a.hertz, a.length_m, a.bend_x, a.bend_z, a.unit_height_m) ==
+           std::tie(b.cycles_x, b.cycles_z, b.hertz, b.length_m, b.bend_x, b.bend_z, b.unit_height_m);
 }
 
 WaveTable blend_waves(const WaveTable& from, const WaveTable& to, float share) {
@@ -109,15 +156,26 @@ WaveTable blend_waves(const WaveTable& from, const WaveTable& to, float share) {
     constexpr float fade = 0.15F; // of the whole change
     const auto presence = [&](float turn) { return glm::smoothstep(0.0F, fade, std::abs(share - turn)); };
     WaveTable table = share < 0.5F ? from : to;
-    table.surf_strength *= presence(0.5F);
-    for (int index = 0; index < wave_count; ++index) {
+    for (const auto& [first, strength] : {std::pair{surf_crests, &WaveTable::surf_strength},
+                                          {crossing_crests, &WaveTable::crossing_strength}}) {
+        const bool goes_on = is_same(from.waves[first], to.waves[first]) &&
+                             is_same(from.waves[first + 1], to.waves[first + 1]);
+        table.*strength =
+            goes_on ? glm::mix(from.*strength, to.*strength, share) : table.*strength * presence(0.5F);
+    }
+    for (int index = 0; index < surface_wave_count; ++index) {
+        if (is_same(from.waves[index], to.waves[index])) {
+            continue;
+        }
         const float turn = fade + (1 - 2 * fade) * turns(index * 0.7548776662);
         table.waves[index] = (share < turn ? from : to).waves[index];
         table.waves[index].unit_height_m *= presence(turn);
     }
     for (const auto member :
          {&WaveTable::peak_length_at_1m, &WaveTable::phillips_at_1m, &WaveTable::developed_fetch_m,
-          &WaveTable::wind_mps, &WaveTable::bound_m, &WaveTable::ripple_gain, &WaveTable::lingering}) {
+          &WaveTable::wind_mps, &WaveTable::bound_m, &WaveTable::ripple_gain, &WaveTable::lingering,
+          &WaveTable::most_phillips, &WaveTable::most_runup_m, &WaveTable::peaking,
+          &WaveTable::whitecap_cover, &WaveTable::highest_surf_m}) {
         table.*member = glm::mix(from.*member, to.*member, share);
     }
     return table;
@@ -143,27 +201,24 @@ WaveBank::WaveBank(const WaveTable& table, glm::vec2 wind_mps) : table_(table), 
     }
 }
 
-WaveBank::WaveBank(const Wind& wind, double longest_fetch_m, std::span<const WaterType> waters,
-                   float highest_gain)
-    : WaveBank(table_of(wind, longest_fetch_m, waters, highest_gain),
-               wind.speed_mps * glm::dvec2(-std::sin(glm::radians(wind.from_deg)),
-                                           std::cos(glm::radians(wind.from_deg)))) {}
+WaveBank::WaveBank(const Weather& weather, const WaveSetting& setting, std::span<const WaterType> waters)
+    : WaveBank(table_of(weather, setting, waters),
+               weather.wind.speed_mps * heading_from(weather.wind.from_deg)) {}
 
 WaveBank::WaveBank(const WaveBank& from, const WaveBank& to, float share)
     : WaveBank(blend_waves(from.table_, to.table_, share), glm::mix(from.wind_mps_, to.wind_mps_, share)) {}
 
-WaveTable WaveBank::at(double time_s, glm::dvec2 origin, int count) const {
+WaveTable WaveBank::at(double time_s, glm::dvec2 origin) const {
     WaveTable table = table_;
     origin = glm::mod(origin, double{wave_period_m});
     const double looped_s = glm::mod(time_s, double{wave_period_s});
-    for (int index = 0; index < count; ++index) {
-        Wave& wave = table.waves[index];
-        wave.phase =
-            turns(wave.phase + wave.cycles_x * origin.x + wave.cycles_z * origin.y - wave.hertz * looped_s);
-        wave.bend_phase = turns(wave.bend_phase + wave.bend_x * origin.x + wave.bend_z * origin.y -
-                                wave.bend_hertz * looped_s);
+    for (Wave& wave : table.waves) {
+        wave = moved(wave, looped_s, origin);
     }
-    set_shared_phases(table, time_s, looped_s, origin);
+    set_shared_phases(table, time_s, origin);
+    table.whole_seconds =
+        static_cast<float>(glm::mod(std::floor(time_s), double{speed_steps} * wave_period_s));
+    table.second = static_cast<float>(glm::fract(time_s));
     return table;
 }
 

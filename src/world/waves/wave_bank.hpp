@@ -1,9 +1,7 @@
 // One set of waves serves a whole world. Each place weights them by its own fetch, depth and current.
 #pragma once
 
-#include "core/math.hpp"
-
-#include <tarn/water_types.hpp>
+#include "world/waves/weather.hpp"
 
 #include <array>
 #include <cmath>
@@ -22,16 +20,23 @@ struct alignas(64) WaveColumns {
         bend_hertz, heading_x, heading_z;
 };
 
+/// What a world's waves depend on, beside the weather and the waters.
+struct WaveSetting {
+    double longest_fetch_m = 1;
+    double open_depth_m = 0; // 0 without a sea
+    double most_runup_m = 0;
+    float highest_gain = 1;
+};
+
 class WaveBank {
 public:
-    WaveBank(const Wind& wind, double longest_fetch_m, std::span<const WaterType> waters,
-             float highest_gain = 1);
+    WaveBank(const Weather& weather, const WaveSetting& setting, std::span<const WaterType> waters);
 
     /// While one wind gives way to another, each wave fades out and its successor in at a time of its own.
     WaveBank(const WaveBank& from, const WaveBank& to, float share);
 
-    /// The first `count` waves at a time, for positions from `origin`. Phases are reduced in doubles.
-    [[nodiscard]] WaveTable at(double time_s, glm::dvec2 origin, int count) const;
+    /// The waves at a time, for positions from `origin`. Phases are reduced in doubles.
+    [[nodiscard]] WaveTable at(double time_s, glm::dvec2 origin) const;
 
     /// What does not depend on the time.
     [[nodiscard]] const WaveTable& table() const { return table_; }
@@ -51,18 +56,24 @@ inline float turns(double value) {
     return static_cast<float>(value - std::floor(value));
 }
 
-/// Sets the phases that belong to no one wave. `looped_s` and `origin` are within the waves' periods.
+/// `looped_s` and `origin` are within the waves' periods.
+inline Wave moved(Wave wave, double looped_s, glm::dvec2 origin) {
+    wave.phase =
+        turns(wave.phase + wave.cycles_x * origin.x + wave.cycles_z * origin.y - wave.hertz * looped_s);
+    wave.bend_phase =
+        turns(wave.bend_phase + wave.bend_x * origin.x + wave.bend_z * origin.y - wave.bend_hertz * looped_s);
+    return wave;
+}
+
+/// Sets the phases that belong to no one wave.
 template <class Table>
-void set_shared_phases(Table& table, double time_s, double looped_s, glm::dvec2 origin) {
+void set_shared_phases(Table& table, double time_s, glm::dvec2 origin) {
     table.flow_cycle = turns(time_s / flow_cycle_s);
     table.stagger_phase_x = turns(origin.x * stagger_cycles_per_m);
     table.stagger_phase_z = turns(origin.y * stagger_cycles_per_m);
     table.warp_phase_a = turns(warp_a_x * origin.x + warp_a_z * origin.y);
     table.warp_phase_b = turns(warp_b_x * origin.x + warp_b_z * origin.y);
     table.warp_phase_c = turns(warp_c_x * origin.x + warp_c_z * origin.y);
-    table.surf_phase = turns(looped_s * table.surf_hertz / waves_a_set);
-    table.wander_phase_a = turns(wander_a_x * origin.x + wander_a_z * origin.y + wander_a_hertz * looped_s);
-    table.wander_phase_b = turns(wander_b_x * origin.x + wander_b_z * origin.y + wander_b_hertz * looped_s);
 }
 
 /// A look's speed, as the waves can follow it.

@@ -1,7 +1,14 @@
 #include "world/waves/wave_kernel.hpp"
 
 // A struct cannot hold the vectors of SVE or RISC-V, whose size is not known when compiling.
-#define HWY_DISABLED_TARGETS (HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_RVV)
+#define TARN_UNSIZED_TARGETS (HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_RVV)
+#ifdef __SANITIZE_ADDRESS__ // which takes minutes to compile each target, and longer if it is inlined whole
+#define HWY_DISABLED_TARGETS (TARN_UNSIZED_TARGETS | HWY_SSSE3 | HWY_SSE4 | HWY_AVX3 | HWY_AVX3_DL)
+#define TARN_FLATTEN
+#else
+#define HWY_DISABLED_TARGETS TARN_UNSIZED_TARGETS
+#define TARN_FLATTEN HWY_FLATTEN
+#endif
 #ifndef __wasm__ // which has one instruction set, and would only have more to fetch
 #define HWY_COMPILE_ALL_ATTAINABLE
 #endif
@@ -29,28 +36,31 @@ template <WaveAnswer Wanted, class Function>
 void solve_at(Function& function, WaveBatch& batch, std::size_t at) {
     using Points = typename Function::Points;
 #define TARN_COLUMN(name) Points::at(batch.name, at)
-    const typename Function::WavePlace here{
-        TARN_COLUMN(depth_m),
-        TARN_COLUMN(fetch_m),
-        TARN_COLUMN(flow_x),
-        TARN_COLUMN(flow_z),
-        TARN_COLUMN(shore_m),
-        TARN_COLUMN(offshore_x),
-        TARN_COLUMN(offshore_z),
-        TARN_COLUMN(amplitude) * function.seam_damping(TARN_COLUMN(river_share), TARN_COLUMN(speed_gap)),
-        max(TARN_COLUMN(scale), least_scale),
-        TARN_COLUMN(lead_s)};
+    const typename Function::WavePlace here{TARN_COLUMN(depth_m),
+                                            TARN_COLUMN(fetch_m),
+                                            TARN_COLUMN(flow_x),
+                                            TARN_COLUMN(flow_z),
+                                            TARN_COLUMN(shore_m),
+                                            TARN_COLUMN(swell_m),
+                                            TARN_COLUMN(crossing_m),
+                                            TARN_COLUMN(delay_s),
+                                            TARN_COLUMN(along[0].delay_s),
+                                            TARN_COLUMN(along[1].delay_s),
+                                            TARN_COLUMN(amplitude),
+                                            max(TARN_COLUMN(scale), least_scale),
+                                            TARN_COLUMN(lead_s)};
     std::array beside{here, here};
     for (std::size_t axis = 0; axis < beside.size(); ++axis) {
         auto& place = beside[axis];
 #define TARN_NUDGED(name) (TARN_COLUMN(name) + function.nudge * TARN_COLUMN(along[axis].name))
-        place.depth_m = max(TARN_NUDGED(depth_m), 0.0F);
+        place.depth_m = TARN_NUDGED(depth_m);
         place.fetch_m = TARN_NUDGED(fetch_m);
         place.flow_x = TARN_NUDGED(flow_x);
         place.flow_z = TARN_NUDGED(flow_z);
-        place.shore_m = here.shore_m + function.nudge * (axis == 0 ? here.offshore_x : here.offshore_z);
-        place.amplitude =
-            TARN_NUDGED(amplitude) * function.seam_damping(TARN_NUDGED(river_share), TARN_COLUMN(speed_gap));
+        place.shore_m = TARN_NUDGED(shore_m);
+        place.swell_m = TARN_NUDGED(swell_m);
+        place.crossing_m = TARN_NUDGED(crossing_m);
+        place.amplitude = TARN_NUDGED(amplitude);
         place.scale = max(TARN_NUDGED(scale), least_scale);
     }
     const auto seas = function.seas_around(here, beside[0], beside[1]);
@@ -71,7 +81,7 @@ void solve_at(Function& function, WaveBatch& batch, std::size_t at) {
 }
 
 template <WaveAnswer Wanted>
-HWY_NOINLINE HWY_FLATTEN void solve_in_vectors(const WaveMoment& moment, WaveBatch& batch, std::size_t end) {
+HWY_NOINLINE TARN_FLATTEN void solve_in_vectors(const WaveMoment& moment, WaveBatch& batch, std::size_t end) {
     AcrossPoints function(moment);
     for (std::size_t at = 0; at < end; at += lane_count) {
         solve_at<Wanted>(function, batch, at);
@@ -80,7 +90,7 @@ HWY_NOINLINE HWY_FLATTEN void solve_in_vectors(const WaveMoment& moment, WaveBat
 
 #if HWY_TARGET != HWY_SCALAR
 template <WaveAnswer Wanted>
-HWY_NOINLINE HWY_FLATTEN void solve_alone(const WaveMoment& moment, WaveBatch& batch, std::size_t at) {
+HWY_NOINLINE TARN_FLATTEN void solve_alone(const WaveMoment& moment, WaveBatch& batch, std::size_t at) {
     AcrossWaves<Wanted> function(moment);
     solve_at<Wanted>(function, batch, at);
 }

@@ -1,14 +1,20 @@
 // The waves of one moment, as C++ and std140 both lay them out.
 
 const int surface_wave_count = 32; // these move the surface, on the CPU and the GPU alike
-const int wave_count = 64;         // the rest are ripples, for the normals of other engines' shaders
+// After them come two trains, each a wave of crests and a longer one of sets. The first is the surf: the
+// leading swell, or else the wind's own. The second is the other swell.
+const int surf_crests = 32;
+const int surf_sets = 33;
+const int crossing_crests = 34;
+const int crossing_sets = 35;
+const int wave_count = 36;
 
 struct Wave {
     float cycles_x; // per metre
     float cycles_z;
-    float phase; // turns
-    float length_m;
-    float bend_x; // a slower wave that bends this one's crests, in cycles per metre
+    float phase;    // turns
+    float length_m; // in deep water
+    float bend_x;   // a slower wave that bends this one's crests, in cycles per metre
     float bend_z;
     float bend_phase;
     float unit_height_m; // amplitude where the spectrum's Phillips constant is 1
@@ -27,19 +33,23 @@ struct WaveTable {
     float stagger_phase_x;   // turns; staggers the flow's cycle from place to place
     float stagger_phase_z;
     float wind_mps;
-    float bound_m; // no crest or trough is further from the still level
-    float surf_hertz;
-    float surf_phase;     // turns of a set of five waves
-    float surf_strength;  // 1, except while the wind changes
-    float ripple_gain;    // brings the slopes of the open sea to Cox and Munk's
-    float wander_phase_a; // turns of two long waves that make the surf's crests wander
-    float wander_phase_b;
+    float bound_m;           // no crest or trough is further from the still level
+    float surf_strength;     // 1, except while its train gives way to another
+    float crossing_strength; // likewise
+    float most_runup_m;
+    float ripple_gain; // brings the slopes of the open sea to Cox and Munk's
     float lingering; // the least share of the spectrum's tail that short waves keep, however short the fetch
     float warp_phase_a; // turns of the three warps
     float warp_phase_b;
     float warp_phase_c;
-    float unused_a;
-    float unused_b;
+    float most_phillips;
+    float peaking;        // how much a gale sharpens crests
+    float whitecap_cover; // the share of the open sea
+    float highest_surf_m; // significant, before it shoals
+    float whole_seconds;  // within speed_steps * wave_period_s
+    float second;         // the fraction of it
+    float downwind_x;
+    float downwind_z;
 };
 
 const float wave_period_m = 4096.0f; // every wave repeats over this, so floats suffice anywhere
@@ -47,8 +57,6 @@ const float wave_period_s = 1024.0f; // and over this
 const float speed_steps = 64.0f;     // a look's speed counts in these fractions of 1
 const float flow_cycle_s = 1.6f;
 const float stagger_cycles = 0.2f; // of the flow's, each way
-const float surf_run_s = 3.5f;     // swell needs this times the root of its way in metres to reach the shore
-const float surf_overrun_m = 1.5f; // that way ends so far past the shore
 const float stagger_cycles_per_m = 233.0f / 4096.0f;
 const float warp_a_x = 10.0f / 4096.0f; // cycles per metre
 const float warp_a_z = 5.0f / 4096.0f;
@@ -56,14 +64,9 @@ const float warp_b_x = -11.0f / 4096.0f;
 const float warp_b_z = 14.0f / 4096.0f;
 const float warp_c_x = 2.0f / 4096.0f;
 const float warp_c_z = 7.0f / 4096.0f;
-const float wander_a_x = 23.0f / 4096.0f; // cycles per metre
-const float wander_a_z = 17.0f / 4096.0f;
-const float wander_b_x = -41.0f / 4096.0f;
-const float wander_b_z = 59.0f / 4096.0f;
-const float crest_wander_a = 0.3f; // turns
-const float crest_wander_b = 0.08f;
-const float set_wander_a = 0.3f;
-const float set_wander_b = 0.25f;
-const float waves_a_set = 5.0f;
-const float wander_a_hertz = 7.0f / 1024.0f;
-const float wander_b_hertz = 17.0f / 1024.0f;
+const float beach_run_s = 3.5f; // on a beach of 1 in 30, surf needs this times the root of its way in metres
+const float beach_overrun_m = 9.0f;     // that way ends so far past the shore
+const float swash_haste = 0.85f;        // the share of the surf's slowness that swash is spared
+const float sheet_share = 0.4f;         // swash is this thick, for each metre that it has yet to climb
+const float swash_turning_age = 0.293f; // turns after a crest, when its swash is highest
+const float awash_depth_m = 0.05f;      // dry ground in deeper water is a rock or a wall, and no beach

@@ -4,13 +4,16 @@
 // It uses only operations that IEEE 754 rounds exactly, so every CPU gives the same bits.
 
 struct WavePlace {
-    real depth_m;
+    real depth_m; // negative on sand that swash may cover
     real fetch_m;
     real flow_x; // m/s
     real flow_z;
     real shore_m;
-    real offshore_x; // the gradient of shore_m
-    real offshore_z;
+    real swell_m;    // the heights that shelter leaves of the leading swell, or -1 away from the sea,
+    real crossing_m; // and of the other
+    real delay_s;    // by which the bed has held the surf back
+    real delay_x;    // its gradient
+    real delay_z;
     real amplitude; // of the water's look
     real scale;
     real lead_s; // how far its speed has put it ahead of the clock
@@ -20,10 +23,11 @@ struct SeaState {
     WavePlace place;
     real inverse_peak_length; // 1/m
     real steepness;           // the root of the Phillips constant
-    real height_m;            // significant, in deep water
-    real highest_m;           // of any one wave
+    real height_m;            // of the wind's waves: significant, in deep water
+    real highest_m;           // of any one of them
     real flowing;             // 0 in still water, 1 in a current
-    real surfing;             // 0 in deep water, 1 where the swell has turned to the shore
+    real surf_m;              // the significant heights of the two trains, before they shoal
+    real crossing_m;
 };
 
 struct WaveSum {
@@ -85,7 +89,7 @@ real flowing_at(real speed) {
     return smooth_ramp(still_mps, flowing_mps, speed);
 }
 
-// Waves turn to the shore where they are high enough, feel the bed and are near it.
+// The wind's waves join the surf where they are high enough, feel the bed, and near a shore or a reef.
 real surfing_at(WavePlace place, real height_m, real peak_length, real flowing) {
     const float from_height_m = 0.12f;
     const float full_height_m = 0.25f;
@@ -93,14 +97,16 @@ real surfing_at(WavePlace place, real height_m, real peak_length, real flowing) 
     const float from_depth = 0.22f;
     const float full_shore_m = 90.0f;
     const float from_shore_m = 180.0f;
+    const float full_reef = 2.5f; // depths, in heights
+    const float from_reef = 5.0f;
     return table.surf_strength * smooth_ramp(from_height_m, full_height_m, height_m) * (1.0f - flowing) *
            (1.0f - smooth_ramp(full_depth, from_depth, place.depth_m / peak_length)) *
-           (1.0f - smooth_ramp(full_shore_m, from_shore_m, place.shore_m));
+           (1.0f - smooth_ramp(full_shore_m, from_shore_m, place.shore_m) *
+                       smooth_ramp(full_reef, from_reef, place.depth_m / max(height_m, from_height_m)));
 }
 
 // JONSWAP's growth with fetch (Hasselmann et al. 1973). A current raises waves of its own.
 SeaState sea_state(WavePlace place) {
-    const float most_phillips = 0.018f;
     const float height_per_length = 0.352f; // significant over peak, at a steepness of 1
     real root_2 = sqrt(max(min(place.fetch_m, table.developed_fetch_m), 0.001f));
     real root_8 = sqrt(sqrt(root_2));
@@ -108,7 +114,7 @@ SeaState sea_state(WavePlace place) {
     real root_32 = sqrt(root_16);
     real root_128 = sqrt(sqrt(root_32));
     real wind_length = table.peak_length_at_1m * root_2 * root_8 * root_32 * root_128 * sqrt(sqrt(root_128));
-    real wind_phillips = min(table.phillips_at_1m / (root_8 * root_16 * root_32), most_phillips);
+    real wind_phillips = min(table.phillips_at_1m / (root_8 * root_16 * root_32), table.most_phillips);
     real speed = sqrt(place.flow_x * place.flow_x + place.flow_z * place.flow_z);
     real current_phillips = current_phillips_at(speed);
     real peak_length = place.scale * max(wind_length, current_peak_length(speed));
@@ -119,8 +125,19 @@ SeaState sea_state(WavePlace place) {
     const float highest_share = 0.07f;
     const float taken_by_surf = 0.055f;
     // Ten or so waves at this share of the depth reach 0.6 of it, where real ones break.
-    real highest_m = place.depth_m * (highest_share - taken_by_surf * surfing);
-    return SeaState(place, 1.0f / peak_length, steepness, height_m, highest_m, flowing, surfing);
+    real highest_m = max(place.depth_m, 0.0f) * (highest_share - taken_by_surf * surfing);
+    // In the shallows, the other swell joins the surf too.
+    const float joined_depth = 0.025f; // of its length
+    const float free_depth = 0.1f;
+    real apart =
+        smooth_ramp(joined_depth, free_depth, place.depth_m * (1.0f / table.waves[crossing_crests].length_m));
+    real swell_m = (table.surf_strength * place.amplitude) * max(place.swell_m, 0.0f);
+    real crossing_m = place.amplitude * place.crossing_m;
+    real joined_m = table.surf_strength * crossing_m;
+    real wind_m = surfing * height_m;
+    real surf_m = sqrt(wind_m * wind_m + swell_m * swell_m + joined_m * joined_m * (1.0f - apart * apart));
+    return SeaState(place, 1.0f / peak_length, steepness, height_m, highest_m, flowing, surf_m,
+                    table.crossing_strength * apart * crossing_m);
 }
 
 // The root of JONSWAP's spectrum over its high-frequency tail, as a polynomial in length over peak length.
@@ -336,117 +353,10 @@ WaveSum sum_waves(int first, int end, SeaState sea, real x, real z) {
     return undo_warp(sum, warp, sea);
 }
 
-struct Surf {
-    real height_m;
-    real slope; // by shore distance
-    real rise_mps;
-    real age;      // turns since the last crest passed, 0 to 1
-    real breaking; // 0 to 1
-};
-
-// Where the swell is in its cycle, and in that of its sets. In turns.
-struct SurfPhase {
-    real crests;
-    real sets;
-    real root;       // of the way to the shore
-    Planar wander_a; // the two long waves that make crests and sets wander
-    Planar wander_b;
-};
-
-// Swell that has turned parallel to the shore. Its phase is the time that it still needs to get there, on a
-// beach of 1 in 30, so it slows and shortens on its way.
-SurfPhase surf_phase_at(SeaState sea, real x, real z) {
-    real root = sqrt(max(sea.place.shore_m, 0.0f) + surf_overrun_m);
-    Planar wander_a = turned(wander_a_x * x + wander_a_z * z + table.wander_phase_a);
-    Planar wander_b = turned(wander_b_x * x + wander_b_z * z + table.wander_phase_b);
-    real phase = waves_a_set * table.surf_phase + table.surf_hertz * (surf_run_s * root + sea.place.lead_s) +
-                 crest_wander_a * wander_a.z + crest_wander_b * wander_b.z;
-    return SurfPhase(phase,
-                     (1.0f / waves_a_set) * phase + set_wander_a * wander_a.x + set_wander_b * wander_b.x,
-                     root, wander_a, wander_b);
-}
-
-// The phase a very little way on: by (x, z), `offshore_m` of it out to sea, and by `time_s`, in which the
-// waves' own clock gains `clock_s`. Whole turns are dropped first, or the step would be lost in rounding.
-SurfPhase surf_phase_after(SurfPhase at, real x, real z, real offshore_m, real time_s, real clock_s) {
-    const float two_pi = 6.2831853f;
-    real a = two_pi * (wander_a_x * x + wander_a_z * z + wander_a_hertz * time_s);
-    real b = two_pi * (wander_b_x * x + wander_b_z * z + wander_b_hertz * time_s);
-    real gain = table.surf_hertz * ((0.5f * surf_run_s) * offshore_m / at.root + clock_s) +
-                crest_wander_a * a * at.wander_a.x + crest_wander_b * b * at.wander_b.x;
-    at.crests = (at.crests - nearest_whole(at.crests)) + gain;
-    at.sets =
-        (at.sets - nearest_whole(at.sets)) +
-        ((1.0f / waves_a_set) * gain - set_wander_a * a * at.wander_a.z - set_wander_b * b * at.wander_b.z);
-    return at;
-}
-
-// Its slope and its rise are those of the crests alone, which is enough for shading.
-Surf surf_of(SeaState sea, SurfPhase at) {
-    const float two_pi = 6.2831853f;
-    const float mean_range = 0.85f; // significant heights
-    const float set_range = 0.25f;
-    const float spilling_depths = 0.45f;
-    const float broken_depths = 0.8f;
-    const float least_depth_m = 0.01f;
-    const float swell_skew = 0.25f; // radians
-    const float breaker_skew = 0.6f;
-    const float mean_hump = 0.42f; // of its square
-    real phase = at.crests - nearest_whole(at.crests);
-    real sets = turned(at.sets).z;
-    real wanted_m = sea.surfing * sea.height_m * (mean_range + set_range * sets); // from trough to crest
-    real breaking =
-        smooth_ramp(spilling_depths, broken_depths, wanted_m / max(sea.place.depth_m, least_depth_m));
-    const float limit_depths = 0.7f;
-    const float remainder_share = 0.3f;
-    // McCowan's limit of 0.78 depths, and a remainder that drains the beach between bores.
-    real range_m = min(wanted_m, limit_depths * sea.place.depth_m + remainder_share * wanted_m);
-    real skew = swell_skew + breaker_skew * breaking;
-    Planar plain = turned(phase);
-    Planar skewed = turned(phase - skew * (1.0f - plain.x) * (1.0f / two_pi));
-    real hump = 0.5f + 0.5f * skewed.x;
-    real rate = -two_pi * table.surf_hertz * range_m * hump * skewed.z * (1.0f - skew * plain.z);
-    real age = phase - 0.5f;
-    return Surf(range_m * (hump * hump - mean_hump), rate * (0.5f * surf_run_s) / at.root, rate,
-                0.5f + age - nearest_whole(age), breaking * sea.surfing);
-}
-
-Surf surf_at(SeaState sea, real x, real z) {
-    return surf_of(sea, surf_phase_at(sea, x, z));
-}
-
-// Adds the surf, and keeps the surface above the bed: where a trough would reach it, a film remains.
-WaveSum meet_the_bed(WaveSum sum, Surf surf, SeaState sea) {
-    const float deepest_trough = 0.97f; // of the depth
-    const float holding_share = 0.1f;   // of the highest, over which slopes ease off
-    const float least_depth_m = 0.2f;
-    real height_m = sum.y + surf.height_m;
-    real lowest_m = max(-deepest_trough * sea.place.depth_m, -table.bound_m);
-    real highest_m = min(sea.place.depth_m, table.bound_m);
-    real unheld = smooth_ramp(0.0f, holding_share,
-                              min(height_m - lowest_m, highest_m - height_m) / max(highest_m, 0.001f));
-    sum.y = min(max(height_m, lowest_m), highest_m);
-    sum.y_x = unheld * (sum.y_x + surf.slope * sea.place.offshore_x);
-    sum.y_z = unheld * (sum.y_z + surf.slope * sea.place.offshore_z);
-    sum.y_t = unheld * (sum.y_t + surf.rise_mps);
-    // A shallow-water wave moves its water at its height times the root of g over the depth.
-    real shoreward = unheld * surf.height_m * sqrt(9.81f / max(sea.place.depth_m, least_depth_m));
-    sum.x_t = sum.x_t - shoreward * sea.place.offshore_x;
-    sum.z_t = sum.z_t - shoreward * sea.place.offshore_z;
-    return sum;
-}
-
 // Solves J v = (x, z), where J is the derivative of the displaced position by the undisplaced one.
 Planar undo_stretch(WaveSum sum, real x, real z) {
     const float least_area = 0.3f; // of a squeezed patch, where a crest would fold
     real inverse = 1.0f / max((1.0f + sum.x_x) * (1.0f + sum.z_z) - sum.x_z * sum.x_z, least_area);
     return Planar(((1.0f + sum.z_z) * x - sum.x_z * z) * inverse,
                   ((1.0f + sum.x_x) * z - sum.x_z * x) * inverse);
-}
-
-// Two waters that run at different speeds cannot share waves, so their seam is calm. `share` is the second's.
-real seam_damping(real share, real speed_gap) {
-    const float calm_share = 0.3f; // on either side of its middle
-    return 1.0f - min(speed_steps * abs(speed_gap), 1.0f) *
-                      (1.0f - smooth_ramp(0.0f, calm_share, abs(share - 0.5f)));
 }

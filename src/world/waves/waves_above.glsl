@@ -1,4 +1,4 @@
-// The inverse of the wave function and its derivatives, in the same subset of GLSL. It follows waves.glsl.
+// The inverse of the wave function and its derivatives, in the same subset of GLSL. It follows surf.glsl.
 // With TARN_OWN_WAVE_LOOP, the includer supplies `sum_layer` too.
 
 // The step, in metres or seconds, over which whatever is cheap to work out again is differenced.
@@ -22,6 +22,8 @@ WavePlace place_between(WavePlace from, WavePlace to, real share) {
     from.flow_x = from.flow_x + share * (to.flow_x - from.flow_x);
     from.flow_z = from.flow_z + share * (to.flow_z - from.flow_z);
     from.shore_m = from.shore_m + share * (to.shore_m - from.shore_m);
+    from.swell_m = from.swell_m + share * (to.swell_m - from.swell_m);
+    from.crossing_m = from.crossing_m + share * (to.crossing_m - from.crossing_m);
     from.amplitude = from.amplitude + share * (to.amplitude - from.amplitude);
     from.scale = from.scale + share * (to.scale - from.scale);
     return from;
@@ -49,7 +51,8 @@ Seas seas_around(WavePlace place, WavePlace place_east, WavePlace place_south) {
     real blending = abs(place_east.amplitude - place.amplitude) +
                     abs(place_south.amplitude - place.amplitude) + abs(place_east.scale - place.scale) +
                     abs(place_south.scale - place.scale);
-    real varied = min(1e9f * (here.flowing + here.surfing + shallow + sheltering + blending), 1.0f);
+    real varied =
+        min(1e9f * (here.flowing + here.surf_m + here.crossing_m + shallow + sheltering + blending), 1.0f);
     if (!any_above_zero(varied)) {
         return Seas(here, here, here, 0.0f);
     }
@@ -211,16 +214,13 @@ Way follow_layer(Way way, SeaState sea, SeaState next, Warp warp, int layer, Wav
     return way;
 }
 
-Surf no_surf() {
-    return Surf(0.0f, 0.0f, 0.0f, 0.0f, 0.0f);
-}
-
 // What the height above a place was made of.
 struct Solved {
     WaveSum sum;  // with the last, linear step, and without surf
     Planar miss;  // that step, in the warped plane
     Planar slope; // along which it was taken
-    SurfPhase phase;
+    Train surf;
+    Train crossing;
     real height_m;
 };
 
@@ -231,12 +231,15 @@ real height_rate(Way way, SeaState sea, SeaState next, Solved solved) {
                 solved.slope.z * (way.offset.z + chop * way.sum_z) - solved.miss.x * way.sum_y_x -
                 solved.miss.z * way.sum_y_z;
     Surf surf = no_surf();
-    if (any_above_zero(next.surfing)) {
-        real x = nudge * (way.x + way.offset.x);
-        real z = nudge * (way.z + way.offset.z);
-        surf = surf_of(next, surf_phase_after(solved.phase, x, z,
-                                              sea.place.offshore_x * x + sea.place.offshore_z * z,
-                                              nudge * way.t, nudge * way.clock));
+    real x = nudge * (way.x + way.offset.x);
+    real z = nudge * (way.z + way.offset.z);
+    if (any_above_zero(sea.surf_m)) {
+        next.surf_m = next.surf_m * min(1e9f * sea.surf_m, 1.0f); // whatever other points need
+        surf = surf_of(next, train_after(solved.surf, x, z, nudge * way.clock), 0.0f);
+    }
+    if (any_above_zero(sea.crossing_m)) {
+        next.crossing_m = next.crossing_m * min(1e9f * sea.crossing_m, 1.0f);
+        surf = add_crossing(surf, next, train_after(solved.crossing, x, z, nudge * way.clock));
     }
     solved.sum.y = solved.sum.y + nudge * rate;
     return (meet_the_bed(solved.sum, surf, next).y - solved.height_m) * (1.0f / nudge);
@@ -277,18 +280,24 @@ WavesAbove waves_above(Seas seas, real speed, real x, real z) {
     Planar miss = undo_stretch(sum, origin.offset.x + sum.x, origin.offset.z + sum.z);
     sum.y = sum.y - sum.y_x * miss.x - sum.y_z * miss.z;
 
-    SeaState at_rest = sea;
-    at_rest.place.shore_m =
-        sea.place.shore_m + sea.place.offshore_x * origin.offset.x + sea.place.offshore_z * origin.offset.z;
-    SurfPhase phase = surf_phase_at(at_rest, x, z);
+    WavePlace at_rest = sea.place;
+    at_rest.delay_s = at_rest.delay_s + at_rest.delay_x * origin.offset.x + at_rest.delay_z * origin.offset.z;
+    TrainPhase idle = TrainPhase(0.0f, Planar(0.0f, 0.0f), 0.0f);
+    Train leading = Train(idle, idle);
+    Train crossing = Train(idle, idle);
     Surf surf = no_surf();
-    if (any_above_zero(sea.surfing)) {
-        surf = surf_of(sea, phase);
+    if (any_above_zero(sea.surf_m)) {
+        leading = train_at(surf_crests, 1.0f, at_rest, x, z);
+        surf = surf_of(sea, leading, 0.0f);
+    }
+    if (any_above_zero(sea.crossing_m)) {
+        crossing = train_at(crossing_crests, 0.0f, at_rest, x, z);
+        surf = add_crossing(surf, sea, crossing);
     }
     WaveSum surface = meet_the_bed(sum, surf, sea);
     Solved solved =
         Solved(sum, Planar(warp.x_x * miss.x + warp.x_z * miss.z, warp.z_x * miss.x + warp.z_z * miss.z),
-               undo_stretch(sum, sum.y_x, sum.y_z), phase, surface.y);
+               undo_stretch(sum, sum.y_x, sum.y_z), leading, crossing, surface.y);
     return WavesAbove(
         surface.y,
         Planar(height_rate(east, sea, seas.east, solved), height_rate(south, sea, seas.south, solved)),

@@ -29,8 +29,8 @@ Snapshot open_sea(Wind wind) {
 
 /// A beach of 1 in 40, whose shore runs along x = 240 with the land to the east.
 Snapshot beach(Wind wind) {
-    Terrain terrain{64, 64, {4, 4}};
-    for (int sample = 0; sample < 64 * 64; ++sample) {
+    Terrain terrain{64, 256, {4, 4}, {0, -384}};
+    for (int sample = 0; sample < 64 * 256; ++sample) {
         terrain.heights_m.push_back(static_cast<float>(4 * (sample % 64) + 2 - 240) / 40);
     }
     return sea_over(terrain, wind, 1);
@@ -128,25 +128,31 @@ std::vector<DVec3> line_along_the_shore(double depth_m) {
     return points;
 }
 
-/// From the shore's normal, of the direction in which the surface slopes most.
-double heading_deg(const Record& samples) {
+/// From the shore's normal, of the direction in which the surface rises most over 4 m, at 1 m of depth.
+double heading_deg(const Snapshot& world) {
+    std::vector<DVec3> points;
+    for (const auto [x, y, z] : line_along_the_shore(1)) {
+        points.insert(points.end(), {{x + 2, y, z}, {x - 2, y, z}, {x, y, z + 2}, {x, y, z - 2}});
+    }
     glm::dvec3 moments{};
-    for (const auto& moment : samples) {
-        for (const SurfaceSample& sample : moment) {
-            const glm::dvec2 slope = glm::dvec2(sample.normal.x, sample.normal.z) / double{sample.normal.y};
-            moments += glm::dvec3(slope * slope, slope.x * slope.y);
+    for (const auto& moment : record(world, points, 60, 0.7)) {
+        for (std::size_t at = 0; at < points.size(); at += 4) {
+            const glm::dvec2 rise(moment[at].surface_m - moment[at + 1].surface_m,
+                                  moment[at + 2].surface_m - moment[at + 3].surface_m);
+            moments += glm::dvec3(rise * rise, rise.x * rise.y);
         }
     }
     return std::abs(glm::degrees(std::atan2(2 * moments.z, moments.x - moments.y) / 2));
 }
 
-TEST(Surf, CrestsTurnToTheShore) {
+TEST(Surf, TheWindsCrestsTurnToTheShore) {
     const Wind wind{10, 225, 30'000};
-    const double offshore_deg = heading_deg(record(open_sea(wind), line_along_the_shore(1), 60, 0.7));
-    const double inshore_deg = heading_deg(record(beach(wind), line_along_the_shore(1), 60, 0.7));
+    const double offshore_deg = heading_deg(open_sea(wind));
+    const double inshore_deg = heading_deg(beach(wind));
+    const double slowing = std::sqrt(gravity_mps2 * 1) / (gravity_mps2 * jonswap(wind).period_s / (2 * pi));
     fmt::print("crests: {:.1f} degrees off the shore at sea, {:.1f} at 1 m\n", offshore_deg, inshore_deg);
     EXPECT_NEAR(offshore_deg, 45, 10);
-    EXPECT_LT(inshore_deg, 11.5);
+    EXPECT_NEAR(inshore_deg, glm::degrees(std::asin(slowing * std::sin(pi / 4))), 5); // Snell's law
 }
 
 TEST(Surf, RunsUpTheSandAndDrainsWithoutGoingUnderIt) {

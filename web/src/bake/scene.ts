@@ -35,6 +35,7 @@ export interface SceneOcean extends SceneLook {
     water?: string;
     /** Places that are sea. By default, the hollows that reach the terrain's edge are. */
     at?: Points;
+    tide_m?: Interval;
 }
 
 export interface SceneLake extends SceneLook {
@@ -45,6 +46,7 @@ export interface SceneLake extends SceneLook {
     depth_m?: number;
     carve?: boolean;
     bank_m?: number;
+    tide_m?: Interval;
     smooth?: boolean;
     water?: string;
 }
@@ -89,7 +91,8 @@ export interface Scene {
     /** A built-in landform, in place of heights. */
     terrain?: { generate: string; seed?: number | bigint; origin_m?: Numbers };
     bake?: { cell_m?: number };
-    wind?: { speed_mps?: number; from_deg?: number; fetch_m?: number };
+    wind?: { speed_mps?: number; from_deg?: number; fetch_m?: number; height_m?: number; period_s?: number };
+    swell?: readonly { height_m: number; period_s?: number; from_deg?: number }[];
     water?: readonly SceneWater[];
     ocean?: SceneOcean;
     lake?: readonly SceneLake[];

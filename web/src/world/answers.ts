@@ -61,7 +61,7 @@ export interface GroundSample {
     bed: BedMaterial;
 }
 
-/** The still water at one place, as a wave shader's TarnWaveSite. All of it is 0 on land. */
+/** The still water at one place, as a wave shader's TarnWaveSite. All of it is 0 on land that no wave reaches. */
 export interface WaveSite {
     levelM: number;
     depthM: number;
@@ -73,9 +73,9 @@ export interface WaveSite {
     amplitude: number;
     scale: number;
     speed: number;
-    leadS: number;
-    riverShare: number;
-    speedGap: number;
+    swellM: number;
+    crossingM: number;
+    delayS: number;
 }
 
 const statuses: Record<number, SampleStatus> = {

@@ -2,6 +2,7 @@
 import * as api from '../generated/api.ts';
 import { bytesAt, heap, readText, type Struct, withScratch } from '../native/memory.ts';
 import type { Vec2, Vec3, Xz } from '../native/vectors.ts';
+import type { Swell } from './swell.ts';
 
 export interface WorldInfo {
     readonly formatVersion: number;
@@ -12,8 +13,9 @@ export interface WorldInfo {
     readonly terrainSizeM: Xz;
     /** Where x = 0 and z = 0 lie on the map. `crs` is WKT, or empty. */
     readonly map: { crs: string; easting: number; northing: number; metresPerUnit: number };
-    /** As baked. The bearing is the one that it blows from. */
-    readonly wind: { speedMps: number; fromDeg: number; fetchM: number };
+    /** As baked. The bearing is the one that it blows from. A height or a period that is not stated is 0. */
+    readonly wind: { speedMps: number; fromDeg: number; fetchM: number; heightM: number; periodS: number };
+    readonly swells: readonly Swell[];
     readonly tileCount: number;
 }
 
@@ -28,6 +30,9 @@ export interface Body {
     readonly highestLevelM: number;
     /** Wet, over the terrain. */
     readonly areaM2: number;
+    /** How far `World.changeLevel` may take a lake or the sea from its baked level. */
+    readonly lowestTideM: number;
+    readonly highestTideM: number;
 }
 
 /** Where a river leaves a lip and drops freely into a pool. */
@@ -122,8 +127,15 @@ export function readInfo(world: number, fileBytes: number): WorldInfo {
         metresPerUnit,
     } = from;
     const map = { crs: readText(from.crs), easting, northing, metresPerUnit };
-    const wind = { speedMps: from.windSpeedMps, fromDeg: from.windFromDeg, fetchM: from.windFetchM };
-    return { formatVersion, fileBytes, cellM, terrainOriginM, terrainSizeM, map, wind, tileCount };
+    const wind = {
+        speedMps: from.windSpeedMps,
+        fromDeg: from.windFromDeg,
+        fetchM: from.windFetchM,
+        heightM: from.windHeightM,
+        periodS: from.windPeriodS,
+    };
+    const swells = arrayAt(api.Swell, from.swells, from.swellCount);
+    return { formatVersion, fileBytes, cellM, terrainOriginM, terrainSizeM, map, wind, swells, tileCount };
 }
 
 /** @internal */

@@ -17,6 +17,7 @@ import {
     xz,
 } from './checks.ts';
 import { type Hull, nativePose, Solid } from './floating.ts';
+import { nativeSwell, type Swell } from './swell.ts';
 import { disposed, Handle, ownHandle, written } from './handle.ts';
 import { arrayAt, nativeInfo, readBodies, readFalls, readInfo, readModels, readProps } from './info.ts';
 import type { Body, Fall, Model, Prop, WorldInfo } from './info.ts';
@@ -301,6 +302,26 @@ export class World extends Queries {
                 finite(overS, 'overS'),
             ),
         );
+    }
+
+    /** As `changeWind`, with the open sea's waves stated. A height or a period of 0 is left to the wind. */
+    changeWindSea(speedMps: number, sea: Swell, overS = 0): void {
+        withScratch((scratch) => {
+            const given = scratch.struct(api.Swell, nativeSwell(sea, 'sea'));
+            this.#change((world) =>
+                api.worldChangeWindSea(world, finite(speedMps, 'speedMps'), given, finite(overS, 'overS')),
+            );
+        });
+    }
+
+    /** `swell` is 0 or 1. A height of 0 ends it. */
+    changeSwell(swell: number, waves: Swell, overS = 0): void {
+        withScratch((scratch) => {
+            const given = scratch.struct(api.Swell, nativeSwell(waves, 'waves'));
+            this.#change((world) =>
+                api.worldChangeSwell(world, whole(swell, 'swell', 0, 1), given, finite(overS, 'overS')),
+            );
+        });
     }
 
     /** Brings the changes under way to where they are at `timeS`. */

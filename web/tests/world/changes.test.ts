@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { Floater, Readback, Solid, type Vec3, waterType, waterTypes, World } from '../../src/index.ts';
+import { bake, Floater, Readback, Solid, type Vec3, waterType, waterTypes, World } from '../../src/index.ts';
 import { assertNear, lake, onLand, onRiver, openBrook, tarnError } from './worlds.ts';
 
 const refused = (message: RegExp) => tarnError('argument', message);
@@ -82,6 +82,30 @@ test('more wind makes higher waves, and a calm none', async () => {
     assert.ok(roughness() > before);
     world.changeWind(0, 250);
     assert.equal(roughness(), 0);
+});
+
+test('a sea has its swell, its stated waves and its tide', async () => {
+    const { bytes } = await bake(
+        '[terrain]\ngenerate = "meadow"\n[bake]\ncell_m = 16\n[ocean]\ndepth_m = 300\ntide_m = 1\n' +
+            '[wind]\nspeed_mps = 0\n[[swell]]\nheight_m = 2\nperiod_s = 9',
+    );
+    const world = await World.open(bytes);
+    const heightM = () =>
+        (4 / Math.sqrt(2000)) *
+        Math.hypot(
+            ...Array.from(
+                { length: 2000 },
+                (_, at) => world.sampleSurface(at * 0.37, { x: -9000 - at, z: 7 * at }).surfaceM,
+            ),
+        );
+    assert.deepEqual(world.info.swells, [{ heightM: 2, periodS: 9, fromDeg: 270 }]);
+    assertNear(heightM(), 2, 0.2);
+    world.changeSwell(0, { heightM: 0, periodS: 9, fromDeg: 0 });
+    world.changeWindSea(8, { heightM: 1, periodS: 5, fromDeg: 90 });
+    assertNear(heightM(), 1, 0.1);
+    assert.throws(() => world.changeSwell(0, { heightM: 9, periodS: 2, fromDeg: 0 }), refused(/would break/));
+    assert.throws(() => world.changeLevel('ocean', 1.5), refused(/tide_m/));
+    world.dispose();
 });
 
 test('waters and looks change', async () => {

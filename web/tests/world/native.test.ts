@@ -166,7 +166,8 @@ test('the Scene type has the keys of a scene file, but for those that go with a 
     const typed: { [Name in keyof Omit<Scene, 'version' | 'environment'>]-?: Keys<Scene[Name]> } = {
         terrain: { generate: 1, seed: 1, origin_m: 1 },
         bake: { cell_m: 1 },
-        wind: { speed_mps: 1, from_deg: 1, fetch_m: 1 },
+        wind: { speed_mps: 1, from_deg: 1, fetch_m: 1, height_m: 1, period_s: 1 },
+        swell: { height_m: 1, period_s: 1, from_deg: 1 },
         water: {
             ...look,
             name: 1,
@@ -179,7 +180,7 @@ test('the Scene type has the keys of a scene file, but for those that go with a 
             turbidity: 1,
             backscatter_share: 1,
         },
-        ocean: { ...look, level_m: 1, depth_m: 1, water: 1, at: 1 },
+        ocean: { ...look, level_m: 1, depth_m: 1, water: 1, at: 1, tide_m: 1 },
         lake: {
             ...look,
             name: 1,
@@ -189,6 +190,7 @@ test('the Scene type has the keys of a scene file, but for those that go with a 
             depth_m: 1,
             carve: 1,
             bank_m: 1,
+            tide_m: 1,
             smooth: 1,
             water: 1,
         },

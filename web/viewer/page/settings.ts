@@ -1,4 +1,4 @@
-// The controls of wind, light, water and quality, and the address that holds them.
+// The controls of wind, sea, light, water and quality, and the address that holds them.
 import { waterTypes } from 'tarn-water';
 import type { Quality } from 'tarn-water/webgpu';
 import { type View, writeAddress } from '../address.ts';
@@ -16,6 +16,8 @@ function clock(hour: number): string {
 const sliders = {
     wind: (speedMps: number) => `${speedMps.toFixed(1)} m/s`,
     from: (bearingDeg: number) => `${Math.round(bearingDeg)}°`,
+    swell: (heightM: number) => `${heightM.toFixed(1)} m`,
+    tide: (riseM: number) => `${riseM.toFixed(1)} m`,
     hour: clock,
 };
 
@@ -45,6 +47,9 @@ export function bindSettings(viewer: Viewer): void {
 
         const { settings } = viewer;
         if (shown === (shown = JSON.stringify(settings))) return;
+        const tide = element('tide', HTMLInputElement);
+        [tide.min, tide.max] = settings.tides.map(String) as [string, string];
+        tide.disabled = element('swell', HTMLInputElement).disabled = !viewer.sea;
         for (const name of sliderNames) {
             const value = name === 'from' && settings.from < 0 ? settings.from + 360 : settings[name];
             element(name, HTMLInputElement).valueAsNumber = value;

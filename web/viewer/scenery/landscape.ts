@@ -31,6 +31,9 @@ export function upBank({ overM, shoreM, beach }: Ground): number {
     return Math.max(overM / (0.3 * 8 ** beach), -shoreM / Math.min(1.6 * 36 ** beach, 17.5));
 }
 
+/** That a scene can state. */
+const widestTideM = 100;
+
 export class Landscape {
     readonly map: Heightmap;
     readonly sizeM: Xz;
@@ -42,12 +45,19 @@ export class Landscape {
     /** Without one, the ground is the terrain's. */
     readonly world: World | undefined;
     readonly #seaLevelM: number | undefined;
+    /** How high over that a stated tide and the swash keep the ground bare. */
+    readonly #washedM: number;
 
     constructor(map: Heightmap, world: World | undefined, mirrored: boolean) {
         this.map = map;
         this.world = world;
         this.sizeM = { x: map.columns * map.cellM.x, z: map.rows * map.cellM.z };
-        this.#seaLevelM = world?.bodies.find((body) => body.kind === 'ocean')?.lowestLevelM;
+        const sea = world?.bodies.find((body) => body.kind === 'ocean');
+        this.#seaLevelM = sea?.lowestLevelM;
+        this.#washedM =
+            (sea && sea.lowestTideM >= -widestTideM ? sea.highestTideM : 0) +
+            1 +
+            (world?.info.swells[0]?.heightM ?? 0) / 2;
         this.marginM = mirrored || this.#seaLevelM !== undefined ? 6000 : 0;
         this.relief = new Relief(
             map.originM,
@@ -114,6 +124,7 @@ export class Landscape {
 
     sample(points: readonly Xz[]): Ground[] {
         const carving = this.world?.sampleGround(points);
+        const tideM = this.world?.sampleStillWater({ x: -1e8, z: 0 }).levelM ?? 0;
         return points.map(({ x, z }, index) => {
             const {
                 heightM: carvedM = 0,
@@ -133,12 +144,16 @@ export class Landscape {
                 bed: beds.indexOf(bed),
                 beach: 0,
             };
-            if (this.#seaLevelM !== undefined && (!known || Math.abs(levelM - this.#seaLevelM) < 0.05)) {
+            if (this.#seaLevelM !== undefined && (!known || Math.abs(levelM - tideM) < 0.05)) {
                 // The sea's bed falls away, so that even clear water does not show where it ends.
                 const outsideM = this.outsideM(x, z);
                 ground.heightM = heightM -= 0.2 * Math.max(outsideM - 500, 0);
                 ground.overM = heightM - this.#seaLevelM;
                 ground.beach = 1;
+                if (known && ground.overM > 0) {
+                    ground.shoreM = Math.max((-17.5 * ground.overM) / this.#washedM, -knownInlandM);
+                    ground.overM *= Math.min(2.4 / this.#washedM, 1);
+                }
                 if (outsideM > 0 && ground.overM < 0) ground.shoreM = shoreReachM;
             } else if (known) {
                 ground.overM = heightM - levelM;

@@ -8,7 +8,7 @@ void add_banks(const Frame& frame, const Surface& surface, const Ref& hull_count
         {.when = frame.given.wet_banks,
          .vertex = shaders::banks_vert,
          .fragment = shaders::banks_frag,
-         .variants = {usual_frames & ~with_pools},
+         .variants = {usual_frames & ~(with_pools | with_levels)},
          .targets = frame.color_target,
          .blend = plan::Blend::over,
          .arguments = surface.tiles.each_bank,

@@ -40,7 +40,7 @@ bool may_be_bank(vec2 middle, float nearest_m, float furthest_m) {
     float highest =
         max(0.01 * float(cluster_draws.highest_near_cm), frame.has_sea != 0 ? frame.open_sea.x : -1e30);
     return frame.wet_banks != 0 && nearest_m < wet_bank_reach_m &&
-           centre.y - rise_m < highest + highest_bank_m &&
+           centre.y - rise_m < highest + max(highest_bank_m, table.most_runup_m) &&
            (radius_m > widest_judged_m || may_hold_bank(field, centre.y - rise_m, radius_m));
 }
 

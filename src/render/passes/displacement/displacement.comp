@@ -51,14 +51,15 @@ void main() {
     if (strength > 0.0) {
         Field field = field_at(position);
         const float level_tolerance_m = 0.5;
-        if (field.shore_m > 0.0 && abs(field.level - position.y) < level_tolerance_m) {
+        if ((field.shore_m > 0.0 || is_awash(field)) && abs(field.level - position.y) < level_tolerance_m) {
             Footprint footprint = footprint_of(
                 ray, distance * (projector_ray(vec2(vertex) + vec2(1.0, 0.0)) - ray),
                 distance * (projector_ray(vec2(vertex) + vec2(0.0, 1.0)) - ray), max(length(plane.xy), 1e-4));
-            SeaState sea = sea_state_of(field);
+            SeaState sea = sea_state_of(field, position.xz);
+            Surf surf = surf_at(sea, position.x, position.z, 0.0);
             WaveSum waves = meet_the_bed(
-                sum_resolved_waves(surface_wave_count, 0.0, sea, position.xz, footprint, finest_cycles),
-                surf_at(sea, position.x, position.z), sea);
+                sum_resolved_waves(surface_wave_count, 0.0, sea, position.xz, footprint, finest_cycles), surf,
+                sea);
             moved = strength * vec2(waves.x, waves.z);
             position = vec3(position.x + moved.x, field.level, position.z + moved.y);
             position.y += strength * (waves.y + stirred_height(vertex, position.xz, field.depth_m + waves.y));

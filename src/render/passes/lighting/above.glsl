@@ -49,12 +49,11 @@ vec3 crest_light(Facet facet, float crest_m, Material material) {
     const float backlight_sharpness = 3.0;
     const float path_m = 5.0;
     const float gain_per_m = 0.16;
-    const float highest_m = 1.0;
     const float level_lean = 0.08; // lets a little through where the crest is level
     float backlit = pow(0.5 + 0.5 * dot(-facet.to_eye, frame.sun_direction.xyz), backlight_sharpness);
     float leaning = max(dot(facet.normal.xz, facet.to_eye.xz) + level_lean, 0.0);
     return frame.sun_irradiance.rgb * step(0.0, frame.sun_direction.y) *
-           exp(-path_m * material.view_loss.rgb) * (gain_per_m * backlit * leaning * min(crest_m, highest_m));
+           exp(-path_m * material.view_loss.rgb) * (gain_per_m * backlit * leaning * crest_m);
 }
 
 // What the surface does to light, whatever lies under it. Colours are exposed.

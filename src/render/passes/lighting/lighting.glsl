@@ -32,9 +32,12 @@ void main() {
         // Water too steep to stay on the ground is a fall, whose sheet is drawn later over the wet rock.
         float lying = ramp(lying_normal_y, facet.normal.y);
         float wetness = frame.wet_banks != 0 ? 1.0 - fog_at(facet.position).a : 0.0;
+        light = from_above(facet, listed, thickness_m);
+        // Foam has an edge of its own.
+        filmy = max(filmy, load(cover, pixel).a * smoothstep(0.0, fade_m_on_sand_and_afloat.y, thickness_m));
         light = mix(clamp(load(scene_color, pixel).rgb, 0.0, largest_half) *
                         mix(1.0, wet_darkening * mix(fall_rock_shade, 1.0, lying), wetness),
-                    from_above(facet, listed, thickness_m), filmy * lying);
+                    light, filmy * lying);
     }
     imageStore(lit, pixel, vec4(clamp(light, 0.0, largest_half), 1.0));
 }

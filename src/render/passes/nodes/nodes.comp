@@ -31,14 +31,14 @@ float gap_to(ivec2 pixel, vec3 position) {
 
 // Nodes must follow the shortest of the long waves, and a current's foam. Calm water has only its gusts and
 // its shore.
-float widest_gap(Field field) {
+float widest_gap(Field field, SeaState sea) {
     const float moving_m = shortest_long_wave_m / 3.0;
     const float calm_m = 8.0;
     const float calm_peak_m = 1.4;   // its spectrum ends before the long waves
     const float calm_height_m = 0.1; // too low for surf or whitecaps
-    SeaState sea = sea_state_of(field);
-    bool calm = sea.flowing == 0.0 && field.white_water == 0.0 && field.painted_foam <= 0.0 &&
-                sea.height_m < calm_height_m && sea.inverse_peak_length * calm_peak_m > 1.0;
+    bool calm = sea.flowing + sea.surf_m + sea.crossing_m == 0.0 && field.white_water == 0.0 &&
+                field.painted_foam <= 0.0 && sea.height_m < calm_height_m &&
+                sea.inverse_peak_length * calm_peak_m > 1.0;
     return calm ? clamp(0.25 * field.shore_m, moving_m, calm_m) : moving_m;
 }
 
@@ -57,20 +57,22 @@ uint store_node(ivec2 tile, ivec2 node) {
     float gap_m = max(gap_to(pixel + ivec2(onward.x, 0), met.position),
                       gap_to(pixel + ivec2(0, onward.y), met.position));
     Field field = field_at(vec3(met.rest.x, met.position.y, met.rest.y));
-    bool even = gap_m < widest_gap(field) && lies_on(met, field) && field.shore_m > edge_foam_m;
-
+    bool open = lies_on(met, field) && field.shore_m > edge_foam_m;
     bool stirred = may_be_stirred(met.position.xz);
-    Patch here = patch_at(field, met, edge_foam_m);
-    ivec2 texel = unpack_place(place);
-    imageStore(new_nodes, ivec3(texel, node_bands), here.bands);
-    imageStore(new_nodes, ivec3(texel, node_slopes), vec4(here.slope, here.roughness, here.depth_m));
-    imageStore(new_nodes, ivec3(texel, node_current), vec4(here.flow, here.river_share, here.crest_m));
-    imageStore(new_nodes, ivec3(texel, node_kinds), vec4(here.waters, here.slots, here.length_m));
-    imageStore(new_nodes, ivec3(texel, node_afloat), vec4(here.foam, here.weed, here.foam_drag));
-    imageStore(new_nodes, ivec3(texel, node_motion),
+    SeaState sea = sea_state_of(field, met.rest);
+    // As one number, or a compiler would put off the comparisons and keep all that they compare.
+    uint counts = (open && gap_m < widest_gap(field, sea) ? 0u : one_uneven) | (stirred ? one_foamy : 0u);
+    Patch here = patch_at(field, sea, met, edge_foam_m);
+    // Its layer is 0. Constant layers would share registers with earlier loads, and hold them in between.
+    ivec3 first = ivec3(unpack_place(place), min(frame.body_count, 0));
+    imageStore(new_nodes, first + ivec3(0, 0, node_bands), here.bands);
+    imageStore(new_nodes, first + ivec3(0, 0, node_slopes), vec4(here.slope, here.roughness, here.depth_m));
+    imageStore(new_nodes, first + ivec3(0, 0, node_current), vec4(here.flow, here.river_share, here.crest_m));
+    imageStore(new_nodes, first + ivec3(0, 0, node_kinds), vec4(here.waters, here.slots, here.length_m));
+    imageStore(new_nodes, first + ivec3(0, 0, node_afloat), vec4(here.foam, here.weed, here.foam_drag));
+    imageStore(new_nodes, first + ivec3(0, 0, node_motion),
                vec4(has(with_motion) ? here.velocity : vec3(0.0), here.level));
-    bool foamy = here.foam > 0.0 || here.weed > 0.0 || stirred;
-    return (even ? 0u : one_uneven) + (foamy ? one_foamy : 0u);
+    return counts | (here.foam > 0.0 || here.weed > 0.0 ? one_foamy : 0u);
 }
 
 void store_bounds() {

@@ -3,48 +3,17 @@
 #define TARN_RENDER_FOAM_AMOUNT_GLSL
 
 #include "render/passes/normals/patch.glsl"
-#include "render/shaderlib/noise.glsl"
-#include "render/shaderlib/waves.glsl"
+#include "render/shaderlib/whitecaps.glsl"
 
 // What the foam at a place depends on, besides the long waves.
 struct FoamSources {
     float steady;
     float swash;
-    float whitecaps;
-    float squeeze;
+    float whitecaps; // their cover
+    float whitecap_bias;
     float rapids;
     float rapids_per_rise; // for each m/s that the current climbs a wave
 };
-
-// They grow where crests squeeze the surface, in the winds that raise them (Monahan 1980).
-vec2 whitecap_sources(SeaState sea, vec2 place) {
-    const vec2 raising_wind_mps = vec2(4.5, 12.0);
-    const vec2 raising_height_m = vec2(0.15, 0.5);
-    const float group_size_m = 32.0; // waves break in groups
-    const float group_squeeze = 0.2;
-    const float neutral_group = 0.6;
-    return vec2(ramp(raising_wind_mps, table.wind_mps) * ramp(raising_height_m, sea.height_m),
-                group_squeeze * (ground_noise(askew(place), group_size_m) - neutral_group));
-}
-
-// A breaker's face is white, and it leaves a thinning sheet behind. Both blur to their mean far off.
-// `inshore_m` is what the pixel spans towards the shore.
-float breaker_wake(Field field, Surf surf, float inshore_m) {
-    const vec2 face_turns = vec2(0.88, 0.96);
-    const float thinning_per_turn = 3.5;
-    const float mean = 0.36;
-    const vec2 blurring_turns = vec2(0.08, 0.36);
-    float blur = inshore_m * table.surf_hertz * (0.5 * surf_run_s) *
-                 inversesqrt(max(field.shore_m, 0.0) + surf_overrun_m); // turns
-    float front = smoothstep(face_turns.x - blur, face_turns.y, surf.age);
-    return mix(max(exp(-thinning_per_turn * surf.age), front), mean, ramp(blurring_turns, blur));
-}
-
-float breaker_foam(Surf surf, float wake, float patchy) {
-    const vec2 lasting_by_patch = vec2(0.12, 0.12);
-    const float wake_gain = 0.85;
-    return surf.breaking * (on_line(lasting_by_patch, patchy) + wake_gain * wake);
-}
 
 // Moving water leaves a line along banks and around whatever stands in it.
 float edge_foam(Field field, SeaState sea, float speed, float patchy, float solid_m) {
@@ -81,48 +50,86 @@ vec2 rapids_sources(Field field, float speed, float patchy) {
            vec2(on_line(gain_by_patch, patchy), gain_per_slope / (speed + slack_mps));
 }
 
-// `solid_m` is how far the straight ray runs under water before it meets the host's scene.
-FoamSources foam_sources(Field field, SeaState sea, Surf surf, vec2 place, Footprint footprint, float solid_m,
-                         float gain) {
-    const float patch_size_m = 4.0;
-    const float ashore_m = -0.01;
-    const float most_swash = 0.55;
+const float foam_patch_size_m = 4.0;
+
+// What a pixel spans towards the shore.
+float inshore_span_m(Field field, Footprint footprint) {
+    return abs(dot(footprint.across, field.offshore)) + abs(dot(footprint.down, field.offshore));
+}
+
+// All but the surf's. `solid_m` is how far the straight ray runs under water before it meets the host's
+// scene.
+FoamSources foam_sources(Field field, SeaState sea, vec2 place, float length_m, float inshore_m,
+                         float solid_m, float gain) {
+    const vec2 washing_m = vec2(0.0, 0.3); // of surf, whose swash has its own edge
     float speed = length(field.flow);
-    float patchy = ground_noise(place, patch_size_m);
-    float inshore_m = abs(dot(footprint.across, field.offshore)) + abs(dot(footprint.down, field.offshore));
-    float wake = breaker_wake(field, surf, inshore_m);
-    // Lines narrower than a pixel would flicker, and so would foam that the shore cuts off within one.
-    float lines = fade_out(fine_detail_pixel_m, inshore_m);
-    float broken = breaker_foam(surf, wake, patchy) * smoothstep(ashore_m, 2.0 * inshore_m, field.shore_m);
-    float steady = max(max(broken, lines * edge_foam(field, sea, speed, patchy, solid_m)),
-                       fleck_foam(field, speed, place));
-    vec2 caps = whitecap_sources(sea, place);
+    float patchy = ground_noise(place, foam_patch_size_m);
+    // Lines narrower than a pixel would flicker.
+    float edge = edge_foam(field, sea, speed, patchy, solid_m) * fade_out(fine_detail_pixel_m, inshore_m) *
+                 (1.0 - ramp(washing_m, sea.surf_m) * fade_out(washing_m, sea.place.depth_m));
+    vec2 caps = vec2(gain * whitecap_cover(sea), whitecap_bias(place));
+    float steady =
+        max(gain * max(edge, fleck_foam(field, speed, place)), streak_foam(caps.x, place, length_m));
     vec2 rapids = gain * rapids_sources(field, speed, patchy);
-    return FoamSources(gain * steady, gain * lines * sea.surfing * most_swash * wake, gain * caps.x, caps.y,
-                       rapids.x, rapids.y);
+    return FoamSources(steady, 0.0, caps.x, caps.y, rapids.x, rapids.y);
+}
+
+// A breaker's face is white, and it leaves a thinning sheet behind. Both blur to their mean far off.
+float breaker_wake(SeaState sea, Surf surf, float patchy, float inshore_m) {
+    const vec2 face_turns = vec2(0.95, 0.985);
+    const float face_pixels = 3.5;
+    const float ragged_turns = 0.05;
+    const vec2 gain_by_patch = vec2(0.62, 0.6);
+    const float thinning_s = 2.6;
+    const float mean = 0.3;
+    const vec2 blurring_turns = vec2(0.05, 0.26);
+    const float least_depth_m = 0.3;
+    float hertz = table.waves[surf_crests].hertz;
+    float blur = inshore_m * hertz * inversesqrt(gravity * max(sea.place.depth_m, least_depth_m)); // turns
+    float front =
+        smoothstep(face_turns.x - face_pixels * blur, face_turns.y, surf.age + ragged_turns * (patchy - 0.5));
+    return mix(max(exp(-surf.age / (hertz * thinning_s)), front) * on_line(gain_by_patch, patchy), mean,
+               ramp(blurring_turns, blur));
+}
+
+// That of broken waves, and the most that the edge of their swash has.
+vec2 surf_foam(SeaState sea, Surf surf, vec2 place, float inshore_m) {
+    const vec2 lasting_by_patch = vec2(0.06, 0.14);
+    const float wake_gain = 0.88;
+    const float ashore_m = -0.01;
+    const float shore_pixels = 3.0;
+    const float foamy_swash = 0.85;
+    const vec2 draining_runups = vec2(0.3, 1.6);
+    const float most_at_edge = 0.8;
+    const vec2 lapping_m = vec2(0.0, 0.2);
+    const vec2 uprush_turns = vec2(0.3, 0.6);
+    float lines = fade_out(fine_detail_pixel_m, inshore_m);
+    float patchy = ground_noise(place, foam_patch_size_m);
+    float broken = surf.breaking * (on_line(lasting_by_patch, patchy) +
+                                    wake_gain * breaker_wake(sea, surf, patchy, inshore_m));
+    // Swash carries it up the sand and leaves it there. Far off, foam that its edge cuts would flicker.
+    broken *= mix(1.0, lines * foamy_swash * min(1e3 * surf.runup_m, 1.0),
+                  fade_out(ashore_m, shore_pixels * inshore_m, sea.place.shore_m)) *
+              fade_out(draining_runups, -sea.place.depth_m / max(surf.runup_m, 1e-3));
+    return vec2(broken,
+                lines * most_at_edge * ramp(lapping_m, sea.surf_m) * fade_out(uprush_turns, surf.age));
 }
 
 // `chop` is the slope of the longest cascade.
 FoamSources with_chop(FoamSources sources, vec2 chop, vec2 flow) {
-    const float front_squeeze = 1.1; // for each unit of slope, as short waves spill down their fronts
-    sources.squeeze -= front_squeeze * dot(chop, frame.downwind);
+    const float front_bias = 3.0; // for each unit of slope, as short waves spill down their fronts
+    sources.whitecap_bias -= front_bias * dot(chop, frame.downwind);
     sources.rapids += sources.rapids_per_rise * dot(chop, flow);
     return sources;
 }
 
-// `height_m` is the sea's, and `depth_m` the still water's.
-float foam_amount(FoamSources sources, WaveSum waves, vec2 flow, float height_m, float depth_m) {
-    const vec2 breaking_squeeze = vec2(0.17, 0.5);
-    const float crest_squeeze = 0.25; // for each significant height
-    const float least_height_m = 0.05;
-    const vec2 lip_appearing_m = vec2(0.004, 0.02); // the depth of the sheet that runs up a beach
+// All but the whitecaps. `depth_m` is the still water's.
+float foam_amount(FoamSources sources, WaveSum waves, vec2 flow, float depth_m) {
+    const vec2 lip_appearing_m = vec2(0.0, 0.004); // the depth of the sheet that runs up a beach
     const vec2 lip_vanishing_m = vec2(0.03, 0.09);
-    float squeeze =
-        sources.squeeze - (waves.x_x + waves.z_z) + crest_squeeze * waves.y / max(height_m, least_height_m);
     float lip = fade_out(lip_vanishing_m, depth_m + waves.y) * ramp(lip_appearing_m, depth_m + waves.y);
     float rapids = sources.rapids + sources.rapids_per_rise * dot(vec2(waves.y_x, waves.y_z), flow);
-    return max(max(sources.steady, sources.swash * lip),
-               max(sources.whitecaps * ramp(breaking_squeeze, squeeze), rapids));
+    return max(max(sources.steady, sources.swash * lip), rapids);
 }
 
 // From 0 to 1. It grows in a belt along calm shores.

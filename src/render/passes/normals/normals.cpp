@@ -48,12 +48,13 @@ Surface add_normals(const Frame& frame, const Ref& materials, const Hits& hits, 
                               .writes = {outputs}});
     };
     constexpr uint plain = with_lamps | with_host_ambient;
-    shade(uneven_tiles, shaders::uneven_tiles_comp, {plain, plain | with_algae | with_paint});
+    shade(uneven_tiles, shaders::uneven_tiles_comp,
+          {plain, plain | with_levels, plain | with_algae | with_paint});
     if (shares_shading(frame.view)) {
         shade(foamy_tiles, shaders::foamy_tiles_comp,
-              {plain | with_pools, plain | with_pools | with_algae | with_paint});
+              {plain | with_pools | with_levels, plain | with_pools | with_levels | with_algae | with_paint});
         shade(clear_tiles, shaders::clear_tiles_comp,
-              {plain | with_pools | with_algae | with_stirring | with_paint});
+              {plain | with_pools | with_algae | with_stirring | with_paint | with_levels});
     }
     const Surface surface{tiles, {depths, shading, mixture, cover, tiles.table, materials}, motion};
     add_debug_views(frame, surface);

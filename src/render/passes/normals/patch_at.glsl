@@ -27,7 +27,9 @@ bool lies_on(Met met, Field field) {
     float leeway_m = table.bound_m + frame.stirred_m +
                      field.texel_m * (level_leeway_texels + length(field.level_slope)) +
                      level_leeway_per_m * met.distance;
-    return abs(met.position.y - field.level) < leeway_m && field.shore_m > -overhang_texels * field.texel_m;
+    bool washed = met.position.y - field.level + field.depth_m > 0.0 && is_awash(field);
+    return abs(met.position.y - field.level) < leeway_m &&
+           (field.shore_m > -overhang_texels * field.texel_m || washed);
 }
 
 Footprint footprint_at(Met met, Field field) {
@@ -75,21 +77,24 @@ float ripple_strength(Field field, SeaState sea) {
     const vec2 sheltered_and_exposed = vec2(0.5, 1.0);
     const float smooth_current = 0.55;
     float exposure =
-        table.ripple_gain * between(sheltered_and_exposed, ramp(exposing_fetch_m, field.fetch_m));
+        table.ripple_gain * between(sheltered_and_exposed, ramp(exposing_fetch_m, sea.place.fetch_m));
     return mix(exposure, smooth_current + field.white_water, sea.flowing);
 }
 
 // What does not depend on the long waves. It waits for their sum as half floats, which leaves the registers
 // to that.
 struct Setting {
-    uvec2 kinds; // two waters, river share, both slots
-    uvec2 pixel; // its length, weed, the depth that it shows, and the level
-    uvec2 surf;  // its height, rise and slope, and the painted foam
-    uvec2 sea;   // significant height, depth, and the level's slope
-    uvec2 ways;  // the flow, and the way offshore
+    uvec2 kinds;  // two waters, river share, both slots
+    uvec2 pixel;  // its length, weed, the depth that it shows, and the level
+    uvec2 surf;   // its height, rise and slope
+    uint heights; // significant: of the wind's waves, and of all
+    uint level_slope;
+    uint flow;
+    uint surf_velocity;
     uvec2 bands;
-    uvec2 foam_levels; // steady, swash, whitecaps, rapids
-    uint foam_terms;   // squeeze, rapids_per_rise
+    uint shore_foam; // as FoamSources: steady and swash
+    uint whitecaps;  // and their bias
+    uint rapids;     // and that for each rise
 };
 
 uvec2 stow(vec4 values) {
@@ -99,70 +104,124 @@ vec4 take(uvec2 halves) {
     return vec4(unpackHalf2x16(halves.x), unpackHalf2x16(halves.y));
 }
 
-Setting setting_at(Field field, SeaState sea, SeaState shown, float gust, vec2 rest, Footprint footprint,
+// `spectrum` is the stowed steepness, inverse peak length, highest wave and flowing.
+SeaState with_spectrum(SeaState sea, uvec2 spectrum, uint flow) {
+    vec4 values = take(spectrum);
+    sea.steepness = values.x;
+    sea.inverse_peak_length = values.y;
+    sea.highest_m = values.z;
+    sea.flowing = values.w;
+    sea.place.flow_x = unpackHalf2x16(flow).x;
+    sea.place.flow_z = unpackHalf2x16(flow).y;
+    return sea;
+}
+
+// In this order, few values wait in registers.
+Setting setting_at(Field field, SeaState sea, uvec2 spectrum, float gust, vec2 rest, Footprint footprint,
                    float solid_m) {
-    const float highest_ripple = 0.1; // of the depth
+    const float highest_ripple = 0.1;                // of the depth
+    const float face_pixels = 2.0;                   // a narrower breaker would flicker
+    const vec2 fading_surf_lengths = vec2(0.1, 0.3); // in a pixel
+    const float swash_depth = 0.15;                  // in surf heights
     Material material = material_of(vec3(field.waters, field.river_share));
     vec2 place = rest + frame.camera_place_m;
     float length_m = min(max(length(footprint.across), length(footprint.down)), largest_half);
+    float inshore_m = inshore_span_m(field, footprint);
     Setting made;
     made.kinds =
         stow(vec4(field.waters, field.river_share, both_slots(material.speed_slot, material.texture_slot)));
     made.pixel = stow(vec4(length_m, has(with_algae) ? weed_amount(field, sea, material, place) : 0.0,
-                           field.shore_m > 0.0 ? field.depth_m : min(field.depth_m, 0.0),
+                           field.shore_m > 0.0 ? min(field.depth_m, largest_half) : min(field.depth_m, 0.0),
                            clamp(field.level, -largest_half, largest_half)));
-    Surf surf = surf_at(sea, rest.x, rest.y);
-    made.surf = stow(vec4(surf.height_m, surf.rise_mps, surf.slope, field.painted_foam));
-    made.sea = stow(vec4(sea.height_m, min(sea.place.depth_m, largest_half), field.level_slope));
-    made.ways = stow(vec4(field.flow, field.offshore));
+    made.level_slope = packHalf2x16(field.level_slope);
+    made.flow = packHalf2x16(field.flow);
 
+    float painted = has(with_paint) ? field.painted_foam : 0.0;
+    float gain = material.look.foam * (1.0 + min(painted, 0.0));
+    FoamSources foam = foam_sources(field, sea, place, length_m, inshore_m, solid_m, gain);
+    uint steady_and_gain = packHalf2x16(vec2(max(foam.steady, painted), gain));
+    uint caps = packHalf2x16(vec2(foam.whitecaps, foam.whitecap_bias));
+    uint rapids = packHalf2x16(vec2(foam.rapids, foam.rapids_per_rise));
+    float ripple_steepness = sea.steepness * material.look.roughness * gust * ripple_strength(field, sea);
+
+    Surf surf = surf_at(sea, rest.x, rest.y, face_pixels * length_m);
+    float shown_surf = fade_out(fading_surf_lengths, length_m / table.waves[surf_crests].length_m);
+    made.surf = stow(vec4(surf.height_m, surf.rise_mps, shown_surf * vec2(surf.slope.x, surf.slope.z)));
+    made.heights = packHalf2x16(vec2(sea.height_m, max(sea.height_m, surf.range_m)));
+    made.surf_velocity = packHalf2x16(vec2(surf.velocity.x, surf.velocity.z));
+    vec2 kept = unpackHalf2x16(steady_and_gain);
+    vec2 broken = kept.y * surf_foam(sea, surf, rest + frame.camera_place_m, inshore_m);
+    made.shore_foam = packHalf2x16(vec2(max(kept.x, broken.x), broken.y));
+
+    SeaState shown = with_spectrum(sea, spectrum, made.flow);
+    vec2 flow = vec2(shown.place.flow_x, shown.place.flow_z);
     SeaState ripples = shown;
-    ripples.steepness = sea.steepness * material.look.roughness * gust * ripple_strength(field, sea);
-    ripples.highest_m = highest_ripple * max(sea.place.depth_m + surf.height_m, 0.0);
+    ripples.steepness = ripple_steepness;
+    ripples.highest_m = highest_ripple * (max(sea.place.depth_m, 0.0) + swash_depth * sea.surf_m);
     vec4 bands = band_deviations(shown, ripples);
     made.bands = stow(bands);
-
-    FoamSources foam = foam_sources(field, sea, surf, place, footprint, solid_m, material.look.foam);
-    foam = with_chop(foam, fine_slopes(bands, length_m, true, material.speed_slot, rest, field.flow),
-                     field.flow);
-    made.foam_levels = stow(vec4(foam.steady, foam.swash, foam.whitecaps, foam.rapids));
-    made.foam_terms = packHalf2x16(vec2(foam.squeeze, foam.rapids_per_rise));
+    // The slot and the flow are disguised, so that a compiler keeps nothing of this for the later call.
+    vec2 chop = fine_slopes(bands, length_m, true, speed_slot_of(floor(take(made.kinds).w + fresh_load)),
+                            rest, -unpackHalf2x16(made.flow ^ 0x80008000u));
+    vec4 kept_foam = take(uvec2(caps, rapids));
+    foam = with_chop(FoamSources(0.0, 0.0, kept_foam.x, kept_foam.y, kept_foam.z, kept_foam.w), chop, flow);
+    made.whitecaps = packHalf2x16(vec2(foam.whitecaps, foam.whitecap_bias));
+    made.rapids = packHalf2x16(vec2(foam.rapids, foam.rapids_per_rise));
     return made;
 }
 
+// How much of a crest the sun shines through. A wave thins towards its top, where most comes through.
+float thin_crest_m(float rise_m, float height_m) {
+    const float base = 0.15; // significant heights below the still level
+    const float top = 0.75;  // above that
+    const float highest_m = 1.0;
+    float share = clamp((rise_m / max(height_m, 1e-3) + base) / top, 0.0, 1.3);
+    return top * min(height_m, highest_m / top) * share * share;
+}
+
 // `solid_m` is how far the straight ray runs under water before it meets the host's scene.
-Patch patch_at(Field field, Met met, float solid_m) {
-    const float finest_cycles = 0.4;   // a pixel; a reflection has finer detail than the slope that makes it
-    const float crest_base = 0.15;     // significant heights below the still level
-    const float foam_drag_per_m = 4.0; // of the surf's height
-    const float least_width = 0.3;     // of a squeezed patch, where a crest would fold
+Patch patch_at(Field field, SeaState sea, Met met, float solid_m) {
+    const float finest_cycles = 0.4; // a pixel; a reflection has finer detail than the slope that makes it
+    const float foam_drag_s = 0.5;   // of the surf's velocity
+    const float least_width = 0.3;   // of a squeezed patch, where a crest would fold
+    const vec2 film_m = vec2(-0.02, 0.05);
+    const vec2 swash_depths_m = vec2(0.0, 0.5); // in which the depth that is shown includes the swash
     Footprint footprint = footprint_at(met, field);
-    SeaState sea = sea_state_of(field);
     float gust = mix(gustiness(met.rest), 1.0, sea.flowing);
     SeaState shown = shown_sea(sea, field, gust);
-    Setting setting = setting_at(field, sea, shown, gust, met.rest, footprint, solid_m);
+    uvec2 spans = stow(clamp(vec4(footprint.across, footprint.down), -largest_half, largest_half));
+    uvec2 spectrum = stow(
+        min(vec4(shown.steepness, shown.inverse_peak_length, shown.highest_m, shown.flowing), largest_half));
+    Setting setting = setting_at(field, sea, spectrum, gust, met.rest, footprint, solid_m);
+    shown = with_spectrum(sea, spectrum, setting.flow);
+    footprint = Footprint(unpackHalf2x16(spans.x), unpackHalf2x16(spans.y));
     WaveSum waves = sum_resolved_waves(has(with_motion) ? surface_wave_count : frame.long_wave_count,
                                        shortest_long_wave_m, shown, met.rest, footprint, finest_cycles);
 
-    vec4 surf = take(setting.surf), still = take(setting.sea), ways = take(setting.ways);
-    sea.place.depth_m = still.y;
-    sea.place.offshore_x = ways.z;
-    sea.place.offshore_z = ways.w;
-    waves = meet_the_bed(waves, Surf(surf.x, surf.z, surf.y, 0.0, 0.0), sea);
-    vec4 levels = take(setting.foam_levels);
-    vec2 terms = unpackHalf2x16(setting.foam_terms);
-    float foam = foam_amount(FoamSources(levels.x, levels.y, levels.z, terms.x, levels.w, terms.y), waves,
-                             ways.xy, still.x, still.y);
-    foam = has(with_paint) ? max(foam * (1.0 + min(surf.w, 0.0)), surf.w) : foam;
-    // Where long waves squeeze the surface, they steepen it.
+    vec4 pixel = take(setting.pixel);
+    vec2 heights = unpackHalf2x16(setting.heights), caps = unpackHalf2x16(setting.whitecaps);
+    float capped = whitecap_foam(caps.x, caps.y, waves, heights.x, pixel.x);
+    vec4 surf = take(setting.surf);
+    vec2 flow = unpackHalf2x16(setting.flow), surge = unpackHalf2x16(setting.surf_velocity);
+    sea.place.depth_m = pixel.z;
+    sea.height_m = heights.x;
+    waves = meet_the_bed(
+        waves, Surf(surf.x, Planar(surf.z, surf.w), surf.y, Planar(surge.x, surge.y), 0.0, 0.0, 0.0, 0.0),
+        sea);
+    vec2 shore = unpackHalf2x16(setting.shore_foam), rapids = unpackHalf2x16(setting.rapids);
+    float foam =
+        max(foam_amount(FoamSources(shore.x, shore.y, 0.0, 0.0, rapids.x, rapids.y), waves, flow, pixel.z),
+            capped);
+    // Where long waves squeeze the surface, they steepen it. A film that drains from the sand is smooth.
     float steepening = 1.0 / max(1.0 + waves.x_x + waves.z_z, least_width);
-    vec4 bands = take(setting.bands) * (0.5 + 0.5 * steepening);
-    vec4 kinds = take(setting.kinds), pixel = take(setting.pixel);
-    return Patch(bands, still.zw + steepening * vec2(waves.y_x, waves.y_z),
-                 sqrt(max(waves.lost_variance, 0.0)), pixel.z, ways.xy, kinds.z,
-                 max(waves.y + crest_base * still.x, 0.0), pixel.x, kinds.xy, kinds.w, pixel.w, foam, pixel.y,
-                 ways.zw * (foam_drag_per_m * surf.x),
-                 vec3(waves.x_t + ways.x, waves.y_t + dot(still.zw, ways.xy), waves.z_t + ways.y));
+    vec4 bands = take(setting.bands) * (0.5 + 0.5 * steepening) * ramp(film_m, pixel.z + waves.y);
+    vec4 kinds = take(setting.kinds);
+    vec2 tilt = unpackHalf2x16(setting.level_slope);
+    return Patch(bands, tilt + steepening * vec2(waves.y_x, waves.y_z), sqrt(max(waves.lost_variance, 0.0)),
+                 pixel.z + max(surf.x, 0.0) * fade_out(swash_depths_m, pixel.z), flow, kinds.z,
+                 thin_crest_m(waves.y, heights.y), pixel.x, kinds.xy, kinds.w, pixel.w, foam, pixel.y,
+                 -foam_drag_s * surge,
+                 vec3(waves.x_t + flow.x, waves.y_t + dot(tilt, flow), waves.z_t + flow.y));
 }
 
 #endif

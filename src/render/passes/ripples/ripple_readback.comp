@@ -22,9 +22,9 @@ void main() {
                                        vec3(place.x, field.level, place.y) - still_place_of(splashes[index]))
                                  .xw);
     }
-    SeaState sea = sea_state_of(field);
+    SeaState sea = sea_state_of(field, place);
     WaveSum waves = meet_the_bed(sum_waves(0, tick.read_waves * surface_wave_count, sea, place.x, place.y),
-                                 surf_at(sea, place.x, place.y), sea);
+                                 surf_at(sea, place.x, place.y, 0.0), sea);
     int first = 2 * (cell.y * tick.side + cell.x);
     texels[first] = vec4(held_above_bed(here.x + splash.x, field.depth_m), max(here.z, splash.y), field.flow);
     texels[first + 1] = vec4(float(tick.read_waves) * vec3(waves.x, waves.y, waves.z), field.level);

@@ -13,7 +13,7 @@ layout(location = 1) flat out vec3 middle;
 vec3 resting_place(vec3 place) {
     const int rounds = 3;
     vec3 rest = place;
-    SeaState sea = sea_state_of(field_at(place));
+    SeaState sea = sea_state_of(field_at(place), place.xz);
     for (int again = 0; again < rounds; ++again) {
         WaveSum waves = sum_waves(0, surface_wave_count, sea, rest.x, rest.z);
         rest.xz = place.xz - vec2(waves.x, waves.z);

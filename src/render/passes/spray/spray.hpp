@@ -1,4 +1,4 @@
-// Draws the drops that splashes throw.
+// Draws the drops that splashes throw, and the spray of whitecaps and surf.
 #pragma once
 
 #include "render/passes/normals/normals.hpp"

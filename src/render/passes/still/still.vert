@@ -20,11 +20,14 @@ layout(std430) readonly buffer SamplesPassed {
 
 layout(location = 0) flat out vec3 plane;
 
-vec3 position_of(int index) {
+// A level cluster moves with the tide, and its vertices are not uploaded again.
+vec3 position_of(int index, Cluster cluster) {
     MeshVertex vertex = mesh[index];
     vec2 place =
         (vec2(ivec2(vertex.column, vertex.row) - frame.camera_cell) - frame.camera_in_cell) * frame.cell_m;
-    return vec3(place.x, relative_height(vertex.level_m), place.y);
+    return vec3(place.x,
+                relative_height(cluster.lowest_m == cluster.highest_m ? cluster.lowest_m : vertex.level_m),
+                place.y);
 }
 
 // Whether a ray between two heights in clip space can reach the open sea, which begins past the terrain.
@@ -69,7 +72,8 @@ void main() {
     // Vertices beyond the cluster's own have no area.
     int vertex = cluster.first_vertex + (gl_VertexIndex < cluster.vertex_count ? gl_VertexIndex : 0);
     int first = vertex - vertex % 3;
-    vec3 a = position_of(first), b = position_of(first + 1), c = position_of(first + 2);
+    vec3 a = position_of(first, cluster), b = position_of(first + 1, cluster),
+         c = position_of(first + 2, cluster);
     vec3 normal = cross(b - a, c - a);
     vec2 slope = abs(normal.y) > 1e-6 ? -normal.xz / normal.y : vec2(0.0);
     plane = vec3(slope, a.y - dot(slope, a.xz));
