@@ -41,6 +41,21 @@ Result<Place> coast_of(double radius_m = 1e5) {
     return place_of(std::move(scene), radius_m);
 }
 
+/// A river 60 m wide that runs east at 3 m/s, down a slope of 1 in 60.
+Result<Place> rapids_of() {
+    constexpr int side = 256;
+    Scene scene{.terrain = {side, side, {1, 1}}, .wind = {2}};
+    for (int at = 0; at < side * side; ++at) {
+        scene.terrain.heights_m.push_back((0.5F * side - static_cast<float>(at % side)) / 60);
+    }
+    scene.rivers = {{.name = "river",
+                     .points = {{4, 128}, {252, 128}},
+                     .width_m = {60},
+                     .depth_m = {1.8},
+                     .speed_mps = 2.5}};
+    return place_of(std::move(scene));
+}
+
 /// One view, and what it has cost.
 struct Take {
     const Place* place = nullptr;
@@ -156,6 +171,8 @@ Result<void> bench_floor(Bench& bench) {
     TARN_ASSIGN(Take * medium, run.add(coast, full_view()));
     TARN_ASSIGN(Take * high, run.add(coast, full_view(Quality::high)));
     TARN_ASSIGN(Take * dry, run.add(coast, dry_view()));
+    TARN_ASSIGN(const Place river, rapids_of());
+    TARN_ASSIGN(Take * rapids, run.add(river, {.camera = {"", {140, 7, 128}, {131, 0, 128}, 45}}));
     Take sampling;
     TARN_ASSIGN(sampling.ms["all"],
                 time_sampling(bench.device, 1280, 720, rounds, [&] { return run.draw_each(); }));
@@ -164,6 +181,9 @@ Result<void> bench_floor(Bench& bench) {
     add_row(bench, "frame_floor_medium", *medium, sampling,
             fmt::format("medium against the same; {:.1f} dB from high", decibels(*medium, *high)));
     add_row(bench, "frame_floor_high", *high, sampling, "high against the same");
+    TARN_ASSIGN(const double share, rapids->water_share());
+    add_row(bench, "frame_floor_rapids", *rapids, sampling,
+            fmt::format("medium, {:.0f}% rapids, against the same", share));
     add_row(bench, "frame_dry_floor", *dry, sampling, "medium with no water in view, against the same");
     for (const PassTime& time : medium->picture.water_passes) {
         add_row(bench, fmt::format("pass_{}", time.pass), *low, *medium, "low against medium",
@@ -191,10 +211,12 @@ Result<void> bench_sharing(Bench& bench) {
             fmt::format("a shore's reflections with reuse against without, {:.1f} dB apart",
                         decibels(*reusing, *fresh)),
             "reflections");
-    Rounds& lighting_ms = shared->ms.at("lighting");
-    std::ranges::transform(lighting_ms, shared->ms.at("transport"), lighting_ms.begin(), std::plus());
+    for (Take* take : {shared, unshared}) {
+        Rounds& lighting_ms = take->ms.at("lighting");
+        std::ranges::transform(lighting_ms, take->ms.at("transport"), lighting_ms.begin(), std::plus());
+    }
     add_row(bench, "frame_transport", *shared, *unshared,
-            fmt::format("lighting under water, with transport against high's, {:.1f} dB apart",
+            fmt::format("transport and lighting under water, against high's, {:.1f} dB apart",
                         decibels(*shared, *unshared)),
             "lighting");
     return {};

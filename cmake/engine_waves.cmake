@@ -42,7 +42,7 @@ endfunction()
 # All of the function as plain GLSL. Neither Unity nor Godot takes a struct as a uniform, so the table is read from
 # an array of vectors with the same bytes. Godot has no global variables, so the samples' spacing goes with the place.
 function(tarn_assemble_waves code_out)
-    foreach(part wave_table waves surf waves_above)
+    foreach(part wave_table waves surf waves_above heave)
         tarn_read_wave_source(${part} ${part}.glsl)
     endforeach()
     tarn_read_wave_source(surface engines/surface.glsl.in)

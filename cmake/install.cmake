@@ -99,7 +99,7 @@ if("plan" IN_LIST tarn_chosen)
     get_target_property(shaders tarn_shader_files FILES)
     tarn_install_shaders(${tarn_SHADER_DIR} ${shader_folder} ${shaders})
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS
-        src/render/*.glsl src/render/*.vert src/render/*.frag src/render/*.comp src/world/waves/*.glsl)
+        src/render/*.glsl src/render/*.vert src/render/*.frag src/render/*.comp src/world/*.glsl)
     list(REMOVE_ITEM sources ${glsl})
     tarn_install_shaders(${PROJECT_SOURCE_DIR}/src ${shader_folder}/source ${sources})
 endif()

@@ -122,9 +122,10 @@ void add_picture_commands(CLI::App& app, Result<void>& outcome) {
         add_command(app, outcome, run_demo, "demo",
                     "Open a built-in scene in the editor, or draw it into PNG files in this folder",
                     "  tarn demo\n  tarn demo lake --png\n  tarn demo falls --size 1920x1080");
-    demo.add_option("name", showing.name,
-                    "valley (the default), falls, lake, coast, storm, harbour, reef, underwater, night, "
-                    "waters, swamp, canal, lava or boat");
+    demo.add_option(
+        "name", showing.name,
+        "valley (the default), falls, rapids, lake, coast, storm, harbour, reef, underwater, night, "
+        "waters, plume, swamp, canal, lava or boat");
     demo.add_flag("--png", showing.pictures,
                   "Write pictures even with a display, as any option but --device does");
     add_picture_options(demo, showing);

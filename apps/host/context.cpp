@@ -204,7 +204,7 @@ Result<void> Context::create_device(const ContextDesc& desc, Statistics statisti
         .pNext = &rendering,
         .shaderBufferInt64Atomics = atomics,
         .shaderFloat16 = host_.enabled.float16 ? VK_TRUE : VK_FALSE};
-    const VkPhysicalDeviceFeatures features{.shaderInt64 = atomics};
+    const VkPhysicalDeviceFeatures features{.shaderClipDistance = VK_TRUE, .shaderInt64 = atomics};
     const auto [compute_family, compute_index] = compute_queue(host_.physical_device, family);
     host_.graphics_family = family;
     host_.compute_family = compute_family;

@@ -51,6 +51,7 @@ struct Shot {
     Quality quality = Quality::medium;
     bool reuse_last_frame = false; // as in ViewDesc
     float haze = 1;                // scales the fog in air, which would hide a map of a whole terrain
+    bool planar_reflection = true; // false leaves what is out of frame to the cube map
 };
 
 struct Picture {

@@ -56,10 +56,10 @@ TARN_API Result<void> sample_still_water(const Snapshot& world, std::span<const 
 struct MotionSample {
     SurfaceSample surface{};
     Vec3 velocity_mps{};    // current, waves and drift, at the point's depth; the surface's above it
-    bool submerged = false; // between bed and surface, and in no hull
+    bool submerged = false; // between bed and surface or in a fall's sheet, and in no hull
 };
 
-/// As `sample_surface`, with how the water moves.
+/// As `sample_surface`, with how the water moves. A point in a fall's sheet has the falling water's velocity.
 TARN_API Result<void> sample_motion(const Snapshot& world, double time_s, std::span<const DVec3> points,
                                     std::span<MotionSample> out);
 
@@ -76,7 +76,8 @@ struct RayHit {
     SurfaceSample water{};
 };
 
-/// Where each ray first crosses the moving surface, from above or below. The ground stops no ray.
+/// Where each ray first crosses the moving surface, from above or below, or a fall's sheet. The ground stops
+/// no ray. On a sheet, `water` has its outward normal, the hit's height, and its thickness as `depth_m`.
 TARN_API Result<void> cast_rays(const Snapshot& world, double time_s, std::span<const Ray> rays,
                                 std::span<RayHit> out);
 

@@ -79,6 +79,7 @@ struct VulkanHandles {
 using DepthWithoutWater = BasicDepthWithoutWater<VulkanHandles>;
 using DepthWithWater = BasicDepthWithWater<VulkanHandles>;
 using Sun = BasicSun<VulkanHandles>;
+using PlanarReflection = BasicPlanarReflection<VulkanHandles>;
 using ImageFacts = BasicImageFacts<VulkanHandles>;
 using FrameImageFacts = BasicFrameImageFacts<VulkanHandles>;
 using ViewFrame = BasicViewFrame<VulkanHandles>;

@@ -131,6 +131,7 @@ typedef struct TarnWorldInfo {
     double wind_height_m, wind_period_s; // 0 where the scene does not state them
     const TarnSwell* swells;
     size_t swell_count;
+    const float* fall_discharges_m3s; // one for each fall, as TarnFall cannot grow
 } TarnWorldInfo;
 
 typedef struct TarnBody {

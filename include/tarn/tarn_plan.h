@@ -250,6 +250,12 @@ typedef struct TarnPlanSun {
     TarnMat4 shadow_from_camera;
 } TarnPlanSun;
 
+typedef struct TarnPlanPlanarReflection {
+    TarnHostHandle color, depth;
+    double level_m;
+    TarnMat4 image_from_camera;
+} TarnPlanPlanarReflection;
+
 /// The planner checks only the size.
 typedef struct TarnPlanImageFacts {
     uint32_t format, width, height, usage;
@@ -289,6 +295,9 @@ typedef struct TarnPlanFrame {
     float rain;
     bool screen_reflections, reflection_filter, culling, water_volume, wet_banks;
     const char* debug_view; // null, or a name from tarn_plan_debug_view
+
+    const TarnDVec3* surroundings_position; // null for a sky
+    TarnPlanPlanarReflection planar_reflection;
 } TarnPlanFrame;
 TARN_API void tarn_init_plan_frame(TarnPlanFrame* frame, size_t size);
 

@@ -109,6 +109,12 @@ typedef struct TarnSun {
     TarnMat4 shadow_from_camera;
 } TarnSun;
 
+typedef struct TarnPlanarReflection {
+    VkImageView color, depth;
+    double level_m;
+    TarnMat4 image_from_camera;
+} TarnPlanarReflection;
+
 typedef struct TarnImageFacts {
     VkFormat format;
     uint32_t width, height;
@@ -151,6 +157,9 @@ typedef struct TarnViewFrame {
     const TarnVec3* ambient_harmonics; // null, or 9
     VkImageView ambient_image;
     VkDescriptorSet host_bindings;
+
+    const TarnDVec3* surroundings_position; // null for a sky
+    TarnPlanarReflection planar_reflection;
 } TarnViewFrame;
 TARN_API void tarn_init_view_frame(TarnViewFrame* frame, size_t size);
 

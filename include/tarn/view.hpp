@@ -9,6 +9,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <span>
 #include <string_view>
 
@@ -111,6 +112,17 @@ struct BasicSun {
     Mat4 shadow_from_camera{}; // from world position minus the camera's, to (u, v, z)
 };
 
+/// What a level mirror shows: the scene on the camera's side of it, without water, drawn from the camera's
+/// mirror image. Both images are sampled, in SHADER_READ_ONLY_OPTIMAL, and may have any size.
+template <class Api>
+struct BasicPlanarReflection {
+    typename Api::Image color{}; // linear, and exposed as the scene's colour is; null for none
+    typename Api::Image depth{}; // 0 or 1 in the sky
+    double level_m = 0;          // the mirror's world height
+    /// From world position minus the real camera's, to homogeneous (u, v, depth), with w > 0 in view.
+    Mat4 image_from_camera{};
+};
+
 /// A view of an image does not say what it is. Whatever a host states here is checked.
 template <class Api>
 struct BasicImageFacts {
@@ -151,7 +163,7 @@ struct BasicViewFrame {
     BasicDepthWithWater<Api> target_depth{}; // likewise; null when RendererDesc::depth_format is UNDEFINED
 
     /// Optional, TRANSFER_DST: receives four floats a pixel, the surface's position minus the camera's and
-    /// then the still depth in metres, which is 0 or less where no water shows.
+    /// then the still depth in metres, which is 0 or less where no water shows. A fall gives its thickness.
     typename Api::Buffer surface_positions{};
 
     std::span<const LocalLight> lights{};
@@ -191,6 +203,11 @@ struct BasicViewFrame {
     /// any size.
     typename Api::Image ambient_image{};
     typename Api::Bindings host_bindings{}; // set 1 of the host's own shaders
+
+    /// Where `surroundings` was taken, if it shows the land and the water's bed. Without this it is a sky,
+    /// and the same from everywhere.
+    std::optional<DVec3> surroundings_position{};
+    BasicPlanarReflection<Api> planar_reflection{}; // optional, for water near its level
 };
 
 } // namespace tarn

@@ -20,7 +20,7 @@ TARN_API Result<WaveConstants> wave_constants(const Snapshot& world, double time
 /// The still water at one place, as the shader's TarnWaveSite: four float4s. All of it is 0 on land
 /// that no wave reaches. On sand that swash may cover, the depth and the shore distance are negative.
 struct WaveSite {
-    float level_m = 0;
+    float level_m = 0; // with the waves that stand in a rapid
     float depth_m = 0;
     Vec2 slope{};      // of the level, along x and z
     Vec2 flow_mps{};   // x and z
@@ -31,7 +31,7 @@ struct WaveSite {
     float scale = 0;
     float speed = 0;      // those three are the water's look
     float swell_m = 0;    // what shelter leaves of the leading swell's height; -1 away from the sea
-    float crossing_m = 0; // and of the other's
+    float crossing_m = 0; // and of the other's; in white water, minus how much it churns
     float delay_s = 0;    // by which the bed has held the surf back
 };
 

@@ -46,6 +46,7 @@ struct Fall {
     float drop_m = 0;
     float speed_mps = 0; // at the lip
     std::uint32_t body = 0;
+    float discharge_m3s = 0;
 };
 
 struct WorldInfo {

@@ -9,7 +9,7 @@ tarn_library(bake
 
 # Cache entries are named after the code that made them too.
 file(GLOB_RECURSE code CONFIGURE_DEPENDS *.?pp ../core/*.?pp ../scene/*.?pp ../shallow/*.?pp ../terrain/terrain.cpp
-    ../world/file/format.cpp ../world/tile.hpp)
+    ../world/file/format.cpp ../world/tile.hpp ../world/waves/*.glsl)
 file(CONFIGURE OUTPUT code_files.txt CONTENT "@code@" @ONLY) # too long for a command line on Windows
 add_custom_command(OUTPUT code_digest.inc
     COMMAND ${CMAKE_COMMAND} -DLIST=code_files.txt -DOUTPUT=code_digest.inc -P ${CMAKE_CURRENT_SOURCE_DIR}/jobs/code_digest.cmake

@@ -14,9 +14,20 @@
 #include <new>
 #include <stdexcept>
 #include <type_traits>
+#include <vector>
 
 struct TarnWorld {
+    explicit TarnWorld(tarn::World world) : value(std::move(world)) {
+        for (const tarn::Fall& fall : value.info().falls) {
+            falls.push_back({std::bit_cast<TarnDVec3>(fall.lip), std::bit_cast<TarnVec2>(fall.heading),
+                             fall.width_m, fall.drop_m, fall.speed_mps, fall.body});
+            fall_discharges_m3s.push_back(fall.discharge_m3s);
+        }
+    }
+
     tarn::World value;
+    std::vector<TarnFall> falls;
+    std::vector<float> fall_discharges_m3s;
 };
 
 struct TarnSnapshot {

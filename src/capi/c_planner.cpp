@@ -21,9 +21,11 @@ struct TarnPlanView {
 namespace tarn::capi {
 
 using PlanSun = BasicSun<plan::HostHandles>;
+using PlanPlanarReflection = BasicPlanarReflection<plan::HostHandles>;
 using PlanImageFacts = BasicImageFacts<plan::HostHandles>;
 using PlanFrameFacts = BasicFrameImageFacts<plan::HostHandles>;
 TARN_TWINS(PlanSun, direction, irradiance, shadow_depth, shadow_from_camera);
+TARN_TWINS(PlanPlanarReflection, color, depth, level_m, image_from_camera);
 TARN_TWINS(PlanImageFacts, format, width, height, usage);
 TARN_TWINS(PlanFrameFacts, scene_color, scene_depth, target_color, target_depth, target_motion,
            target_reactive);

@@ -16,6 +16,7 @@ namespace tarn::capi {
 
 TARN_TWINS(DeviceMemory, memory, offset, mapped, user);
 TARN_TWINS(Sun, direction, irradiance, shadow_depth, shadow_from_camera);
+TARN_TWINS(PlanarReflection, color, depth, level_m, image_from_camera);
 TARN_TWINS(ImageFacts, format, width, height, usage);
 TARN_TWINS(FrameImageFacts, scene_color, scene_depth, target_color, target_depth, target_motion,
            target_reactive);

@@ -21,7 +21,6 @@ struct TarnFloater {
 
 namespace tarn::capi {
 
-TARN_TWINS(Fall, lip, heading, width_m, drop_m, speed_mps, body);
 TARN_TWINS(Prop, position, size_m, yaw_deg, model, kind, variant);
 TARN_TWINS(ModelVertex, position, normal, uv, color);
 TARN_TWINS(Interest, centre, radius_m);
@@ -45,6 +44,7 @@ TARN_COPIED(WorldInfo, 16);
 TARN_COPIED(WorldMemory, 2);
 TARN_COPIED(Wind, 5);
 TARN_COPIED(Body, 8);
+TARN_COPIED(Fall, 7);
 TARN_COPIED(Model, 4);
 TARN_COPIED(StreamDesc, 3);
 TARN_COPIED(StreamReport, 5);
@@ -235,7 +235,7 @@ TarnStatus tarn_world_info(const TarnWorld* world, TarnWorldInfo* info, TarnErro
                          .body_count = from.bodies.size(),
                          .water_count = world->value.snapshot().waters().size(),
                          .model_count = from.models.size(),
-                         .falls = array_of<TarnFall>(from.falls),
+                         .falls = world->falls.data(),
                          .fall_count = from.falls.size(),
                          .props = array_of<TarnProp>(from.props),
                          .prop_count = from.props.size(),
@@ -244,7 +244,8 @@ TarnStatus tarn_world_info(const TarnWorld* world, TarnWorldInfo* info, TarnErro
                          .wind_height_m = from.wind.height_m.value_or(0),
                          .wind_period_s = from.wind.period_s.value_or(0),
                          .swells = array_of<TarnSwell>(from.swells),
-                         .swell_count = from.swells.size()};
+                         .swell_count = from.swells.size(),
+                         .fall_discharges_m3s = world->fall_discharges_m3s.data()};
         TARN_COPY(format_version, cell_m, terrain_origin_m, terrain_size_m, tile_count);
         write_sized(info, to, "info");
     });

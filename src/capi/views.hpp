@@ -108,12 +108,13 @@ void copy_frame(auto& to, const auto& from) {
               target_reactive, surface_positions, foam_texture, algae_texture, facts);
     TARN_COPY(rain, screen_reflections, reflection_filter, culling, water_volume, wet_banks);
     TARN_COPY(render_width, render_height, orthographic_looks_down_plus_z, ambient_image, host_bindings);
+    TARN_COPY(planar_reflection);
 }
 
 /// Frame is a BasicViewFrame, and C its struct.
 template <class Frame, class C>
 void init_frame(C* frame, std::size_t size) {
-    TARN_COPIED(Frame, 36);
+    TARN_COPIED(Frame, 38);
     C defaults{};
     copy_frame(defaults, Frame{});
     initialise(frame, size, defaults);
@@ -131,6 +132,9 @@ Frame frame_from(const C* given) {
              .ambient_harmonics =
                  span_of(from.ambient_harmonics, from.ambient_harmonics != nullptr ? harmonic_count : 0,
                          "ambient_harmonics")};
+    if (from.surroundings_position != nullptr) {
+        to.surroundings_position = twin(*from.surroundings_position);
+    }
     copy_frame(to, from);
     return to;
 }

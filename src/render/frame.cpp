@@ -3,6 +3,7 @@
 
 #include "render/passes/banks/banks.hpp"
 #include "render/passes/cascades/cascades.hpp"
+#include "render/passes/caustics/caustics.hpp"
 #include "render/passes/classify/classify.hpp"
 #include "render/passes/composite/composite.hpp"
 #include "render/passes/displacement/displacement.hpp"
@@ -11,6 +12,8 @@
 #include "render/passes/lighting/lighting.hpp"
 #include "render/passes/lights/lights.hpp"
 #include "render/passes/materials/materials.hpp"
+#include "render/passes/meniscus/meniscus.hpp"
+#include "render/passes/motes/motes.hpp"
 #include "render/passes/motion/motion.hpp"
 #include "render/passes/nodes/nodes.hpp"
 #include "render/passes/normals/normals.hpp"
@@ -55,21 +58,30 @@ void render::add_passes(const Frame& frame) {
     // From there to the host's colour.
     const ScreenTiles tiles = add_classify(frame, hits, quad_tally, visibility);
     const Nodes nodes = add_nodes(frame, materials, hits, tiles);
+    const Caustics caustics = add_caustics(frame, materials);
     const Surface surface =
         add_normals(frame, materials, hits, visibility.depth, hull_counts, splashes, tiles, nodes);
     const Lights lights = add_lights(frame);
+    const Outskirts outskirts = add_skyline(frame);
     frame.steps.end_compute_part();
-    const Ref transport = add_transport(frame, surface);
-    const Ref mirror = add_reflections(frame, surface);
+    const Ref transport = add_transport(frame, surface, caustics, splashes);
+    const Ref lit = lit_image(frame);
+    const Ref mirror = add_reflections(frame, surface, outskirts, lit);
     add_veil(frame, surface, lights, mirror);
-    add_composite(frame, surface, add_lighting(frame, surface, lights, mirror, transport));
-    add_banks(frame, surface, hull_counts);
-    const Falls falls = add_falls(frame, surface);
-    add_spray(frame, surface, splashes);
+    const Ref wash = add_wash(frame, materials, tiles);
+    const Spray spray = add_puffs(frame, materials, splashes);
+    const Falls falls = add_falls_in_view(frame);
+    add_lighting(frame, surface, lights, mirror, transport, lit);
+    add_composite(frame, surface, lit);
+    add_banks(frame, surface, hull_counts, wash);
+    add_falls(frame, surface, falls);
+    add_spray(frame, surface, spray);
+    add_motes(frame, surface, caustics);
+    add_meniscus(frame, surface, lit);
 
     // What else the host has asked for.
-    add_motion(frame, surface, falls, splashes);
-    add_readback(frame, surface, visibility, samples_passed);
+    add_motion(frame, surface, falls, spray);
+    add_readback(frame, surface, falls, visibility, samples_passed);
 }
 
 } // namespace tarn

@@ -369,7 +369,7 @@ const Table<River>& river() {
          {.otherwise = "that of the water it ends in, or of uniform flow", .label = "Level at end", .step = 0.02,
           .used = with_levels_found}},
         {"blend_m", &River::blend_m, from(0, widest_river_m), "Distance over which its colour fades at its mouth.",
-         {.otherwise = "two widths", .usual = 2 * River::usual_width_m}},
+         {.otherwise = "a plume, or two widths in another river", .usual = 2 * River::usual_width_m}},
         {"carve", &River::carve, any(), "Turn it off where the terrain has the real bed.", {.label = "Carve a bed"}},
         water_row<River>(),
     })};

@@ -31,6 +31,7 @@ void LevelChange::apply(Texel& texel) const {
         texel.shore_m = std::clamp((depth_m + up_m) * run, -shore_reach_m, shore_reach_m);
     }
     texel.level_m += up_m;
+    texel.scale_standing_wave(std::max(1 - std::abs(up_m) / drowning_rise_m, 0.0F));
 }
 
 float most_runup_m(const WorldState& world) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/math.hpp"
+#include "world/falls/fall_tree.hpp"
 #include "world/file/format.hpp"
 #include "world/shelter/shelter.hpp"
 #include "world/streaming/overview.hpp"
@@ -36,6 +37,7 @@ struct Resident {
     std::vector<CellBox> reaches{}; // for each lake, where the overviews show it wet
     Range levels{};                 // of all bodies
     double cells_per_m = 1;
+    FallTree falls{};
 
     [[nodiscard]] const Sector* sector_at(GridPlace place) const {
         const int column = place.column - grid_first.column;

@@ -32,9 +32,14 @@ struct Texel {
     std::uint8_t ground_weight = 0; // of 255; see GroundSample
     std::uint8_t white_water = 0;   // of 255: how much rapids, falls and eddies churn it
     BedMaterial bed = BedMaterial::none;
-    std::int8_t wave_gain = 0; // painted: the waves' height is 1 + this / wave_gain_steps times their own
-    std::uint8_t paint = 0;    // the flags below, over six bits of foam
+    std::int8_t wave_gain = 0;     // painted: the waves' height is 1 + this / wave_gain_steps times their own
+    std::uint8_t paint = 0;        // the flags below, over six bits of foam
+    std::int8_t standing_real = 0; // of standing_steps; see standing_waves.glsl
+    std::int8_t standing_imaginary = 0;
+    std::uint8_t churn = 0; // of 255; see heave.glsl
+    std::uint8_t lace = 0;  // of 255: how much old foam the current has brought
 
+    static constexpr float standing_steps = 200; // a metre
     static constexpr float wave_gain_steps = 32;
     static constexpr std::uint8_t has_painted_water = 0x40; // the greater of its two, and not its body's
     static constexpr std::uint8_t at_cut_edge = 0x80; // the water stays out, although the ground may be lower
@@ -46,9 +51,17 @@ struct Texel {
     }
     void paint_foam(int steps) { paint = static_cast<std::uint8_t>((paint & 0xC0) | (steps & 0x3F)); }
 
+    [[nodiscard]] glm::vec2 standing_wave() const {
+        return glm::vec2(standing_real, standing_imaginary) / standing_steps;
+    }
+    void scale_standing_wave(float share) {
+        standing_real = static_cast<std::int8_t>(share * static_cast<float>(standing_real));
+        standing_imaginary = static_cast<std::int8_t>(share * static_cast<float>(standing_imaginary));
+    }
+
     [[nodiscard]] std::uint16_t greater_water() const { return river_share > 127 ? river_water : water; }
 };
-static_assert(sizeof(Texel) == 36);
+static_assert(sizeof(Texel) == 40);
 
 struct Tile {
     std::array<Texel, std::size_t{tile_side} * tile_side> texels{};

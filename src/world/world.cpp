@@ -179,6 +179,7 @@ std::size_t bytes_of(const Resident& resident) {
     const auto size = [](const auto&... lists) { return (std::span(lists).size_bytes() + ...); };
     std::size_t bytes = size(resident.grid, index.sectors, index.tiles, index.info.bodies, index.info.waters,
                              index.info.falls, index.info.props);
+    bytes += resident.falls.bytes();
     for (const Model& model : index.info.models) {
         bytes += size(model.vertices, model.texture);
     }
@@ -234,6 +235,7 @@ Result<World> World::open(WorldReader reader, const Tasks& tasks) {
     TARN_TRY(link_grid(reader, *resident));
     resident->open_sea = open_sea_of(index);
     resident->levels = levels_of(index.info);
+    resident->falls = FallTree(index.info);
 
     auto parts = std::make_unique<Parts>();
     TARN_ASSIGN(auto layers, layers_of(reader, index, parts->changes));

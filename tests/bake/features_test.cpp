@@ -40,6 +40,7 @@ TEST(Falls, ADropMakesASheetAndAPlungePool) {
     EXPECT_NEAR(fall.lip.x, 150, 3);
     EXPECT_NEAR(fall.drop_m, 12, 0.3);
     EXPECT_EQ(fall.heading.x, 1);
+    EXPECT_EQ(fall.discharge_m3s, 5);
     EXPECT_NEAR(fall.speed_mps, std::cbrt(9.81 * 5 / 10), 0.05); // critical, as at any free overfall
 
     const SurfaceSample brink = world.at({fall.lip.x - 1.5, 50});

@@ -111,6 +111,22 @@ TEST(Paint, ShowsNoThirdWaterAtItsEdge) {
     }
 }
 
+TEST(Paint, APlainCoastWithASlowRiverNeedsNoLayerForItOrForRapids) {
+    Scene scene = scene_on({400, 400}, [](double x, double z) {
+        return (x - 200) / 40 - (std::hypot(x - 300, z - 80) < 20 ? 5 : 0);
+    });
+    scene.ocean = Ocean{.at = {{10, 10}}};
+    scene.rivers = {{.name = "river",
+                     .points = {{390, 300}, {150, 300}},
+                     .width_m = {12},
+                     .discharge_m3s = 2,
+                     .level_m = {0.3, 0}}};
+    const Baked world(scene);
+    const FileIndex& index = world.snapshot().state().resident->index;
+    EXPECT_FALSE(index.highest_wave_gain);
+    EXPECT_FALSE(index.highest_rapids_m);
+}
+
 TEST(Paint, ThatSaysNothingIsRefused) {
     Scene scene = lake_and_river();
     scene.paints = {{.outline = rectangle({300, 150}, {400, 250})}};

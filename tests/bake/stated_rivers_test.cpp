@@ -177,6 +177,7 @@ TEST(Falls, StandWhereTheyArePlacedAndNowhereIfForbidden) {
     ASSERT_EQ(world.info().falls.size(), 1U);
     EXPECT_NEAR(world.info().falls[0].lip.x, 220, 2);
     EXPECT_NEAR(world.info().falls[0].drop_m, 2.5, 0.01);
+    EXPECT_EQ(world.info().falls[0].discharge_m3s, River::usual_discharge_m3s);
     EXPECT_NEAR(world.at({215, 120}).level_m - world.at({226, 120}).level_m, 2.5, 0.01);
 
     scene.falls[0].at.z = 200;

@@ -60,6 +60,7 @@ TEST(Surfaces, FallOverASteepFaceIntoWhiteWater) {
     const Fall& fall = world.info().falls[0];
     EXPECT_LT(glm::distance(to_glm(fall.lip), {100, 8, 50}), 0.01);
     EXPECT_EQ(std::tuple(fall.width_m, fall.drop_m, fall.heading.x), std::tuple(20, 6, 1));
+    EXPECT_FLOAT_EQ(fall.discharge_m3s, 20 * world.at({60, 50}).depth_m * world.at({60, 50}).flow_mps.x);
     EXPECT_GT(white_water_at(world, {103, 50}), 0.7);
     EXPECT_EQ(white_water_at(world, {60, 50}) + white_water_at(world, {150, 50}), 0);
 }

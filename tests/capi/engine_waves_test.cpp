@@ -152,6 +152,26 @@ TEST_P(EngineWaves, GivesWhatTheQueriesGive) {
     expect_the_queries(stream, 77, {110, 32}, 50, 0.02); // a river, a flume and a lake
 }
 
+TEST_P(EngineWaves, StandAndHeaveInRapids) {
+    const World stream = loaded_world(brook::file_with_rapids());
+    for (const Xz origin : {Xz{30, 32}, Xz{71, 32}}) {
+        const std::vector<DVec3> points = around(origin, 6);
+        std::vector<MotionSample> answers(points.size());
+        must(sample_motion(stream.snapshot(), 777.7, points, answers));
+        double highest_m = 0;
+        double lift_error_mps = 0;
+        for (std::size_t at = 0; const Probe& probe : run(stream, 777.7, origin, points)) {
+            const MotionSample& water = answers[at++];
+            ASSERT_NEAR(probe.above.w, water.surface.surface_m, 0.001);
+            lift_error_mps +=
+                std::abs(probe.velocity.y - water.velocity_mps.y) / static_cast<double>(points.size());
+            highest_m = std::max(highest_m, water.surface.surface_m - water.surface.level_m);
+        }
+        EXPECT_GT(highest_m, 0.05) << "nothing stands or heaves here";
+        EXPECT_LT(lift_error_mps, 0.02);
+    }
+}
+
 TEST_P(EngineWaves, PutsVerticesOnTheQueriedSurface) {
     const World sea = loaded_world(isles::file(1024, 12));
     const Xz origin{-5000, -3000};

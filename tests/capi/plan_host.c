@@ -127,6 +127,9 @@ static TarnPlanFrame full_frame(void) {
     frame.ambient_harmonics = harmonics;
     frame.ambient_image = 110;
     frame.host_bindings = UINT64_MAX;
+    static const TarnDVec3 probe = {150, 11, 35};
+    frame.surroundings_position = &probe;
+    frame.planar_reflection = (TarnPlanPlanarReflection){111, 112, 10, frame.projection.ProjMat};
     return frame;
 }
 

@@ -149,7 +149,9 @@ plan::ViewFrame full_frame() {
             .render_height = 40,
             .ambient_harmonics = harmonics,
             .ambient_image = 110,
-            .host_bindings = UINT64_MAX};
+            .host_bindings = UINT64_MAX,
+            .surroundings_position = DVec3{150, 11, 35},
+            .planar_reflection = {111, 112, 10, {{1, 0, 0, 0, 0, 2, 0, 0, 0, 0, 0, -1, 0, 0, 0.125F, 0}}}};
 }
 
 /// What plan_frames does, in C++.

@@ -80,6 +80,7 @@ TEST_F(CWorld, DescribesTheFile) {
     EXPECT_TRUE(info.body_count == 3 && info.water_count == 2 && info.wind_from_deg == 250);
     EXPECT_EQ(info.tile_bytes, info.tile_count * sizeof(Tile));
     EXPECT_TRUE(info.fall_count == 1 && info.falls[0].drop_m == 2 && info.falls[0].lip.y == 12.5);
+    EXPECT_FLOAT_EQ(info.fall_discharges_m3s[0], 12 * 1.5F * 1.5F * 1.5F / 9.81F); // critical flow
     EXPECT_TRUE(info.prop_count == 1 && info.props[0].kind == TARN_PROP_MODEL && info.props[0].variant == 7);
 
     TarnBody body{sizeof body};

@@ -165,11 +165,17 @@ TEST_F(Editing, ABoatFloatsAndDriftsAndAStoneSplashesWhereItIsAimed) {
     must(toys.add(Toy::boat, target, {}, land));
     must(toys.advance(land, 1, 20));
     const DVec3 early = toys.movers().at(0).pose.position;
-    must(toys.advance(land, 21, 2));
+    double afloat_m = 0; // in the mean, as it rides standing waves
+    constexpr int steps = 20;
+    for (int step = 0; step < steps; ++step) {
+        must(toys.advance(land, 21 + 0.1 * step, 0.1));
+        const DVec3 now = toys.movers().at(0).pose.position;
+        afloat_m += (now.y - land.water_at({now.x, now.z}).level_m) / steps;
+    }
     const DVec3 late = toys.movers().at(0).pose.position;
     const SurfaceSample water = land.water_at({late.x, late.z});
     EXPECT_NEAR((late.x - early.x) / 2 / water.flow_mps.x, 1, 0.25);
-    EXPECT_NEAR(late.y, water.level_m + 0.09, 0.06); // 140 kg on 2.3 m² of bottom, which is 0.144 m down
+    EXPECT_NEAR(afloat_m, 0.09, 0.06); // 140 kg on 2.3 m² of bottom, which is 0.144 m down
 }
 
 constexpr const char* canal_scene = R"(terrain.file = "land/valley.asc"

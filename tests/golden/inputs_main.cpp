@@ -118,14 +118,28 @@ private:
     int count_ = 0;
 };
 
+json planar_of(const Take& take, Folder& folder) {
+    const Painted mirrored = painted_mirror(take);
+    return {{"colors", folder.add(mirrored.colors)},
+            {"depths", folder.add(mirrored.depths)},
+            {"levelM", take.mirror_level_m.value_or(0)},
+            {"imageFromCamera", matrix_of(mirror_from_camera(take))}};
+}
+
 json shot_of(const Shot& shot, Folder& folder) {
     const Take& take = shot.take;
     const Painted scene = painted_scene(take);
+    json frame = frame_of(take);
+    if (take.cube_position) {
+        frame["surroundingsPosition"] = vector_of(*take.cube_position);
+    }
     return {{"timeS", shot.time_s},
-            {"frame", frame_of(take)},
+            {"frame", frame},
             {"colors", folder.add(scene.colors)},
             {"depths", folder.add(scene.depths)},
             {"sky", folder.add(sky_texels(take))},
+            {"skySide", take.cube_side},
+            {"planar", take.mirror_level_m ? planar_of(take, folder) : json()},
             {"shadow", folder.add(take.shadow_depths)},
             {"glass", take.glass ? folder.add(glass_fragments(take)) : json()}};
 }

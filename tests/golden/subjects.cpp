@@ -13,6 +13,7 @@ namespace {
 const glm::vec3 red{0.8F, 0.08F, 0.05F};
 const glm::vec3 white{0.9F};
 const glm::vec3 rock{0.04F, 0.035F, 0.03F};
+const glm::vec3 pale_rock{0.2F, 0.18F, 0.15F};
 
 Waters waters_of(const Scene& scene, const std::vector<Pool>& pools = {},
                  std::optional<Vec3> hull_size_m = {}) {
@@ -101,6 +102,17 @@ Shot at_cliffs(glm::dvec3 eye, glm::dvec3 target) {
             set_in({.ground = cliffs().ground, .albedo = rock, .to_sun = {0.6, 0.7, 0.3}}, {eye, target}), 3};
 }
 
+/// One river over the same cliff, in the calm.
+Shot at_fall(double discharge_m3s, const char* water, glm::vec3 albedo, const Take& take) {
+    Scene scene = cliffs_scene();
+    scene.wind = {0};
+    scene.rivers = {{"river", {{4, 64}, {64, 64}, {124, 64}}, {9}, {}, discharge_m3s, true, water}};
+    scene.rivers[0].look = WaterLook{.amplitude = 0.3F, .foam = 0};
+    const Place place = place_of(scene);
+    return {place.world, set_in({.ground = place.ground, .albedo = albedo, .to_sun = {0.6, 0.7, 0.3}}, take),
+            3};
+}
+
 Shot in_valley(const Take& take) {
     return {valley().world, set_in({.ground = valley().ground}, take), 3};
 }
@@ -182,6 +194,20 @@ Shot mirrored(double wind_mps, float roughness) {
             set_in({.boxes = bars, .to_sun = {-1, 0.4, 0}, .sun = 12}, {{0, 2, 0}, {40, -1.5, 0}, 0, 22}), 3};
 }
 
+/// The hills and the bridge that it mirrors are out of frame.
+Shot mirrored_hills(bool planar) {
+    Scene scene = lake_in_hills_scene();
+    scene.wind.speed_mps = planar ? 1.5 : 0;
+    const Box bridge{{505, 107, 400}, {512, 108, 600}, red};
+    Take take = set_in(
+        {.ground = scene.terrain, .boxes = planar ? std::vector{bridge} : std::vector<Box>{}, .sky = 3},
+        {{480, 104, 512}, {490, 100.8, 513}, 0, 32});
+    take.cube_position = {560, 125, 580};
+    take.cube_side = 64;
+    take.mirror_level_m = planar ? std::optional(100.0) : std::nullopt;
+    return {waters_of(scene), take, 3};
+}
+
 Shot lamps() {
     static const std::array<LocalLight, 3> lights{{{{14, 2, -5}, {8, 4, 1}},
                                                    {{20, 3, 1}, {2, 6, 12}},
@@ -211,7 +237,30 @@ Shot in_shallows(const Take& take) {
             set_in({.ground = level_ground(-3), .chequer = 0.4F, .boxes = posts(6, 0.5, -3, 1.5)}, take), 3};
 }
 
+Shot motes() {
+    return {waters_of(sea_of("harbour", 2, 30)),
+            set_in({.boxes = {{{1.5, -9, -9}, {4, 0, 9}, rock}}, .to_sun = {1, 1, 0}, .sun = 12},
+                   {{0, -0.8, 0}, {6, -0.8, 0}, 0, 9}),
+            3};
+}
+
+/// The surface mirrors a pale bed, most of which is out of frame.
+Shot mirrored_bed() {
+    return {waters_of(sea_of("spring", 1.5, 2, 2000)),
+            set_in({.ground = level_ground(-2), .albedo = white, .chequer = 0.4F},
+                   {{0, -1, 0}, {10, 2.5, 0}, 0, 70}),
+            3};
+}
+
 // Rivers, lakes and shores.
+
+Shot plume() {
+    Scene scene = beach_scene({2, 270, 500});
+    scene.ocean->water = "tropical";
+    scene.rivers = {
+        {.points = {{215, 128}, {195, 128}}, .width_m = {8}, .discharge_m3s = 3, .water = "muddy"}};
+    return {waters_of(scene), set_in({.ground = beach().ground}, {{150, 90, 150}, {150, 0, 128}}), 3};
+}
 
 Shot surf(Quality quality = Quality::medium, Tessellation tessellation = Tessellation::automatic) {
     const std::vector<Box> pier{{{172, -2, 136}, {173, 3, 137}, red}, {{182, -2, 136}, {183, 3, 137}, white}};
@@ -230,6 +279,14 @@ Shot in_swell(const Take& take, double time_s) {
         return waters_of(scene);
     }();
     return {world, set_in({.ground = beach().ground, .sun = 2}, take), time_s};
+}
+
+Shot in_rapids(glm::dvec3 eye, glm::dvec3 target) {
+    static const Place place = place_of(rapids_scene());
+    return {place.world,
+            set_in({.ground = place.ground, .albedo = 3.0F * rock, .to_sun = {0.3, 0.7, 0.6}, .sun = 2},
+                   {eye, target}),
+            3};
 }
 
 Shot wet_banks() {
@@ -285,6 +342,13 @@ auto splashing(std::vector<Splash> splashes) {
     return [splashes = std::move(splashes)](double time_s) {
         return std::vector<Stir>{{0, splashes}, {time_s}};
     };
+}
+
+Shot calm_shallows() {
+    return {
+        waters_of(sea_of("pool", 0, 5)),
+        set_in({.ground = level_ground(-5), .to_sun = {0, 1, 0}, .sky = 0.3F}, {{-1, -0.8, 0}, {0, -5, 0}}),
+        1.5};
 }
 
 std::vector<Stir> run_a_boat(double until_s) {
@@ -349,18 +413,31 @@ const std::vector<Subject>& subjects() {
         {"crests", crests},
         {"reflections_sharp", [] { return mirrored(0, 1); }},
         {"reflections_blurred", [] { return mirrored(3.5, 1); }},
+        {"reflections_placed", [] { return mirrored_hills(false); }},
+        {"reflections_planar", [] { return mirrored_hills(true); }},
+        {"reflections_below", mirrored_bed},
         {"lamps", lamps},
         {"rain", rain},
         {"shafts", shafts},
         {"snells_window", [] { return in_shallows({{0, -2, 0}, {0.4, 0, 0}, 0, 110}); }},
         {"under_water", [] { return in_shallows({{0, -1.2, 0}, {6, -1.4, 0}}); }},
         {"waterline", [] { return in_shallows({{0, 0, 0}, {6, 0, 0}, 10}); }},
+        {"motes", motes},
+        {"meniscus", [] { return in_shallows({{0, 0, 0}, {6, 0, 0}, 25}); }},
         {"fall_sheet", [] { return at_cliffs({63, 10, 66}, {51, 9.5, 64}); }},
         {"fall_mist", [] { return at_cliffs({62, 7, 59}, {53, 6.5, 59}); }},
         {"falls_several", [] { return at_cliffs({78, 12, 65}, {51, 9, 65}); }},
         {"fall_off_screen", [] { return at_cliffs({54, 7, 60}, {62, 5.5, 66}); }},
+        {"standing_waves", [] { return in_rapids({42, 13, 62}, {34, 11.2, 64}); }},
+        {"pillow_and_hole", [] { return in_rapids({63, 15, 70}, {61, 11, 66}); }},
+        {"plunge_pool", [] { return in_rapids({111, 8, 70}, {103, 5, 64}); }},
+        {"fall_torrent", [] { return at_fall(16, "muddy", rock, {{64, 13, 71}, {53, 9.5, 64}}); }},
+        {"fall_veil", [] { return at_fall(0.8, "alpine", rock, {{61, 9, 66}, {51, 9.5, 64}}); }},
+        {"fall_wet_rock", [] { return at_fall(0.3, "alpine", pale_rock, {{57, 8, 66}, {51, 8, 67}}); }},
+        {"fall_mirrored", [] { return at_fall(4, "peat", rock, {{84, 5.4, 64}, {51, 3, 64}, 0, 25}); }},
         {"river_foam", [] { return in_valley({{94, 16, 57}, {98, 11, 52}}); }},
         {"two_waters", [] { return in_valley({{62, 28, 62}, {62, 10, 50}}); }},
+        {"plume", plume},
         {"algae", [] { return in_valley({{40, 16, 119}, {40, 10, 111}}); }},
         {"wet_banks", wet_banks},
         {"surf", [] { return surf(); }},
@@ -387,6 +464,7 @@ const std::vector<Subject>& subjects() {
         {"splashes_overlapping", [] { return calm({-3, 3, 0}, 0.7); }, Output::color,
          splashing({{{0, 0, -1.4}, 0, 0.7F}, {{0, 0, 1.2}, 0.3, 0.8F}, {{0.9, 0, 0}, 0.5, 0.5F}})},
         {"spray", [] { return calm({-3, 3.2, 0}, 0.45); }, Output::color, splashing({{{}, 0, 0.6F, 10}})},
+        {"ripple_caustics", calm_shallows, Output::color, splashing({{{}, 0, 0.45F, 6}})},
         {"wake", [] { return calm({-5, 5, 0}, 4); }, Output::color, run_a_boat},
     };
     return all;

@@ -299,6 +299,9 @@ TEST_F(Export, FallsAreSheetsOfThrownWater) {
         lowest_m = std::min(lowest_m, way.y);
     }
     EXPECT_NEAR(lowest_m, -4, 0.01);
+    write(Layer::falls, "a.gltf");
+    const auto node = nlohmann::json::parse(read_file(scratch / "a.gltf")).at("nodes").at(0);
+    EXPECT_EQ(node.at("extras").at("discharge_m3s"), 4); // its river's
 }
 
 TEST_F(Export, SplinesHoldWhatQueriesAnswer) {

@@ -5,8 +5,9 @@ tarn_shaders(tarn_test_host glass.comp)
 
 add_executable(render_tests
     agreement_test.cpp camera_test.cpp changes_test.cpp embedding_test.cpp hosts_test.cpp light_test.cpp ripple_test.cpp
-    foam_test.cpp paint_test.cpp sharing_test.cpp slopes_test.cpp storm_test.cpp)
-tarn_test_program(render_tests tarn_test_host)
+    caustics_test.cpp fall_test.cpp foam_test.cpp mixing_test.cpp paint_test.cpp reflections_test.cpp sharing_test.cpp
+    slopes_test.cpp storm_test.cpp wet_lens_test.cpp)
+tarn_test_program(render_tests golden_subjects tarn_test_host)
 
 # As docs/rendering.md tells a host to.
 add_custom_command(OUTPUT hooked_lighting.h DEPFILE hooked_lighting.d
@@ -26,6 +27,7 @@ endif()
 tarn_test_on_drivers(Render render_tests)
 # SwiftShader is there for the fallbacks. These take none that the others do not, and it is slow at them.
 set(slow Qualities.* Veil.* WaterTextures.* Robustness.* Ripples.AWake* Ripples.StayBounded* Ripples.DoNotDepend*
-    HostShaders.* SplashShapes.* Splashes.StayAt* Ambient.* Storm.*)
+    HostShaders.* SplashShapes.* Splashes.StayAt* Ambient.* Storm.* Reflections.* Transport.* Reuse.* Mixing.*
+    Falls.HaveThe* Caustics.Keep* Caustics.Follow*)
 list(JOIN slow : slow)
 set_property(TEST Render.SwiftShader APPEND PROPERTY ENVIRONMENT GTEST_FILTER=-${slow})

@@ -159,6 +159,28 @@ TEST(Agreement, SwellSwashAndATide) {
     }
 }
 
+TEST(Agreement, RapidsAndTheHeaveOfAPool) {
+    const Snapshot world = baked(rapids_scene());
+    for (const auto& [x, time_s] : {std::pair{30.0, 2.0}, {56.0, 500.3}, {106.0, 7.0}}) {
+        const double level_m = water_at(world, x, 63).level_m;
+        const Take take{.eye = {x - 3, level_m + 5, 63}, .target = {x, level_m, 63}};
+        const Surface reference = cast(world, take, time_s);
+        const Agreement agreement = compare(host().draw(world, take, time_s).surface, reference, take.width);
+        fmt::print("coverage {:.3f}%, heights {:.3f}%\n", 100 * agreement.coverage, 100 * agreement.heights);
+        EXPECT_GE(agreement.coverage, 0.995);
+        EXPECT_GE(agreement.heights, 0.9967);
+        EXPECT_GT(std::ranges::count_if(
+                      reference,
+                      [&](glm::vec4 hit) {
+                          return hit.w > 0 &&
+                                 std::abs(take.eye.y + hit.y -
+                                          water_at(world, take.eye.x + hit.x, take.eye.z + hit.z).level_m) >
+                                     0.1;
+                      }),
+                  take.pixels() / 20);
+    }
+}
+
 TEST(Agreement, AHundredKilometresOutAndThirtyDaysOn) {
     check_both_paths(baked(sea_scene()),
                      {.eye = {100'000.3, 4, -100'000.7}, .target = {100'020, 0, -100'000}}, 30 * 86'400.0);

@@ -59,7 +59,8 @@ protected:
                 .scene_color = handle<VkImageView>(1),
                 .scene_depth = {handle<VkImageView>(2)},
                 .target_color = handle<VkImageView>(3),
-                .target_depth = {handle<VkImageView>(4)}};
+                .target_depth = {handle<VkImageView>(4)},
+                .surroundings_position = DVec3{16, 2, 16}};
     }
 
     /// A boat that has moved, under a wind that is changing.
@@ -100,8 +101,8 @@ protected:
         return {};
     }
 
-    World world = must(World::open_bytes(must(bake(
-        {.terrain = {2, 2, {16, 16}, {}, std::vector<float>(4, -9)}, .bake_cell_m = 4, .ocean = Ocean{}}))));
+    World world = must(World::open_bytes(
+        must(bake({.terrain = {2, 2, {16, 16}, {}, {-9, -9, -9, 2}}, .bake_cell_m = 4, .ocean = Ocean{}}))));
     Solid boat = must(Solid::box({2, 1, 4}));
     RendererDesc desc{.host = null::host(), .ripples = {.side = 16}};
 };

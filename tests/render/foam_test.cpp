@@ -30,7 +30,7 @@ TEST(Foam, TravelsAtTheQueriedFlow) {
     for (const double discharge_m3s : {5, 14}) {
         Scene scene = lake_and_river_scene();
         scene.rivers[0].discharge_m3s = discharge_m3s;
-        scene.rivers[0].look = WaterLook{.foam = 3};
+        scene.rivers[0].look = WaterLook{.amplitude = 0, .foam = 3}; // a standing crest stays white
         const Snapshot world = baked(scene);
         Take take = from_above({340, 150, 128}, 60, 192, 24).showing("foam");
         take.orthographic_height_m = 1.5;
@@ -44,6 +44,39 @@ TEST(Foam, TravelsAtTheQueriedFlow) {
         EXPECT_GT(likeness, 0.5);
         EXPECT_NEAR(seen_mps / flow_mps, 1, 0.03);
     }
+}
+
+TEST(Foam, IsCarriedFarPastItsRapidAndGathersBesideTheCurrent) {
+    // The river is steep for 30 m, or nowhere, and then runs on slowly.
+    const auto cover = [](double drop_m, double x, double z) {
+        const Scene scene{.terrain = terrain_of(128, 2,
+                                                [&](double along, double) {
+                                                    return 20 - 0.001 * along -
+                                                           drop_m * std::clamp((along - 20) / 30, 0.0, 1.0);
+                                                }),
+                          .wind = {0},
+                          .rivers = {{.name = "river",
+                                      .points = {{2, 128}, {254, 128}},
+                                      .width_m = {16},
+                                      .depth_m = {1},
+                                      .discharge_m3s = 10,
+                                      .falls = false}}};
+        Take take = from_above({x, 60, z}, 60, 256, 24).showing("foam");
+        take.orthographic_height_m = 1.5;
+        const Snapshot world = baked(scene);
+        double sum = 0;
+        for (int moment = 0; moment < 4; ++moment) {
+            sum += mean_red(host().draw(world, take, 0.55 * moment)) / 4;
+        }
+        return sum;
+    };
+    constexpr double seam_z = 135;
+    const double carried = cover(2.5, 75, seam_z);
+    fmt::print("{:.4f} on the seam, {:.4f} mid-stream, {:.4f} far on, {:.4f} without a rapid\n", carried,
+               cover(2.5, 75, 128), cover(2.5, 200, seam_z), cover(0, 75, seam_z));
+    EXPECT_GT(carried, 2 * cover(0, 75, seam_z));
+    EXPECT_GT(carried, 2 * cover(2.5, 75, 128));
+    EXPECT_GT(carried, 2 * cover(2.5, 200, seam_z));
 }
 
 TEST(Foam, OnAFarShoreHoldsStillUnderJitter) {

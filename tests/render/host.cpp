@@ -10,6 +10,7 @@
 #include <glm/gtc/packing.hpp>
 
 #include <algorithm>
+#include <bit>
 #include <cstring>
 
 #include "spirv/glass.comp.h"
@@ -29,6 +30,8 @@ struct Target {
     gpu::Buffer motions{}, reactives{}, glass{};
     gpu::Image shadow{}, ambient{};
     gpu::Buffer skies{}, shadows{}, ambients{};
+    gpu::Image mirror_color{}, mirror_depth{};
+    gpu::Buffer mirror_colors{}, mirror_depths{};
 };
 
 template <class Value>
@@ -68,9 +71,9 @@ Target make_target(const gpu::Device& device, const RendererDesc& desc, const Ta
     Target target{
         image(half_floats, VK_IMAGE_USAGE_SAMPLED_BIT),
         image(VK_FORMAT_D32_SFLOAT, VK_IMAGE_USAGE_SAMPLED_BIT),
-        must(gpu::Image::create(device, {half_floats, sky_side, sky_side,
+        must(gpu::Image::create(device, {half_floats, take.cube_side, take.cube_side,
                                          VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT,
-                                         sky_levels, true})),
+                                         static_cast<std::uint32_t>(std::bit_width(take.cube_side)), true})),
         image(half_floats, VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT),
         image(VK_FORMAT_D32_SFLOAT, VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT),
         buffer(8),
@@ -88,6 +91,13 @@ Target make_target(const gpu::Device& device, const RendererDesc& desc, const Ta
             must(gpu::Image::create(device, {half_floats, static_cast<std::uint32_t>(texels.size()), 1,
                                              VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT}));
         target.ambients = buffer_of(device, texels);
+    }
+    if (take.mirror_level_m) {
+        const Painted mirrored = painted_mirror(take);
+        target.mirror_color = image(half_floats, VK_IMAGE_USAGE_SAMPLED_BIT);
+        target.mirror_depth = image(VK_FORMAT_D32_SFLOAT, VK_IMAGE_USAGE_SAMPLED_BIT);
+        target.mirror_colors = buffer_of(device, mirrored.colors);
+        target.mirror_depths = buffer_of(device, mirrored.depths);
     }
     if (!take.shadow_depths.empty()) {
         target.shadow =
@@ -130,6 +140,13 @@ ViewFrame frame_of(const Take& take, const Target& target) {
     frame.target_reactive = target.reactive.view;
     frame.jitter_pixels = {static_cast<float>(-take.jitter.x), static_cast<float>(-take.jitter.y)};
     frame.ambient_image = target.ambient.view;
+    if (take.cube_position) {
+        frame.surroundings_position = to_api(*take.cube_position);
+    }
+    if (take.mirror_level_m) {
+        frame.planar_reflection = {target.mirror_color.view, target.mirror_depth.view, *take.mirror_level_m,
+                                   to_api(mirror_from_camera(take))};
+    }
     if (take.spare_pixels != glm::ivec2(0)) {
         frame.render_width = take.width;
         frame.render_height = take.height;
@@ -186,6 +203,10 @@ Result<void> record_view(const gpu::Device& device, const SplitCommands& parts, 
     if (!take.ambient.empty()) {
         fill(target.ambient, target.ambients, Use::sampled);
     }
+    if (take.mirror_level_m) {
+        fill(target.mirror_color, target.mirror_colors, Use::sampled);
+        fill(target.mirror_depth, target.mirror_depths, Use::sampled);
+    }
     fill(target.scene_color, target.colors, Use::sampled);
     fill(target.color, target.colors, Use::color_target);
     fill(target.scene_depth, target.depths, Use::sampled);
@@ -195,8 +216,8 @@ Result<void> record_view(const gpu::Device& device, const SplitCommands& parts, 
     }
     gpu::use(device, commands, target.sky, Use::transfer_write);
     VkDeviceSize offset = 0;
-    for (std::uint32_t level = 0; level < sky_levels; ++level) {
-        const std::uint32_t side = sky_side >> level;
+    for (std::uint32_t level = 0; level < target.sky.desc.levels; ++level) {
+        const std::uint32_t side = take.cube_side >> level;
         const VkBufferImageCopy faces{.bufferOffset = offset,
                                       .imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, level, 0, 6},
                                       .imageExtent = {side, side, 1}};
@@ -472,6 +493,19 @@ Scene sea_scene(Wind wind, double depth_m) {
             .ocean = Ocean{}};
 }
 
+Scene rapids_scene() {
+    return {.terrain = terrain_of(
+                128, 1, [](double x, double) { return 12 - 0.015 * x - 3 * std::clamp(x - 99, 0.0, 2.0); }),
+            .wind = {1},
+            .rivers = {{.name = "river",
+                        .points = {{2, 64}, {126, 64}},
+                        .width_m = {14},
+                        .depth_m = {1.3},
+                        .discharge_m3s = 28,
+                        .water = "alpine"}},
+            .dressing = {.props = {{.place = {60, 66}, .size_m = 2.5}}}};
+}
+
 Scene flat_sea_scene(double depth_m) {
     Scene scene = sea_scene({}, depth_m);
     scene.ocean->look = WaterLook{.amplitude = 0, .foam = 0};
@@ -494,6 +528,20 @@ Scene lake_and_river_scene() {
                     .points = {{480, 128}, {340, 128}, {180, 128}},
                     .width_m = {12},
                     .discharge_m3s = 8}}};
+}
+
+Scene lake_in_hills_scene() {
+    const auto height_m = [](double x, double z) {
+        const glm::dvec2 place(x - 512, z - 512);
+        const double peaks_m = 75 + 25 * std::sin(9 * std::atan2(place.y, place.x));
+        return 94 + peaks_m * glm::smoothstep(170.0, 370.0, glm::length(place));
+    };
+    Lake lake{.name = "lake", .level_m = 100, .water = "peat"};
+    for (int corner = 0; corner < 24; ++corner) {
+        lake.shore.push_back(
+            {512 + 204 * std::cos(corner * pi / 12), 512 + 204 * std::sin(corner * pi / 12)});
+    }
+    return {.terrain = terrain_of(128, 8, height_m), .bake_cell_m = 4, .wind = {0}, .lakes = {lake}};
 }
 
 std::function<Opaque(const Ray&)> floor_at(double y, glm::vec3 radiance, glm::vec3 sky) {

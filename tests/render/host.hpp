@@ -50,6 +50,9 @@ struct Take {
     std::vector<glm::vec3> ambient{};   // one row, as frame.ambient_image
     std::function<void(ViewFrame&)> adjust{}; // has the last word
     bool reuse_last_frame = false;
+    std::optional<glm::dvec3> cube_position{}; // the cube map then shows `scene` from here
+    std::uint32_t cube_side = 16;
+    std::optional<double> mirror_level_m{}; // of a planar image of `scene`
 
     [[nodiscard]] glm::dmat3 world_from_view() const;
     [[nodiscard]] Ray ray(int column, int row) const;
@@ -136,6 +139,13 @@ Scene sea_scene(Wind wind = {10, 270, 30'000}, double depth_m = 30);
 
 /// A lake at 100 m around (150, 128), and a river that runs into it from the east, along z = 128.
 Scene lake_and_river_scene();
+
+/// A river 14 m wide that runs east along z = 64 at 2.3 m/s, past a boulder at x = 60, and falls 6 m at x =
+/// 100.
+Scene rapids_scene();
+
+/// A calm lake at 100 m, 400 m across around (512, 512), among hills up to 100 m high.
+Scene lake_in_hills_scene();
 
 /// The sea, with no waves and no ripples.
 Scene flat_sea_scene(double depth_m = 30);

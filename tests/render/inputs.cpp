@@ -68,7 +68,7 @@ glm::dmat4 projection_of(const Take& take) {
 
 std::vector<std::uint64_t> sky_texels(const Take& take) {
     std::vector<std::uint64_t> texels;
-    for (std::uint32_t side = sky_side; side > 0; side /= 2) {
+    for (std::uint32_t side = take.cube_side; side > 0; side /= 2) {
         for (std::uint32_t at = 0; at < 6 * side * side; ++at) {
             const glm::dvec2 texel(glm::uvec2(at % side, at / side % side));
             const double s = (2 * texel.x + 1) / side - 1;
@@ -76,8 +76,11 @@ std::vector<std::uint64_t> sky_texels(const Take& take) {
             const std::array<glm::dvec3, 6> by_face{
                 {{1, -t, -s}, {-1, -t, s}, {s, 1, t}, {s, -1, -t}, {s, -t, 1}, {-s, -t, -1}}};
             const glm::dvec3 direction = glm::normalize(by_face[at / (side * side)]);
-            texels.push_back(
-                glm::packHalf4x16({take.surroundings ? take.surroundings(direction) : take.sky, 1}));
+            const glm::vec3 radiance =
+                take.cube_position  ? take.scene({to_api(*take.cube_position), to_api(direction)}).radiance
+                : take.surroundings ? take.surroundings(direction)
+                                    : take.sky;
+            texels.push_back(glm::packHalf4x16({radiance, 1}));
         }
     }
     return texels;
@@ -99,6 +102,32 @@ Painted painted_scene(const Take& take) {
         painted.colors[pixel] = glm::packHalf4x16({seen.radiance * take.frame.pre_exposure, 1});
     }
     return painted;
+}
+
+Painted painted_mirror(const Take& take) {
+    Take mirrored = take;
+    mirrored.scene = [&](const Ray& ray) {
+        const glm::dvec3 direction = to_glm(ray.direction);
+        const double to_mirror_m = (take.mirror_level_m.value_or(0) - ray.origin.y) / direction.y;
+        if (!(to_mirror_m > 0)) {
+            return Opaque{take.sky};
+        }
+        const Opaque seen = take.scene(
+            {to_api(to_glm(ray.origin) + direction * to_mirror_m), {direction.x, -direction.y, direction.z}});
+        return Opaque{seen.radiance, seen.distance_m > 0 ? to_mirror_m + seen.distance_m : 0};
+    };
+    return painted_scene(mirrored);
+}
+
+glm::mat4 mirror_from_camera(const Take& take) {
+    const glm::dmat4 one(1);
+    const double z_scale = take.depth == Depth::opengl ? 0.5 : 1;
+    const glm::dmat4 image_from_clip = glm::scale(glm::translate(one, {0.5, 0.5, 1 - z_scale}),
+                                                  {0.5, take.frame.clip_y_up ? -0.5 : 0.5, z_scale});
+    const glm::dmat4 mirror = glm::scale(
+        glm::translate(one, {0, 2 * (take.mirror_level_m.value_or(0) - take.eye.y), 0}), {1, -1, 1});
+    return image_from_clip * projection_of(take) * glm::dmat4(glm::transpose(take.world_from_view())) *
+           mirror;
 }
 
 std::vector<GlassFragment> glass_fragments(const Take& take) {

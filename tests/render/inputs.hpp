@@ -5,9 +5,6 @@
 
 namespace tarn::test {
 
-inline constexpr std::uint32_t sky_levels = 5;
-inline constexpr std::uint32_t sky_side = 1U << (sky_levels - 1);
-
 glm::dmat4 projection_of(const Take& take);
 
 /// Every level of the cube map, one after the other. The faces lie as Vulkan's specification has them.
@@ -19,6 +16,10 @@ struct Painted {
 };
 
 Painted painted_scene(const Take& take);
+
+/// The planar image, which has the take's size, and its matrix.
+Painted painted_mirror(const Take& take);
+glm::mat4 mirror_from_camera(const Take& take);
 
 struct GlassFragment {
     glm::vec4 color{};

@@ -242,7 +242,8 @@ protected:
                 }
                 EXPECT_LE(counts[SlotKind::uniform_buffer], 3); // WebGPU has 12, and frame.glsl says why not
                 EXPECT_LE(counts[SlotKind::read_buffer] + counts[SlotKind::written_buffer], 8);
-                EXPECT_LE(counts[SlotKind::texture], 16);
+                // WebGPU takes an image that is only read for a texture.
+                EXPECT_LE(counts[SlotKind::texture] + counts[SlotKind::read_image], 16);
                 EXPECT_LE(counts[SlotKind::read_image] + counts[SlotKind::written_image],
                           stage == Stage::vertex ? 0 : 4);
                 EXPECT_TRUE(stage == Stage::compute ||
@@ -317,7 +318,7 @@ TEST_F(Plans, ClearNothingOfTheViewsSizeButWhatDepthIsTestedAgainst) {
                                      testing::Key("plane_depth"), testing::Key("planes")));
 }
 
-TEST_F(Plans, DrawAllFallsByOneIndirectCall) {
+TEST_F(Plans, DrawEachPartOfAllFallsByOneIndirectCall) {
     const World world = coast(4);
     ASSERT_GE(world.info().falls.size(), 4U);
     Planner planner = must(Planner::create({}, recorder));
@@ -326,8 +327,8 @@ TEST_F(Plans, DrawAllFallsByOneIndirectCall) {
     must(planner.draw(view, frame()));
     std::erase_if(recorder.ran,
                   [](const auto& step) { return step.pass != "falls" || step.kind != StepKind::draw; });
-    ASSERT_EQ(recorder.ran.size(), 1U);
-    EXPECT_TRUE(recorder.ran[0].indirect);
+    EXPECT_EQ(recorder.ran.size(), 4U); // wet rock, mirror image, water and mist
+    EXPECT_TRUE(std::ranges::all_of(recorder.ran, [](const auto& step) { return step.indirect; }));
 }
 
 TEST_F(Plans, UploadLittleMoreThanARebakeChanged) {

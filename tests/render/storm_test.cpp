@@ -1,4 +1,4 @@
-// Whitecaps and spray, against what has been measured at sea.
+// Whitecaps and spray, against what has been measured at sea, and breakers.
 #include "render/measures.hpp"
 
 #include <fmt/core.h>
@@ -99,6 +99,29 @@ TEST(Storm, SprayFliesInAGaleAndNotInABreeze) {
     fmt::print("spray covers {:.2f}% of a frame\n", 100 * cover);
     EXPECT_GT(cover, 0.005);
     EXPECT_EQ(spray_cover(masking, 5), 0);
+}
+
+TEST(Storm, ABreakersFaceHidesWhatLiesBehindItHoweverSteep) {
+    Scene scene = beach_scene({3});
+    scene.terrain = terrain_of(128, 2, [](double x, double) { return (x - 200) / 10; });
+    scene.swells = {{2.5, 10, 270}};
+    const Snapshot world = baked(scene);
+    // Only a lamp far behind the water shines, and a kilometre of any water stops its light.
+    Take take{.eye = {200, 6, 128}, .target = {180, 0, 128}, .fov_deg = 30, .sky = {}};
+    take.frame.sun.irradiance = {};
+    take.scene = [](const Ray&) { return Opaque{{1, 0, 0}, 1000}; };
+    int steep = 0;
+    for (const double time_s : {0, 1, 2, 3, 4, 5, 6, 7, 8, 9}) {
+        const Frame frame = host().draw(world, take, time_s);
+        for (int pixel = 0; pixel < take.pixels(); ++pixel) {
+            const glm::dvec3 shown = take.eye + glm::dvec3(frame.surface[pixel]);
+            if (frame.wet(pixel) && water_at(world, shown.x, shown.z, time_s).normal.y < 0.55) {
+                ++steep;
+                ASSERT_LT(frame.color[pixel].r, 0.1) << time_s;
+            }
+        }
+    }
+    EXPECT_GT(steep, 100);
 }
 
 } // namespace

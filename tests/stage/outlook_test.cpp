@@ -32,7 +32,9 @@ TEST(StageOutlook, CubeFacesFollowVulkansTable) {
 TEST(StageOutlook, ShadowsCoverTheViewAndGrowDeeperAwayFromTheSun) {
     const Shot shot{.camera = {.position = {5e5, 900, -2e5}, .look_at = {5e5 + 30, 890, -2e5 - 10}}};
     const Outlook outlook = must(set_up_outlook(shot, 0));
-    const glm::mat4 shadow = shadow_from_relative(sun_view(outlook, 200, 256), outlook.camera.position);
+    const glm::mat4 shadow =
+        image_from_relative(sun_view({&outlook.camera, 1}, outlook.daylight.ambience.sun_direction, 200, 256),
+                            outlook.camera.position);
     for (const glm::vec3 seen :
          {glm::vec3(0), glm::vec3(0, 0, -200), glm::vec3(130, 70, -130), glm::vec3(-130, -70, -130)}) {
         const glm::vec4 point = glm::transpose(outlook.camera.view_from_world) * glm::vec4(seen, 1);

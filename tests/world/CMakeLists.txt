@@ -3,7 +3,7 @@ tarn_find_package(zstd REQUIRED)
 tarn_find_package(xxhash REQUIRED)
 
 tarn_tests(world SOURCES change_test.cpp drifting_test.cpp file_test.cpp floating_test.cpp fuzz_target.cpp
-    motion_test.cpp query_test.cpp
+    fall_test.cpp motion_test.cpp query_test.cpp
     LINK tarn::bake TarnNeeds::zstd TarnNeeds::xxhash)
 # Apart, so that the thread sanitizer needs to build nothing but the world.
 tarn_tests(streaming SOURCES streaming_test.cpp LINK tarn::world Threads::Threads)

@@ -82,6 +82,25 @@ TEST(Version1, WaveAnswersArePinned) {
               573260776409526063U);
 }
 
+TEST(Version2, HoldsTheFirstVersionsWaterAndItsRapids) {
+    World world = must(World::open_file(TARN_SOURCE_DIR "/tests/world/version-2.tarn"));
+    must(world.load_all());
+    EXPECT_EQ(world.info().format_version, 2);
+    EXPECT_EQ(world.info().falls.at(0).discharge_m3s, 13.5);
+    const std::vector<DVec3> points = scattered(4000, {0, 0}, {200, 64}, topmost);
+    std::vector<SurfaceSample> samples(points.size());
+    must(sample_still_water(world.snapshot(), points, samples));
+    EXPECT_EQ(hash_of(samples), 3960361848824495261U);
+
+    const std::vector<DVec3> places{{32, topmost, 32}, {34, topmost, 32}, {67, topmost, 32}};
+    const std::vector<SurfaceSample> wild = surface_at(world, 0.3, places);
+    const std::vector<SurfaceSample> plain = surface_at(version_1(), 0.3, places);
+    EXPECT_NEAR(wild[0].surface_m - plain[0].surface_m, 0.125, 0.002); // a crest, and a trough
+    EXPECT_NEAR(wild[1].surface_m - plain[1].surface_m, -0.075, 0.002);
+    EXPECT_GT(std::abs(wild[2].surface_m - plain[2].surface_m), 0.005); // the pool heaves
+    EXPECT_EQ(hash_of(surface_at(world, 600, points)), 790636187062067444U);
+}
+
 Result<World> brook_with(std::vector<Section> sections) {
     FileIndex index = brook::index();
     index.sections = std::move(sections);
@@ -147,9 +166,9 @@ TEST(DamagedFile, AnyFlippedByteIsAnErrorOrAnUnavailableTile) {
 
 TEST(DamagedFile, ANewerVersionIsNamed) {
     Bytes file = pond_file();
-    file[8] = std::byte{2};
+    file[8] = std::byte{3};
     EXPECT_THAT(error_text(World::open_bytes(file)),
-                HasSubstr("format version 2, and this Tarn reads version 1"));
+                HasSubstr("format version 3, and this Tarn reads up to version 2"));
 }
 
 TEST(DamagedFile, ASmallFileCannotAskForMuchMemory) {

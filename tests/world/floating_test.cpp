@@ -71,9 +71,16 @@ double counted_wet_m3(const World& world, glm::dvec3 size_m, const Pose& pose) {
     }
     std::vector<MotionSample> water(points.size());
     must(sample_motion(world.snapshot(), 0, points, water));
-    return size_m.x * size_m.y * size_m.z *
-           static_cast<double>(std::ranges::count(water, true, &MotionSample::submerged)) /
-           static_cast<double>(points.size());
+    double wet = 0;
+    for (std::size_t at = 0; const MotionSample& sample : water) {
+        // A fall's sheet bears nothing.
+        const double under_m = sample.surface.surface_m - points[at++].y;
+        wet +=
+            sample.submerged && sample.surface.wet() && under_m > 0 && under_m < sample.surface.depth_m + 0.02
+                ? 1
+                : 0;
+    }
+    return size_m.x * size_m.y * size_m.z * wet / static_cast<double>(points.size());
 }
 
 TEST(Floating, SeededBoxesOverEdgesDisplaceWhatIsInWater) {

@@ -9,7 +9,7 @@ int main(int count, char** arguments) { // NOLINT(bugprone-exception-escape)
         std::cerr << "usage: make_world_fixture FILE\n";
         return 2;
     }
-    const tarn::test::Bytes bytes = tarn::test::brook::file();
+    const tarn::test::Bytes bytes = tarn::test::brook::file_with_rapids();
     std::ofstream file(arguments[1], std::ios::binary);
     file.write(reinterpret_cast<const char*>(bytes.data()), std::ssize(bytes));
     return file.flush() ? 0 : 1;

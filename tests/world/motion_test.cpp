@@ -16,7 +16,7 @@ struct Allowed {
 constexpr Allowed at_sea{0.8, 1.3};
 constexpr Allowed in_surf{3.5, 1.5};
 constexpr Allowed on_a_lake{0.9, 0.8};
-constexpr Allowed on_a_river{2.2, 3.4};
+constexpr Allowed on_a_river{1.4, 3.9};
 constexpr Allowed in_pools{3.6, 2.3};
 
 using Where = std::function<bool(const SurfaceSample&)>;

@@ -401,7 +401,9 @@ TEST(Rays, MatchBruteForceAtSeaAndInSurf) {
 }
 
 TEST(Rays, MatchBruteForceOnARiverARaisedLakeAndLayers) {
-    World world = loaded(brook::file());
+    FileIndex index = brook::index();
+    index.info.falls.clear(); // the brute force knows only heights
+    World world = loaded(write_world(index, brook::texel));
     expect_rays_match(world, {55, 27}, {120, 10}, 10);
     must(world.change_level(brook::lake, 12));
     must(world.add_pool({.outline = rectangle({150, 20}, {165, 40}), .level_m = 14}));

@@ -175,7 +175,7 @@ TEST(LargeWorld, TwentyKilometresAreCrossedInside64MiBWithTheOverviewCounted) {
     World world = must(World::open(disk.reader()));
     EXPECT_EQ(disk.offsets.size(), 2 + 2 * world.info().sector_count); // the header, the index, and no tile
     ASSERT_GT(world.info().tile_count * sizeof(Tile), 10 * budget);
-    ASSERT_LT(world.memory().resident_bytes, std::size_t{55} << 20U); // 16 of them are its shelter
+    ASSERT_LT(world.memory().resident_bytes, std::size_t{56} << 20U); // 16 of them are its shelter
 
     std::size_t peak = 0;
     double worst_jump_m = 0;

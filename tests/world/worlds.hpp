@@ -135,6 +135,28 @@ inline Bytes file(float amplitude = 1) {
     return write_world(index(amplitude), texel);
 }
 
+/// With what format 2 added: waves of 0.1 m that stand 4 m apart above the fall, its discharge, a pool that
+/// heaves below it, and the land's heights.
+inline Bytes file_with_rapids() {
+    FileIndex with_rapids = index();
+    with_rapids.highest_rapids_m = 0.4F;
+    with_rapids.info.falls[0].discharge_m3s = 13.5F;
+    with_rapids.height_map = {.cell_m = 128, .lowest_m = 9, .step_m = 0.5F, .columns = 2, .rises = {22, 2}};
+    return write_world(with_rapids, [](glm::dvec2 place) {
+        Texel wild = texel(place);
+        if (wild.body == river && wild.shore_m > 0) {
+            constexpr std::array<std::int8_t, 4> cosine{20, 0, -20, 0};
+            const auto column = static_cast<std::size_t>(place.x);
+            wild.standing_real = cosine.at(place.x < 60 ? column % 4 : 1);
+            wild.standing_imaginary = cosine.at(place.x < 60 ? (column + 3) % 4 : 1);
+            wild.churn =
+                static_cast<std::uint8_t>(place.x > 65 ? std::max(180 - 9 * (place.x - 66), 0.0) : 0);
+            wild.lace = 99;
+        }
+        return wild;
+    });
+}
+
 } // namespace brook
 
 /// A sea at level 0 with a round island in every 2,048 m square, a rolling bed and a sheltered lee.

@@ -12,20 +12,28 @@ function replaced(text: string, pattern: RegExp, replacement: string): string {
     return text.replace(pattern, replacement);
 }
 
-/** Numbers each function's temporaries from 0, so that one that several shaders have is the same text in each. */
-function compressible(text: string): string {
-    const globals = new Set(
-        [...text.matchAll(/^(?:@.* )?(?:var(?:<.*>)?|const|override) (x_\d+)/gm)].map((match) => match[1]),
-    );
+/** Numbers each function's own names from 0, so that one that several shaders have is the same text in each. */
+function canonical(text: string): string {
     return text
         .replace(/^fn .*?^}/gms, (body) => {
-            const names = new Map<string, string>();
-            return body.replace(/(?<![\w.])x_\d+\b/g, (name) => {
-                if (!globals.has(name) && !names.has(name)) names.set(name, `t_${names.size}_`);
-                return names.get(name) ?? name;
-            });
+            const own = new Set([...body.matchAll(/(\w+) : /g)].map((match) => match[1]));
+            const names = new Map([...own].map((name, number) => [name, `t${number}`]));
+            return body.replace(/(?<![\w.])\w+/g, (name) => names.get(name) ?? name);
         })
         .replace(/^\s+/gm, '');
+}
+
+/** A module that holds each function and struct once, however many shaders have it. */
+function sharing(shaders: [string, string][]): string {
+    const pieces = new Map<string, number>();
+    const numberOf = (piece: string) => pieces.get(piece) ?? pieces.set(piece, pieces.size).size - 1;
+    const lists = shaders.map(([name, text]) => [name, text.split(/^(?=fn |struct |@)/m).map(numberOf)]);
+    return `const pieces = ${JSON.stringify([...pieces.keys()], undefined, 1)};
+const lists: [string, number[]][] = ${JSON.stringify(lists)};
+export const shaders: Record<string, string> = Object.fromEntries(
+    lists.map(([name, list]) => [name, list.map((number) => pieces[number]).join('')]),
+);
+`;
 }
 
 function planShader(path: string): [string, string] {
@@ -37,7 +45,7 @@ function planShader(path: string): [string, string] {
     } else if (name.endsWith('.frag')) {
         text = `diagnostic(off, derivative_uniformity);\n${text}`;
     }
-    return [name, compressible(text)];
+    return [name, canonical(text)];
 }
 
 /** Its functions alone, under names that take the texel. */
@@ -64,6 +72,5 @@ fn tarn_veiled(veil: vec4u, color: vec3f, position: vec3f) -> vec3f {
 }
 
 const note = '// Made by scripts/wgsl.ts.\n';
-const shaders = JSON.stringify(Object.fromEntries(paths.map(planShader)), undefined, 1);
-writeFileSync(`${folder}/shaders.ts`, `${note}export const shaders: Record<string, string> = ${shaders};\n`);
+writeFileSync(`${folder}/shaders.ts`, note + sharing(paths.map(planShader)));
 writeFileSync(`${folder}/veil.ts`, `${note}export const veilWgsl: string = ${JSON.stringify(veil())};\n`);

@@ -150,7 +150,15 @@ Result<void> Recorder::record_water(const SplitCommands& parts, VkCommandBuffer 
     if (shot.draw_ground) {
         frame.sun.shadow_depth = scenery.water_shadow.view;
         frame.sun.shadow_from_camera = to_api(
-            shadow_from_relative(survey.cascades[survey.water_cascade].viewpoint, outlook.camera.position));
+            image_from_relative(survey.cascades[survey.water_cascade].viewpoint, outlook.camera.position));
+        frame.surroundings_position = to_api(survey.faces[0].viewpoint.position);
+    }
+    if (survey.mirror_level_m) {
+        gpu::use(device, meanwhile, scenery.mirror_color, Use::sampled);
+        gpu::use(device, meanwhile, scenery.mirror_depth, Use::sampled);
+        frame.planar_reflection = {
+            scenery.mirror_color.view, scenery.mirror_depth.view, *survey.mirror_level_m,
+            to_api(image_from_relative(picture.contents.mirror(), outlook.camera.position))};
     }
     if (shot.surface_positions) {
         gpu::use(device, meanwhile, targets.positions, Use::transfer_write);

@@ -13,6 +13,7 @@ namespace {
 using gpu::Use;
 
 constexpr VkDeviceSize block_bytes = 512; // a multiple of every device's alignment
+constexpr float mirror_overlap_m = 0.03F; // drawn beyond the water's level, so that no sky shows at a shore
 constexpr std::uint32_t blocks_per_pass = scenery_binding + 1;
 constexpr VkImageUsageFlags copied = VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT;
 constexpr VkImageUsageFlags color_usage = VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT | VK_IMAGE_USAGE_SAMPLED_BIT;
@@ -55,11 +56,12 @@ SceneryParams params_of(const PictureContents& contents, const DrawList& list, c
         .cloud_base_m = std::max(survey.lowest_m + cloud_height_m - static_cast<float>(viewpoint.position.y),
                                  cloud_height_m / 2),
         .tree_reach_m = static_cast<float>(list.tree_reach_m),
-        .subsampled = 1};
+        .subsampled = 1,
+        .kept_heights = {0, 1}};
     params.ambience.sky_color *= survey.textures->sky_unit;
     for (int cascade = 0; cascade < cascade_count; ++cascade) {
         const Viewpoint& sun = survey.cascades[cascade].viewpoint;
-        params.shadow_from_relative[cascade] = shadow_from_relative(sun, viewpoint.position);
+        params.shadow_from_relative[cascade] = image_from_relative(sun, viewpoint.position);
         params.shadow_texel_m[cascade] = static_cast<float>(sun.pixel_span());
     }
     return params;
@@ -91,23 +93,34 @@ void copy(const gpu::Device& device, VkCommandBuffer commands, gpu::Image& from,
 
 class Scenery::Pass {
 public:
-    enum Role : std::uint8_t { sun, cube, camera };
+    enum Role : std::uint8_t { sun, cube, mirror, camera };
 
     Pass(Scenery& scenery, host::Frame& frame, const Pipelines& pipelines, const PictureContents& contents,
          const DrawList& list, Role role)
         : scenery_(scenery), frame_(frame), device_(frame.device()), commands_(frame.commands),
           pipelines_(pipelines), contents_(contents), list_(list), role_(role),
-          viewpoint_(role == camera ? contents.outlook.camera : list.viewpoint),
+          viewpoint_(role == camera   ? contents.outlook.camera
+                     : role == mirror ? contents.mirror()
+                                      : list.viewpoint),
           // A shadow reads no image, but lavapipe follows every descriptor of a bound set.
-          samples_(role == camera ? scenery.camera_samples_ : scenery.face_samples_) {}
+          samples_(role == camera   ? scenery.camera_samples_
+                   : role == mirror ? scenery.mirror_samples_
+                                    : scenery.face_samples_) {}
 
     /// Comes before any drawing.
     Result<void> write_blocks() {
         const Outlook& outlook = contents_.outlook;
         const Daylight& daylight = outlook.daylight;
         SceneryParams params = params_of(contents_, list_, viewpoint_);
-        if (role_ == camera) {
+        if (role_ == camera || role_ == mirror) {
             params.exposure = outlook.exposure;
+            params.night_lights = 1;
+        }
+        if (role_ == mirror) { // it stands half as far from the water as from the camera
+            const float side = params.camera.y > 0 ? 1 : -1;
+            params.kept_heights = {side, mirror_overlap_m - side * params.camera.y / 2};
+        }
+        if (role_ == camera) {
             params.sun_disc = 1;
             params.subsampled = outlook.samples == 1 ? 1 : 0;
         }
@@ -121,7 +134,7 @@ public:
         write(globals_binding, drawn.globals(daylight.globals));
         write(projection_binding, Projection{to_api(drawn.clip_from_view)});
         write(transforms_binding, DynamicTransforms{.ModelViewMat = to_api(drawn.view_from_world)});
-        write(fog_binding, role_ == camera ? daylight.fog : daylight.air_fog);
+        write(fog_binding, role_ == camera || role_ == mirror ? daylight.fog : daylight.air_fog);
         write(lightmap_binding, daylight.lightmap);
         write(scenery_binding, params);
         TARN_ASSIGN(lights_, frame_.write<LightParams>(lights_of(outlook)));
@@ -315,7 +328,7 @@ private:
     const PictureContents& contents_;
     const DrawList& list_;
     Role role_;
-    const Viewpoint& viewpoint_;
+    Viewpoint viewpoint_;
     Samples& samples_;
     host::BufferRange blocks_, lights_;
 };
@@ -328,14 +341,19 @@ std::deque<Scenery::Step> Scenery::steps_for(const PictureContents& contents, in
                              contents.shot.movers.empty();
     const bool has_cube = has_shadows && !drifts && held_->outlook.daylight.looks_like(outlook.daylight);
     if (has_cube && held_->outlook.camera == outlook.camera && held_->outlook.exposure == outlook.exposure &&
-        held_->outlook.samples == outlook.samples) {
+        held_->outlook.samples == outlook.samples &&
+        mirror_coarseness(held_->shot) == mirror_coarseness(contents.shot)) {
         return {};
     }
     held_.reset();
+    const int mirror_slices = contents.survey->mirror_level_m ? slices : 0;
     std::deque<Step> steps;
     for (const auto& [kind, count] : {std::pair{Step::prepare, 1},
                                       {Step::shadow, has_shadows ? 0 : cascade_count},
                                       {Step::face, has_cube ? 0 : 6},
+                                      {Step::mirror_geometry, mirror_slices},
+                                      {Step::mirror_light, mirror_slices},
+                                      {Step::mirror_compose, mirror_slices},
                                       {Step::geometry, slices},
                                       {Step::light, slices},
                                       {Step::compose, slices}}) {
@@ -357,9 +375,10 @@ Result<void> Scenery::record(host::Frame& frame, const Pipelines& pipelines, con
     const auto pass_of = [&](const DrawList& list, Pass::Role role) {
         return Pass(*this, frame, pipelines, contents, list, role);
     };
-    Pass pass = step.kind == Step::shadow ? pass_of(survey.cascades[step.index], Pass::sun)
-                : step.kind == Step::face ? pass_of(survey.faces[step.index], Pass::cube)
-                                          : pass_of(survey.camera, Pass::camera);
+    Pass pass = step.kind == Step::shadow    ? pass_of(survey.cascades[step.index], Pass::sun)
+                : step.kind == Step::face    ? pass_of(survey.faces[step.index], Pass::cube)
+                : step.kind < Step::geometry ? pass_of(survey.mirror, Pass::mirror)
+                                             : pass_of(survey.camera, Pass::camera);
     TARN_TRY(pass.write_blocks());
     const gpu::Device& device = frame.device();
     const bool last = step.index + 1 == step.count;
@@ -381,8 +400,14 @@ Result<void> Scenery::record(host::Frame& frame, const Pipelines& pipelines, con
             blur_surroundings(frame);
         }
         break;
+    case Step::mirror_compose:
+        gpu::use(device, frame.commands, mirror_color, Use::color_target);
+        pass.compose(step, mirror_color.view, mirror_depth);
+        break;
+    case Step::mirror_geometry:
     case Step::geometry:
         return pass.draw_surfaces(step);
+    case Step::mirror_light:
     case Step::light:
         pass.light(step);
         break;
@@ -401,15 +426,18 @@ Result<void> Scenery::fit_images(host::Frame& frame, const PictureContents& cont
     const Outlook& outlook = contents.outlook;
     const glm::uvec2 size(outlook.camera.size);
     const glm::uvec2 face(lists.faces[0].viewpoint.size);
+    const glm::uvec2 mirror(lists.mirror_level_m ? contents.mirror().size : glm::ivec2(1));
     for (const auto& [samples, fine] :
          {std::pair{&camera_samples_, outlook.samples > 1 ? size : 2U * size + 1U},
-          std::pair{&face_samples_, 2U * face + 1U}}) {
+          std::pair{&face_samples_, 2U * face + 1U}, std::pair{&mirror_samples_, 2U * mirror + 1U}}) {
         TARN_TRY(frame.fit(samples->surface, {surface_format, fine.x, fine.y, color_usage}));
         TARN_TRY(frame.fit(samples->depth, {depth_format, fine.x, fine.y, depth_usage}));
         TARN_TRY(frame.fit(samples->lit, {color_format, fine.x, fine.y, color_usage}));
     }
     TARN_TRY(frame.fit(color, {color_format, size.x, size.y, color_usage | copied}));
     TARN_TRY(frame.fit(depth, {depth_format, size.x, size.y, depth_usage | copied}));
+    TARN_TRY(frame.fit(mirror_color, {color_format, mirror.x, mirror.y, color_usage}));
+    TARN_TRY(frame.fit(mirror_depth, {depth_format, mirror.x, mirror.y, depth_usage}));
     const auto side = static_cast<std::uint32_t>(lists.cascades[0].viewpoint.size.x);
     TARN_TRY(frame.fit(shadows_, {depth_format, side * cascade_count, side, depth_usage | copied}));
     TARN_TRY(frame.fit(water_shadow, {depth_format, side, side, depth_usage | copied}));

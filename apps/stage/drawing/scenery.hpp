@@ -1,4 +1,5 @@
-// Draws everything but the water: shadows, the cube map of the surroundings, and the camera's opaque frame.
+// Draws everything but the water: shadows, the cube map of the surroundings, the planar image, and the
+// camera's opaque frame.
 #pragma once
 
 #include "stage/drawing/pipelines.hpp"
@@ -17,19 +18,34 @@ struct PictureContents {
     std::shared_ptr<const Survey> survey;
     Shot shot;
     Outlook outlook;
+
+    /// The survey must have a mirror.
+    [[nodiscard]] Viewpoint mirror() const {
+        return mirror_view(outlook.camera, survey->mirror_level_m.value_or(0), mirror_coarseness(shot));
+    }
 };
 
 class Scenery {
 public:
     /// Part `index` of `count` of one kind of work.
     struct Step {
-        enum Kind : std::uint8_t { prepare, shadow, face, geometry, light, compose } kind;
+        enum Kind : std::uint8_t {
+            prepare,
+            shadow,
+            face,
+            mirror_geometry,
+            mirror_light,
+            mirror_compose,
+            geometry,
+            light,
+            compose
+        } kind;
         int index = 0;
         int count = 1;
     };
 
-    /// The steps that bring the images up to date, with each of the camera's passes in so many `slices`.
-    /// Record them in order. Those that are left may be dropped for the steps of other contents.
+    /// The steps that bring the images up to date, with the camera's and the mirror's passes in so many
+    /// `slices`. Record them in order. Those that are left may be dropped for the steps of other contents.
     std::deque<Step> steps_for(const PictureContents& contents, int slices);
 
     Result<void> record(host::Frame& frame, const Pipelines& pipelines, const PictureContents& contents,
@@ -38,6 +54,7 @@ public:
     gpu::Image color; // exposed
     gpu::Image depth; // at the centres of the pixels
     gpu::Image surroundings;
+    gpu::Image mirror_color, mirror_depth; // while the survey has a mirror
     gpu::Image water_shadow;
     Uploads uploads;
 
@@ -54,7 +71,7 @@ private:
     void blur_surroundings(const host::Frame& frame);
 
     gpu::Image sky_, shadows_, face_depth_, halved_;
-    Samples camera_samples_, face_samples_;
+    Samples camera_samples_, face_samples_, mirror_samples_;
     std::array<gpu::Owned<VkImageView>, 6> face_views_;
     std::optional<PictureContents> held_; // what the images show
 };

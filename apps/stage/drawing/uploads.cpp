@@ -54,7 +54,7 @@ Result<void> Uploads::update(host::Frame& frame, const std::shared_ptr<const Sur
     if (!last) {
         places_.clear();
     }
-    std::vector<const DrawList*> lists{&survey->camera};
+    std::vector<const DrawList*> lists{&survey->camera, &survey->mirror};
     const auto address = [](const DrawList& list) { return &list; };
     std::ranges::transform(survey->cascades, std::back_inserter(lists), address);
     std::ranges::transform(survey->faces, std::back_inserter(lists), address);

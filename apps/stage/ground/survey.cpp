@@ -2,11 +2,11 @@
 
 #include "core/try.hpp"
 #include "stage/ground/dressing.hpp"
+#include "stage/ground/nearby_water.hpp"
 
 #include <algorithm>
 #include <bit>
 #include <cmath>
-#include <limits>
 
 namespace tarn::stage {
 namespace {
@@ -21,40 +21,6 @@ constexpr double unseen_cell_per_m = 0.1;
 
 int power_of_two_near(int pixels, int least, int most) {
     return std::clamp(static_cast<int>(std::bit_ceil(static_cast<unsigned>(pixels))), least, most);
-}
-
-struct Probe {
-    glm::dvec3 position;
-    double away_m = 0;
-};
-
-/// A point just over the water nearest the camera, by preference in view and clear of the bank.
-Probe find_probe(const Snapshot& world, const Viewpoint& camera) {
-    constexpr int count = 6000;
-    std::vector<DVec3> points;
-    points.reserve(count);
-    for (int index = 0; index < count; ++index) {
-        const double radius_m = 6 * std::expm1(8.0 * index / count); // out to 18 km
-        const double angle = 2.399963 * index;
-        points.push_back(
-            to_api(camera.position + radius_m * glm::dvec3(std::cos(angle), 0, std::sin(angle))));
-    }
-    std::vector<SurfaceSample> water(count);
-    static_cast<void>(sample_still_water(world, points, water)); // fails only on spans of unequal length
-    const Frustum frustum(camera);
-    Probe probe{camera.position};
-    double best_m = std::numeric_limits<double>::infinity();
-    for (int index = 0; index < count; ++index) {
-        const glm::dvec3 surface(points[index].x, water[index].level_m, points[index].z);
-        const double away_m = glm::distance(surface, camera.position);
-        const double cost_m = (away_m + 20) * (frustum.meets(surface, surface) ? 1 : 4) *
-                              (1 + 20 / (2 + std::abs(water[index].shore_m)));
-        if (water[index].wet() && cost_m < best_m) {
-            best_m = cost_m;
-            probe = {surface + glm::dvec3(0, 1.5, 0), away_m};
-        }
-    }
-    return probe;
 }
 
 double clearance_m(const Landscape& land, glm::dvec3 eye) {
@@ -93,9 +59,15 @@ Result<std::shared_ptr<const Survey>> Surveyor::survey(const std::shared_ptr<con
     }
     const Landscape& land = ground_->land;
     TARN_ASSIGN(Outlook outlook, set_up_outlook(shot, land.lowest_m(), is_submerged(world, shot)));
-    const Subject subject{outlook.camera, outlook.daylight.ambience.sun_direction,
-                          shot.samples,   shot.draw_ground,
-                          coverage,       land.revision()};
+    const bool mirrors = shot.planar_reflection && shot.draw_ground && shot.quality != Quality::low;
+    const Subject subject{outlook.camera,
+                          outlook.daylight.ambience.sun_direction,
+                          shot.samples,
+                          shot.draw_ground,
+                          coverage,
+                          land.revision(),
+                          mirrors ? find_mirror_level(world, outlook.camera) : std::nullopt,
+                          mirror_coarseness(shot)};
     const bool same_setting = last_ && last_->setting == shot.setting;
     if (same_setting && subject == last_subject_) {
         return last_;
@@ -111,6 +83,7 @@ Result<std::shared_ptr<const Survey>> Surveyor::survey(const std::shared_ptr<con
                 land.lowest_m(),
                 land.tree_line_m(),
                 land.snow_line_m()};
+    made.mirror_level_m = subject.mirror_level_m;
     choose(made, std::move(outlook), shot, coverage, tasks);
     if (terrain->paged) {
         TARN_TRY(terrain->paged->status());
@@ -141,6 +114,11 @@ void Surveyor::choose(Survey& lists, Outlook outlook, const Shot& shot, Coverage
     const Probe probe = draw_ground ? find_probe(ground.land.world(), camera) : Probe{eye};
 
     lists.camera.viewpoint = camera;
+    std::vector<Viewpoint> lit{camera};
+    if (lists.mirror_level_m) {
+        lists.mirror.viewpoint = mirror_view(camera, *lists.mirror_level_m, mirror_coarseness(shot));
+        lit.push_back(lists.mirror.viewpoint);
+    }
     for (int face = 0; face < 6; ++face) {
         lists.faces[face].viewpoint =
             cube_face(probe.position, face, power_of_two_near(longest / 8, 32, 512));
@@ -152,7 +130,8 @@ void Surveyor::choose(Survey& lists, Outlook outlook, const Shot& shot, Coverage
         reaches_m[cascade] =
             first_reach_m * std::pow(last_reach_m / first_reach_m, cascade / (cascade_count - 1.0));
         lists.cascades[cascade].viewpoint =
-            sun_view(outlook, reaches_m[cascade], draw_ground ? power_of_two_near(longest, 256, 2048) : 1);
+            sun_view(lit, outlook.daylight.ambience.sun_direction, reaches_m[cascade],
+                     draw_ground ? power_of_two_near(longest, 256, 2048) : 1);
     }
     // Under a low sun the shadows of mountains matter more than those of trees.
     lists.water_cascade =
@@ -168,6 +147,15 @@ void Surveyor::choose(Survey& lists, Outlook outlook, const Shot& shot, Coverage
          {eye, cell_pixels * pixel_rad, shore_cell_pixels * pixel_rad, 0, nearby ? unseen_cell_per_m : 0},
          {eye, pixel_rad});
     select_posts(ground.land, lamps, camera, lists.camera.props);
+    if (lists.mirror_level_m) {
+        // It has the camera's trees, in simpler shapes.
+        const double mirror_rad = lists.mirror.viewpoint.pixel_span();
+        fill(lists.mirror,
+             {eye, cell_pixels * mirror_rad, shore_cell_pixels * mirror_rad, 0,
+              nearby ? unseen_cell_per_m : 0},
+             {.eye = eye, .pixel_rad = pixel_rad, .coarseness = mirror_rad / pixel_rad});
+        select_posts(ground.land, lamps, lists.mirror.viewpoint, lists.mirror.props);
+    }
     // Shadows come from all around, so a long lens must not make their casters finer.
     const double caster_rad = std::max(pixel_rad, 1e-3);
     for (int cascade = 0; cascade < cascade_count; ++cascade) {
@@ -184,7 +172,7 @@ void Surveyor::choose(Survey& lists, Outlook outlook, const Shot& shot, Coverage
     }
     for (DrawList& list : lists.faces) {
         const double face_rad = list.viewpoint.pixel_span();
-        const double cell_per_m = std::min(12 * face_rad, 0.25);
+        const double cell_per_m = std::min(6 * face_rad, 0.15);
         // Near trees would be reflected in all the water, far from where they stand.
         fill(list, {probe.position, cell_per_m, cell_per_m, 0},
              {.eye = probe.position, .pixel_rad = face_rad, .nearest_m = 30});

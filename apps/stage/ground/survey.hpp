@@ -1,4 +1,4 @@
-// Chooses what each view of a frame draws: the camera's, the sun's, and those of the cube map.
+// Chooses what each view of a frame draws: the camera's, the sun's, the cube map's and the mirror's.
 #pragma once
 
 #include "stage/drawing/textures.hpp"
@@ -41,7 +41,9 @@ struct Survey {
     DrawList camera{};
     std::array<DrawList, cascade_count> cascades{}; // smallest first
     std::array<DrawList, 6> faces{};
-    int water_cascade = 1; // the one that serves the water in view best
+    int water_cascade = 1;                  // the one that serves the water in view best
+    std::optional<double> mirror_level_m{}; // of the planar image, if there is one
+    DrawList mirror{};
 };
 
 /// Builds the ground that views need, and keeps it for later ones. It needs no device.
@@ -61,6 +63,8 @@ private:
         bool draw_ground = true;
         Coverage coverage = Coverage::exact;
         std::uint64_t revision = 0;
+        std::optional<double> mirror_level_m{};
+        int mirror_coarseness = 1;
 
         bool operator==(const Subject&) const = default;
     };

@@ -155,21 +155,41 @@ Viewpoint cube_face(glm::dvec3 position, int face, int size) {
     return {position, rotation_of(right, up, forward), perspective(90, 1), {size, size}};
 }
 
-Viewpoint sun_view(const Outlook& outlook, double reach_m, int size) {
-    const Viewpoint& camera = outlook.camera;
-    const glm::dmat3 sun_from_world(
-        glm::mat3(looking_along(-glm::dvec3(outlook.daylight.ambience.sun_direction))));
-    const glm::dmat3 sun_from_view =
-        sun_from_world * glm::transpose(glm::dmat3(glm::mat3(camera.view_from_world)));
+int mirror_coarseness(const Shot& shot) {
+    constexpr int largest_side = 4096; // pixels; its samples must still fit in an image
+    const bool shares_rays = shot.samples == 1 && shot.quality <= Quality::medium;
+    return shot.samples * (shares_rays || std::max(shot.width, shot.height) > largest_side ? 2 : 1);
+}
+
+Viewpoint mirror_view(const Viewpoint& camera, double level_m, int coarseness) {
+    constexpr float margin = 0.04F; // of each side
+    const glm::vec2 pixels = glm::vec2(camera.size) / static_cast<float>(coarseness);
+    Viewpoint mirrored = camera;
+    mirrored.position.y = 2 * level_m - camera.position.y;
+    mirrored.view_from_world[1] = -camera.view_from_world[1];
+    mirrored.size = glm::ceil(pixels) + 2.0F * glm::ceil(margin * pixels);
+    for (int axis = 0; axis < 2; ++axis) {
+        mirrored.clip_from_view[axis][axis] *= pixels[axis] / static_cast<float>(mirrored.size[axis]);
+    }
+    return mirrored;
+}
+
+Viewpoint sun_view(std::span<const Viewpoint> views, glm::vec3 to_sun, double reach_m, int size) {
+    const Viewpoint& camera = views.front();
+    const glm::dmat3 sun_from_world(glm::mat3(looking_along(-glm::dvec3(to_sun))));
     glm::dvec3 lowest(0);
     glm::dvec3 highest(0);
-    for (int j = -2; j <= 2; ++j) {
-        for (int i = -2; i <= 2; ++i) {
-            const glm::dvec3 ray(0.5 * i / camera.clip_from_view[0][0], 0.5 * j / camera.clip_from_view[1][1],
-                                 -1);
-            const glm::dvec3 end = sun_from_view * glm::normalize(ray) * reach_m;
-            lowest = glm::min(lowest, end);
-            highest = glm::max(highest, end);
+    for (const Viewpoint& view : views) {
+        const glm::dmat3 sun_from_view =
+            sun_from_world * glm::transpose(glm::dmat3(glm::mat3(view.view_from_world)));
+        for (int j = -2; j <= 2; ++j) {
+            for (int i = -2; i <= 2; ++i) {
+                const glm::dvec3 ray(0.5 * i / view.clip_from_view[0][0], 0.5 * j / view.clip_from_view[1][1],
+                                     -1);
+                const glm::dvec3 end = sun_from_view * glm::normalize(ray) * reach_m;
+                lowest = glm::min(lowest, end);
+                highest = glm::max(highest, end);
+            }
         }
     }
     const double half_m = 0.53 * std::max(highest.x - lowest.x, highest.y - lowest.y);
@@ -184,11 +204,11 @@ Viewpoint sun_view(const Outlook& outlook, double reach_m, int size) {
             {size, size}};
 }
 
-glm::mat4 shadow_from_relative(const Viewpoint& sun, glm::dvec3 origin) {
+glm::mat4 image_from_relative(const Viewpoint& view, glm::dvec3 origin) {
     const glm::mat4 texture_from_clip =
         glm::scale(glm::translate(glm::mat4(1), {0.5F, 0.5F, 0}), {0.5F, -0.5F, 1});
-    return texture_from_clip * sun.clip_from_view *
-           glm::translate(sun.view_from_world, glm::vec3(origin - sun.position));
+    return texture_from_clip * view.clip_from_view *
+           glm::translate(view.view_from_world, glm::vec3(origin - view.position));
 }
 
 } // namespace tarn::stage

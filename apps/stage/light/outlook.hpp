@@ -11,7 +11,7 @@ namespace tarn::stage {
 
 inline constexpr float near_plane_m = 0.05F;
 
-/// A place to draw from: the camera, a face of the cube map or the sun. Clip y is up.
+/// A place to draw from: the camera, its mirror image, a face of the cube map or the sun. Clip y is up.
 struct Viewpoint {
     glm::dvec3 position{};
     glm::mat4 view_from_world{1}; // without translation
@@ -55,10 +55,17 @@ Result<Outlook> set_up_outlook(const Shot& shot, float altitude_m, bool submerge
 /// In the order and orientation of Vulkan's cube faces.
 Viewpoint cube_face(glm::dvec3 position, int face, int size);
 
-/// The sun's view of what the camera sees within `reach_m`. Depth runs from 0 on the sun's side to 1.
-Viewpoint sun_view(const Outlook& outlook, double reach_m, int size);
+/// The camera's samples along a side of a pixel of the planar image.
+int mirror_coarseness(const Shot& shot);
 
-/// From a position relative to `origin`, to (u, v, depth) in the picture that `sun` takes.
-glm::mat4 shadow_from_relative(const Viewpoint& sun, glm::dvec3 origin);
+/// The camera's mirror image. It sees a little more, for rays that waves turn aside.
+Viewpoint mirror_view(const Viewpoint& camera, double level_m, int coarseness);
+
+/// The sun's view of what the `views` see within `reach_m` of the first. Depth runs from 0 on the sun's side
+/// to 1.
+Viewpoint sun_view(std::span<const Viewpoint> views, glm::vec3 to_sun, double reach_m, int size);
+
+/// From a position relative to `origin`, to homogeneous (u, v, depth) in the picture that `view` takes.
+glm::mat4 image_from_relative(const Viewpoint& view, glm::dvec3 origin);
 
 } // namespace tarn::stage

@@ -45,7 +45,7 @@ vec3 globe_radiance(int index) {
 
 // Light that damp air scatters once, evenly, along the first `length_m` of a ray.
 vec3 lamp_halos(vec3 direction, float length_m) {
-    float scattering_per_m = 1.5e-3 * (1.0 + 2.0 * ambience.wetness) * scenery.sun_disc;
+    float scattering_per_m = 1.5e-3 * (1.0 + 2.0 * ambience.wetness) * scenery.night_lights;
     vec3 sum = vec3(0.0);
     for (int index = 0; index < scenery.light_count; ++index) {
         LightParams light = lights[index];

@@ -100,8 +100,11 @@ struct SceneryParams {
     float snow_line_m;
     float cloud_base_m; // over the viewpoint
     float tree_reach_m;
-    float sun_disc; // 1 to draw it, 0 not to
-    int subsampled; // 1 where a pixel has samples at its corners and edges too
+    float sun_disc;     // 1 to draw it, 0 not to
+    int subsampled;     // 1 where a pixel has samples at its corners and edges too
+    float night_lights; // 1 to draw stars, the moon and halos, 0 not to
+    vec2 kept_heights;  // what lies at a relative height y is drawn where kept_heights.x * y + kept_heights.y
+                        // > 0
 };
 
 struct LightParams {
@@ -140,7 +143,7 @@ struct Instance {
 };
 
 #ifdef __cplusplus
-static_assert(sizeof(Ambience) == 128 && sizeof(SceneryParams) == 64 * cascade_count + 204 &&
+static_assert(sizeof(Ambience) == 128 && sizeof(SceneryParams) == 64 * cascade_count + 216 &&
               sizeof(DrawParams) == 44 && sizeof(Instance) == 32);
 } // namespace tarn::stage
 #endif

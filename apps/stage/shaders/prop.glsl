@@ -1,6 +1,6 @@
 // What the vertex shaders of props share. A prop has no mesh: its shape follows from the vertex's index.
 #include "noise.glsl"
-#include "view.glsl"
+#include "vertex.glsl"
 
 layout(std430, binding = props_binding) readonly buffer Props {
     Instance props[];

@@ -89,7 +89,7 @@ vec3 stars(vec3 direction) {
     float flux = 3e-8 * step(random.z, 0.35) / (0.015 + random.w);
     vec3 tint = mix(vec3(1.0, 0.85, 0.7), vec3(0.75, 0.87, 1.0), fract(9.0 * random.x));
     return tint *
-           (ambience.stars * scenery.sun_disc * smoothstep(0.0, 0.2, direction.y) * flux *
+           (ambience.stars * scenery.night_lights * smoothstep(0.0, 0.2, direction.y) * flux *
             exp(-off_rad * off_rad / (radius_rad * radius_rad)) / (base_exposure * radius_rad * radius_rad));
 }
 
@@ -103,7 +103,7 @@ vec3 sun_or_moon(vec3 direction) {
     float seas = smoothstep(-0.3, 0.4, noise(1.7 * face + 4.0).x + 0.4 * noise(4.3 * face).x);
     vec3 moon = vec3(1.6, 1.05, 0.8) * (disc * mix(6.0, 2.2, seas)) + 0.25 * exp(-off_rad / 0.022);
     return ambience.sun_irradiance * mix(vec3(disc / (pi * sun_rad * sun_rad)), moon, ambience.moon) *
-           (scenery.sun_disc * step(0.0, direction.y));
+           (mix(scenery.sun_disc, scenery.night_lights, ambience.moon) * step(0.0, direction.y));
 }
 
 // The game's sky is a flat disc 16 m overhead and 512 m in radius.

@@ -22,7 +22,7 @@ void main() {
                           : corner == 2 ? 1.0
                                         : 0.0);
 
-    gl_Position = clip_from_relative(tuft.foot + spine + side * half_width_m);
+    place_vertex(tuft.foot + spine + side * half_width_m);
     out_frond = vec4(0.0, 0.0, 0.0, tuft.trait);
     out_normal = vec3(0.0, 1.0, 0.0) + 0.6 * outward;
     float dryness = 0.5 * fract(31.0 * random.y) + 0.5 * fract(17.0 * tuft.random.x);

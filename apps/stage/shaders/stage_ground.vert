@@ -1,6 +1,6 @@
 #version 460
 #extension GL_GOOGLE_include_directive : require
-#include "view.glsl"
+#include "vertex.glsl"
 
 layout(location = 0) in vec3 position;
 layout(location = 1) in vec4 form;
@@ -11,7 +11,7 @@ layout(location = 1) out vec4 out_cover;
 layout(location = 2) out vec4 out_bed;
 
 void main() {
-    gl_Position = clip_from_relative(position + draw.offset);
+    place_vertex(position + draw.offset);
     out_form = form;
     out_cover = cover;
     out_bed = bed;

@@ -1,9 +1,9 @@
 #version 460
 #extension GL_GOOGLE_include_directive : require
-#include "view.glsl"
+#include "vertex.glsl"
 
 layout(location = 0) in vec3 position;
 
 void main() {
-    gl_Position = clip_from_relative(position + draw.offset);
+    place_vertex(position + draw.offset);
 }

@@ -1,6 +1,6 @@
 #version 460
 #extension GL_GOOGLE_include_directive : require
-#include "view.glsl"
+#include "vertex.glsl"
 
 layout(std430, binding = props_binding) readonly buffer Props {
     Instance props[];
@@ -24,7 +24,7 @@ void main() {
     vec3 heading = vec3(cos(2.0 * pi * prop.random.y), 0.0, sin(2.0 * pi * prop.random.y));
     mat3 turn = mat3(heading, vec3(0.0, 1.0, 0.0), vec3(-heading.z, 0.0, heading.x));
     out_relative = (prop.foot + draw.offset) + turn * tilted(position) * prop.size_m;
-    gl_Position = clip_from_relative(out_relative);
+    place_vertex(out_relative);
     out_uv = uv;
     out_normal = turn * tilted(normal);
     out_color = vec4(color, prop.open_sky);

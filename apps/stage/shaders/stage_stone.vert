@@ -41,7 +41,7 @@ void main() {
     point.xz = turn * point.xz;
     normal.xz = turn * normal.xz;
 
-    gl_Position = clip_from_relative(stone.foot + point);
+    place_vertex(stone.foot + point);
     out_frond = vec4(0.0, 0.0, 0.0, stone.trait + point.y);
     out_normal = normal;
     out_cover =

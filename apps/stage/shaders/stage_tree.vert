@@ -112,7 +112,7 @@ void main() {
     vertex.relative.xz += lean * vertex.relative.y;
     // Moved down the sun's rays, a bare outline does not shade the branches that it stands for.
     vec3 back = ambience.sun_direction * (from_sun && outline ? 2.0 : 0.0);
-    gl_Position = clip_from_relative(tree.foot + vertex.relative * tree.size_m - back);
+    place_vertex(tree.foot + vertex.relative * tree.size_m - back);
     out_frond = vec4(vertex.frond, broadleaf ? 1.0 : 0.0);
     out_normal = vertex.normal;
     // Neighbours hide the sky from the lower branches.

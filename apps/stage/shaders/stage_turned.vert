@@ -43,7 +43,7 @@ void main() {
         point = lying * point + vec3(0.0, 0.02 * prop.size_m, 0.0);
         normal = lying * normal;
     }
-    gl_Position = clip_from_relative(prop.foot + point);
+    place_vertex(prop.foot + point);
     out_frond = vec4(0.0, 0.0, 0.0, prop.trait);
     out_normal = normal;
     out_cover = vec4(fract(5.0 * prop.random.x), prop.open_sky, turn, here.x == 0.0 ? 1.0 : 0.0);

@@ -24,11 +24,6 @@ layout(push_constant) uniform Draw {
 const float pi = 3.14159265;
 const float brightest = 30000.0; // within a half float
 
-// ProjMat has y up, and the viewport has it down.
-vec4 clip_from_relative(vec3 relative) {
-    return ProjMat * vec4(mat3(ModelViewMat) * relative, 1.0) * vec4(1.0, -1.0, 1.0, 1.0);
-}
-
 // The ray through a point of the picture, 1 m long along the view's axis.
 vec3 ray_through(vec2 pixel) {
     vec2 clip = (2.0 * pixel / ScreenSize - 1.0) * vec2(1.0, -1.0);

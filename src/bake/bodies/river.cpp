@@ -2,6 +2,7 @@
 
 #include "bake/dressing/dresser.hpp"
 #include "bake/flow/flow.hpp"
+#include "bake/rapids/trains.hpp"
 #include "core/noise.hpp"
 #include "core/try.hpp"
 
@@ -78,6 +79,7 @@ public:
                             [this](const ChannelPlace& at) { return sound(at); });
             joints_ = guided_->joints();
         }
+        trains_ = lay_trains(threads());
     }
 
     [[nodiscard]] std::optional<ShapeSample> draft(glm::dvec2 place) const override {
@@ -89,29 +91,17 @@ public:
         const auto beside = locate(place);
         std::optional<ShapeSample> sample =
             beside ? std::optional(sample_beside(*beside, place, Pass::final)) : std::nullopt;
-        if (!solved_) {
-            return sample;
+        if (solved_) {
+            sample = as_solved(sample, beside, place);
         }
-        const std::optional<HydraulicSample> water = solved_->sample(place);
-        if (!water) {
-            return std::nullopt;
+        if (sample && beside) {
+            add_train(trains_[beside->before], trains_[beside->before + 1], beside->share, place,
+                      beside->offset_m, *sample);
+            const double jet = jet_at(*beside);
+            sample->standing_m *= sample->own_flow;
+            sample->churn *= jet;
+            sample->lace *= jet * glm::smoothstep(-sample->width_m / 2, 0.0, sample->shore_m);
         }
-        const double jet = beside ? jet_at(*beside) : 1;
-        sample = sample.value_or(ShapeSample{
-            .fetch_m = 3 * stations_.front().width_m, .edge_slope = 1, .width_m = stations_.front().width_m});
-        if (carved_) { // the bed goes on under a rock that stands dry
-            const double bed_m = sample->level_m - sample->carved_depth_m.value_or(0);
-            const bool on_rock = water->shore_m <= 0 && sample->shore_m > 0 &&
-                                 dresser_.top_at(place, bed_m, water->level_m) > bed_m;
-            sample->carved_depth_m = on_rock ? std::max(water->level_m - bed_m, 0.0) : water->depth_m;
-        }
-        sample->shore_m = water->shore_m;
-        sample->level_m = glm::mix(water->level_m + source_step_m_ * near_source(place), sample->level_m,
-                                   beside ? beside->section.calmed : 0);
-        sample->flow_mps = water->flow_mps * sample->own_flow;
-        sample->mean_speed_mps =
-            water->shore_m > 0 ? jet * glm::length(water->flow_mps) : sample->mean_speed_mps;
-        sample->white_water = water->white_water * jet;
         return sample;
     }
 
@@ -141,7 +131,8 @@ public:
         for (const std::uint32_t first : runs_.meeting(box.grown(reach_m))) {
             for (std::size_t at = first; at < std::min(first + run, stations_.size() - 1); ++at) {
                 if (Box::between(stations_[at].place, stations_[at + 1].place).grown(reach_m).meets(box)) {
-                    digest.add(stations_[at], stations_[at + 1], at == 0, at + 2 == stations_.size());
+                    digest.add(stations_[at], stations_[at + 1], trains_[at], trains_[at + 1], at == 0,
+                               at + 2 == stations_.size());
                     // Together, these name every level that a bank is blurred over.
                     for (std::size_t other = std::max(blurred, at - std::min(at, run));
                          other < std::min(at + run + 1, stations_.size()); blurred = ++other) {
@@ -236,6 +227,7 @@ public:
             cache.store(solved_key_, Packer().add_all(solution.cells).add_all(report).bytes());
         }
         solved_.emplace(ground_, std::move(solution.cells));
+        trains_ = lay_trains(threads());
         body.lowest_level_m = solved_->levels_m().low;
         body.highest_level_m = solved_->levels_m().high;
         std::vector<BakeNote> notes{
@@ -245,6 +237,54 @@ public:
     }
 
 private:
+    [[nodiscard]] std::optional<ShapeSample> as_solved(std::optional<ShapeSample> sample,
+                                                       const std::optional<Beside>& beside,
+                                                       glm::dvec2 place) const {
+        const std::optional<HydraulicSample> water = solved_->sample(place);
+        if (!water) {
+            return std::nullopt;
+        }
+        const double jet = beside ? jet_at(*beside) : 1;
+        sample = sample.value_or(ShapeSample{
+            .fetch_m = 3 * stations_.front().width_m, .edge_slope = 1, .width_m = stations_.front().width_m});
+        if (carved_) { // the bed goes on under a rock that stands dry
+            const double bed_m = sample->level_m - sample->carved_depth_m.value_or(0);
+            const bool on_rock = water->shore_m <= 0 && sample->shore_m > 0 &&
+                                 dresser_.top_at(place, bed_m, water->level_m) > bed_m;
+            sample->carved_depth_m = on_rock ? std::max(water->level_m - bed_m, 0.0) : water->depth_m;
+        }
+        sample->shore_m = water->shore_m;
+        sample->level_m = glm::mix(water->level_m + source_step_m_ * near_source(place), sample->level_m,
+                                   beside ? beside->section.calmed : 0);
+        sample->flow_mps = water->flow_mps * sample->own_flow;
+        sample->mean_speed_mps =
+            water->shore_m > 0 ? jet * glm::length(water->flow_mps) : sample->mean_speed_mps;
+        sample->white_water = water->white_water * jet;
+        return sample;
+    }
+
+    [[nodiscard]] std::vector<Thread> threads() const {
+        std::vector<Thread> threads;
+        threads.reserve(stations_.size());
+        for (const Station& station : stations_) {
+            const double depth_m =
+                carved_ ? station.depth_m : std::max(station.level_m - station.ground_m, 0.0);
+            Thread& thread = threads.emplace_back(
+                Thread{station.place, station.level_m, depth_m,
+                       solved_ ? 0 : std::min(station.speed_at_1m * manning_speed(depth_m), fastest_flow_mps),
+                       solved_ ? 0 : station.white_water});
+            for (const double side : {0.0, -0.4, 0.4}) {
+                const auto water = solved_ ? solved_->sample(across(station, side)) : std::nullopt;
+                if (water && water->shore_m > 0 && glm::length(water->flow_mps) > thread.speed_mps) {
+                    thread = {station.place, water->level_m, water->depth_m, glm::length(water->flow_mps),
+                              water->white_water};
+                }
+            }
+            thread.speed_mps *= 1 - station.calmed * glm::smoothstep(0.0, station.width_m, station.open_m);
+        }
+        return threads;
+    }
+
     /// The solver knows nothing of the water that the river starts in, so its first stretch is eased onto it.
     void meet_source(std::vector<BakeNote>& notes) {
         const auto apart = std::ranges::find(course_.stills, false, &StillContact::touches);
@@ -508,6 +548,7 @@ private:
     mutable Segments centre_;
     std::optional<GuidedFlow> guided_;
     std::vector<GuidedFlow::Joint> joints_;
+    std::vector<Train> trains_; // one for each station
     std::optional<HydraulicField> solved_;
     Key solved_key_{};
     const Station* source_ = nullptr; // where solved water leaves a lake or another river

@@ -98,6 +98,9 @@ struct ShapeSample {
     double width_m = 0;
     double mean_speed_mps = 0;          // of the section
     double white_water = 0;             // 0 to 1
+    glm::dvec2 standing_m{};            // see standing_waves.glsl
+    double churn = 0;                   // see heave.glsl
+    double lace = 0;                    // 0 to 1: the old foam that comes by
     double gorge = 0;                   // 0 to 1: how sheer and rocky its banks are
     double plume = 1;                   // how much of its colour is left, in the water that it ends in
     std::optional<std::size_t> joins{}; // the river that it ends in, among the bodies

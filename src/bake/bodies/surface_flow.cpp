@@ -133,7 +133,8 @@ void SurfaceMotion::find_falls(const BakeGround& ground, std::span<const std::ui
         }
     }
     std::vector<Segment> feet;
-    for (const Fall& fall : falls_) {
+    for (Fall& fall : falls_) {
+        fall.discharge_m3s = static_cast<float>(surface_.depth_m * fall.width_m * fall.speed_mps);
         const glm::dvec2 heading(fall.heading.x, fall.heading.y);
         const glm::dvec2 middle =
             from_above(fall.lip) + heading * (fall.speed_mps * std::sqrt(2 * fall.drop_m / gravity_mps2));

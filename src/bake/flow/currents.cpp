@@ -33,6 +33,23 @@ Currents::Currents(const BakeGround& ground, const Shapes& shapes, const ShapeIn
         }
         water.key = digest.key();
     }
+    for (auto& [shape, water] : waters_) {
+        add_plumes(shape, water);
+    }
+}
+
+void Currents::add_plumes(std::uint32_t shape, Stirred& water) const {
+    const auto current_at = [&](glm::dvec2 place) -> std::optional<glm::dvec2> {
+        const std::optional<ShapeSample> still = shapes_[shape]->draft(place);
+        if (!still || still->shore_m <= 0) {
+            return std::nullopt;
+        }
+        // The silt rides near the surface, in a layer as deep as any of the rivers.
+        return flow_at(shape, place, water.mouths.front().first.depth_m);
+    };
+    for (const auto& [jet, river_water] : water.mouths) {
+        water.plumes.emplace_back(jet, river_water, ground_.cell_m, current_at);
+    }
 }
 
 Box Currents::on_terrain(std::uint32_t lake) const {
@@ -51,7 +68,7 @@ void Currents::add_river(const Course& course, std::uint32_t shape) {
     for (std::size_t at = 0; at <= last; ++at) {
         if (!course.stills[at].touches) {
             if (from_head && at > 0 && !entered) {
-                add_jet(course, 0, false);
+                add_jet(course, shape, 0, false);
             }
             entered = from_head = false;
             continue;
@@ -65,18 +82,18 @@ void Currents::add_river(const Course& course, std::uint32_t shape) {
                        course.river->smooth);
         entered = entered || inside(at) != no_still;
         if (inside(at) != no_still && at > 0 && inside(at - 1) != inside(at)) {
-            add_jet(course, at, true);
+            add_jet(course, shape, at, true);
         }
         if (inside(at) != no_still && at < last && inside(at + 1) != inside(at)) {
-            add_jet(course, at, false);
+            add_jet(course, shape, at, false);
         }
     }
     if (course.stills[last].touches && !entered && !from_head) {
-        add_jet(course, last, true);
+        add_jet(course, shape, last, true);
     }
 }
 
-void Currents::add_jet(const Course& course, std::size_t at, bool flows_in) {
+void Currents::add_jet(const Course& course, std::uint32_t shape, std::size_t at, bool flows_in) {
     constexpr double widths_at_sea = 25;
     constexpr double widths_in_lake = 12;
     constexpr double widths_at_outlet = 3;
@@ -104,6 +121,10 @@ void Currents::add_jet(const Course& course, std::size_t at, bool flows_in) {
         }
     }
     waters_[course.stills[at].body].jets.push_back(jet);
+    if (const std::uint16_t water = shapes_[shape]->body.water;
+        flows_in && water != still.body.water && !course.river->blend_m) {
+        waters_[course.stills[at].body].mouths.emplace_back(jet, water);
+    }
 }
 
 void Currents::solve(std::uint32_t shape, const Stirred& lake) const {
@@ -141,6 +162,28 @@ glm::dvec2 Currents::flow_at(std::uint32_t shape, glm::dvec2 place, double depth
     return flow * (fastest_flow_mps / std::max(glm::length(flow), fastest_flow_mps));
 }
 
+std::optional<Plume::Share> Currents::plume_at(std::uint32_t shape, glm::dvec2 place) const {
+    std::optional<Plume::Share> greatest;
+    if (const auto found = waters_.find(shape); found != waters_.end()) {
+        for (const Plume& plume : found->second.plumes) {
+            if (const Plume::Share here = plume.at(place); here.share > (greatest ? greatest->share : 0)) {
+                greatest = here;
+            }
+        }
+    }
+    return greatest;
+}
+
+void Currents::detailed_parts(const std::function<void(const Box&)>& name) const {
+    for (const auto& [shape, water] : waters_) {
+        for (const Plume& plume : water.plumes) {
+            if (plume.finest_m() < sector_tiles * ground_.cell_m) {
+                name(plume.bounds());
+            }
+        }
+    }
+}
+
 void Currents::describe(std::uint32_t shape, const Box& box, Digest& digest) const {
     if (const auto found = waters_.find(shape); found != waters_.end()) {
         const Stirred& water = found->second;
@@ -149,6 +192,11 @@ void Currents::describe(std::uint32_t shape, const Box& box, Digest& digest) con
         }
         for (const std::uint32_t jet : water.boxes.meeting(box)) {
             digest.add(water.jets[jet]);
+        }
+        for (const Plume& plume : water.plumes) {
+            if (plume.bounds().meets(box)) {
+                digest.add(plume.key());
+            }
         }
     }
 }

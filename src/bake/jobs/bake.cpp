@@ -3,6 +3,7 @@
 #include "bake/bodies/river.hpp"
 #include "bake/bodies/sound_ground.hpp"
 #include "bake/bodies/tides.hpp"
+#include "bake/tiles/coarse_heights.hpp"
 #include "bake/tiles/sector.hpp"
 #include "core/noise.hpp"
 #include "core/paths.hpp"
@@ -161,6 +162,7 @@ Result<std::vector<SectorPlan>> plan_sectors(const Scene& scene, const Waterscap
         shape->detailed_parts([&](const Box& box) { planner.mark(box, margin_m, true); });
     }
     scape.dresser.detailed_parts([&](const Box& box) { planner.mark(box, ground.cell_m, true); });
+    scape.currents->detailed_parts([&](const Box& box) { planner.mark(box, ground.cell_m, true); });
     for (const Coat& coat : scape.painting->all()) {
         coat.detailed_parts([&](const Box& box) { planner.mark(box, ground.sea_margin_m(), true); });
     }
@@ -253,6 +255,10 @@ void write_sector(const SectorPlan& plan, const BakedSector& sector, FileWriter&
     if (sector.extremes.highest_wave_gain > 0) {
         index.highest_wave_gain =
             std::max(index.highest_wave_gain.value_or(1), sector.extremes.highest_wave_gain);
+    }
+    if (sector.extremes.highest_rapids_m >= 0) {
+        index.highest_rapids_m =
+            std::max(index.highest_rapids_m.value_or(0), sector.extremes.highest_rapids_m);
     }
     index.info.props.insert(index.info.props.end(), sector.props.begin(), sector.props.end());
 }
@@ -396,6 +402,7 @@ public:
             index_.info.bodies.push_back(shape->body);
         }
         TARN_TRY(list_rivers());
+        plunges_ = Plunges(index_.info.falls);
         for (const PlacedProp& placed : scene_.dressing.props) {
             index_.info.props.push_back(dresser_.place(placed));
         }
@@ -423,6 +430,7 @@ public:
         if (index_.info.props.size() > most_props) {
             return too_many_props(scene_.dressing);
         }
+        index_.height_map = coarse_heights(scene_.terrain, index_);
         if (scene_.terrain.paged) {
             TARN_TRY(scene_.terrain.paged->status());
         }
@@ -441,7 +449,7 @@ public:
 
 private:
     [[nodiscard]] Waterscape scape() const {
-        return {ground_, shapes_, reach_, dresser_, currents_ ? &*currents_ : nullptr, &painting_};
+        return {ground_, shapes_, reach_, dresser_, currents_ ? &*currents_ : nullptr, &painting_, &plunges_};
     }
 
     /// Their falls, their lines, and where they pass over other water.
@@ -511,6 +519,7 @@ private:
     Dresser dresser_;
     std::optional<Currents> currents_;
     Painting painting_;
+    Plunges plunges_;
     FileIndex index_;
     bool makes_sea_bed_ = false;
 };

@@ -1,6 +1,8 @@
 // What follows from a river's final levels: pools, speeds, white water, notes, and its entries in the world.
 #include "bake/flow/flow.hpp"
 #include "bake/network/course.hpp"
+#include "world/waves/rapids.hpp"
+#include "world/waves/wave_bank.hpp"
 
 #include <fmt/core.h>
 
@@ -173,8 +175,8 @@ void set_speeds(const BakeGround& ground, Course& course) {
         const double froude =
             station.mean_speed_mps / std::sqrt(gravity_mps2 * std::max(area_m2 / station.width_m, 0.01));
         const double made = std::max(white_water_on(slope), 0.7 * glm::smoothstep(0.6, 1.5, froude));
-        constexpr double foam_life_s = 3;
-        carried *= 1 / (1 + step_m / (foam_life_s * std::clamp(station.mean_speed_mps, 0.1, 3.0)));
+        carried *= foam_left(static_cast<float>(step_m / std::clamp(station.mean_speed_mps, 0.1, 3.0)),
+                             froth_life_s);
         carried = coarsely(std::max(carried, station.discharge_m3s > 0 ? made : 0));
         station.white_water = std::max(station.white_water, carried);
         station.gorge = std::max(station.gorge, 0.5 * glm::smoothstep(0.05, 0.3, slope));
@@ -257,7 +259,8 @@ std::vector<Fall> falls_of(const BakeGround& ground, const Course& course) {
                  .width_m = static_cast<float>(lip.width_m),
                  .drop_m = static_cast<float>(drop_m),
                  .speed_mps = static_cast<float>(
-                     std::clamp(std::max(critical_mps, lip.mean_speed_mps), 0.5, fastest_flow_mps))});
+                     std::clamp(std::max(critical_mps, lip.mean_speed_mps), 0.5, fastest_flow_mps)),
+                 .discharge_m3s = static_cast<float>(lip.discharge_m3s)});
         }
     }
     return falls;

@@ -91,7 +91,8 @@ Field::Claim Field::merge_rivers(const Claim& nearest) const {
     Claim merged = nearest;
     const Claim* stated = nullptr;
     double total = 0;
-    glm::dvec4 shift{}; // of flow x and z, level and white water
+    glm::dvec4 shift{};  // of flow x and z, level and white water
+    glm::dvec4 rapids{}; // standing wave, churn and lace
     for (const Claim& claim : claims_) {
         if (claim.body->kind != BodyKind::river) {
             continue;
@@ -101,6 +102,7 @@ Field::Claim Field::merge_rivers(const Claim& nearest) const {
         total += weight;
         shift += weight * glm::dvec4(claim.flow_mps - nearest.flow_mps, claim.level_m - nearest.level_m,
                                      claim.white_water - nearest.white_water);
+        rapids += weight * glm::dvec4(claim.standing_m, claim.churn, claim.lace);
         if (claim.level_is_stated && claim.shore_m > 0 &&
             (stated == nullptr || claim.shore_m > stated->shore_m)) {
             stated = &claim;
@@ -110,6 +112,9 @@ Field::Claim Field::merge_rivers(const Claim& nearest) const {
         merged.flow_mps += glm::dvec2(shift) / total;
         merged.level_m = stated != nullptr ? stated->level_m : merged.level_m + shift.z / total;
         merged.white_water += shift.w / total;
+        merged.standing_m = glm::dvec2(rapids) / total;
+        merged.churn = rapids.z / total;
+        merged.lace = rapids.w / total;
     }
     return merged;
 }
@@ -209,6 +214,7 @@ Site Field::site_at(glm::dvec2 place) {
         water.shore_m = std::max(bank_m, -std::max(std::max(-depth_m, 0.0) / owner.edge_slope, 0.01));
     }
     texel.shore_m = rounded(std::min(water.shore_m, to_dry_m), 512);
+    store_rapids(place, water, texel);
 
     const bool has_no_bank =
         owner.bank_m < ground_.cell_m ||

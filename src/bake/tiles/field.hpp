@@ -2,6 +2,7 @@
 #pragma once
 
 #include "bake/bodies/shape.hpp"
+#include "bake/rapids/plunges.hpp"
 #include "world/tile.hpp"
 
 #include <unordered_map>
@@ -32,6 +33,7 @@ struct Site {
 struct Finishing {
     const Currents* currents = nullptr;
     std::vector<const Coat*> coats{};
+    std::vector<Plunge> plunges{};
 };
 
 class Field {
@@ -89,6 +91,9 @@ private:
 
     // In field_obstacles.cpp.
     void meet_obstacles(glm::dvec2 place, Claim& water) const;
+
+    // In field_rapids.cpp.
+    void store_rapids(glm::dvec2 place, const Claim& water, Texel& texel) const;
 
     // In field_paint.cpp. Gives the distance to a dry area, negative inside.
     double apply_paint(glm::dvec2 place, Claim& water, Texel& texel) const;

@@ -1,6 +1,7 @@
 // What solid props do to the water at a place.
 #include "bake/dressing/dresser.hpp"
 #include "bake/tiles/field.hpp"
+#include "world/waves/rapids.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -17,7 +18,7 @@ void meet_waterline(double distance_m, double cell_m, ShapeSample& water) {
     water.flow_mps *= distance_m > -cell_m ? 1 : 0; // the rim's texels blend into the water
 }
 
-/// The white water behind something round.
+/// What something round does to a current.
 struct Wake {
     double radius_m = 0;
     double churn = 0;
@@ -35,6 +36,44 @@ struct Wake {
             along * along + (glm::dot(away, away) - behind_m * behind_m) / (spread_m * spread_m);
         return out < 1 ? 0.9 * churn * (1 - out) * (1 - out) : 0;
     }
+
+    /// Water piles up before it, and drops into a hole behind, from which a wave runs out on either side.
+    void shape(glm::dvec2 away, ShapeSample& water) const {
+        constexpr double head_share = 0.9; // of the speed's head, that the pillow has
+        constexpr double highest_m = 0.4;
+        constexpr double sweep = 0.55;
+        const double speed_mps = water.mean_speed_mps;
+        const double length_m =
+            std::max(3.2 * radius_m, 1.0 / standing_cycles(static_cast<float>(speed_mps), HUGE_VALF));
+        const double behind_m = glm::dot(away, downstream) + radius_m; // of its upstream face
+        const double aside_m = std::abs(turn({}, downstream, away));
+        const double along = behind_m / std::min(behind_m > 0 ? 1.9 * length_m : 0.5 * length_m, longest_m);
+        const double across = aside_m / (radius_m + 1 + 0.45 * std::max(behind_m, 0.0));
+        const double near =
+            glm::smoothstep(1.0, 0.15, along * along + across * across) * std::min(2 * churn, 1.0);
+        if (near > 0) {
+            const double turns =
+                (std::max(behind_m, 0.4 * behind_m) - sweep * std::max(aside_m - radius_m, 0.0)) / length_m;
+            const double pillow_m =
+                std::min(head_share * speed_mps * speed_mps / (2 * gravity_mps2), highest_m);
+            water.standing_m =
+                glm::mix(water.standing_m, pillow_m * glm::dvec2(phasor(static_cast<float>(turns))), near);
+        }
+    }
+
+    /// Its foam ages as it drifts on.
+    [[nodiscard]] double lace_at(glm::dvec2 away) const {
+        const double along = glm::dot(away, downstream) / longest_m;
+        const double across = turn({}, downstream, away) / (radius_m + 1);
+        return churn * glm::smoothstep(0.0, 0.1, along) *
+               glm::smoothstep(1.0, 0.3, along * along + across * across);
+    }
+
+    void stir(glm::dvec2 away, double cell_m, ShapeSample& water) const {
+        water.white_water += (1 - water.white_water) * white_water_at(away, cell_m);
+        water.lace = std::max(water.lace, lace_at(away));
+        shape(away, water);
+    }
 };
 
 void meet_capsule(const Obstacle& obstacle, glm::dvec2 place, double cell_m, ShapeSample& water) {
@@ -49,23 +88,22 @@ void meet_capsule(const Obstacle& obstacle, glm::dvec2 place, double cell_m, Sha
         meet_waterline(std::sqrt(squared) - obstacle.waterline_m, cell_m, water);
     }
     if (obstacle.churn > 0) {
-        const Wake wake{obstacle.radius_m, obstacle.churn, obstacle.downstream, reach_m};
-        water.white_water += (1 - water.white_water) * wake.white_water_at(away, cell_m);
+        Wake{obstacle.radius_m, obstacle.churn, obstacle.downstream, reach_m}.stir(away, cell_m, water);
     }
 }
 
 /// The nearest part of the model at this depth leaves the wake of a rock as thick as itself.
-double wake_of(const StandingModel& model, glm::dvec2 place, double cover_m, double cell_m,
-               const ShapeSample& water) {
+ShapeSample in_wake_of(const StandingModel& model, glm::dvec2 place, double cover_m, double cell_m,
+                       ShapeSample water) {
     Wake wake{widest_wake_radius_m, churn_of(water.mean_speed_mps, cover_m), water.heading,
               Dresser::influence_m};
-    const auto edge =
-        wake.churn > 0 ? model.edge_near(place, water.level_m - cover_m, Dresser::influence_m) : std::nullopt;
-    if (!edge) {
-        return 0;
+    if (const auto edge = wake.churn > 0
+                              ? model.edge_near(place, water.level_m - cover_m, Dresser::influence_m)
+                              : std::nullopt) {
+        wake.radius_m = std::min(edge->radius, widest_wake_radius_m);
+        wake.stir(edge->outwards * std::max(edge->distance + wake.radius_m, 0.0), cell_m, water);
     }
-    wake.radius_m = std::min(edge->radius, widest_wake_radius_m);
-    return wake.white_water_at(edge->outwards * std::max(edge->distance + wake.radius_m, 0.0), cell_m);
+    return water;
 }
 
 void meet_model(const StandingModel& model, glm::dvec2 place, double cell_m, ShapeSample& water) {
@@ -76,9 +114,11 @@ void meet_model(const StandingModel& model, glm::dvec2 place, double cell_m, Sha
     if (const auto edge = model.edge_near(place, water.level_m, reach_m)) {
         meet_waterline(edge->distance, cell_m, water);
     }
-    water.white_water +=
-        (1 - water.white_water) * std::max(wake_of(model, place, 0, cell_m, water),
-                                           wake_of(model, place, drowned_cover_m, cell_m, water));
+    const ShapeSample drowned = in_wake_of(model, place, drowned_cover_m, cell_m, water);
+    const ShapeSample awash = in_wake_of(model, place, 0, cell_m, water);
+    water.white_water = std::max(drowned.white_water, awash.white_water);
+    water.lace = std::max(drowned.lace, awash.lace);
+    water.standing_m = (drowned.standing_m + awash.standing_m) / 2.0;
 }
 
 } // namespace

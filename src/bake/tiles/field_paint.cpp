@@ -48,11 +48,13 @@ double Field::apply_paint(glm::dvec2 place, Claim& water, Texel& texel) const {
         }
         if (paint.flow_mps || paint.speed_mps) {
             water.flow_mps = glm::mix(water.flow_mps, cover->flow_mps, cover->share);
+            water.standing_m *= 1 - cover->share;
         }
         if (paint.foam) {
             foam = glm::mix(foam, *paint.foam > 0 ? *paint.foam : -1, cover->share);
             water.white_water =
                 glm::mix(water.white_water, std::min(water.white_water, *paint.foam), cover->share);
+            water.lace = glm::mix(water.lace, std::min(water.lace, *paint.foam), cover->share);
         }
         waves = glm::mix(waves, paint.waves.value_or(waves), cover->share);
         if (coat->water && cover->share > 0) {

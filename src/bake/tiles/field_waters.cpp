@@ -1,6 +1,8 @@
 // Which two waters a place has, and how much of each.
 #include "bake/tiles/field.hpp"
 
+#include "bake/flow/currents.hpp"
+
 #include <algorithm>
 #include <cmath>
 
@@ -32,6 +34,15 @@ void Field::mix_waters(glm::dvec2 place, const Chosen& chosen, Texel& texel) {
     texel.water = (host != nullptr ? host : guest)->body->water;
     texel.river_water = (guest != nullptr ? guest : host)->body->water;
     texel.river_share = to_byte(share);
+    if (finishing_.currents != nullptr && still != nullptr && host == still && !still->vessel_depth_m) {
+        const auto plume = finishing_.currents->plume_at(still->shape, place);
+        if (plume && (plume->share > share || texel.river_water == texel.water)) {
+            // It stays out of a river of the still water's own kind, such as the outflow.
+            const bool displaces = guest != nullptr && texel.river_water == texel.water;
+            texel.river_water = plume->water;
+            texel.river_share = to_byte(plume->share * (displaces ? 1 - share : 1));
+        }
+    }
     const bool in_plume =
         texel.water != texel.river_water && texel.river_share > 0 && texel.river_share < UINT8_MAX;
     if (finishing_.currents != nullptr && !in_plume && owner->shore_m > -edge_cells * ground_.cell_m) {

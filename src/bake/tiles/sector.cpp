@@ -3,6 +3,7 @@
 #include "bake/tiles/field.hpp"
 #include "bake/tiles/surface_mesh.hpp"
 #include "world/file/format.hpp"
+#include "world/waves/wave_bank.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -36,6 +37,14 @@ struct SectorWork {
     }
 };
 
+/// Below 0 without rapids or lace.
+float rapids_height_m(const Texel& texel) {
+    const float churn = static_cast<float>(texel.churn) / 255;
+    const float height_m =
+        (1 + standing_peaking) * glm::length(texel.standing_wave()) + churn * churn * churn * churn;
+    return height_m > 0 || texel.lace > 0 ? height_m : -1;
+}
+
 /// Adds up the water and the earthworks of a square of `side` from `first`. `corner` is the tile's, and
 /// `step` its cell, in cells.
 void tally(const BakeGround& ground, const Tile& tile, glm::ivec2 corner, int step, glm::ivec2 first,
@@ -54,7 +63,8 @@ void tally(const BakeGround& ground, const Tile& tile, glm::ivec2 corner, int st
                  texel.level_m - texel.bed_m > unseen_edge_m);
             square.extremes.add(
                 {wet ? texel.fetch_m : 0,
-                 shows_paint ? 1 + std::max<float>(texel.wave_gain, 0) / Texel::wave_gain_steps : 0});
+                 shows_paint ? 1 + std::max<float>(texel.wave_gain, 0) / Texel::wave_gain_steps : 0,
+                 rapids_height_m(texel)});
             if (!wet && texel.ground_weight == 0) {
                 continue;
             }
@@ -114,7 +124,7 @@ void bake_square(const Waterscape& scape, bool keyed, SectorWork& sector, int nu
     square = {key};
     sector.baked->tiles[number].clear();
     Field field(ground, scape.shapes, scape.index.reaching(box), &scape.dresser,
-                {scape.currents, scape.painting->reaching(box)});
+                {scape.currents, scape.painting->reaching(box), scape.plunges->reaching(box)});
     if (sector.plan->detailed[number]) {
         const auto tile = std::make_unique<Tile>();
         field.fill_tile(*tile, corner);
@@ -153,6 +163,10 @@ void gather(SectorWork& sector) {
         std::ranges::any_of(sector.overview->texels,
                             [](const Texel& texel) { return texel.body != no_body; })) {
         match_shares(*sector.overview);
+        for (Texel& texel : sector.overview->texels) { // its cells are too long for them
+            texel.scale_standing_wave(0);
+            texel.churn = 0;
+        }
         baked.overview = pack_tile(*sector.overview);
         baked.mesh = pack_mesh(mesh);
     }
@@ -254,6 +268,9 @@ Key Waterscape::key_of(const Box& box) const {
     }
     for (const Coat* coat : painting != nullptr ? painting->reaching(box) : std::vector<const Coat*>()) {
         coat->describe(box, digest);
+    }
+    if (plunges != nullptr) {
+        digest.add_all(plunges->reaching(box));
     }
     return digest.key();
 }

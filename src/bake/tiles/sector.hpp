@@ -4,6 +4,7 @@
 #include "bake/dressing/dresser.hpp"
 #include "bake/flow/currents.hpp"
 #include "bake/paint/painting.hpp"
+#include "bake/rapids/plunges.hpp"
 #include "world/tile.hpp"
 
 #include <bitset>
@@ -18,8 +19,9 @@ struct Waterscape {
     const Shapes& shapes;
     const ShapeIndex& index;
     const Dresser& dresser;
-    const Currents* currents = nullptr; // these two come last
+    const Currents* currents = nullptr; // these three come last
     const Painting* painting = nullptr;
+    const Plunges* plunges = nullptr;
 
     /// Of all that the water, ground and props in `box` depend on.
     [[nodiscard]] Key key_of(const Box& box) const;
@@ -48,10 +50,12 @@ struct BodyTally {
 struct Extremes {
     float longest_fetch_m = 0;
     float highest_wave_gain = 0; // 0 where no texel shows paint
+    float highest_rapids_m = -1; // below 0 where no texel has rapids or lace
 
     void add(const Extremes& other) {
         longest_fetch_m = std::max(longest_fetch_m, other.longest_fetch_m);
         highest_wave_gain = std::max(highest_wave_gain, other.highest_wave_gain);
+        highest_rapids_m = std::max(highest_rapids_m, other.highest_rapids_m);
     }
 };
 

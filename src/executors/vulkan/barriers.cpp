@@ -34,9 +34,9 @@ bool renders(const plan::Step& step) {
 }
 
 bool continues_rendering(const plan::Step& before, const plan::Step& step) {
-    return step.kind == plan::StepKind::draw && renders(before) && before.pass == step.pass &&
-           before.region.width == step.region.width && before.region.height == step.region.height &&
-           same_target(before, step, Use::color_target) && same_target(before, step, Use::depth_target);
+    return step.kind == plan::StepKind::draw && renders(before) && before.region.width == step.region.width &&
+           before.region.height == step.region.height && same_target(before, step, Use::color_target) &&
+           same_target(before, step, Use::depth_target);
 }
 
 Barriers::Scope Barriers::scope_of(const plan::Step& step, const plan::ResourceUse& use) const {

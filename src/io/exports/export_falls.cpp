@@ -1,6 +1,7 @@
 #include "core/try.hpp"
 #include "io/exports/export_mesh.hpp"
 #include "io/exports/gltf_writer.hpp"
+#include "world/falls/sheet.hpp"
 
 #include <fmt/format.h>
 
@@ -11,14 +12,13 @@ namespace {
 
 constexpr std::uint32_t sheet_columns = 8;
 constexpr std::uint32_t sheet_rows = 16;
-constexpr double least_speed_mps = 0.05; // gives the lip a normal
 
 /// The path of thrown water. Its u runs from the left bank to the right, and its v is seconds since the lip.
-void add_sheet(const Fall& fall, WaterMesh& mesh) {
+void add_sheet(const Fall& fall, double speed_mps, WaterMesh& mesh) {
     const glm::dvec3 ahead(fall.heading.x, 0, fall.heading.y);
     const glm::dvec3 right(-ahead.z, 0, ahead.x);
     const glm::dvec3 down(0, -gravity_mps2, 0);
-    const glm::dvec3 thrown = ahead * std::max<double>(fall.speed_mps, least_speed_mps);
+    const glm::dvec3 thrown = ahead * speed_mps;
     const double flight_s = std::sqrt(2 * fall.drop_m / gravity_mps2);
     for (std::uint32_t row = 0; row <= sheet_rows; ++row) {
         const double time_s = flight_s * row / sheet_rows;
@@ -44,11 +44,15 @@ Result<std::size_t> export_falls(const WorldInfo& info, const ExportDesc& desc, 
     std::map<std::uint32_t, int> counts; // by body
     for (const Fall& fall : info.falls) {
         const Body& body = info.bodies[fall.body];
-        if (const int number = ++counts[fall.body]; is_in_area(desc, fall.lip)) {
+        const std::optional<falling::Sheet> sheet = falling::sheet_of(fall, info.cell_m);
+        if (const int number = ++counts[fall.body]; sheet && is_in_area(desc, fall.lip)) {
             sheets.push_back({.name = fmt::format("{} fall {}", body.name, number),
                               .water = info.waters[body.water].name,
-                              .two_sided = true});
-            add_sheet(fall, sheets.back());
+                              .two_sided = true,
+                              .extras = {{"discharge_m3s", fall.discharge_m3s},
+                                         {"width_m", fall.width_m},
+                                         {"drop_m", fall.drop_m}}});
+            add_sheet(fall, sheet->speed_mps, sheets.back());
         }
     }
     if (sheets.empty()) {

@@ -71,6 +71,11 @@ public:
         tinygltf::Node& node = file_.nodes.emplace_back();
         node.name = file_.meshes.back().name = mesh.name;
         node.mesh = index;
+        tinygltf::Value::Object extras;
+        for (const auto& [key, number] : mesh.extras) {
+            extras.emplace(key, number);
+        }
+        node.extras = extras.empty() ? tinygltf::Value() : tinygltf::Value(std::move(extras));
         node.translation = {origin.x, origin.y, origin.z};
         file_.scenes.back().nodes.push_back(index);
     }

@@ -17,6 +17,7 @@ struct WaterMesh {
     std::vector<glm::vec2> uvs{};
     std::vector<std::uint32_t> indices{};
     bool two_sided = false;
+    std::vector<std::pair<std::string, double>> extras{}; // of its node
 };
 
 /// With a node for each mesh, as .glb or .gltf by the output's ending.

@@ -23,7 +23,8 @@ std::string frames_served(uint features) {
                                "a host's ambient light",
                                "an unusual camera",
                                "paint",
-                               "changed levels"};
+                               "changed levels",
+                               "rapids"};
     static_assert(with_any_frame + 1 == 1U << names.size());
     std::string lacking;
     for (uint bit = 1; const char* name : names) {

@@ -11,7 +11,8 @@ uniform texture2D pages;
 uniform texture2D atlas_level; // level; shore as a half float, over the body
 uniform texture2D atlas_water; // depth, white water, flow x, flow z
 // Fetch, river share, water, river's water. Where rising water is barred, the water is -1 less its number.
-// A painted world has a second layer: wave gain, foam, cut edge.
+// A painted world has a second layer: wave gain, foam, cut edge. One with rapids has a last, with those four
+// bytes of Texel.
 uniform texture2DArray atlas_kind;
 // For each body: its rise, the level that it is backed up to, its first node and ShelterGrid::beach_m; then
 // its lattice's first cell, its step, which is negative in a lake, and its size. Then the nodes.
@@ -42,7 +43,10 @@ struct Field {
     float wave_gain;
     float painted_foam; // as Texel::painted_foam
     bool at_cut_edge;
-    int body; // frame.body_count for none, and where neither tide nor swash may come
+    int body;         // frame.body_count for none, and where neither tide nor swash may come
+    ivec2 atlas_cell; // -1 where there is no tile
+    vec2 in_cell;
+    float rise_m; // over its baked level
 };
 
 vec4 body_texel(int index) {
@@ -101,7 +105,7 @@ Field field_in_layer(vec2 place, int layer) {
                                                                                       : -far_from_shore_m;
         return Field(frame.open_sea.x, vec2(0.0), frame.open_sea.y, shore_m, vec2(0.0), frame.open_sea.z, 0.0,
                      frame.open_sea.ww, 1.0, vec2(0.0), 0.0, 1.0, 0.0, false,
-                     shore_m > 0.0 ? frame.sea_body : frame.body_count);
+                     shore_m > 0.0 ? frame.sea_body : frame.body_count, ivec2(-1), vec2(0.0), 0.0);
     }
     ivec2 tile = (cell >> tile_shift) & (sector_tiles - 1);
     int slot = page_entry(page + tile.y * sector_tiles + tile.x);
@@ -124,12 +128,14 @@ Field field_in_layer(vec2 place, int layer) {
                        unpackHalf2x16(words.w).y);
     ivec4 owners = min(ivec4(words & 0xFFFFu), frame.body_count);
     vec4 rises = vec4(0.0);
+#ifndef FIELD_AS_BAKED // which spares a texture
     if (has(with_levels) && frame.has_levels != 0 && layer == 0) {
         rises = move_level(levels, textureGather(nearest(atlas_water), middle, 0), owners,
                            textureGather(sampler2DArray(atlas_kind, nearest_sampler), vec3(middle, 0.0), 2),
                            shores);
         levels += rises;
     }
+#endif
     float wettest = max(max(shores.x, shores.y), max(shores.z, shores.w));
     field.body = wettest == shores.w   ? owners.w
                  : wettest == shores.z ? owners.z
@@ -146,7 +152,10 @@ Field field_in_layer(vec2 place, int layer) {
     vec4 paint = has(with_paint) && frame.has_paint != 0
                      ? textureLod(sampler2DArray(atlas_kind, linear_sampler), vec3(uv, 1.0), 0.0)
                      : vec4(1.0, 0.0, 0.0, 0.0);
-    field.depth_m = water.x + rises.w + between_corners(rises, fract(texels)).z;
+    field.atlas_cell = ivec2(corner + floor(texels));
+    field.in_cell = fract(texels);
+    field.rise_m = rises.w + between_corners(rises, fract(texels)).z;
+    field.depth_m = water.x + field.rise_m;
     field.white_water = water.y;
     field.flow = water.zw;
     field.fetch_m = max(kind.x * atlas_fetch_unit_m, least_fetch_m);
@@ -163,15 +172,13 @@ Field field_in_layer(vec2 place, int layer) {
 
 // Where a pool lies over or under other water, the one whose level is nearer.
 Field field_at(vec3 position) {
-    Field found = field_in_layer(position.xz, 0);
-    if (has(with_pools) && frame.has_pools != 0) {
-        Field pool = field_in_layer(position.xz, 1);
-        if (pool.shore_m > 0.0 &&
-            (found.shore_m < 0.0 || abs(pool.level - position.y) <= abs(found.level - position.y))) {
-            found = pool;
-        }
+    int layer = 0;
+    if (has(with_pools) && frame.has_pools != 0) { // only levels and shores are kept, which spares registers
+        Field baked = field_in_layer(position.xz, 0), pool = field_in_layer(position.xz, 1);
+        layer = int(pool.shore_m > 0.0 &&
+                    (baked.shore_m < 0.0 || abs(pool.level - position.y) <= abs(baked.level - position.y)));
     }
-    return found;
+    return field_in_layer(position.xz, layer);
 }
 
 #endif

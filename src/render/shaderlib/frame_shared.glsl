@@ -19,7 +19,9 @@ const uint with_host_ambient = 1u << 7;
 const uint with_unusual_camera = 1u << 8; // orthographic, or with an oblique near plane
 const uint with_paint = 1u << 9;          // in the tiles, or a water that glows or has coloured foam
 const uint with_levels = 1u << 10;        // a lake or the sea has left its baked one
-const uint with_any_frame = (1u << 11) - 1u;
+const uint with_rapids = 1u << 11;        // standing waves, heave or lace
+const uint with_any_frame = (1u << 12) - 1u;
+const uint with_one_water = 1u << 15; // of a variant, which its pass offers only in such a world
 const uint with_atomic_hits = 1u << 16;
 const uint with_motion = 1u << 17;
 const uint with_water_textures = 1u << 18;
@@ -112,6 +114,8 @@ struct FrameConstants {
     int has_algae;
     int has_tints;
     int has_paint;
+    int has_rapids;
+    int has_foam_texture; // of the host's
     int has_shadow;
     int has_harmonics;
     int has_ambient_image;

@@ -21,6 +21,8 @@ layout(rgba32f) readonly uniform image2D materials;
     ++at;
 #define TARN_MIX_LOOK(name, initial, lowest, highest, meaning) look.name = mix(a.name, b.name, share);
 
+const float hiding_share = 0.2; // of the scattering, in the loss along the line of sight
+
 struct Look {
     TARN_LOOK_MEMBERS(TARN_DECLARE_LOOK)
 };
@@ -60,15 +62,20 @@ Material material_at(float water) {
     return Material(view.rgb, light.rgb, own.rgb, own.w, view.w, light.w, unpack_look(texels));
 }
 
+// A little mud hides much, so a share is not one of volume, but of the light that the mixture stops. The eye
+// then sees it change evenly, and 8 bits are enough for it. Losses add up by volume.
+Material mix_materials(Material a, Material b, float share) {
+    float by_volume = share * a.view_loss.g / ((1.0 - share) * b.view_loss.g + share * a.view_loss.g);
+    bool second = share > 0.5;
+    return Material(mix(a.view_loss, b.view_loss, by_volume), mix(a.light_loss, b.light_loss, by_volume),
+                    mix(a.deep_reflectance, b.deep_reflectance, share), second ? b.lead_s : a.lead_s,
+                    second ? b.texture_slot : a.texture_slot, second ? b.speed_slot : a.speed_slot,
+                    mix_looks(a.look, b.look, share));
+}
+
 // Two water types, and the second's share.
 Material material_of(vec3 mixture) {
-    Material a = material_at(mixture.x);
-    Material b = material_at(mixture.y);
-    bool second = mixture.z > 0.5;
-    return Material(mix(a.view_loss, b.view_loss, mixture.z), mix(a.light_loss, b.light_loss, mixture.z),
-                    mix(a.deep_reflectance, b.deep_reflectance, mixture.z), second ? b.lead_s : a.lead_s,
-                    second ? b.texture_slot : a.texture_slot, second ? b.speed_slot : a.speed_slot,
-                    mix_looks(a.look, b.look, mixture.z));
+    return mix_materials(material_at(mixture.x), material_at(mixture.y), mixture.z);
 }
 
 // Added to a water's number, this keeps a compiler from sharing the loads with earlier ones of that water,

@@ -11,6 +11,11 @@ vec3 sunken_sun() {
     return vec3(across.x, sqrt(1.0 - dot(across, across)), across.y);
 }
 
+// Near enough: it leaves out the little that is sent back.
+float scattering_per_m(Material material) {
+    return max(material.view_loss.g - material.light_loss.g * sunken_sun().y, 0.0) / hiding_share;
+}
+
 // Endless water's radiance just under the surface: least from below, and greatest towards the sun.
 vec3 water_glow(vec3 direction, Material material) {
     const float upward_gain = 1.4;

@@ -59,6 +59,7 @@ WaveSum sum_resolved_waves(int count, float shortest_m, SeaState sea, vec2 place
     vec2 u = footprint.across, v = footprint.down;
     float finest_m = abs(u.x * v.y - u.y * v.x) / (finest_cycles * max(length(u + v), length(u - v)));
     WaveSum sum = no_waves();
+    count = sea.highest_m > 0.0 ? count : 1; // on sand they have no height
     while (count > 1 && table.waves[count - 1].length_m < finest_m) {
         Wave wave = table.waves[--count];
         sum.lost_variance += wave.length_m > shortest_m ? slope_variance(wave, wave_height(wave, sea)) : 0.0;
@@ -92,20 +93,32 @@ float seam_damping(float share, float speed_gap) {
     return 1.0 - min(speed_steps * abs(speed_gap), 1.0) * fade_out(0.0, calm_share, abs(share - 0.5));
 }
 
-// `field` is that of `place`.
-SeaState sea_state_of(Field field, vec2 place) {
+// What its waters and its paint make of a place's waves.
+struct WaveLook {
+    float amplitude;
+    float scale;
+    float lead_s;
+};
+
+WaveLook wave_look_of(Field field) {
     const float least_scale = 0.01;
-    Exposure exposure = exposure_at(field, place);
-    bool reached = is_wet(field) || is_awash(field);
     Material still = material_at(field.waters.x);
     Material river = material_at(field.waters.y);
     Look look = mix_looks(still.look, river.look, field.river_share);
     float calm = seam_damping(field.river_share, river.look.speed - still.look.speed);
+    return WaveLook(look.amplitude * calm * field.wave_gain, max(look.scale, least_scale),
+                    field.river_share > 0.5 ? river.lead_s : still.lead_s);
+}
+
+// `field` is that of `place`.
+SeaState sea_state_of(Field field, vec2 place) {
+    Exposure exposure = exposure_at(field, place);
+    bool reached = is_wet(field) || is_awash(field);
+    WaveLook look = wave_look_of(field);
     return sea_state(WavePlace(reached ? field.depth_m : 0.0, exposure.fetch_m, field.flow.x, field.flow.y,
                                field.shore_m, reached ? exposure.swell_m : -1.0, exposure.crossing_m,
-                               exposure.delay_s, exposure.lag.x, exposure.lag.y,
-                               look.amplitude * calm * field.wave_gain, max(look.scale, least_scale),
-                               field.river_share > 0.5 ? river.lead_s : still.lead_s));
+                               exposure.delay_s, exposure.lag.x, exposure.lag.y, look.amplitude, look.scale,
+                               look.lead_s));
 }
 
 #endif

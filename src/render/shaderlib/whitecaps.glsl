@@ -5,6 +5,7 @@
 
 #include "render/shaderlib/noise.glsl"
 #include "render/shaderlib/waves.glsl"
+#include "world/waves/foam_life.glsl"
 
 // The share of the water that they cover. Young seas and low ones have fewer.
 float whitecap_cover(SeaState sea) {
@@ -46,14 +47,13 @@ Whitecap whitecap_at(float cover, float bias, WaveSum waves, float height_m) {
 
 // The amount of foam, in a pixel of `length_m`.
 float whitecap_foam(float cover, float bias, WaveSum waves, float height_m, float length_m) {
-    const float decay_s = 3.4; // Callaghan et al. (2012) found 1.4 to 4.8
     const vec2 growing_turns = vec2(0.0, 0.05);
     const vec2 overtaken_turns = vec2(0.75, 1.0);
     const vec2 blurring_heights = vec2(0.8, 1.7); // in a pixel
     const float amount_per_cover = 2.15;          // of thin foam
     Whitecap cap = whitecap_at(cover, bias, waves, height_m);
     float trail = cap.strength * ramp(growing_turns, cap.age) * fade_out(overtaken_turns, cap.age) *
-                  min(1.25 * exp(-cap.age_s / decay_s), 1.0);
+                  min(1.25 * foam_left(cap.age_s, froth_life_s), 1.0);
     return mix(trail, amount_per_cover * cover, ramp(blurring_heights, length_m / max(height_m, 0.05)));
 }
 

@@ -10,11 +10,11 @@ TARN_SHARED_BEGIN
 
 const int atlas_tile_side = 65;         // texels
 const float atlas_fetch_unit_m = 64.0f; // keeps a fetch within a half float
+const int atlas_standing_steps = 200;   // a metre
 const int sector_pages = 65;            // in each of a sector's two layers
 const int page_row = 2048;              // entries in a row of the page table's image
 const int body_texels = 2;              // for each body, at the head of the image `bodies`
 const int body_row = 1024;              // texels in a row of it
-const float brightest_caustic = 8.0f;   // what 1 in their texture stands for
 const int cluster_triangles = 64;
 const int most_clusters = 500000; // each view keeps a list of this length
 const int most_water_types = 2048;
@@ -41,8 +41,9 @@ struct WaterOptics {
 
 struct FallRecord {
     ivec4 whole_m; // of its lip; w is its water type
-    vec4 lip;      // from there; w is its width
-    vec4 course;   // heading x and z, drop, speed
+    vec4 lip;      // from there; w is its seed
+    vec4 course;   // heading x and z, and its Sheet's speed and apron
+    vec4 size;     // the Sheet's depth, half width and drop
 };
 
 TARN_SHARED_END

@@ -63,10 +63,33 @@ Result<void> check_images(const plan::ViewFrame& frame, const plan::PlannerDesc&
     return {};
 }
 
+Result<void> check_reflections(const plan::ViewFrame& frame) {
+    if (!std::isfinite(glm::length(to_glm(frame.surroundings_position.value_or(DVec3{}))))) {
+        return Error{"must be finite", "", 0, "surroundings_position"};
+    }
+    const auto& planar = frame.planar_reflection;
+    if ((planar.color == 0) != (planar.depth == 0)) {
+        return Error{"must be given exactly when its colour is", "", 0, "planar_reflection.depth"};
+    }
+    if (planar.color == 0) {
+        return {};
+    }
+    if (!std::isfinite(planar.level_m)) {
+        return Error{"must be finite", "", 0, "planar_reflection.level_m"};
+    }
+    const glm::dmat4 matrix(to_glm(planar.image_from_camera));
+    if (!std::isnormal(glm::determinant(matrix)) || glm::dvec3(glm::transpose(matrix)[3]) == glm::dvec3(0)) {
+        return Error{"must be a column-major perspective projection", "", 0,
+                     "planar_reflection.image_from_camera"};
+    }
+    return {};
+}
+
 } // namespace
 
 Result<void> check_frame(const plan::ViewFrame& frame, const plan::PlannerDesc& desc, const ViewDesc& view) {
     TARN_TRY(check_images(frame, desc, view));
+    TARN_TRY(check_reflections(frame));
     const auto is_finite = [](Vec3 value) { return std::isfinite(value.x + value.y + value.z); };
     if (const auto& given = frame.ambient_harmonics;
         !given.empty() && (given.size() != harmonic_count || !std::ranges::all_of(given, is_finite))) {

@@ -18,8 +18,10 @@ struct CascadeWork {
     Ref spectra{"spectra"};
     Ref halfway{"halfway"};
     Ref image{"cascades"};
+    Ref lenses{"lenses"}; // which each view with caustics makes of the image
     SpectrumParameters parameters{};
     int layers = 0; // to compute
+    int speeds = 0;
 };
 
 /// A rehearsal, when a view is made, has only sizes: no camera, world or host's images.

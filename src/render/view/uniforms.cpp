@@ -34,6 +34,7 @@ void describe_world(const WorldCache& cache, glm::dvec3 camera, double time_s, F
     frame.water_count = static_cast<int>(cache.snapshot()->waters().size());
     frame.has_tints = cache.refs().has_tints ? 1 : 0;
     frame.has_paint = resident.index.highest_wave_gain ? 1 : 0;
+    frame.has_rapids = resident.index.highest_rapids_m ? 1 : 0;
     frame.has_algae = cache.refs().has_algae ? 1 : 0;
     frame.atlas_columns = cache.refs().atlas_columns;
     const std::optional<Texel>& open_sea = cache.snapshot()->state().open_sea;
@@ -218,6 +219,7 @@ Result<Uniforms> make_uniforms(const plan::ViewFrame& frame, const ViewDesc& vie
     describe_pixels(frame, pixels, constants);
     describe_choices(frame, constants);
 
+    constants.has_foam_texture = frame.foam_texture != 0 ? 1 : 0;
     const float bound_m = uniforms.waves.bound_m;
     const vec4 window = view_window(to_glm(frame.projection.ProjMat));
     place_projector(frame, *world.snapshot(), bound_m, constants);
@@ -264,6 +266,7 @@ Specialisation specialisation_of(const plan::PlannerDesc& desc, const ViewDesc& 
                     bit(frame.stirred_m > 0, with_stirring) | bit(frame.rain > 0, with_rain) |
                     bit(frame.light_count > 0, with_lamps) | bit(frame.lens != lens_in_air, with_wet_lens) |
                     bit(frame.has_algae != 0, with_algae) | bit(frame.has_levels != 0, with_levels) |
+                    bit(frame.has_rapids != 0, with_rapids) |
                     bit(frame.has_tints != 0 || frame.has_paint != 0, with_paint) |
                     bit(frame.has_harmonics != 0 || frame.has_ambient_image != 0, with_host_ambient) |
                     bit(is_oblique(frame) || frame.orthographic != 0, with_unusual_camera),

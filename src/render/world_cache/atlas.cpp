@@ -10,7 +10,7 @@ namespace tarn::render {
 namespace {
 
 static_assert(atlas_tile_side == tile_side && tile_cells == 64 && sector_tiles == 8 &&
-                  sector_pages == Drawing::layer_pages,
+                  sector_pages == Drawing::layer_pages && atlas_standing_steps == Texel::standing_steps,
               "field.glsl counts on these");
 
 constexpr std::size_t tile_texels = std::size_t{tile_side} * tile_side;
@@ -22,6 +22,7 @@ struct AtlasTile {
     std::array<std::uint64_t, tile_texels> water;
     std::array<std::uint64_t, tile_texels> kind;
     std::array<std::uint64_t, tile_texels> paint;
+    std::array<std::uint64_t, tile_texels> rapids;
     std::array<vec2, tile_texels> level;
 };
 
@@ -33,7 +34,7 @@ float shore_and_body(const Texel& texel) {
     return std::bit_cast<float>(half << 16U | texel.body);
 }
 
-void convert(const Tile& tile, bool painted, AtlasTile& out) {
+void convert(const Tile& tile, Atlas::Layers layers, AtlasTile& out) {
     const auto halves = [](vec4 values) { return glm::packHalf4x16(glm::clamp(values, -6e4F, 6e4F)); };
     for (std::size_t at = 0; at < tile_texels; ++at) {
         const Texel& texel = tile.texels[at];
@@ -43,7 +44,10 @@ void convert(const Tile& tile, bool painted, AtlasTile& out) {
         const bool is_barred = (texel.paint & Texel::at_cut_edge) != 0;
         out.kind[at] = halves({texel.fetch_m / atlas_fetch_unit_m, texel.river_share / 255.0,
                                is_barred ? -1 - texel.water : texel.water, texel.river_water});
-        if (painted) {
+        if (layers.rapids > 0) {
+            out.rapids[at] = halves({texel.standing_real, texel.standing_imaginary, texel.churn, texel.lace});
+        }
+        if (layers.paint > 0) {
             out.paint[at] = halves({1 + static_cast<float>(texel.wave_gain) / Texel::wave_gain_steps,
                                     texel.painted_foam(), is_barred ? 1 : 0, 0});
         }
@@ -62,7 +66,7 @@ WaterSet waters_in(const Tile& tile) {
 
 } // namespace
 
-Result<void> Atlas::grow(std::size_t least_slots, bool painted) {
+Result<void> Atlas::grow(std::size_t least_slots, Layers extra) {
     const std::uint32_t most_columns = resources_.limits().image_side / tile_side;
     if (least_slots > std::size_t{most_columns} * most_columns) {
         return Error{"more tiles are loaded than this device's largest image holds; load a smaller radius"};
@@ -83,9 +87,9 @@ Result<void> Atlas::grow(std::size_t least_slots, bool painted) {
     slots_.clear();
     TARN_ASSIGN(level_, image("atlas_level", Format::rg32_float));
     TARN_ASSIGN(water_, image("atlas_water", Format::rgba16_float));
-    TARN_ASSIGN(kind_,
-                image("atlas_kind", Format::rgba16_float, plan::ResourceKind::image_array, painted ? 2 : 1));
-    has_paint_layer_ = painted;
+    TARN_ASSIGN(kind_, image("atlas_kind", Format::rgba16_float, plan::ResourceKind::image_array,
+                             1 + std::max(extra.paint, extra.rapids)));
+    layers_ = extra;
     columns_ = static_cast<int>(columns);
     return {};
 }
@@ -149,10 +153,12 @@ WaterSet Atlas::waters() const {
 }
 
 Result<void> Atlas::update(Steps& steps, const Drawing& drawing, bool notes_waters) {
-    const bool painted = has_paint_layer_ || drawing.snapshot().state().resident->index.highest_wave_gain;
-    if (drawing.tiles().size() >= static_cast<std::size_t>(columns_) * columns_ ||
-        painted != has_paint_layer_) {
-        TARN_TRY(grow(drawing.tiles().size(), painted));
+    // A layer stays, so that an editor's worlds do not make the atlas anew as they come and go.
+    const FileIndex& index = drawing.snapshot().state().resident->index;
+    Layers layers{layers_.paint > 0 || index.highest_wave_gain ? 1U : 0U};
+    layers.rapids = layers_.rapids > 0 || index.highest_rapids_m ? layers.paint + 1 : 0;
+    if (drawing.tiles().size() >= static_cast<std::size_t>(columns_) * columns_ || layers != layers_) {
+        TARN_TRY(grow(drawing.tiles().size(), layers));
     }
     const std::vector<DrawnTile> arrivals = place_tiles(drawing);
     const auto filled = std::make_unique<Tile>();
@@ -164,15 +170,18 @@ Result<void> Atlas::update(Steps& steps, const Drawing& drawing, bool notes_wate
             const DrawnTile& tile = arrivals[first + at];
             Slot& slot = slots_.at(tile);
             drawing.fill(tile, *filled);
-            convert(*filled, painted, converted[at]);
+            convert(*filled, layers, converted[at]);
             const glm::uvec2 corner = ivec2(slot.number % columns_, slot.number / columns_) * tile_side;
             const plan::Region region{corner.x, corner.y, tile_side, tile_side};
             steps.upload(*level_, std::as_bytes(std::span(converted[at].level)), region);
             steps.upload(*water_, std::as_bytes(std::span(converted[at].water)), region);
             steps.upload(*kind_, std::as_bytes(std::span(converted[at].kind)), region);
-            if (painted) {
-                steps.upload(*kind_, std::as_bytes(std::span(converted[at].paint)),
-                             {corner.x, corner.y, tile_side, tile_side, 0, 1});
+            for (const auto& [layer, texels] :
+                 {std::pair{layers.paint, &converted[at].paint}, {layers.rapids, &converted[at].rapids}}) {
+                if (layer > 0) {
+                    steps.upload(*kind_, std::as_bytes(std::span(*texels)),
+                                 {corner.x, corner.y, tile_side, tile_side, 0, layer});
+                }
             }
             // Other overviews stand for water that is far away.
             if (notes_waters && (!tile.is_overview || tile.of_pools)) {

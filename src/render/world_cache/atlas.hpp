@@ -9,6 +9,14 @@ namespace tarn::render {
 
 class Atlas {
 public:
+    /// Of `atlas_kind`, past its first; 0 for none. The last is that of the rapids.
+    struct Layers {
+        std::uint32_t paint = 0;
+        std::uint32_t rapids = 0;
+
+        bool operator==(const Layers&) const = default;
+    };
+
     explicit Atlas(Resources& resources) : resources_(resources) {}
 
     /// Runs the upload of the tiles that it does not hold, and of the page table. With `notes_waters`,
@@ -30,7 +38,7 @@ private:
         WaterSet waters{};
     };
 
-    Result<void> grow(std::size_t least_slots, bool painted);
+    Result<void> grow(std::size_t least_slots, Layers extra);
     /// Frees the slots of tiles that left, and returns the tiles that were given one.
     std::vector<DrawnTile> place_tiles(const Drawing& drawing);
     Result<void> upload_pages(Steps& steps, const Drawing& drawing);
@@ -38,7 +46,7 @@ private:
     Resources& resources_;
     Owned pages_, level_, water_, kind_;
     int columns_ = 0;
-    bool has_paint_layer_ = false;
+    Layers layers_;
     std::uint32_t page_rows_ = 0;
     std::map<DrawnTile, Slot> slots_;
 };

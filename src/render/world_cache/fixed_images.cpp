@@ -21,7 +21,6 @@ Result<FixedImages> FixedImages::create(Resources& resources, const SplashShape&
     FixedImages made;
     TARN_ASSIGN(made.foam, square("foam_texture", water_texture_side, pattern_levels));
     TARN_ASSIGN(made.algae, square("algae_texture", water_texture_side, pattern_levels));
-    TARN_ASSIGN(made.caustics, square("caustics_texture", water_texture_side, pattern_levels));
     TARN_ASSIGN(made.blank, square("blank", 1, 1));
 
     const std::uint32_t side = made.shape_side_ = std::max(shape.side, 1U);
@@ -43,7 +42,6 @@ void FixedImages::upload(Steps& steps) const {
     static constexpr std::array<std::byte, 4> black{};
     upload_chain(steps, chain_of(Pattern::foam), *foam);
     upload_chain(steps, chain_of(Pattern::algae), *algae);
-    upload_chain(steps, chain_of(Pattern::caustics), *caustics);
     steps.upload(*blank, black, {0, 0, 1, 1});
     const std::size_t square = std::size_t{shape_side_} * shape_side_;
     for (std::uint32_t layer = 0; layer < shape_texels_.size() / square; ++layer) {

@@ -11,7 +11,7 @@ public:
 
     void upload(Steps& steps) const;
 
-    Owned foam, algae, caustics;
+    Owned foam, algae;
     Owned blank;        // one texel, in the place of an image that a frame lacks and its shaders leave unread
     Owned splash_shape; // one texel, unless the host has given one
 

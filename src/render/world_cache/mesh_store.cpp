@@ -35,6 +35,8 @@ std::vector<Cluster> clusters_of(std::span<const Triangle> triangles, std::size_
 } // namespace
 
 Result<void> fit_buffer(Resources& resources, Name name, Owned& buffer, std::uint64_t bytes) {
+    constexpr std::uint64_t least_bytes = 256; // WebGPU wants room for one element, even of an empty array
+    bytes = std::max(bytes, least_bytes);
     if (!*buffer || buffer->bytes < bytes) {
         const std::uint64_t roomy = std::min(bytes + bytes / 4, resources.limits().storage_buffer_bytes);
         TARN_ASSIGN(buffer, resources.create_buffer(name, std::max(roomy, bytes),

@@ -1,12 +1,10 @@
 #include "render/world_cache/patterns.hpp"
 
 #include "core/noise.hpp"
-#include "render/shaderlib/world_shared.glsl"
 
 #include <glm/gtc/packing.hpp>
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <cstring>
 #include <numeric>
@@ -16,7 +14,6 @@ namespace tarn::render {
 namespace {
 
 constexpr int side = water_texture_side;
-constexpr std::size_t texel_count = std::size_t{side} * side;
 
 using Plane = std::vector<double>;
 
@@ -98,44 +95,19 @@ Plane foam_lace() {
     });
 }
 
-/// Sunlight sent through a patch of ripples, and counted where it lands.
-Plane caustic_light() {
-    constexpr int rays_a_texel = 3; // along a side
-    constexpr int rays = rays_a_texel * side;
-    constexpr int ripples = 14;
-    constexpr double golden_angle = 2.399963;
-    constexpr int fewest_cycles = 6;
-    constexpr int cycles_spread = 9;
-    constexpr double bending = 0.42;
-    std::vector<glm::dvec2> shifts(std::size_t{rays} * rays);
-    for (int ripple = 0; ripple < ripples; ++ripple) {
-        const double angle = golden_angle * ripple;
-        const glm::ivec2 cycles(glm::round(glm::dvec2(std::cos(angle), std::sin(angle)) *
-                                           (fewest_cycles + cycles_spread * hash_unit(5, ripple))));
-        // Each bends rays alike; together they bring them just past a focus.
-        const glm::dvec2 reach =
-            glm::dvec2(cycles) * (bending / (2 * pi * (cycles.x * cycles.x + cycles.y * cycles.y)));
-        std::array<double, rays> wave{};
-        for (int step = 0; step < rays; ++step) {
-            wave[step] = std::sin(2 * pi * (static_cast<double>(step) / rays + hash_unit(6, ripple)));
+/// Thick foam is lumps upon lumps. Its height is in sides of the texture.
+Plane froth() {
+    constexpr double bend = 0.03;
+    constexpr double roundness = 0.8; // a lump's height over its radius
+    return plane_of([](glm::dvec2 uv) {
+        const glm::dvec2 bent = uv + bend * glm::dvec2(clouds(4, uv, 8, 4), clouds(5, uv, 8, 4));
+        double height = 0;
+        for (const int cells : {9, 19, 41, 83}) {
+            const double out = holes(50 + cells, bent, cells).x;
+            height -= roundness * out * out / cells;
         }
-        for (int ray = 0; ray < rays * rays; ++ray) {
-            shifts[ray] +=
-                reach * wave[(cycles.x * (ray % rays) + cycles.y * (ray / rays) + 64 * rays) % rays];
-        }
-    }
-    Plane light(texel_count);
-    for (int ray = 0; ray < rays * rays; ++ray) {
-        const glm::dvec2 place =
-            (glm::dvec2(ray % rays, ray / rays) / double{rays} + shifts[ray] + 1.0) * double{side};
-        const glm::dvec2 t = glm::fract(place);
-        for (int corner = 0; corner < 4; ++corner) {
-            const glm::ivec2 texel = (glm::ivec2(place) + glm::ivec2(corner & 1, corner >> 1)) % side;
-            light[texel.y * side + texel.x] += ((corner & 1) != 0 ? t.x : 1 - t.x) *
-                                               (corner > 1 ? t.y : 1 - t.y) / (rays_a_texel * rays_a_texel);
-        }
-    }
-    return light;
+        return height;
+    });
 }
 
 Plane halved(const Plane& plane, int size) {
@@ -147,12 +119,12 @@ Plane halved(const Plane& plane, int size) {
     return half;
 }
 
-/// Writes every mip level. A pattern that is `thresholded` is evened again, to cover as much from afar.
+/// Writes every mip level. Each is evened again, to cover as much from afar.
 template <class Function>
-void write_chain(std::byte* out, Plane plane, bool thresholded, const Function& color_of) {
+void write_chain(std::byte* out, Plane plane, const Function& color_of) {
     constexpr int smallest_evened = 8; // texels a side
     for (int size = side; size > 0; size /= 2) {
-        if (thresholded && size >= smallest_evened) {
+        if (size >= smallest_evened) {
             plane = evened(plane);
         }
         for (const double value : plane) {
@@ -164,19 +136,38 @@ void write_chain(std::byte* out, Plane plane, bool thresholded, const Function& 
     }
 }
 
+/// Into the three channels after red, at every mip level: its rank, and its slopes along u and v.
+void write_relief(std::byte* out, Plane heights) {
+    constexpr double steepest = 2;
+    constexpr int smallest_evened = 32; // texels a side; the lumps are gone from smaller levels
+    for (int size = side; size > 0; size /= 2) {
+        const Plane ranks = size >= smallest_evened ? evened(heights) : Plane(heights.size(), 0.5);
+        for (int at = 0; at < size * size; ++at, out += sizeof(std::uint32_t)) {
+            const auto height = [&](int across, int down) {
+                return heights[(at / size + down + size) % size * size + (at + across + size) % size];
+            };
+            const glm::dvec2 slope =
+                glm::dvec2(height(1, 0) - height(-1, 0), height(0, 1) - height(0, -1)) * (size / 2.0);
+            const std::uint32_t packed =
+                glm::packUnorm4x8(glm::vec4(ranks[at], 0.5 + slope / (2 * steepest), 0));
+            std::memcpy(out + 1, &packed, 3);
+        }
+        heights = halved(heights, size);
+    }
+}
+
 std::vector<std::byte> generate_chains() {
     constexpr double graininess = 0.9;
-    std::vector<std::byte> chains(3 * chain_bytes);
+    std::vector<std::byte> chains(2 * chain_bytes);
     const Plane mats =
         plane_of([](glm::dvec2 uv) { return clouds(7, uv, 4, 6) - graininess * holes(40, uv, 48).x; });
-    write_chain(chains.data(), foam_lace(), true, [](double lace) { return glm::dvec4(lace); });
-    write_chain(chains.data() + chain_bytes, mats, true, [](double mat) {
+    write_chain(chains.data(), foam_lace(), [](double lace) { return glm::dvec4(lace); });
+    write_relief(chains.data(), froth());
+    write_chain(chains.data() + chain_bytes, mats, [](double mat) {
         const glm::dvec3 thin_albedo(0.03, 0.055, 0.012);
         const glm::dvec3 thick_albedo(0.14, 0.17, 0.04);
         return glm::dvec4(glm::mix(thin_albedo, thick_albedo, mat), mat);
     });
-    write_chain(chains.data() + 2 * chain_bytes, caustic_light(), false,
-                [](double light) { return glm::dvec4(light / brightest_caustic); });
     return chains;
 }
 

@@ -11,9 +11,8 @@ inline constexpr std::size_t pattern_bytes =
 inline constexpr std::size_t chain_bytes = (4 * pattern_bytes - 4) / 3;
 
 enum class Pattern : std::uint8_t {
-    foam,     // red: where it gathers first, spread evenly from 0 to 1
-    algae,    // its albedo, and in alpha where it gathers first
-    caustics, // red: an eighth of the sun's brightness under ripples
+    foam,  // red: where it gathers first, spread evenly from 0 to 1; then its lumps
+    algae, // its albedo, and in alpha where it gathers first
 };
 
 /// RGBA8, one mip level after another.

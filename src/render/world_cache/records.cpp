@@ -1,5 +1,6 @@
 #include "render/world_cache/records.hpp"
 
+#include "world/falls/sheet.hpp"
 #include "world/waves/wave_bank.hpp"
 #include <algorithm>
 #include <glm/gtc/quaternion.hpp>
@@ -31,13 +32,20 @@ WaterOptics optics_of(const WaterType& type, std::uint32_t texture_slot) {
 }
 
 std::vector<FallRecord> falls_of(const WorldInfo& info) {
+    constexpr uint fall_seeds = 251;
     std::vector<FallRecord> records;
     for (const Fall& fall : info.falls) {
-        if (fall.body < info.bodies.size()) {
+        if (const std::optional<falling::Sheet> sheet = falling::sheet_of(fall, info.cell_m)) {
             ivec4 whole = whole_metres(to_glm(fall.lip));
-            const vec4 lip(to_glm(fall.lip) - glm::dvec3(whole), fall.width_m);
+            // From its place, so that a fall keeps its pattern when another is added.
+            const uint seed =
+                (7U * static_cast<uint>(whole.x) + 13U * static_cast<uint>(whole.z)) % fall_seeds;
+            const vec4 lip(to_glm(fall.lip) - glm::dvec3(whole), seed);
             whole.w = info.bodies[fall.body].water;
-            records.push_back({whole, lip, {fall.heading.x, fall.heading.y, fall.drop_m, fall.speed_mps}});
+            records.push_back({whole,
+                               lip,
+                               {fall.heading.x, fall.heading.y, sheet->speed_mps, sheet->apron_m},
+                               {sheet->depth_m, sheet->half_width_m, sheet->drop_m, 0}});
         }
     }
     return records;

@@ -35,11 +35,11 @@ void WorldCache::name_resources() {
     refs_.falls = falls_->as("falls");
     refs_.foam = *fixed_.foam;
     refs_.algae = *fixed_.algae;
-    refs_.caustics = *fixed_.caustics;
     refs_.splash_shape = *fixed_.splash_shape;
     refs_.blank = *fixed_.blank;
     refs_.water_textures = textures_.array();
     refs_.atlas_columns = atlas_.columns();
+    refs_.land = land_.land(*fixed_.blank);
 }
 
 Result<void> WorldCache::update(Steps& steps, const Snapshot& world) {
@@ -54,6 +54,7 @@ Result<void> WorldCache::update(Steps& steps, const Snapshot& world) {
     if (was == nullptr) {
         textures_.clear();
         TARN_TRY(upload_falls(steps, world));
+        TARN_TRY(land_.update(resources_, steps, now.resident->index.height_map));
     }
     const bool new_tiles = was == nullptr || was->tiles != now.tiles || was->pools != now.pools;
     const bool new_levels = was == nullptr || was->levels != now.levels;

@@ -6,6 +6,7 @@
 #include "render/world_cache/atlas.hpp"
 #include "render/world_cache/body_table.hpp"
 #include "render/world_cache/fixed_images.hpp"
+#include "render/world_cache/land.hpp"
 #include "render/world_cache/mesh_store.hpp"
 #include "render/world_cache/records.hpp"
 
@@ -16,7 +17,7 @@ struct WorldRefs {
     std::array<Ref, 5> field; // as field.glsl reads it
     std::array<Ref, 2> hulls;
     Ref mesh, clusters, water_types, falls;
-    Ref foam, algae, caustics, water_textures, splash_shape, blank;
+    Ref foam, algae, water_textures, splash_shape, blank;
     std::uint32_t cluster_count = 0;
     std::uint32_t fall_count = 0;
     int hull_vertex_count = 0;
@@ -24,6 +25,7 @@ struct WorldRefs {
     bool has_algae = false;
     bool has_tints = false; // a water glows, or has coloured foam
     WaveSpeeds wave_speeds;
+    Land land;
 };
 
 class WorldCache {
@@ -53,6 +55,7 @@ private:
     Atlas atlas_;
     BodyTable bodies_;
     MeshStore mesh_;
+    LandImage land_;
     Owned water_types_, falls_, hull_vertices_, hull_places_;
     WorldRefs refs_;
     std::optional<Snapshot> snapshot_;

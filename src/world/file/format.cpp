@@ -1,5 +1,6 @@
 #include "world/file/format.hpp"
 
+#include "core/math.hpp"
 #include "core/try.hpp"
 #include "world/waves/weather.hpp"
 
@@ -33,14 +34,16 @@ constexpr std::string_view look_tag = "look.";
 constexpr std::string_view rivers_tag = "rivers";
 constexpr std::string_view layer_flows_tag = "layers.flow";
 constexpr std::string_view paint_tag = "paint";
+constexpr std::string_view rapids_tag = "rapids";
 constexpr std::string_view sea_tag = "sea";
 constexpr std::string_view tides_tag = "bodies.tide";
+constexpr std::string_view heights_tag = "heights";
+constexpr std::string_view discharges_tag = "falls.discharge";
 static_assert(look_parameters[looks_in_item - 1].member == &WaterLook::algae, "add parameters at the end");
 
 // These are copied whole, so a new member or padding would change the format.
-static_assert(sizeof(Swell) == 24 && sizeof(Fall) == 48 && sizeof(ModelVertex) == 44 &&
-              sizeof(TileEntry) == 32 && sizeof(SectorEntry) == 56 && sizeof(Triangle) == 36 &&
-              sizeof(RiverPoint) == 40);
+static_assert(sizeof(Swell) == 24 && sizeof(ModelVertex) == 44 && sizeof(TileEntry) == 32 &&
+              sizeof(SectorEntry) == 56 && sizeof(Triangle) == 36 && sizeof(RiverPoint) == 40);
 
 struct Header {
     std::array<char, 8> magic{};
@@ -109,6 +112,8 @@ void code(Coder& coder, T& value) {
         each(value.body, value.depth_m, value.triangles);
     } else if constexpr (std::is_same_v<T, RiverLine>) {
         each(value.body, value.points);
+    } else if constexpr (std::is_same_v<T, HeightMap>) {
+        each(value.origin_m, value.cell_m, value.lowest_m, value.step_m, value.columns, value.rises);
     } else if constexpr (std::is_same_v<T, MapFrame>) {
         each(value.crs, value.source_crs, value.easting, value.northing, value.metres_per_unit);
     } else if constexpr (std::is_same_v<T, Body>) {
@@ -120,6 +125,13 @@ void code(Coder& coder, T& value) {
         }
     } else if constexpr (std::is_same_v<T, Section>) {
         each(value.tag, value.bytes);
+    } else if constexpr (std::is_same_v<T, Fall>) {
+        each(value.lip, value.heading, value.width_m, value.drop_m, value.speed_mps, value.body);
+        if constexpr (std::is_same_v<Coder, Decoder>) { // critical flow, unless a section follows
+            const double speed_mps = value.speed_mps;
+            value.discharge_m3s = static_cast<float>(
+                std::abs(value.width_m * speed_mps * speed_mps * speed_mps) / gravity_mps2);
+        }
     } else if constexpr (std::is_same_v<T, Prop>) {
         each(value.position, value.size_m, value.yaw_deg, value.model, value.kind, value.variant);
     } else if constexpr (std::is_same_v<T, Model>) {
@@ -156,8 +168,16 @@ bool code_section(Coder& coder, std::string_view tag, FileIndex& index) {
         for (LayerEntry& layer : index.layers) {
             code(coder, layer.flow_mps);
         }
+    } else if (tag == heights_tag) {
+        code(coder, index.height_map);
+    } else if (tag == discharges_tag) {
+        for (Fall& fall : index.info.falls) {
+            code(coder, fall.discharge_m3s);
+        }
     } else if (tag == paint_tag) {
         code(coder, index.highest_wave_gain.emplace(index.highest_wave_gain.value_or(1)));
+    } else if (tag == rapids_tag) {
+        code(coder, index.highest_rapids_m.emplace(index.highest_rapids_m.value_or(0)));
     } else if (tag == sea_tag) {
         code(coder, index.most_runup_m);
         code(coder, index.info.wind.height_m);
@@ -191,7 +211,8 @@ bool modest(std::initializer_list<double> values) {
 
 bool dressing_makes_sense(const WorldInfo& info) {
     const auto good_fall = [&](const Fall& fall) {
-        return fall.body < info.bodies.size() &&
+        return fall.body < info.bodies.size() && std::isfinite(fall.discharge_m3s) &&
+               fall.discharge_m3s >= 0 &&
                modest({fall.lip.x, fall.lip.y, fall.lip.z, fall.heading.x, fall.heading.y, fall.width_m,
                        fall.drop_m, fall.speed_mps});
     };
@@ -235,7 +256,8 @@ bool makes_sense(const FileIndex& index) {
     const auto good_swell = [](const Swell& swell) { return bool{check_swell(swell)}; };
     return std::ranges::all_of(index.rivers, good_river) && check_stated_sea(info.wind) &&
            info.swells.size() <= most_swells && std::ranges::all_of(info.swells, good_swell) &&
-           within(0, most_of_a_look, {index.most_runup_m}) &&
+           index.height_map.makes_sense() &&
+           within(0, most_of_a_look, {index.most_runup_m, index.highest_rapids_m.value_or(0)}) &&
            within(1, most_of_a_look, {index.highest_wave_gain.value_or(1)}) &&
            within(1e-3, 1e6, {info.cell_m}) &&
            within(0, most_sectors_a_side * (sector_cells * info.cell_m),
@@ -312,10 +334,13 @@ std::vector<std::byte> pack_tile(const Tile& tile) {
 
 bool unpack_tile(std::span<const std::byte> packed, const WorldInfo& info, Tile& tile) {
     const auto plain = std::as_writable_bytes(std::span(tile.texels));
-    const auto planes = decompress(packed, plain.size());
-    if (!planes || planes->size() != plain.size()) {
+    // Version 1 ends before the rapids, which are then 0.
+    const std::size_t texel_bytes = info.format_version == 1 ? offsetof(Texel, standing_real) : sizeof(Texel);
+    auto planes = decompress(packed, plain.size());
+    if (!planes || planes->size() != texel_bytes * tile.texels.size()) {
         return false;
     }
+    planes->resize(plain.size());
     auto next = planes->begin();
     for (std::size_t plane = 0; plane < sizeof(Texel); ++plane) {
         std::byte value{};
@@ -394,7 +419,11 @@ std::vector<std::byte> FileWriter::finish(FileIndex index) && {
     for (const auto& [tag, is_needed] :
          {std::pair{rivers_tag, !index.rivers.empty()},
           {layer_flows_tag, !index.layers.empty()},
+          {heights_tag, !index.height_map.empty()},
+          {discharges_tag,
+           std::ranges::any_of(info.falls, [](const Fall& fall) { return fall.discharge_m3s != 0; })},
           {paint_tag, index.highest_wave_gain.has_value()},
+          {rapids_tag, index.highest_rapids_m.has_value()},
           {sea_tag, has_sea || info.wind.height_m || info.wind.period_s || !info.swells.empty()},
           {tides_tag, has_tides}}) {
         if (Encoder section; is_needed && code_section(section, tag, index)) {
@@ -435,12 +464,11 @@ Result<FileIndex> read_index(const WorldReader& reader) {
     if (header.magic != world_file_magic) {
         return Error{"is not a Tarn world; make one with `tarn bake SCENE -o WORLD`", reader.name};
     }
-    if (header.version != format_version) {
-        return Error{
-            fmt::format(
-                "has format version {}, and this Tarn reads version {}; use a newer Tarn or bake it again",
-                header.version, format_version),
-            reader.name};
+    if (header.version < 1 || header.version > format_version) {
+        return Error{fmt::format("has format version {}, and this Tarn reads up to version {}; use a newer "
+                                 "Tarn or bake it again",
+                                 header.version, format_version),
+                     reader.name};
     }
     if (header.index.offset <= reader.size && header.index.size < reader.size - header.index.offset) {
         return damaged(reader, "it goes on past its index");
@@ -458,7 +486,7 @@ Result<FileIndex> read_index(const WorldReader& reader) {
     if (!decoder.intact || !makes_sense(index)) {
         return damaged(reader, "its index makes no sense");
     }
-    index.info.format_version = format_version;
+    index.info.format_version = static_cast<std::uint32_t>(header.version);
     index.info.file_bytes = reader.size;
     index.info.tile_count = index.tiles.size();
     index.info.sector_count = index.sectors.size();

@@ -1,6 +1,7 @@
 // The world file, as docs/world-file.md lays it out.
 #pragma once
 
+#include "world/height_map.hpp"
 #include "world/tile.hpp"
 
 #include <tarn/world.hpp>
@@ -10,7 +11,7 @@
 
 namespace tarn {
 
-inline constexpr std::uint32_t format_version = 1;
+inline constexpr std::uint32_t format_version = 2;
 inline constexpr std::size_t most_tiles = 200'000;
 inline constexpr int most_sectors_a_side = 2048;
 
@@ -70,7 +71,9 @@ struct FileIndex {
     std::vector<Section> sections{}; // to write; reading puts what they say into the other members
     std::vector<RiverLine> rivers{};
     std::optional<float> highest_wave_gain{}; // if any texel shows paint
+    std::optional<float> highest_rapids_m{};  // standing wave and heave, if any texel has those or lace
     double most_runup_m = 0.4; // that the sea's tiles hold, above its highest tide; by default on 1 in 60
+    HeightMap height_map{};
 };
 
 /// One for each of these parameters that some water has at other than its default.

@@ -82,6 +82,13 @@ public:
 
     [[nodiscard]] bool awaits_tile() const { return square_.awaits_tile; }
 
+    /// North-west, north-east, south-west and south-east.
+    [[nodiscard]] std::array<const Texel*, 4> corners() const {
+        return {north_, north_ + 1, south_, south_ + 1};
+    }
+    [[nodiscard]] glm::vec2 in_cell() const { return share_; }
+    [[nodiscard]] float texels_per_m() const { return texels_per_m_; }
+
     [[nodiscard]] const Texel& wettest() const {
         const Texel* north = north_[1].shore_m > north_[0].shore_m ? north_ + 1 : north_;
         const Texel* south = south_[1].shore_m > south_[0].shore_m ? south_ + 1 : south_;
@@ -185,7 +192,7 @@ private:
             for (const int row : {address->cell.y, address->cell.y + 1}) {
                 const Texel* west = &tile->at(address->cell.x, row);
                 prefetch_line(west);
-                prefetch_line(&west[1].paint); // the last member that queries read
+                prefetch_line(&west[1].churn); // the last member that queries read
             }
         }
     }

@@ -54,12 +54,35 @@ public:
                                 : cursor_.field(texel_);
     }
 
-    [[nodiscard]] WaveSpot spot(DVec3 point) const {
+    [[nodiscard]] WaveSpot spot(DVec3 point, double time_s) const {
+        WaveSpot spot = still_spot(point);
+        if (may_have_rapids()) {
+            spot.rapids = rapids_at(cursor_, spot, time_s);
+        }
+        return spot;
+    }
+
+    /// Its slope is that of the standing waves alone.
+    [[nodiscard]] WaveSite site(DVec3 point) const {
+        const WaveSpot spot = still_spot(point);
+        const auto [waves, churn] = may_have_rapids() ? standing_rapids(cursor_, spot) : StandingRapids{};
+        WaveSite site = spot.site;
+        site.level_m += waves.height_m;
+        site.slope = {waves.slope.x, waves.slope.y};
+        site.crossing_m = churn > 0 && site.crossing_m == 0 ? -churn : site.crossing_m;
+        return site;
+    }
+
+private:
+    [[nodiscard]] bool may_have_rapids() const {
+        return world_.resident->index.highest_rapids_m && pool_ == nullptr;
+    }
+
+    [[nodiscard]] WaveSpot still_spot(DVec3 point) const {
         // A pool has one depth and one current.
         return wave_spot(world_, field(), {point.x, point.z}, pool_ == nullptr ? &cursor_ : nullptr);
     }
 
-private:
     void sample_tiles(SurfaceSample& out) {
         texel_ = cursor_.texel();
         if (!(texel_.shore_m > 0 && texel_.level_m > texel_.bed_m && texel_.body != no_body) &&
@@ -130,7 +153,7 @@ TARN_FLATTEN void sample_waves(const WorldState& world, const WaveMoment& moment
         sampler.sample(points, at, surface_of(at));
         if (surface_of(at).wet()) {
             waiting[batch.count] = at;
-            batch.add({points[at].x, points[at].z}, sampler.spot(points[at]), moment.time_s);
+            batch.add({points[at].x, points[at].z}, sampler.spot(points[at], moment.time_s), moment.time_s);
         }
         if (batch.count == WaveBatch::capacity || at + 1 == points.size()) {
             solve_waves(moment, batch);
@@ -244,6 +267,7 @@ Result<void> sample_motion(const Snapshot& world, double time_s, std::span<const
                            std::span<MotionSample> out) {
     TARN_TRY(check_query(points.size(), out.size(), time_s));
     sample_motion_at(world.state(), time_s, points, points, out);
+    world.state().resident->falls.add_motion(world.info(), points, out);
     for (const Hull& hull : hulls_of(world)) {
         for (std::size_t at = 0; at < points.size(); ++at) {
             out[at].submerged = out[at].submerged && !hull.solid.contains(hull.pose, points[at]);
@@ -272,8 +296,9 @@ Result<void> sample_wave_sites(const Snapshot& world, double time_s, std::span<c
     for (std::size_t at = 0; at < points.size(); ++at) {
         SurfaceSample still;
         sampler.sample(points, at, still);
-        out[at] = still.wet() ? sampler.spot(points[at]).site : WaveSite{};
-        out[at].slope = {(0 - still.normal.x) / still.normal.y, (0 - still.normal.z) / still.normal.y};
+        out[at] = still.wet() ? sampler.site(points[at]) : WaveSite{};
+        out[at].slope.x -= still.normal.x / still.normal.y;
+        out[at].slope.y -= still.normal.z / still.normal.y;
     }
     return {};
 }

@@ -130,9 +130,11 @@ private:
             const FieldSample field = field_at({point.x, point.z});
             clearance[sample] = point.y - field.texel.level_m;
             wet[sample] = field.wet() || (pool_ == nullptr && is_awash(world_, field.texel));
-            batch_.add({point.x, point.z},
-                       wet[sample] ? wave_spot(world_, field, {point.x, point.z}) : WaveSpot{},
-                       moment_.time_s);
+            WaveSpot spot = wet[sample] ? wave_spot(world_, field, {point.x, point.z}) : WaveSpot{};
+            if (wet[sample] && pool_ == nullptr && world_.resident->index.highest_rapids_m) {
+                spot.rapids = rapids_at(cursor_, spot, moment_.time_s);
+            }
+            batch_.add({point.x, point.z}, spot, moment_.time_s);
         }
         if (std::ranges::count(wet, true) == 0) {
             return std::nullopt;
@@ -167,6 +169,7 @@ private:
     glm::dvec3 direction_;
 };
 
+/// A hit on lying water is left without its `water`.
 RayHit cast(const WorldState& world, const WaveMoment& moment, const Ray& ray, WaveBatch& batch) {
     const glm::dvec3 origin = to_glm(ray.origin);
     const glm::dvec3 sizes = glm::abs(to_glm(ray.direction));
@@ -177,7 +180,10 @@ RayHit cast(const WorldState& world, const WaveMoment& moment, const Ray& ray, W
         return {};
     }
     Caster caster(world, moment, origin, direction, batch);
-    const double reach_m = std::min(ray.reach_m, longest_reach_m);
+    const Resident& resident = *world.resident;
+    const double ray_reach_m = std::min(ray.reach_m, longest_reach_m);
+    const RayHit on_sheet = resident.falls.cast(resident.index.info, origin, direction, ray_reach_m);
+    const double reach_m = on_sheet.hit ? on_sheet.distance_m : ray_reach_m;
     std::optional<double> nearest = caster.cross_tiles(reach_m);
     if (world.pools) {
         for (const auto& pool : world.pools->pools()) {
@@ -186,7 +192,7 @@ RayHit cast(const WorldState& world, const WaveMoment& moment, const Ray& ray, W
             }
         }
     }
-    return nearest ? RayHit{true, *nearest, to_api(caster.at(*nearest))} : RayHit{};
+    return nearest ? RayHit{true, *nearest, to_api(caster.at(*nearest))} : on_sheet;
 }
 
 } // namespace
@@ -197,7 +203,8 @@ Result<void> cast_rays(const Snapshot& world, double time_s, std::span<const Ray
     const WaveMoment moment = wave_moment(world.state(), time_s, WaveAnswer::height);
     WaveBatch batch;
     for (std::size_t at = 0; at < rays.size(); ++at) {
-        if (RayHit& hit = out[at] = cast(world.state(), moment, rays[at], batch); hit.hit) {
+        if (RayHit& hit = out[at] = cast(world.state(), moment, rays[at], batch);
+            hit.hit && !hit.water.wet()) {
             TARN_TRY(sample_surface(world, time_s, {&hit.position, 1}, {&hit.water, 1}));
         }
     }

@@ -189,7 +189,8 @@ std::shared_ptr<const Shelter> ShelterFinder::shelter_in(const Weather& weather,
 WaveSetting wave_setting(const Resident& resident, const Shelter& shelter) {
     const bool has_sea = resident.open_sea.has_value();
     return {shelter.longest_fetch_m, has_sea ? open_depth_m(resident) : 0,
-            has_sea ? resident.index.most_runup_m : 0, resident.index.highest_wave_gain.value_or(1)};
+            has_sea ? resident.index.most_runup_m : 0, resident.index.highest_wave_gain.value_or(1),
+            resident.index.highest_rapids_m.value_or(0)};
 }
 
 } // namespace tarn

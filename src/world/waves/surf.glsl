@@ -217,8 +217,10 @@ Surf surf_at(SeaState sea, real x, real z, real blur_m) {
 // where a trough would reach it, a film remains.
 WaveSum meet_the_bed(WaveSum sum, Surf surf, SeaState sea) {
     const float deepest_trough = 0.97f; // of the depth
-    const float holding_share = 0.1f;   // of the highest, over which slopes ease off
-    const float peaking_depths = 4.0f;  // in heights, from which it begins
+    const float draining_m = 0.15f;     // only shallow water drains so far
+    const float drawn_share = 0.6f;
+    const float holding_share = 0.1f;  // of the highest, over which slopes ease off
+    const float peaking_depths = 4.0f; // in heights, from which it begins
     const float least_height_m = 1.0f;
     real depth_m = max(sea.place.depth_m, 0.0f);
     real per_height = 1.0f / max(sea.height_m, least_height_m);
@@ -227,7 +229,7 @@ WaveSum meet_the_bed(WaveSum sum, Surf surf, SeaState sea) {
     real steepening = 1.0f + 2.0f * peaking * sum.y;
     real height_m =
         sum.y + peaking * (sum.y * sum.y - (1.0f / 16.0f) * sea.height_m * sea.height_m) + surf.height_m;
-    real lowest_m = max(-deepest_trough * depth_m, -table.bound_m);
+    real lowest_m = max(max(-deepest_trough * depth_m, -draining_m - drawn_share * depth_m), -table.bound_m);
     real highest_m = min(depth_m + 2.0f * max(surf.height_m, 0.0f), table.bound_m);
     real unheld = smooth_ramp(0.0f, holding_share,
                               min(height_m - lowest_m, highest_m - height_m) / max(highest_m, 0.001f));

@@ -92,8 +92,10 @@ WaveTable table_of(const Weather& weather, const WaveSetting& setting, std::span
     table.lingering = static_cast<float>(std::min(0.07 * std::sqrt(wind.speed_mps), 0.13));
     double scale = 1;
     double growth = 1;
+    double amplitude = 1;
     for (const WaterType& water : waters) {
         scale = std::max<double>(scale, water.look.scale);
+        amplitude = std::max<double>(amplitude, water.look.amplitude);
         growth = std::max(growth, double{water.look.amplitude} * water.look.scale);
     }
     const Swell surf = weather.surf(fetch_m);
@@ -112,7 +114,9 @@ WaveTable table_of(const Weather& weather, const WaveSetting& setting, std::span
     const double highest_m = std::hypot((1 + table.peaking) * sea.height_m(fetch_m),
                                         weather.leading().height_m + weather.crossing().height_m / 2);
     table.bound_m =
-        std::max(static_cast<float>(gain * std::max(heights_to_bound * highest_m, 0.17)), table.most_runup_m);
+        std::max(static_cast<float>(gain * std::max(heights_to_bound * highest_m,
+                                                    0.17 + amplitude / growth * setting.highest_rapids_m)),
+                 table.most_runup_m);
 
     // Each e-fold of length holds a slope variance of α / 2. Ripples make up the rest of Cox and Munk's.
     const double per_fold = sea.phillips(fetch_m) / 2;

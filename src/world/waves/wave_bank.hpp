@@ -26,6 +26,7 @@ struct WaveSetting {
     double open_depth_m = 0; // 0 without a sea
     double most_runup_m = 0;
     float highest_gain = 1;
+    float highest_rapids_m = 0;
 };
 
 class WaveBank {

@@ -137,6 +137,20 @@ HWY_EXPORT(solve_lanes);
 
 void solve_waves(const WaveMoment& moment, WaveBatch& batch) {
     HWY_DYNAMIC_DISPATCH(solve_lanes)(moment, batch);
+    for (std::size_t lane = 0; lane < batch.count; ++lane) {
+        if (const glm::vec4 rapids = batch.rapids[lane]; rapids != glm::vec4()) {
+            // A trough leaves a film, as in `meet_the_bed`.
+            batch.height_m[lane] =
+                std::max(batch.height_m[lane] + rapids.x, -0.97F * std::max(batch.depth_m[lane], 0.0F));
+            if (moment.wanted >= WaveAnswer::slope) {
+                batch.slope_x[lane] += rapids.y;
+                batch.slope_z[lane] += rapids.z;
+            }
+            if (moment.wanted >= WaveAnswer::velocity) {
+                batch.rise_mps[lane] += rapids.w;
+            }
+        }
+    }
 }
 
 std::vector<std::string_view> vector_targets() {

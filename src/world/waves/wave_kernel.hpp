@@ -41,6 +41,7 @@ struct WaveBatch {
     std::array<Trends, 2> along; // x and z
     // What `solve_waves` fills, as in WavesAbove.
     alignas(64) Column height_m, slope_x, slope_z, velocity_x, velocity_z, rise_mps;
+    std::array<glm::vec4, capacity> rapids; // height, slope and rise, which it adds to those
     std::size_t count = 0;
 };
 
@@ -54,7 +55,8 @@ inline float within_period(double coordinate_m) {
 }
 
 inline void WaveBatch::add(glm::dvec2 place, const WaveSpot& spot, double time_s) {
-    const auto& [site, changes] = spot;
+    const auto& [site, changes, added] = spot;
+    rapids[count] = {added.height_m, added.slope, added.rise_mps};
     x[count] = within_period(place.x);
     z[count] = within_period(place.y);
     depth_m[count] = site.depth_m;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "world/queries/cursor.hpp"
+#include "world/waves/rapids.hpp"
 
 #include <tarn/wave_inputs.hpp>
 
@@ -16,6 +17,7 @@ struct WaveTrends {
 struct WaveSpot {
     WaveSite site{}; // its slope is left at 0
     WaveTrends trends{};
+    Rapids rapids{}; // at one moment; `wave_spot` leaves it at 0
 };
 
 /// Whether it is dry ground that the sea's swash may cover.
@@ -39,7 +41,8 @@ inline glm::vec2 seam_damping(float share, float speed_gap) {
 /// `cursor` is at the place, or null in a pool or where the height alone is wanted.
 inline void take_looks(const FieldSample& field, const FieldCursor* cursor, std::span<const WaterType> waters,
                        WaveSpot& spot) {
-    auto& [site, trends] = spot;
+    WaveSite& site = spot.site;
+    WaveTrends& trends = spot.trends;
     const WaterLook& still = waters[field.texel.water].look;
     const WaterLook& river = waters[field.texel.river_water].look;
     const float speed = (field.river_share > 0.5F ? river : still).speed;
@@ -81,7 +84,8 @@ inline void add_beach_delay(float reach_m, WaveSpot& spot) {
 }
 
 inline void take_shelter(const WorldState& world, const Texel& texel, glm::dvec2 place, WaveSpot& spot) {
-    auto& [site, trends] = spot;
+    WaveSite& site = spot.site;
+    WaveTrends& trends = spot.trends;
     const Resident& resident = *world.resident;
     const ShelterGrid* grid = texel.body != no_body ? world.shelter->grid_of(texel.body) : nullptr;
     add_beach_delay(grid != nullptr ? grid->beach_m : widest_beach_m, spot);

@@ -70,3 +70,9 @@ const float swash_haste = 0.85f;        // the share of the surf's slowness that
 const float sheet_share = 0.4f;         // swash is this thick, for each metre that it has yet to climb
 const float swash_turning_age = 0.293f; // turns after a crest, when its swash is highest
 const float awash_depth_m = 0.05f;      // dry ground in deeper water is a rock or a wall, and no beach
+const float heave_reach_m = 28.0f; // over which a churn of 1 dies out, so that its rings have their length
+const float standing_peaking =
+    0.25f; // a standing wave's crest is higher by this share, and its trough less deep
+const float drowning_rise_m = 0.5f; // a level that has moved so far has no standing waves
+const float froth_life_s = 3.4f;    // of thick foam; Callaghan et al. (2012) found 1.4 to 4.8
+const float lace_life_s = 24.0f;    // of the strands that it leaves

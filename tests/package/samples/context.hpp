@@ -28,6 +28,8 @@ extern VkCommandBuffer commands, compute_commands, later_commands;
 extern tarn::Result<tarn::Renderer> renderer;
 extern tarn::Result<tarn::View> view;
 extern tarn::ViewFrame frame;
+extern VkImageView mirrored_color, mirrored_depth;
+extern tarn::Mat4 image_from_camera;
 
 void report(const std::string& text);
 void upload(const void* bytes, std::size_t size);

@@ -31,20 +31,27 @@ function checkSampled(field: string, texture: GPUTexture | undefined): asserts t
     if (texture.format.endsWith('int')) refuse(field, `is ${texture.format}, which holds integers`);
 }
 
+function checkFiltered(field: string, texture: GPUTexture | undefined, device: GPUDevice): void {
+    checkSampled(field, texture);
+    const { format } = texture;
+    if (
+        format.startsWith('depth') ||
+        (format.endsWith('32float') && !device.features.has('float32-filterable'))
+    ) {
+        refuse(field, `is ${format}, which this device cannot filter; use rgba16float`);
+    }
+}
+
 export function checkFrame(frame: Frame, device: GPUDevice, options: RendererOptions, pixels: number): void {
     const optional = (['ambientImage', 'foamTexture', 'algaeTexture'] as const).filter(
         (field) => frame[field],
     );
     for (const field of ['sceneColor', 'surroundings', ...optional] as const) {
-        const texture = frame[field];
-        checkSampled(field, texture);
-        const { format } = texture;
-        if (
-            format.startsWith('depth') ||
-            (format.endsWith('32float') && !device.features.has('float32-filterable'))
-        ) {
-            refuse(field, `is ${format}, which this device cannot filter; use rgba16float`);
-        }
+        checkFiltered(field, frame[field], device);
+    }
+    if (frame.planarReflection) {
+        checkFiltered('planarReflection.color', frame.planarReflection.color, device);
+        checkSampled('planarReflection.depth', frame.planarReflection.depth);
     }
     if (
         frame.surroundings.depthOrArrayLayers !== cubeFaces ||

@@ -76,7 +76,7 @@ let defaults: api.PlanFrame | undefined;
 export function writeFrame(scratch: Scratch, frame: Frame, resources: Resources): number {
     const address = scratch.struct(api.PlanFrame, {}, api.initPlanFrame);
     const usual = (defaults ??= api.PlanFrame.read(heap(), address));
-    const { camera, sun, lights = [] } = frame;
+    const { camera, sun, lights = [], surroundingsPosition, planarReflection: planar } = frame;
     const whole: Partial<api.PlanFrame> = {
         globals: globalsOf(camera, usual.globals),
         projection: { ProjMat: matrix('camera.projection', camera.projection) },
@@ -92,6 +92,13 @@ export function writeFrame(scratch: Scratch, frame: Frame, resources: Resources)
                 'sun.shadowFromCamera',
                 sun.shadowFromCamera ?? usual.sun.shadowFromCamera.m,
             ),
+        },
+        surroundingsPosition: surroundingsPosition ? scratch.array(api.DVec3, [surroundingsPosition]) : 0,
+        planarReflection: planar && {
+            color: resources.host(planar.color),
+            depth: resources.host(planar.depth),
+            levelM: planar.levelM,
+            imageFromCamera: matrix('planarReflection.imageFromCamera', planar.imageFromCamera),
         },
         skyIrradiance: frame.skyIrradiance,
         preExposure: frame.preExposure,

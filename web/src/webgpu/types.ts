@@ -70,6 +70,18 @@ export interface Sun {
     shadowFromCamera?: Mat4;
 }
 
+/** What a level mirror shows: the scene on the camera's side of it, without water or the sun's disc. Any size serves. */
+export interface PlanarReflection {
+    /** Linear, and exposed as `sceneColor` is. */
+    color: GPUTexture;
+    /** 0 or 1 in the sky. */
+    depth: GPUTexture;
+    /** The mirror's world height. */
+    levelM: number;
+    /** From a position minus the real camera's to homogeneous (u, v, depth), with w > 0 in view. */
+    imageFromCamera: Mat4;
+}
+
 /** Its share rises evenly from `startM` to `endM` from the camera. */
 export interface Fog {
     color: Vec3;
@@ -109,6 +121,10 @@ export interface Frame {
 
     /** Six layers: a cube map of what surrounds the water, without the sun's disc. Mip levels serve rough water. */
     surroundings: GPUTexture;
+    /** Where that was taken, if it shows the land and the water's bed. Without this it is a sky. */
+    surroundingsPosition?: Vec3;
+    /** For water near its level. */
+    planarReflection?: PlanarReflection;
     sun?: Sun;
     /** On level ground, without the sun. */
     skyIrradiance?: Vec3;

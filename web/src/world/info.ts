@@ -46,6 +46,7 @@ export interface Fall {
     readonly speedMps: number;
     /** An index into `World.bodies`. */
     readonly body: number;
+    readonly dischargeM3s: number;
 }
 
 export type PropKind = 'boulder' | 'log' | 'reeds' | 'tree' | 'model';
@@ -148,8 +149,12 @@ export function readBodies(world: number): Body[] {
 
 /** @internal */
 export function readFalls(world: number): Fall[] {
-    const { falls, fallCount } = nativeInfo(world);
-    return arrayAt(api.Fall, falls, fallCount);
+    const { falls, fallCount, fallDischargesM3s } = nativeInfo(world);
+    const discharges = new Float32Array(heap().buffer, fallDischargesM3s, fallCount);
+    return arrayAt(api.Fall, falls, fallCount).map((fall, at) => ({
+        ...fall,
+        dischargeM3s: discharges[at]!,
+    }));
 }
 
 /** @internal */

@@ -31,7 +31,8 @@ function pipelineOf({ renderer }: Stage, node: THREE.Node) {
 }
 
 function muddy({ world }: Stage): void {
-    world.changeWater(world.bodies.find(({ name }) => name === 'pond')!.water, waterType('muddy'));
+    // The creek's too, as its plume reaches far into the pond.
+    for (const { water } of world.bodies) world.changeWater(water, waterType('muddy'));
 }
 
 function slab(material: THREE.Material, size: Rgb, place: Rgb) {

@@ -9,6 +9,8 @@ interface Shot {
     colors: string;
     depths: string;
     sky: string;
+    skySide: number;
+    planar: { colors: string; depths: string; levelM: number; imageFromCamera: number[] } | null;
     shadow: string | null;
     glass: string | null;
 }
@@ -25,7 +27,6 @@ export interface Subject {
     shots: Shot[];
 }
 
-const skySide = 16;
 const shadowSide = 128;
 const origin = { x: 0, y: 0, z: 0 };
 export const device = await openDevice();
@@ -49,10 +50,20 @@ async function frameOf(shot: Shot, size: number[], moves: boolean): Promise<webg
     const shadowDepth = shot.shadow
         ? depthTexture(device, [shadowSide, shadowSide], await read(shot.shadow))
         : undefined;
+    const { planar } = shot;
+    const planarReflection = planar
+        ? {
+              color: filled(device, 'rgba16float', size, await read(planar.colors)),
+              depth: depthTexture(device, size, await read(planar.depths)),
+              levelM: planar.levelM,
+              imageFromCamera: planar.imageFromCamera,
+          }
+        : undefined;
     return {
         ...shot.frame,
         sun: { ...shot.frame.sun!, shadowDepth },
-        surroundings: cubeMap(device, skySide, await read(shot.sky)),
+        surroundings: cubeMap(device, shot.skySide, await read(shot.sky)),
+        planarReflection,
         sceneColor: filled(device, 'rgba16float', size, colors),
         targetColor: filled(device, 'rgba16float', size, colors),
         sceneDepth: depthTexture(device, size, depths),

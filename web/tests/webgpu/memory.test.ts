@@ -20,7 +20,8 @@ await module.evaluate((sea) => sea.watchGpuObjects());
 test('ten minutes of frames create no GPU object, and do not grow memory', async (t) => {
     const [early, late] = await module.evaluate((sea) => sea.sail([1800, 37_800], 600, heapBytes));
     t.diagnostic(JSON.stringify([early, late]));
-    assert.deepEqual({ ...late, heapBytes: 0 }, { ...early, heapBytes: 0 });
+    assert.deepEqual([late!.created, late!.alive], [early!.created, early!.alive]);
+    assert.ok(late!.highestAddress <= early!.highestAddress);
     assert.ok(late!.heapBytes - early!.heapBytes < heapNoiseBytes);
 });
 

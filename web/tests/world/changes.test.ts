@@ -17,7 +17,8 @@ const gravity = 9.81;
 
 async function calmBrook(): Promise<World> {
     const world = await openBrook();
-    world.changeLook('alpine', 'amplitude', 0);
+    // The river's too, as its plume reaches the lake's middle.
+    for (const { name } of world.waters) world.changeLook(name, 'amplitude', 0);
     return world;
 }
 

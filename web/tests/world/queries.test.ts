@@ -43,6 +43,7 @@ test('a released file gives its falls, props and models', async () => {
             dropM: 2,
             speedMps: 1.5,
             body: 1,
+            dischargeM3s: Math.fround((12 * 1.5 ** 3) / 9.81), // critical flow, as the file states none
         },
     ]);
     assert.deepEqual(old.props[0], {

@@ -34,9 +34,8 @@ bool may_hold_bank(Field field, float lowest, float radius_m) {
     const float still_radius_m = 2.0; // further off there may be other water
     bool still = field.river_share == 0.0 && field.level_slope == vec2(0.0) && radius_m < still_radius_m;
     float height_m = still ? still_margin * bank_height(field) : highest_bank_m;
-    bool washed = field.body == frame.sea_body && lowest - field.level < table.most_runup_m;
-    return washed || (field.shore_m + radius_m + field.texel_m > -bank_width(height_m) &&
-                      lowest - field.level < height_m + (still ? 0.0 : radius_m));
+    return field.shore_m + radius_m + field.texel_m > -bank_width(height_m) &&
+           lowest - field.level < height_m + (still ? 0.0 : radius_m);
 }
 
 // How wet the host's ground is just above the waterline, from 0 to 1.

@@ -1,10 +1,13 @@
-// Darkens wet ground, and the film along a waterline that crosses the lens.
+// Darkens wet ground.
 #pragma once
 
 #include "render/passes/normals/normals.hpp"
 
 namespace tarn::render {
 
-void add_banks(const Frame& frame, const Surface& surface, const Ref& hull_counts);
+/// Finds what swash has done to the sand in view.
+Ref add_wash(const Frame& frame, const Ref& materials, const ScreenTiles& tiles);
+
+void add_banks(const Frame& frame, const Surface& surface, const Ref& hull_counts, const Ref& wash);
 
 } // namespace tarn::render

@@ -1,6 +1,7 @@
 #include "render/passes/cascades/cascades.hpp"
 
 #include "core/try.hpp"
+#include "render/passes/caustics/caustics_shared.glsl"
 
 namespace tarn::render {
 namespace {
@@ -52,6 +53,13 @@ Result<void> Cascades::provide(Steps& steps, const WaveSpeeds& speeds) {
     TARN_ASSIGN(halfway_, image("halfway", {cascade_modes, cascade_side}, bits_of(Use::storage_read)));
     TARN_ASSIGN(image_, image("cascades", {cascade_side, cascade_side},
                               bits_of(Use::sampled, Use::copy_destination)));
+    TARN_ASSIGN(lenses_, resources_.create(
+                             "lenses", {.kind = plan::ResourceKind::image_array,
+                                        .uses = bits_of(Use::sampled, Use::storage_write),
+                                        .format = Format::rgba8_unorm,
+                                        .width = cascade_side,
+                                        .height = cascade_side,
+                                        .layers = static_cast<std::uint32_t>(lens_count * speeds.count)}));
     const std::vector<std::uint64_t> level(area_of(ivec2(cascade_side)));
     steps.begin();
     steps.begin_pass("cascades");
@@ -76,8 +84,10 @@ CascadeWork Cascades::describe(const WaveSpeeds& speeds, double time_s, Uniforms
     CascadeWork work{*spectra_,
                      *halfway_,
                      *image_,
+                     *lenses_,
                      {.downwind = frame.downwind},
-                     computed_frame_ == resources_.frame() ? 0 : layers};
+                     computed_frame_ == resources_.frame() ? 0 : layers,
+                     speeds.count};
     for (int slot = 0; slot < most_wave_speeds; ++slot) {
         uniforms.bulky.wave_speeds[slot / 4][slot % 4] = speeds.values[slot];
         work.parameters.clocks_s[slot / 4][slot % 4] =

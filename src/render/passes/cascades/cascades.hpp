@@ -22,7 +22,7 @@ public:
 
 private:
     Resources& resources_;
-    Owned spectra_, halfway_, image_;
+    Owned spectra_, halfway_, image_, lenses_;
     std::uint32_t layers_ = 0;
     std::uint64_t computed_frame_ = 0;
 };

@@ -2,6 +2,7 @@
 #ifndef TARN_RENDER_FINE_SLOPES_GLSL
 #define TARN_RENDER_FINE_SLOPES_GLSL
 
+#include "render/passes/cascades/cascade_warp.glsl"
 #include "render/shaderlib/waves.glsl"
 
 uniform texture2DArray cascades;
@@ -40,12 +41,6 @@ float unresolved_variance(vec4 deviations, float pixel_m) {
     return dot(deviations * deviations, 1.0 - 0.5 * (shorter * shorter + longer * longer));
 }
 
-// Two parabolas, from -1 to 1.
-vec4 undulation(vec4 turns) {
-    vec4 t = turns - roundEven(turns);
-    return t * (8.0 - 16.0 * abs(t));
-}
-
 // Where a band lies, and how much of it shows.
 struct Cascade {
     vec2 place;  // sides
@@ -53,7 +48,6 @@ struct Cascade {
 };
 
 vec2 cascade_slope(Cascade cascade, int band, float first_layer, vec2 drift_m, int layer) {
-    const vec2 layer_shift_sides = vec2(0.37, 0.59);
     vec2 place = cascade.place - drift_m / (band_starts_m[band] * float(cascade_cycles)) +
                  layer_shift_sides * float(layer);
     vec4 found = cascade.halves.y > 0.0 ? textureLod(sampler2DArray(cascades, repeating_sampler),
@@ -65,8 +59,6 @@ vec2 cascade_slope(Cascade cascade, int band, float first_layer, vec2 drift_m, i
 // A current carries the cascades in the same layers as the waves.
 vec2 fine_slopes(vec4 deviations, float pixel_m, bool longest_only, float speed_slot, vec2 rest, vec2 flow) {
     const vec4 sides_per_m = 1.0 / (band_starts_m * float(cascade_cycles));
-    const vec4 warp_cycles = vec4(23.0, 9.0, -11.0, 19.0) / float(cascade_repeats); // a side
-    const float warp_sides = 0.06;
     vec4 u = frame.cascade_x + rest.x * sides_per_m;
     vec4 v = frame.cascade_z + rest.y * sides_per_m;
     vec4 warp_u = warp_sides * undulation(warp_cycles.z * u + warp_cycles.w * v);

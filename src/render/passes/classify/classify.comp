@@ -27,7 +27,8 @@ layout(std430) buffer ScreenArguments {
     ScreenWork work;
 };
 
-bool may_be_bank(vec2 middle, float nearest_m, float furthest_m) {
+// Gives tile_has_bank and tile_has_sand.
+uint wetted_ground(vec2 middle, float nearest_m, float furthest_m) {
     const float half_diagonal_pixels = 0.75 * float(classified_pixels); // of what is classified
     const float widest_judged_m = 16.0;                                 // wider ground is taken for a bank
     furthest_m = min(furthest_m, wet_bank_reach_m);
@@ -39,9 +40,15 @@ bool may_be_bank(vec2 middle, float nearest_m, float furthest_m) {
                    half_diagonal_pixels * pixel_span(furthest_m);
     float highest =
         max(0.01 * float(cluster_draws.highest_near_cm), frame.has_sea != 0 ? frame.open_sea.x : -1e30);
-    return frame.wet_banks != 0 && nearest_m < wet_bank_reach_m &&
-           centre.y - rise_m < highest + max(highest_bank_m, table.most_runup_m) &&
-           (radius_m > widest_judged_m || may_hold_bank(field, centre.y - rise_m, radius_m));
+    float lowest = centre.y - rise_m;
+    bool unjudged = radius_m > widest_judged_m;
+    bool bank = lowest < highest + highest_bank_m && (unjudged || may_hold_bank(field, lowest, radius_m));
+    bool sand = table.most_runup_m > 0.0 && lowest < frame.open_sea.x + highest_bank_m + table.most_runup_m &&
+                (unjudged || (body_texel(body_texels * field.body + 1).z > 0.0 &&
+                              lowest - field.level < table.most_runup_m));
+    return frame.wet_banks != 0 && nearest_m < wet_bank_reach_m
+               ? (bank ? tile_has_bank : 0u) | (sand ? tile_has_sand : 0u)
+               : 0u;
 }
 
 float atomic_hit(ivec2 pixel) {
@@ -126,10 +133,11 @@ void main() {
     }
     // Nodes need a whole tile.
     bool uneven = found.uneven || any(greaterThan((tile + 1) * screen_tile_pixels, ivec2(ScreenSize)));
-    bool bank = has(with_every_tile) ||
-                (found.nearest > 0.0 && may_be_bank(vec2(corner) + 0.5 * float(classified_pixels),
-                                                    1.0 / found.nearest, 1.0 / found.furthest));
-    uint flags = (wet ? tile_is_wet : 0u) | (bank ? tile_has_bank : 0u) | (uneven ? tile_is_uneven : 0u) |
+    uint wetted = found.nearest > 0.0 ? wetted_ground(vec2(corner) + 0.5 * float(classified_pixels),
+                                                      1.0 / found.nearest, 1.0 / found.furthest)
+                                      : 0u;
+    wetted |= has(with_every_tile) ? tile_has_bank : 0u;
+    uint flags = (wet ? tile_is_wet : 0u) | wetted | (uneven ? tile_is_uneven : 0u) |
                  (found.nearest > 0.0 || has(with_every_tile) ? tile_is_bare : 0u);
     uint fresh = flags & ~atomicOr(tile_tally[tile_index(tile)], flags);
     if ((fresh & tile_is_wet) != 0u) {
@@ -152,6 +160,12 @@ void main() {
         atomicMin(tile_counts.bare_north, tile.y);
         atomicMax(tile_counts.bare_east, tile.x);
         atomicMax(tile_counts.bare_south, tile.y);
+    }
+    if ((fresh & tile_has_sand) != 0u) {
+        uint entry = atomicAdd(tile_counts.sandy, 1u);
+        tile_tally[sandy_tiles_start() + entry] = pack_place(tile);
+        atomicAdd(work.sand.instances, 1u);
+        atomicMax(work.wash.y, entry / (list_row * sandy_tiles_a_group) + 1u);
     }
     if ((fresh & tile_has_bank) != 0u) {
         tile_tally[bank_tiles_start() + atomicAdd(work.banks.instances, 1u)] = pack_place(tile);

@@ -12,7 +12,7 @@ ScreenTiles add_classify(const Frame& frame, const Hits& hits, const Ref& quad_t
     steps.begin_pass("classify");
     const ivec2 tiles = groups_over(frame.all_pixels, ivec2(screen_tile_pixels));
     const std::size_t list_bytes = area_of(tiles) * sizeof(uint);
-    const Ref tally = frame.buffer("tile_tally", 3 * list_bytes);
+    const Ref tally = frame.buffer("tile_tally", 4 * list_bytes);
     const Ref counts = frame.buffer_of(
         "counts",
         TileCounts{.bare_west = past_all, .bare_north = past_all, .bare_east = -1, .bare_south = -1});
@@ -27,7 +27,9 @@ ScreenTiles add_classify(const Frame& frame, const Hits& hits, const Ref& quad_t
                                        .patches = {list_row * groups_a_tile /
                                                        static_cast<uint>(area_of(patch_size_for(frame.view))),
                                                    0, 1},
-                                       .banks = {.vertices = square_vertices}});
+                                       .wash = {list_row, 0, 1},
+                                       .banks = {.vertices = square_vertices},
+                                       .sand = {.vertices = square_vertices}});
     steps.dispatch(
         {.shader = shaders::classify_comp,
          .variants = {usual_frames & ~with_pools},
@@ -40,7 +42,9 @@ ScreenTiles add_classify(const Frame& frame, const Hits& hits, const Ref& quad_t
             work,
             work.from(offsetof(ScreenWork, pixels)),
             work.from(offsetof(ScreenWork, patches)),
+            work.from(offsetof(ScreenWork, wash)),
             work.from(offsetof(ScreenWork, banks)),
+            work.from(offsetof(ScreenWork, sand)),
             static_cast<int>(area_of(groups_over(frame.pixels, ivec2(square_tiles * screen_tile_pixels))))};
 }
 

@@ -12,7 +12,8 @@ struct ScreenTiles {
     Ref counts, tally;
     Ref table;                             // whole only after the nodes pass
     Ref each_node, each_pixel, each_patch; // the arguments of a dispatch over the wet tiles
-    Ref each_bank;                         // and of a draw
+    Ref each_wash;                         // and over the sandy ones
+    Ref each_bank, each_sandy;             // those of draws
     int squares = 0;                       // the instances of wet_squares.vert
 };
 

@@ -19,9 +19,11 @@ const int tile_lists = 4;
 // The tile table is an image: a row for the bare bounds, the tiles' flags, and then the lists in rows of
 // this. An entry has a tile's column, its row and its flags, which are 0 past the list's end.
 const int table_row = 256;
+const uint sandy_tiles_a_group = 4u;
 
 struct TileCounts {
     uint wet;
+    uint sandy;
     int bare_west; // the first and last tiles in which the host's scene shows above the water
     int bare_north;
     int bare_east;
@@ -32,7 +34,9 @@ struct ScreenWork {
     DispatchArguments nodes;
     DispatchArguments pixels;
     DispatchArguments patches;
+    DispatchArguments wash;
     DrawArguments banks;
+    DrawArguments sand;
 };
 
 TARN_SHARED_END

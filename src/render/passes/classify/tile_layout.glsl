@@ -10,6 +10,7 @@ const uint tile_is_wet = 1u;
 const uint tile_has_bank = 16u;
 const uint tile_is_bare = 32u;
 const uint tile_is_uneven = 64u;
+const uint tile_has_sand = 128u; // that swash may have wetted
 const uint tile_flag_bits = 255u;
 
 int tile_total() {

@@ -9,7 +9,7 @@
 #define TALLY_ACCESS readonly
 #endif
 layout(std430) TALLY_ACCESS buffer TileTally {
-    uint tile_tally[]; // each tile's flags, then the wet ones, then those with banks
+    uint tile_tally[]; // each tile's flags, then the wet ones, those with banks, and those with sand
 };
 
 uint wet_tiles_start() {
@@ -17,6 +17,9 @@ uint wet_tiles_start() {
 }
 uint bank_tiles_start() {
     return 2u * uint(tile_total());
+}
+uint sandy_tiles_start() {
+    return 3u * uint(tile_total());
 }
 
 #endif

@@ -4,7 +4,7 @@
 #define GRID_ACCESS
 #include "render/passes/displacement/grid.glsl"
 #include "render/passes/ripples/stirred.glsl"
-#include "render/shaderlib/waves.glsl"
+#include "render/shaderlib/rapids.glsl"
 
 layout(local_size_x = group_side, local_size_y = group_side) in;
 uniform texture2D planes;
@@ -55,12 +55,16 @@ void main() {
             Footprint footprint = footprint_of(
                 ray, distance * (projector_ray(vec2(vertex) + vec2(1.0, 0.0)) - ray),
                 distance * (projector_ray(vec2(vertex) + vec2(0.0, 1.0)) - ray), max(length(plane.xy), 1e-4));
+            Rapids rapids = rapids_at(field, 0.0);
+            vec3 shown = fade_out(fading_rapids_m, max(length(footprint.across), length(footprint.down))) *
+                         vec3(rapids.slope, rapids.height_m);
             SeaState sea = sea_state_of(field, position.xz);
             Surf surf = surf_at(sea, position.x, position.z, 0.0);
             WaveSum waves = meet_the_bed(
                 sum_resolved_waves(surface_wave_count, 0.0, sea, position.xz, footprint, finest_cycles), surf,
                 sea);
             moved = strength * vec2(waves.x, waves.z);
+            waves.y += dot(shown, vec3(moved, 1.0)); // they stand where the water has moved to
             position = vec3(position.x + moved.x, field.level, position.z + moved.y);
             position.y += strength * (waves.y + stirred_height(vertex, position.xz, field.depth_m + waves.y));
         }

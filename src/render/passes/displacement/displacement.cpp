@@ -17,7 +17,8 @@ Grid add_displacement(const Frame& frame, const Ref& materials, const Planes& pl
 
     const Ref grid = frame.buffer("grid", area_of(frame.all_vertices) * sizeof(glm::uvec4));
     steps.dispatch({.shader = shaders::displacement_comp,
-                    .variants = {with_any_frame & ~(with_pools | with_stirring | with_paint | with_levels)},
+                    .variants = {with_any_frame &
+                                 ~(with_pools | with_stirring | with_paint | with_levels | with_rapids)},
                     .arguments = groups,
                     .reads = {blocks, planes.planes, materials, frame.world.field, splashes.stirred},
                     .writes = {grid}});

@@ -1,92 +1,99 @@
 #version 460
 #extension GL_GOOGLE_include_directive : require
-// A fall: sheets that fly from its lip as thrown water does, and then puffs of mist that rise from its foot.
-#include "render/passes/falls/falls.glsl"
-#include "render/shaderlib/noise.glsl"
+// A fall's two faces, and its ropes: ribbons that turn to the eye, and so give it a body from any side.
+#include "render/passes/falls/fall_instance.glsl"
+#include "render/shaderlib/lattice.glsl"
 
-layout(std430) readonly buffer ShownFalls {
-    uint shown_falls[];
-};
+layout(location = 3) out vec3 position;
+layout(location = 4)
+    out vec4 on_strip; // across from -1 to 1, seconds since the lip, and white_water_at's two places
+layout(location = 5) flat out vec2 layer_and_share;
 
-layout(location = 0) out vec3 position;
-// A sheet: across from -1 to 1, seconds since the lip, its layer, 0. A puff: across, up, its seed, its
-// opacity.
-layout(location = 1) out vec4 detail;
-layout(location = 2) flat out int is_mist;
-layout(location = 3) flat out vec3 own; // half its width, its seed, its water type
+const float overrun_m = 0.6; // it ends under the pool's waves
 
-const ivec2 quad_corners[6] =
-    ivec2[](ivec2(0, 0), ivec2(0, 1), ivec2(1, 0), ivec2(1, 0), ivec2(0, 1), ivec2(1, 1));
-
-const int sheet_quads = sheet_columns * sheet_rows;
-const int seed_count = 256;
-
-struct Vertex {
-    vec3 position;
-    vec4 detail;
-};
-
-vec3 side_of(Fall fall) {
-    return vec3(-fall.ahead.z, 0.0, fall.ahead.x);
+// Before the lip the water keeps its speed.
+vec3 flown(Sheet sheet, float layer, float right_m, float time_s) {
+    float falling_s = max(time_s, 0.0);
+    return vec3(layer_speed_mps(sheet, layer) * time_s,
+                -max(layer, 0.0) * sheet.depth_m - half_gravity * falling_s * falling_s, right_m);
 }
 
-Vertex sheet_vertex(Fall fall, float seed, int quad, vec2 corner) {
-    const float strands_per_m = 0.7;
-    const float layer_shift = 9.0; // strands
-    const float edge_slowing = 0.3;
-    const float setback_m = 0.3; // it starts within the river
-    float half_width_m = 0.5 * fall.width_m;
-    float layer = float(quad / sheet_quads);
-    vec2 grid = (vec2(quad % sheet_columns, quad % sheet_quads / sheet_columns) + corner) /
-                vec2(sheet_columns, sheet_rows);
-    float across = 2.0 * grid.x - 1.0;
-    float time_s = sheet_overrun * fall.flight_s * grid.y;
-    // The middle of a river runs fastest, and its rough lip throws some strands further than others.
-    float strand =
-        tiling_noise(vec2(across * half_width_m * strands_per_m + layer_shift * layer, seed), seed_count);
-    float thrown =
-        fall.speed_mps * on_line(sheet_throw_by_layer, layer) * (1.0 - edge_slowing * across * across) +
-        strand_throw_mps * strand;
-    float spread = 1.0 + on_line(sheet_spread_by_layer, layer) * time_s * time_s;
-    return Vertex(fall.lip + side_of(fall) * (across * half_width_m * spread) +
-                      fall.ahead * (thrown * time_s - setback_m) -
-                      vec3(0.0, 0.5 * gravity * time_s * time_s, 0.0),
-                  vec4(across, time_s, layer, 0.0));
+// How much wider than at the lip the water has spread, on each side.
+float splay_m(Sheet sheet, float time_s) {
+    const float packets_per_s2 = 0.3;
+    const float most_packets = 2.0;
+    float falling_s = max(time_s, 0.0);
+    return packet_m(sheet) * min(packets_per_s2 * falling_s * falling_s, most_packets);
 }
 
-Vertex puff_vertex(Fall fall, float fall_seed, int puff, vec2 corner) {
-    const float life_s = 4.0; // a power of two
-    const int period_lives = int(wave_period_s / life_s);
-    const vec2 appearing_age = vec2(0.0, 0.1);
-    const vec2 misting_drop_m = vec2(1.0, 8.0);
-    const float pattern_span = 100.0; // that a puff picks its billows from
-    float half_width_m = 0.5 * fall.width_m;
-    float life = looped_time() / life_s + float(puff) / float(mist_puffs);
-    ivec2 seed = ivec2(puff + 64 * int(fall_seed), int(life) & (period_lives - 1));
-    float age = fract(life);
-    vec3 chance = vec3(lattice(seed), lattice(seed + ivec2(0, 300)), lattice(seed + ivec2(0, 600)));
-    float size_m =
-        puff_size_m(fall) * on_line(puff_scale_by_age, age) * on_line(puff_scale_by_chance, chance.z);
-    vec3 middle = fall.lip +
-                  side_of(fall) * ((2.0 * chance.x - 1.0) * half_width_m * on_line(mist_width_by_age, age)) +
-                  fall.ahead * (fall.speed_mps * fall.flight_s + age * size_m * puff_drift * chance.y) +
-                  vec3(0.0, age * size_m * chance.z * puff_rise - fall.drop_m, 0.0);
-    float opacity = ramp(appearing_age, age) * (1.0 - age) * (1.0 - age) * ramp(misting_drop_m, fall.drop_m);
-    return Vertex(middle + relative_from_view(vec3((2.0 * corner - 1.0) * size_m, 0.0)),
-                  vec4(2.0 * corner - 1.0, pattern_span * chance.x, opacity));
+vec3 on_face(Fall fall, bool is_front, float column, float time_s) {
+    const vec2 back_and_front_shares = vec2(0.25, 0.4);
+    const float back_shift_m = 37.0;
+    // The columns are narrower at the sides, where the back curves round to meet the front as the bed does.
+    float across = sin(pi * (column / float(face_columns) - 0.5));
+    float side = across * across * across * across;
+    float layer = is_front ? 0.0 : 1.0;
+    float right_m = across * fall.sheet.half_width_m;
+    on_strip = vec4(across, time_s, right_m, right_m + layer * back_shift_m);
+    layer_and_share = vec2(layer, between(back_and_front_shares, 1.0 - layer));
+    return flown(fall.sheet, layer * (1.0 - side), right_m + across * splay_m(fall.sheet, time_s), time_s);
+}
+
+// `rank` is its place across the lip, among `count`.
+vec3 on_rope(Fall fall, vec2 layers, int rank, int count, float across, float time_s) {
+    const float ropes_share = 0.35;
+    const float most_share = 0.3;
+    const vec2 half_widths = vec2(0.35, 1.0); // in packets: at the lip, and once it has broken up
+    const float pattern_span_m = 200.0;
+    Sheet sheet = fall.sheet;
+    ivec2 name = ivec2(rank + int(64.0 * layers.y), int(fall.seed));
+    vec3 chance = vec3(lattice(name), lattice(name + ivec2(0, 300)), lattice(name + ivec2(0, 600)));
+    float layer = between(layers, chance.x);
+    time_s = max(time_s, 0.0);
+    float right = 2.0 * (float(rank) + chance.y) / float(count) - 1.0;
+    float full_m = min(half_widths.y * packet_m(sheet), sheet.half_width_m);
+    float half_width_m =
+        full_m * between(half_widths, min(half_gravity * time_s * time_s / break_up_m(sheet), 1.0));
+    vec3 middle = flown(
+        sheet, layer, right * (sheet.half_width_m - half_widths.x * full_m + splay_m(sheet, time_s)), time_s);
+    vec3 to_eye = to_sheet(fall, is_orthographic() ? -frame.ahead.xyz : -fall.lip - from_sheet(fall, middle));
+    vec3 aside = cross(vec3(sheet.speed_mps, -gravity * time_s, 0.0), to_eye);
+    float share = ropes_share * sheet.half_width_m / (float(inner_ropes + outer_ropes) * full_m);
+    on_strip = vec4(across, time_s, right * sheet.half_width_m + across * full_m,
+                    pattern_span_m * chance.z + across * full_m);
+    layer_and_share = vec2(layer, min(share, most_share));
+    return middle + aside * (across * half_width_m / max(length(aside), 1e-6));
 }
 
 void main() {
+    const int rows = apron_rows + flight_rows;
+    const vec2 inner_layers = vec2(0.1, 1.1);
+    const vec2 outer_layers = vec2(-0.3, 0.25);
+    const float drawn_aprons = 2.0; // the first fades in over the river
+    Fall fall = take_fall();
+    Sheet sheet = fall.sheet;
+    ivec2 corner = square_corner(gl_VertexIndex);
     int quad = gl_VertexIndex / 6;
-    vec2 corner = vec2(quad_corners[gl_VertexIndex % 6]);
-    uint number = shown_falls[gl_InstanceIndex];
-    Fall fall = fall_at(number);
-    float seed = float((number + 1u) % seed_count);
-    own = vec3(0.5 * fall.width_m, seed, float(falls[number].whole_m.w));
-    int puff = quad - sheet_layers * sheet_quads;
-    is_mist = puff >= 0 ? 1 : 0;
-    Vertex vertex = puff < 0 ? sheet_vertex(fall, seed, quad, corner) : puff_vertex(fall, seed, puff, corner);
-    position = vertex.position;
-    detail = vertex.detail;
+
+    // They are blended, so what is further from the eye comes first.
+    vec3 eye = to_sheet(fall, is_orthographic() ? -1e6 * frame.ahead.xyz : -fall.lip);
+    bool from_behind = eye.x < 0.5 * sheet_high(sheet).x && eye.y < 0.0;
+    int strip = from_behind ? fall_strips - 1 - quad / rows : quad / rows;
+    bool right_first = (eye.z < 0.0) != from_behind;
+    int row = (from_behind ? quad % rows : rows - 1 - quad % rows) + corner.y - apron_rows;
+
+    // The rows are closest at the lip, where the path bends most.
+    float share = float(row) / float(flight_rows);
+    float time_s = row < 0 ? -drawn_aprons * sheet.apron_m / layer_speed_mps(sheet, 0.0)
+                           : share * (0.4 + 0.6 * share) * sqrt((sheet.drop_m + overrun_m) / half_gravity);
+    bool is_front = strip >= face_columns + inner_ropes;
+    int in_half = is_front ? strip - face_columns - inner_ropes : strip;
+    int rope = in_half - face_columns;
+    int count = is_front ? outer_ropes : inner_ropes;
+    vec3 place =
+        rope < 0 ? on_face(fall, is_front, float(in_half + corner.x), is_front ? time_s : max(time_s, 0.0))
+                 : on_rope(fall, is_front ? outer_layers : inner_layers,
+                           right_first ? count - 1 - rope : rope, count, float(2 * corner.x - 1), time_s);
+    position = fall.lip + from_sheet(fall, place);
     gl_Position = clip_from_screen(screen_from_relative(position), ScreenSize);
 }

@@ -3,7 +3,7 @@
 #define TARN_RENDER_ABOVE_GLSL
 
 #include "render/passes/lighting/bed.glsl"
-#include "render/passes/lighting/lighting_inputs.glsl"
+#include "render/passes/lighting/column.glsl"
 
 // Radiance for each unit of irradiance, from facets with Gaussian slopes (Cox and Munk 1954).
 // `source_variance` stands for the light's own size.
@@ -44,36 +44,28 @@ Lamplight lamplight(Facet facet, ivec2 pixel) {
     return sum;
 }
 
-// Sunlight that has crossed a crest, and so has the water's colour.
-vec3 crest_light(Facet facet, float crest_m, Material material) {
+// For each metre of a crest, the share of the sun that crosses it towards the eye.
+float crest_light(Facet facet) {
     const float backlight_sharpness = 3.0;
-    const float path_m = 5.0;
     const float gain_per_m = 0.16;
     const float level_lean = 0.08; // lets a little through where the crest is level
     float backlit = pow(0.5 + 0.5 * dot(-facet.to_eye, frame.sun_direction.xyz), backlight_sharpness);
     float leaning = max(dot(facet.normal.xz, facet.to_eye.xz) + level_lean, 0.0);
-    return frame.sun_irradiance.rgb * step(0.0, frame.sun_direction.y) *
-           exp(-path_m * material.view_loss.rgb) * (gain_per_m * backlit * leaning * crest_m);
+    return step(0.0, frame.sun_direction.y) * gain_per_m * backlit * leaning;
 }
 
 // What the surface does to light, whatever lies under it. Colours are exposed.
 struct Skin {
-    vec3 own;      // what it mirrors, and what floats on it
-    half1 passing; // the share of the light from beneath that comes through
-    half3 depths;  // the light from beneath, in bottomless water
-    half3 crest;
-    half1 bubbles;
-    half3 bubble_light;
+    vec3 own;        // what it mirrors, and what floats on it
+    half1 passing;   // the share of the light from beneath that comes through
+    vec3 irradiance; // on level water, and not exposed
+    float crest_per_m;
     vec3 refracted;
-    Material material;
 };
 
 Skin skin_at(Facet facet, Listed listed) {
     const float sun_variance = 4e-5;
     const float foam_relief = 0.7; // how much its shading follows the waves
-    const float most_bubbles = 0.75;
-    const float bubble_albedo = 0.45;
-    const float bubble_path_m = 2.5;
     // In this order, few values wait in registers.
     ivec2 pixel = listed.texel;
     Lamplight lamps = lamplight(facet, pixel);
@@ -94,48 +86,60 @@ Skin skin_at(Facet facet, Listed listed) {
                 pi);
     vec3 own = mix(mirrored, vec3(matte), floating.a);
 
-    vec4 mixed = load(mixture, pixel);
-    Material material = material_of(mixed.xyz);
-    Skin skin = Skin(own, half1((1.0 - reflectance) * (1.0 - floating.a)),
-                     exposed(material.deep_reflectance * irradiance),
-                     exposed(sunlit * crest_light(facet, max(mixed.w, 0.0), material)),
-                     half1(most_bubbles * max(-mixed.w, 0.0)),
-                     // Bubbles a little way down scatter light back through a metre or two of water.
-                     exposed(bubble_albedo / pi * irradiance * exp(-bubble_path_m * material.light_loss.rgb)),
-                     refracted_at(facet), material);
+    return Skin(own, half1((1.0 - reflectance) * (1.0 - floating.a)), irradiance, sunlit * crest_light(facet),
+                refracted_at(facet));
+}
+
+// What the water just under the surface sends up. Colours are exposed.
+struct Shallows {
+    half3 crest; // sunlight that has crossed one, and so has the water's colour
+    half1 bubbles;
+    half3 bubble_light;
+    half3 glow; // the water's own
+};
+
+// `mixed` is a texel of the mixture image, and `material` its waters'.
+Shallows shallows_of(Skin skin, vec4 mixed, Material material) {
+    const float crest_path_m = 5.0;
+    const float most_bubbles = 0.75;
+    const float bubble_albedo = 0.45;
+    const float bubble_path_m = 2.5;
+    Shallows shallows =
+        Shallows(exposed(frame.sun_irradiance.rgb * exp(-crest_path_m * material.view_loss) *
+                         (skin.crest_per_m * max(mixed.w, 0.0))),
+                 half1(most_bubbles * max(-mixed.w, 0.0)),
+                 // Bubbles a little way down scatter light back through a metre or two of water.
+                 exposed(bubble_albedo / pi * skin.irradiance * exp(-bubble_path_m * material.light_loss)),
+                 half3(0.0));
     if (has(with_paint) && frame.has_tints != 0) {
         Material tinted = material_of(vec3(mixed.xy + fresh_load, mixed.z));
-        half3 glow = exposed(glow_of(tinted));
-        skin.depths += glow;
-        skin.bubble_light = skin.bubble_light * half3(foam_color_of(tinted)) + glow;
+        shallows.glow = exposed(glow_of(tinted));
+        shallows.bubble_light = shallows.bubble_light * half3(foam_color_of(tinted)) + shallows.glow;
     }
-    return skin;
+    return shallows;
 }
 
 // Exposed, and in fog. What the host drew behind the water has been through its fog already.
 vec3 from_above(Facet facet, Listed listed, float thickness_m) {
     const half1 one = half1(1.0);
-    const float most_loss = 99.0; // within a half float
     const vec2 bubbling_depth_m = vec2(0.0, 0.5);
-    const vec2 focusing_roughness = vec2(0.0, 0.015);
-    const float roughness_per_slope = 0.3;
     Skin skin = skin_at(facet, listed);
     Bed bed = bed_along(vec2(listed.texel) + 0.5, facet, skin.refracted, thickness_m);
     ivec2 seen = min(ivec2(bed.pixel), ivec2(ScreenSize) - 1);
     SunPatterns patterns =
-        has(with_shared_shading)
-            ? shared_patterns(seen, tile_flags(seen >> findMSB(screen_tile_pixels)), bed.inverse_depth, false)
-            : patterns_from_above(seen, surface_at(seen), bed.inverse_depth);
-    half3 clarity = exp(
-        -half3(min(bed.depth_m * skin.material.view_loss.rgb / max(-skin.refracted.y, least_refracted_pitch),
-                   most_loss)));
-    half3 daylight = exp(-half3(min(bed.depth_m * skin.material.light_loss.rgb, most_loss)));
-    half1 bubbles = skin.bubbles * half1(ramp(bubbling_depth_m, bed.depth_m));
-    half3 scattered = mix(skin.depths * (one - clarity * daylight) + skin.crest, skin.bubble_light, bubbles);
-    float rippled = ramp(focusing_roughness, facet.roughness + roughness_per_slope * length(facet.normal.xz));
-    half3 behind_share =
-        skin.passing * (one - bubbles) * half1(wet_darkening) * clarity * daylight *
-        half3(focused_light(patterns.caustics, bed.position, bed.depth_m, skin.material, rippled));
+        sun_patterns(seen, tile_flags(seen >> findMSB(screen_tile_pixels)), bed.inverse_depth, false);
+    half3 focused = half3(focused_light(patterns.caustics, bed.position));
+
+    vec4 mixed = load(mixture, listed.texel);
+    Material first = material_at(mixed.x), second = has(with_one_water) ? first : material_at(mixed.y);
+    Column column =
+        column_of(first, second, mixed.z, bed.depth_m, max(-skin.refracted.y, least_refracted_pitch));
+    Shallows shallows =
+        shallows_of(skin, mixed, has(with_one_water) ? first : mix_materials(first, second, mixed.z));
+    half3 depths = (exposed(column.reflectance * skin.irradiance) + shallows.glow) * (one - column.clarity);
+    half1 bubbles = shallows.bubbles * half1(ramp(bubbling_depth_m, bed.depth_m));
+    half3 scattered = mix(depths + shallows.crest, shallows.bubble_light, bubbles);
+    half3 behind_share = skin.passing * (one - bubbles) * half1(wet_darkening) * column.clarity * focused;
     vec4 fog = fog_at(facet.position);
     return mix(skin.own + vec3(skin.passing * scattered),
                fog.rgb * frame.pre_exposure * max(1.0 - vec3(behind_share), 0.0), fog.a) +

@@ -53,13 +53,10 @@ vec3 through_water(Facet facet, Listed listed, float inverse_depth) {
         vec4 fog = fog_at(end);
         return facet.water ? mix(color, fog.rgb, fog.a) : color;
     }
-    SunPatterns patterns = has(with_shared_shading)
-                               ? shared_patterns(listed.texel, listed.flags, inverse_depth, true)
-                               : patterns_from_below(listed.texel, inverse_depth);
+    SunPatterns patterns = sun_patterns(listed.texel, listed.flags, inverse_depth, true);
     if (!facet.water) {
         float depth_m = depth_under_lens(end);
-        color *= exp(-depth_m * material.light_loss.rgb) *
-                 focused_light(patterns.caustics, end, depth_m, material, 1.0);
+        color *= exp(-depth_m * material.light_loss.rgb) * focused_light(patterns.caustics, end);
     }
     vec2 shadowed = direction.xz * (shadow_at * shafts_reach_m(length_m, material));
     float sunlit = sunlit_share(vec3(shadowed.x, frame.camera_water.x, shadowed.y));

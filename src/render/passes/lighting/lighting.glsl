@@ -11,7 +11,6 @@ layout(rgba16f) writeonly uniform image2D lit;
 void main() {
     const vec2 fade_m_on_sand_and_afloat = vec2(0.1, 0.012);
     const vec2 afloat_depth_m = vec2(0.02, 0.12);
-    const vec2 lying_normal_y = vec2(0.45, 0.65);
     const float fall_rock_shade = 0.55;
     Listed listed = listed_on(wet_tiles, ivec2(1));
     ivec2 pixel = listed.texel;
@@ -29,8 +28,8 @@ void main() {
         // Water fades out at a shore, but the film that a wave leaves on the sand still shines.
         float filmy = smoothstep(
             0.0, between(fade_m_on_sand_and_afloat, ramp(afloat_depth_m, facet.still_depth_m)), thickness_m);
-        // Water too steep to stay on the ground is a fall, whose sheet is drawn later over the wet rock.
-        float lying = ramp(lying_normal_y, facet.normal.y);
+        // The rest is a fall, whose sheet is drawn later over the wet rock.
+        float lying = lying_share(pixel);
         float wetness = frame.wet_banks != 0 ? 1.0 - fog_at(facet.position).a : 0.0;
         light = from_above(facet, listed, thickness_m);
         // Foam has an edge of its own.

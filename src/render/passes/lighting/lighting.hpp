@@ -6,7 +6,10 @@
 
 namespace tarn::render {
 
-Ref add_lighting(const Frame& frame, const Surface& surface, const Lights& lights, const Ref& mirror,
-                 const Ref& transport);
+/// What the pass writes. Until then, another may use it as scratch.
+Ref lit_image(const Frame& frame);
+
+void add_lighting(const Frame& frame, const Surface& surface, const Lights& lights, const Ref& mirror,
+                  const Ref& transport, const Ref& lit);
 
 } // namespace tarn::render

@@ -35,7 +35,11 @@ vec3 mirrored_at(Listed pixel) {
 }
 
 // `pixel` is in a wet tile, which has these flags.
-SunPatterns shared_patterns(ivec2 pixel, uint flags, float inverse_depth, bool from_below) {
+SunPatterns sun_patterns(ivec2 pixel, uint flags, float inverse_depth, bool from_below) {
+    if (!has(with_shared_shading)) {
+        return blend_transport(uvec4(floatBitsToUint(load(transport, pixel).x)), vec4(1.0, 0.0, 0.0, 0.0),
+                               end_bits(inverse_depth, from_below));
+    }
     ivec2 own = pixel >> 1;
     ivec2 beside = min(pixel + 1, ivec2(ScreenSize) - 1);
     vec2 next = in_wet_tiles(flags, pixel, beside) ? 0.5 * vec2((beside >> 1) - own) : vec2(0.0);
@@ -46,14 +50,8 @@ SunPatterns shared_patterns(ivec2 pixel, uint flags, float inverse_depth, bool f
 }
 
 // What caustics do to the light that reaches a submerged point, with a mean of 1.
-vec3 focused_light(float caustics, vec3 position, float depth_m, Material material, float rippled) {
-    const vec2 focusing_depth_m = vec2(0.0, 0.7);
-    if (has(with_low_quality)) {
-        return vec3(1.0);
-    }
-    float focus = rippled * ramp(focusing_depth_m, depth_m) *
-                  exp(-depth_m * max(material.view_loss.g - material.light_loss.g, 0.0));
-    return 1.0 + sun_share(sunlit_share(position)) * focus * (caustics - 1.0);
+vec3 focused_light(float caustics, vec3 position) {
+    return has(with_low_quality) ? vec3(1.0) : 1.0 + sun_share(sunlit_share(position)) * (caustics - 1.0);
 }
 
 #endif

@@ -25,7 +25,7 @@ float nearest_speed(float speed) {
 void main() {
     const float sun_overhead_entering = 0.98; // what the surface does not mirror
     const float sky_entering = 0.93;
-    const float hiding_share = 0.2; // of the scattering
+    const float least_loss_per_m = 1e-6; // as mixtures are weighed by it
     if (gl_GlobalInvocationID.x >= frame.water_count) {
         return;
     }
@@ -45,7 +45,7 @@ void main() {
     vec3 below = (0.0949 + 0.0794 * u) * u;
     vec3 above = 0.52 * below / (1.0 - 1.7 * below);
     // Most scattering is so nearly forwards that it blurs the bed without hiding it.
-    vec3 view_loss = absorbed + sent_back + hiding_share * type.scattering.rgb;
+    vec3 view_loss = max(absorbed + sent_back + hiding_share * type.scattering.rgb, least_loss_per_m);
     // In whole numbers, so that a water's lead over the clock is exact however long the clock has run.
     const int period_steps = int(speed_steps * wave_period_s);
     int gain = int(unpack_look(type.look).speed * speed_steps) - int(speed_steps);

@@ -2,9 +2,10 @@
 #pragma once
 
 #include "render/passes/falls/falls.hpp"
+#include "render/passes/spray/spray.hpp"
 
 namespace tarn::render {
 
-void add_motion(const Frame& frame, const Surface& surface, const Falls& falls, const Splashes& splashes);
+void add_motion(const Frame& frame, const Surface& surface, const Falls& falls, const Spray& spray);
 
 } // namespace tarn::render

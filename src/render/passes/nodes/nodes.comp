@@ -33,13 +33,16 @@ float gap_to(ivec2 pixel, vec3 position) {
 // its shore.
 float widest_gap(Field field, SeaState sea) {
     const float moving_m = shortest_long_wave_m / 3.0;
+    const float in_white_water_m = shortest_standing_wave_m / 5.0;
     const float calm_m = 8.0;
     const float calm_peak_m = 1.4;   // its spectrum ends before the long waves
     const float calm_height_m = 0.1; // too low for surf or whitecaps
     bool calm = sea.flowing + sea.surf_m + sea.crossing_m == 0.0 && field.white_water == 0.0 &&
                 field.painted_foam <= 0.0 && sea.height_m < calm_height_m &&
                 sea.inverse_peak_length * calm_peak_m > 1.0;
-    return calm ? clamp(0.25 * field.shore_m, moving_m, calm_m) : moving_m;
+    return calm                                          ? clamp(0.25 * field.shore_m, moving_m, calm_m)
+           : has(with_rapids) && field.white_water > 0.0 ? in_white_water_m
+                                                         : moving_m;
 }
 
 bool may_be_stirred(vec2 place) {
@@ -59,10 +62,11 @@ uint store_node(ivec2 tile, ivec2 node) {
     Field field = field_at(vec3(met.rest.x, met.position.y, met.rest.y));
     bool open = lies_on(met, field) && field.shore_m > edge_foam_m;
     bool stirred = may_be_stirred(met.position.xz);
+    Groundwork done = groundwork_at(field, met);
     SeaState sea = sea_state_of(field, met.rest);
     // As one number, or a compiler would put off the comparisons and keep all that they compare.
     uint counts = (open && gap_m < widest_gap(field, sea) ? 0u : one_uneven) | (stirred ? one_foamy : 0u);
-    Patch here = patch_at(field, sea, met, edge_foam_m);
+    Patch here = patch_at(field, done, sea, edge_foam_m);
     // Its layer is 0. Constant layers would share registers with earlier loads, and hold them in between.
     ivec3 first = ivec3(unpack_place(place), min(frame.body_count, 0));
     imageStore(new_nodes, first + ivec3(0, 0, node_bands), here.bands);

@@ -20,7 +20,7 @@ Nodes add_nodes(const Frame& frame, const Ref& materials, const Hits& hits, cons
     const Ref work = frame.buffer_of("list_arguments", ListWork{{none, none, none}, {}});
     frame.steps.dispatch(
         {.shader = shaders::nodes_comp,
-         .variants = {usual_frames & ~(with_pools | with_paint | with_levels)},
+         .variants = {usual_frames & ~(with_pools | with_paint | with_levels | with_rapids)},
          .arguments = tiles.each_node,
          .reads = {tiles.counts, hits.either(), materials, frame.world.field, frame.cascades.image},
          .writes = {image.as("new_nodes"), tiles.table.as("new_table"), tiles.tally, work}});

@@ -26,11 +26,20 @@ Facet facet_of(ivec2 pixel, uint found) {
     vec3 normal = normalize(vec3(-slope.x, 1.0, -slope.y)) * (seen_through_water(found) ? -1.0 : 1.0);
     // At a grazing angle the facets that lean towards the eye hide those that lean away.
     float facing = dot(normal, to_eye);
-    float lean = 0.5 * slope.z * slope.z / (max(facing, 0.0) + grazing_facing * slope.z + 1e-4);
+    float roughness = abs(slope.z);
+    float lean = 0.5 * roughness * roughness / (max(facing, 0.0) + grazing_facing * roughness + 1e-4);
     vec3 seen = normalize(normal + to_eye * (lean + max(-turn_to_eye * facing, 0.0)));
     return Facet(shows_water(found), seen_through_water(found),
                  pixel_point(vec2(pixel) + 0.5, view_depth_of(found)), slope.w, to_eye, normal, seen,
-                 slope.z);
+                 roughness);
+}
+
+// From 1 to 0 where the level is too steep for water to stay on the ground. A wave's face may be steeper
+// still.
+float lying_share(ivec2 pixel) {
+    const vec2 normal_y = vec2(0.45, 0.65);
+    vec4 slope = imageLoad(shading, pixel);
+    return slope.z < 0.0 ? ramp(normal_y, inversesqrt(1.0 + dot(slope.xy, slope.xy))) : 1.0;
 }
 
 // Unpolarised. `ratio` is the index of refraction beyond the surface over the one before it.

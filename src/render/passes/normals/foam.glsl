@@ -16,11 +16,10 @@ struct Patterns {
     float width_m; // of the pixel on the water
 };
 
-float foam_pattern(Patterns patterns, vec2 uv, float level) {
+vec4 foam_pattern(Patterns patterns, vec2 uv, float level) {
     return has(with_water_textures) ? textureLod(sampler2DArray(water_textures, repeating_sampler),
                                                  vec3(uv, 2.0 * patterns.slot), level)
-                                          .r
-                                    : textureLod(repeating(foam_texture), uv, level).r;
+                                    : textureLod(repeating(foam_texture), uv, level);
 }
 vec4 algae_pattern(Patterns patterns, vec2 uv, float level) {
     return has(with_water_textures) ? textureLod(sampler2DArray(water_textures, repeating_sampler),
@@ -38,10 +37,9 @@ struct Cover {
 };
 
 const float cover_size_m = 4.0;  // of either texture
-const float cover_cycle_s = 3.2; // divides wave_period_s
+const float cover_cycle_s = 2.0; // divides wave_period_s
 const vec2 carrying_speed_mps = vec2(0.01, 0.08);
 const int carried_layers = 3;
-const float streak_headings = 6.0; // in half a turn
 
 float mip_level(Patterns patterns, int own_side) {
     int side = has(with_water_textures) ? textureSize(water_textures, 0).x : own_side;
@@ -66,26 +64,12 @@ ivec2 carriers(vec2 flow) {
                  length(flow) > carrying_speed_mps.x ? carried_layers : 0);
 }
 
-// The angle of a line along `way`, from 0 to 1, within 0.002.
-float half_turns_of(vec2 way) {
-    const vec2 factors = vec2(0.3125, -0.0625); // of the tangent and its cube, up to an eighth of a turn
-    float x = way.y < 0.0 ? -way.x : way.x;
-    float tangent = (abs(way.y) - abs(x)) / max(abs(way.y) + abs(x), 1e-9);
-    float angle = 0.25 + tangent * on_line(factors, tangent * tangent);
-    return x < 0.0 ? 1.0 - angle : angle;
-}
-
-// Stretches the pattern along one of six headings. Its entries are in 64ths, which keeps the waves' period.
-mat2 streak_axes(float heading, float stretch) {
-    const float steps = 64.0;
-    Planar turn = turned(heading * (0.5 / streak_headings));
-    vec2 along = vec2(turn.x, turn.z);
-    vec4 rows = round(steps * vec4(along / stretch, -along.y, along.x)) / steps;
-    return mat2(rows.xz, rows.yw);
-}
-
 // The opacity of foam that covers `amount` of the water: strands first, then lace, then a sheet with holes.
-float lace(Patterns patterns, vec2 uv, float amount, float level) {
+// Then how much its lumps are lit, about 0.
+vec2 lace(Patterns patterns, vec2 uv, float amount, float level) {
+    const float lump_thickness = 0.3;
+    const float hollow_shade = 0.8;
+    const float slope_shade = 2.2;
     const float bubble_level_bias = 2.2;
     const vec2 bubbles_blur_levels = vec2(1.0, 3.5);
     const float bubble_thickness = 0.45;
@@ -96,56 +80,56 @@ float lace(Patterns patterns, vec2 uv, float amount, float level) {
     const vec2 appearing_amount = vec2(0.0, 0.02);
     const vec2 mean_opacity_by_amount = vec2(0.6, 0.35);
     const vec2 strands_blur_levels = vec2(2.0, 6.0);
-    float strands = foam_pattern(patterns, uv, level);
-    float bubbles = mix(foam_pattern(patterns, askew(uv) * 2.0, level + bubble_level_bias), 0.5,
+    vec4 texel = foam_pattern(patterns, uv, level);
+    float strands = texel.r;
+    // A host's texture has no lumps.
+    vec3 lumps = frame.has_foam_texture == 0 && patterns.slot == 0.0 ? texel.gba - 0.5 : vec3(0.0);
+    float bubbles = mix(foam_pattern(patterns, askew(uv) * 2.0, round(level + bubble_level_bias)).r, 0.5,
                         ramp(bubbles_blur_levels, level));
-    float thickness = strands + bubble_thickness * (bubbles - 0.5) + amount_thickness * amount - 1.0;
+    float thickness = strands + bubble_thickness * (bubbles - 0.5) +
+                      (amount_thickness + lump_thickness * lumps.x) * amount - 1.0;
     float sharp = smoothstep(clear_thickness, on_line(opaque_thickness_by_amount, amount), thickness) *
                   on_line(opacity_by_bubbles, bubbles) * ramp(appearing_amount, amount);
     // Strands finer than a pixel leave only their mean.
-    return mix(sharp, amount * on_line(mean_opacity_by_amount, amount), ramp(strands_blur_levels, level));
+    return vec2(
+        mix(sharp, amount * on_line(mean_opacity_by_amount, amount), ramp(strands_blur_levels, level)),
+        hollow_shade * lumps.x - slope_shade * dot(lumps.yz, frame.sun_direction.xz));
 }
 
-// Layers and headings split the amount so that together they leave 1 - amount of the water bare.
-// Gives the opacity, and from 0 to 1 how the water wells up under it.
-vec2 foam_opacity(Patterns patterns, vec2 rest, vec2 flow, float amount) {
-    const vec2 heading_blend = vec2(0.3, 0.7);
+// Layers split the amount so that together they leave 1 - amount of the water bare.
+// Gives the opacity, from 0 to 1 how the water wells up under it, and how its lumps are lit.
+vec3 foam_opacity(Patterns patterns, vec2 rest, vec2 flow, float amount) {
     const float raft_scale = 16.0; // of the lace's size
     const float raft_level_bias = 2.8;
     const float finest_raft_level = 2.0;
     const float most_cover = 0.985;
     const float raft_gain = 3.0; // gives the square of an even pattern a mean of 1
     const vec2 evenness_by_amount = vec2(0.1, 0.5);
-    const float raft_shift = 0.06; // hides the texture's repeats
-    const float streak_fineness = 1.5;
-    const float streak_stretch = 2.4;
+    const float carried_evenness = 0.2;  // or rafts would come and go with the layers
+    const float lit_overlap = 1.4;       // the lumps of two layers partly cancel
+    const float raft_shift = 0.06;       // hides the texture's repeats
+    const float carried_fineness = 1.25; // a current breaks it up
     float level = mip_level(patterns, textureSize(foam_texture, 0).x);
-    float heading = streak_headings * half_turns_of(flow);
-    float second = ramp(heading_blend, fract(heading));
     float bare = 1.0;
     float boil = 0.0;
+    float lit = 0.0;
     ivec2 layers = carriers(flow);
     int layer = layers.x;
     do {
         vec3 place = carried(rest, flow, layer);
         vec2 uv = place.xy / cover_size_m;
         float rafts =
-            foam_pattern(patterns, askew(uv) / raft_scale, max(level - raft_level_bias, finest_raft_level));
+            foam_pattern(patterns, askew(uv) / raft_scale, max(level - raft_level_bias, finest_raft_level)).r;
         float density = -log(1.0 - most_cover * amount) * place.z *
-                        mix(raft_gain * rafts * rafts, 1.0, on_line(evenness_by_amount, amount));
+                        mix(raft_gain * rafts * rafts, 1.0,
+                            on_line(evenness_by_amount, amount) + (layer == 0 ? 0.0 : carried_evenness));
         boil += place.z * rafts;
         uv += raft_shift * rafts;
-        int side = layer == 0 || second == 1.0 ? 1 : 0;
-        do {
-            float share = layer == 0 ? 1.0 : abs(float(1 - side) - second);
-            mat2 axes =
-                layer == 0 ? mat2(1.0)
-                           : streak_fineness * streak_axes(mod(floor(heading) + float(side), streak_headings),
-                                                           streak_stretch);
-            bare *= 1.0 - lace(patterns, axes * uv, 1.0 - exp(-density * share), level);
-        } while (++side < 2 && second > 0.0);
+        vec2 found = lace(patterns, (layer == 0 ? 1.0 : carried_fineness) * uv, 1.0 - exp(-density), level);
+        bare *= 1.0 - found.x;
+        lit += found.y * place.z * (layer == 0 ? 1.0 : lit_overlap);
     } while (++layer <= layers.y);
-    return vec2(1.0 - bare, boil);
+    return vec3(1.0 - bare, boil, lit);
 }
 
 // Its colour, and the share of the pixel that it covers.
@@ -178,6 +162,9 @@ Cover cover_at(Patterns patterns, vec2 rest, vec2 flow, vec2 dragged, float amou
     const float thin_brightness = 0.45;
     const float thick_brightening = 0.3;
     const float boil_brightening = 0.25;
+    const vec2 relief_thin_and_thick = vec2(0.25, 0.85);
+    const float darkest = 0.4;
+    const float brightest = 1.25;
     Cover cover = Cover(vec3(0.0), 0.0, 0.0, ramp(bubbling_amount, amount));
     if (has(with_algae) && weed > 0.0) {
         ivec2 layers = carriers(flow);
@@ -190,13 +177,14 @@ Cover cover_at(Patterns patterns, vec2 rest, vec2 flow, vec2 dragged, float amou
         } while (++layer <= layers.y);
     }
     if (amount > 0.0) {
-        vec2 found = foam_opacity(patterns, rest + dragged, flow, amount);
+        vec3 found = foam_opacity(patterns, rest + dragged, flow, amount);
         float foam = found.x;
         cover.bubbles *= between(bubbles_calm_and_boiling, ramp(boiling, found.y));
         float share = 1.0 - (1.0 - foam) * (1.0 - cover.share);
         float own = foam / max(share, 1e-4);
         cover.albedo *= 1.0 - own;
-        cover.foam = own * (thin_brightness + thick_brightening * foam * foam + boil_brightening * found.y);
+        cover.foam = own * (thin_brightness + thick_brightening * foam * foam + boil_brightening * found.y) *
+                     clamp(1.0 + found.z * between(relief_thin_and_thick, amount), darkest, brightest);
         cover.share = share;
     }
     return cover;

@@ -27,17 +27,19 @@ float edge_foam(Field field, SeaState sea, float speed, float patchy, float soli
            fade_out(0.0, edge_foam_m, min(solid_m, field.shore_m + shore_setback_m));
 }
 
-// A current gathers them in lanes that follow its banks.
-float fleck_foam(Field field, float speed, vec2 place) {
+// A current gathers old foam in lanes that follow its banks. `lace` is what white water upstream has added.
+float fleck_foam(Field field, float speed, vec2 place, float lace) {
     const float lanes_per_m = 0.8;
     const float wander_lanes = 1.5;
     const float wander_size_m = 16.0;
     const vec2 in_lane = vec2(0.45, 0.9);
     const vec2 gathering_speed_mps = vec2(0.2, 1.2);
     const float most = 0.15;
+    const vec2 lace_by_lane = vec2(0.36, 0.2);
     float across = lanes_per_m * field.shore_m + wander_lanes * ground_noise(place, wander_size_m);
     float lane = tiling_noise(vec2(across, 0.0), long_period);
-    return most * ramp(gathering_speed_mps, speed) * ramp(in_lane, lane);
+    return max(most * ramp(gathering_speed_mps, speed) * ramp(in_lane, lane),
+               lace * on_line(lace_by_lane, lane));
 }
 
 // It is thickest on the slopes that face upstream.
@@ -60,7 +62,7 @@ float inshore_span_m(Field field, Footprint footprint) {
 // All but the surf's. `solid_m` is how far the straight ray runs under water before it meets the host's
 // scene.
 FoamSources foam_sources(Field field, SeaState sea, vec2 place, float length_m, float inshore_m,
-                         float solid_m, float gain) {
+                         float solid_m, float lace, float gain) {
     const vec2 washing_m = vec2(0.0, 0.3); // of surf, whose swash has its own edge
     float speed = length(field.flow);
     float patchy = ground_noise(place, foam_patch_size_m);
@@ -69,7 +71,7 @@ FoamSources foam_sources(Field field, SeaState sea, vec2 place, float length_m, 
                  (1.0 - ramp(washing_m, sea.surf_m) * fade_out(washing_m, sea.place.depth_m));
     vec2 caps = vec2(gain * whitecap_cover(sea), whitecap_bias(place));
     float steady =
-        max(gain * max(edge, fleck_foam(field, speed, place)), streak_foam(caps.x, place, length_m));
+        max(gain * max(edge, fleck_foam(field, speed, place, lace)), streak_foam(caps.x, place, length_m));
     vec2 rapids = gain * rapids_sources(field, speed, patchy);
     return FoamSources(steady, 0.0, caps.x, caps.y, rapids.x, rapids.y);
 }
@@ -77,10 +79,9 @@ FoamSources foam_sources(Field field, SeaState sea, vec2 place, float length_m, 
 // A breaker's face is white, and it leaves a thinning sheet behind. Both blur to their mean far off.
 float breaker_wake(SeaState sea, Surf surf, float patchy, float inshore_m) {
     const vec2 face_turns = vec2(0.95, 0.985);
-    const float face_pixels = 3.5;
+    const float face_pixels = 4.0;
     const float ragged_turns = 0.05;
     const vec2 gain_by_patch = vec2(0.62, 0.6);
-    const float thinning_s = 2.6;
     const float mean = 0.3;
     const vec2 blurring_turns = vec2(0.05, 0.26);
     const float least_depth_m = 0.3;
@@ -88,7 +89,7 @@ float breaker_wake(SeaState sea, Surf surf, float patchy, float inshore_m) {
     float blur = inshore_m * hertz * inversesqrt(gravity * max(sea.place.depth_m, least_depth_m)); // turns
     float front =
         smoothstep(face_turns.x - face_pixels * blur, face_turns.y, surf.age + ragged_turns * (patchy - 0.5));
-    return mix(max(exp(-surf.age / (hertz * thinning_s)), front) * on_line(gain_by_patch, patchy), mean,
+    return mix(max(foam_left(surf.age / hertz, froth_life_s), front) * on_line(gain_by_patch, patchy), mean,
                ramp(blurring_turns, blur));
 }
 
@@ -127,9 +128,15 @@ FoamSources with_chop(FoamSources sources, vec2 chop, vec2 flow) {
 float foam_amount(FoamSources sources, WaveSum waves, vec2 flow, float depth_m) {
     const vec2 lip_appearing_m = vec2(0.0, 0.004); // the depth of the sheet that runs up a beach
     const vec2 lip_vanishing_m = vec2(0.03, 0.09);
+    const vec2 draining_depth_m = vec2(0.3, 0.8);
+    const vec2 drained_share = vec2(0.25, 0.5); // of it
+    const float most_drained = 0.55;
     float lip = fade_out(lip_vanishing_m, depth_m + waves.y) * ramp(lip_appearing_m, depth_m + waves.y);
     float rapids = sources.rapids + sources.rapids_per_rise * dot(vec2(waves.y_x, waves.y_z), flow);
-    return max(max(sources.steady, sources.swash * lip), rapids);
+    // A trough that drains the bed leaves it in lace.
+    float drained = most_drained * ramp(draining_depth_m, depth_m) *
+                    fade_out(drained_share * depth_m + vec2(0.0, 1e-3), depth_m + waves.y);
+    return max(max(sources.steady, sources.swash * lip), max(rapids, drained));
 }
 
 // From 0 to 1. It grows in a belt along calm shores.

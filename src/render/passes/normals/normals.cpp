@@ -49,12 +49,12 @@ Surface add_normals(const Frame& frame, const Ref& materials, const Hits& hits, 
     };
     constexpr uint plain = with_lamps | with_host_ambient;
     shade(uneven_tiles, shaders::uneven_tiles_comp,
-          {plain, plain | with_levels, plain | with_algae | with_paint});
+          {plain, plain | with_levels, plain | with_algae | with_paint | with_rapids});
     if (shares_shading(frame.view)) {
-        shade(foamy_tiles, shaders::foamy_tiles_comp,
-              {plain | with_pools | with_levels, plain | with_pools | with_levels | with_algae | with_paint});
-        shade(clear_tiles, shaders::clear_tiles_comp,
-              {plain | with_pools | with_algae | with_stirring | with_paint | with_levels});
+        constexpr uint blended =
+            plain | with_pools | with_levels | with_rapids; // the nodes have seen to those
+        shade(foamy_tiles, shaders::foamy_tiles_comp, {blended, blended | with_algae | with_paint});
+        shade(clear_tiles, shaders::clear_tiles_comp, {blended | with_algae | with_stirring | with_paint});
     }
     const Surface surface{tiles, {depths, shading, mixture, cover, tiles.table, materials}, motion};
     add_debug_views(frame, surface);

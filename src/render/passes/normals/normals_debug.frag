@@ -54,7 +54,7 @@ vec3 on_the_water(ivec2 pixel, Facet facet) {
     case show_normals:
         return vec3(0.5 + 0.5 * slope.xy, 1.0);
     case show_smoothness:
-        return vec3(1.0 - slope.z);
+        return vec3(1.0 - facet.roughness);
     default:
         return vec3(load(cover, pixel).a);
     }

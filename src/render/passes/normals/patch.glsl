@@ -11,7 +11,7 @@ const float least_pixel_pitch = 0.03;            // flatter rays take the footpr
 struct Patch {
     vec4 bands;      // the deviation of the slopes that each cascade adds
     vec2 slope;      // of the level, the long waves and the surf
-    float roughness; // the deviation of the long waves' slopes that the pixel cannot show
+    float roughness; // the deviation of the long waves' slopes that it cannot show; negative on a steep level
     float depth_m;
     vec2 flow;
     float river_share;

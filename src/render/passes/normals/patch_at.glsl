@@ -5,6 +5,7 @@
 #include "render/passes/cascades/fine_slopes.glsl"
 #include "render/passes/normals/foam_amount.glsl"
 #include "render/passes/normals/patch.glsl"
+#include "render/shaderlib/rapids.glsl"
 
 // Where a pixel's ray meets the water.
 struct Met {
@@ -81,13 +82,15 @@ float ripple_strength(Field field, SeaState sea) {
     return mix(exposure, smooth_current + field.white_water, sea.flowing);
 }
 
+const float least_signed = 1e-4; // keeps its sign as a half float
+
 // What does not depend on the long waves. It waits for their sum as half floats, which leaves the registers
 // to that.
 struct Setting {
     uvec2 kinds;  // two waters, river share, both slots
     uvec2 pixel;  // its length, weed, the depth that it shows, and the level
     uvec2 surf;   // its height, rise and slope
-    uint heights; // significant: of the wind's waves, and of all
+    uint heights; // significant: of the wind's waves, and of all, which is negative on a steep level
     uint level_slope;
     uint flow;
     uint surf_velocity;
@@ -116,13 +119,47 @@ SeaState with_spectrum(SeaState sea, uvec2 spectrum, uint flow) {
     return sea;
 }
 
+Footprint footprint_from(uvec2 spans) {
+    return Footprint(unpackHalf2x16(spans.x), unpackHalf2x16(spans.y));
+}
+
+// Gives their slope, height and lace, stowed. Waves that a pixel cannot show leave their mean white water.
+uvec2 take_in_rapids(inout Field field, uvec2 spans) {
+    const float in_trough = 0.45; // of the white water that was baked
+    const float on_crest = 1.0;
+    const float mean_spilling = 0.3;
+    const vec2 clearing_m = vec2(0.0, 0.15); // below the level
+    const vec2 boiling_m = vec2(0.04, 0.3);  // of heave
+    Rapids rapids = rapids_at(field, 0.0);
+    Footprint footprint = footprint_from(spans);
+    float shown = fade_out(fading_rapids_m, max(length(footprint.across), length(footprint.down)));
+    float spilt = mix(mean_spilling * spilling(vec2(length(rapids.wave), 0.0)), spilling(rapids.wave), shown);
+    field.white_water *= mix(1.0, in_trough, shown * ramp(clearing_m, -rapids.wave.x));
+    field.white_water = max(field.white_water, max(on_crest * spilt, ramp(boiling_m, rapids.heave_m)));
+    return stow(vec4(shown * rapids.slope, shown * rapids.height_m, rapids.lace));
+}
+
+// What is worked out before the sea state, and stowed.
+struct Groundwork {
+    vec2 rest;
+    uvec2 spans; // the footprint
+    uvec2 rapids;
+};
+
+Groundwork groundwork_at(inout Field field, Met met) {
+    Footprint footprint = footprint_at(met, field);
+    uvec2 spans = stow(clamp(vec4(footprint.across, footprint.down), -largest_half, largest_half));
+    return Groundwork(met.rest, spans, has(with_rapids) ? take_in_rapids(field, spans) : uvec2(0u));
+}
+
 // In this order, few values wait in registers.
 Setting setting_at(Field field, SeaState sea, uvec2 spectrum, float gust, vec2 rest, Footprint footprint,
-                   float solid_m) {
+                   float solid_m, uvec2 rapids_shown) {
     const float highest_ripple = 0.1;                // of the depth
     const float face_pixels = 2.0;                   // a narrower breaker would flicker
     const vec2 fading_surf_lengths = vec2(0.1, 0.3); // in a pixel
-    const float swash_depth = 0.15;                  // in surf heights
+    const float steep_level = 0.5;
+    const float swash_depth = 0.15; // in surf heights
     Material material = material_of(vec3(field.waters, field.river_share));
     vec2 place = rest + frame.camera_place_m;
     float length_m = min(max(length(footprint.across), length(footprint.down)), largest_half);
@@ -133,12 +170,13 @@ Setting setting_at(Field field, SeaState sea, uvec2 spectrum, float gust, vec2 r
     made.pixel = stow(vec4(length_m, has(with_algae) ? weed_amount(field, sea, material, place) : 0.0,
                            field.shore_m > 0.0 ? min(field.depth_m, largest_half) : min(field.depth_m, 0.0),
                            clamp(field.level, -largest_half, largest_half)));
-    made.level_slope = packHalf2x16(field.level_slope);
+    made.level_slope = packHalf2x16(field.level_slope + unpackHalf2x16(rapids_shown.x));
     made.flow = packHalf2x16(field.flow);
 
     float painted = has(with_paint) ? field.painted_foam : 0.0;
     float gain = material.look.foam * (1.0 + min(painted, 0.0));
-    FoamSources foam = foam_sources(field, sea, place, length_m, inshore_m, solid_m, gain);
+    FoamSources foam =
+        foam_sources(field, sea, place, length_m, inshore_m, solid_m, unpackHalf2x16(rapids_shown.y).y, gain);
     uint steady_and_gain = packHalf2x16(vec2(max(foam.steady, painted), gain));
     uint caps = packHalf2x16(vec2(foam.whitecaps, foam.whitecap_bias));
     uint rapids = packHalf2x16(vec2(foam.rapids, foam.rapids_per_rise));
@@ -146,8 +184,10 @@ Setting setting_at(Field field, SeaState sea, uvec2 spectrum, float gust, vec2 r
 
     Surf surf = surf_at(sea, rest.x, rest.y, face_pixels * length_m);
     float shown_surf = fade_out(fading_surf_lengths, length_m / table.waves[surf_crests].length_m);
-    made.surf = stow(vec4(surf.height_m, surf.rise_mps, shown_surf * vec2(surf.slope.x, surf.slope.z)));
-    made.heights = packHalf2x16(vec2(sea.height_m, max(sea.height_m, surf.range_m)));
+    made.surf = stow(vec4(surf.height_m + unpackHalf2x16(rapids_shown.y).x, surf.rise_mps,
+                          shown_surf * vec2(surf.slope.x, surf.slope.z)));
+    float all_m = max(max(sea.height_m, surf.range_m), least_signed);
+    made.heights = packHalf2x16(vec2(sea.height_m, length(field.level_slope) > steep_level ? -all_m : all_m));
     made.surf_velocity = packHalf2x16(vec2(surf.velocity.x, surf.velocity.z));
     vec2 kept = unpackHalf2x16(steady_and_gain);
     vec2 broken = kept.y * surf_foam(sea, surf, rest + frame.camera_place_m, inshore_m);
@@ -175,28 +215,27 @@ float thin_crest_m(float rise_m, float height_m) {
     const float base = 0.15; // significant heights below the still level
     const float top = 0.75;  // above that
     const float highest_m = 1.0;
-    float share = clamp((rise_m / max(height_m, 1e-3) + base) / top, 0.0, 1.3);
+    float share = clamp((rise_m / height_m + base) / top, 0.0, 1.3);
     return top * min(height_m, highest_m / top) * share * share;
 }
 
 // `solid_m` is how far the straight ray runs under water before it meets the host's scene.
-Patch patch_at(Field field, SeaState sea, Met met, float solid_m) {
+Patch patch_at(Field field, Groundwork done, SeaState sea, float solid_m) {
     const float finest_cycles = 0.4; // a pixel; a reflection has finer detail than the slope that makes it
     const float foam_drag_s = 0.5;   // of the surf's velocity
     const float least_width = 0.3;   // of a squeezed patch, where a crest would fold
     const vec2 film_m = vec2(-0.02, 0.05);
     const vec2 swash_depths_m = vec2(0.0, 0.5); // in which the depth that is shown includes the swash
-    Footprint footprint = footprint_at(met, field);
-    float gust = mix(gustiness(met.rest), 1.0, sea.flowing);
+    float gust = mix(gustiness(done.rest), 1.0, sea.flowing);
     SeaState shown = shown_sea(sea, field, gust);
-    uvec2 spans = stow(clamp(vec4(footprint.across, footprint.down), -largest_half, largest_half));
     uvec2 spectrum = stow(
         min(vec4(shown.steepness, shown.inverse_peak_length, shown.highest_m, shown.flowing), largest_half));
-    Setting setting = setting_at(field, sea, spectrum, gust, met.rest, footprint, solid_m);
+    Setting setting =
+        setting_at(field, sea, spectrum, gust, done.rest, footprint_from(done.spans), solid_m, done.rapids);
     shown = with_spectrum(sea, spectrum, setting.flow);
-    footprint = Footprint(unpackHalf2x16(spans.x), unpackHalf2x16(spans.y));
-    WaveSum waves = sum_resolved_waves(has(with_motion) ? surface_wave_count : frame.long_wave_count,
-                                       shortest_long_wave_m, shown, met.rest, footprint, finest_cycles);
+    WaveSum waves =
+        sum_resolved_waves(has(with_motion) ? surface_wave_count : frame.long_wave_count,
+                           shortest_long_wave_m, shown, done.rest, footprint_from(done.spans), finest_cycles);
 
     vec4 pixel = take(setting.pixel);
     vec2 heights = unpackHalf2x16(setting.heights), caps = unpackHalf2x16(setting.whitecaps);
@@ -217,9 +256,10 @@ Patch patch_at(Field field, SeaState sea, Met met, float solid_m) {
     vec4 bands = take(setting.bands) * (0.5 + 0.5 * steepening) * ramp(film_m, pixel.z + waves.y);
     vec4 kinds = take(setting.kinds);
     vec2 tilt = unpackHalf2x16(setting.level_slope);
-    return Patch(bands, tilt + steepening * vec2(waves.y_x, waves.y_z), sqrt(max(waves.lost_variance, 0.0)),
+    return Patch(bands, tilt + steepening * vec2(waves.y_x, waves.y_z),
+                 sign(heights.y) * sqrt(max(waves.lost_variance, least_signed * least_signed)),
                  pixel.z + max(surf.x, 0.0) * fade_out(swash_depths_m, pixel.z), flow, kinds.z,
-                 thin_crest_m(waves.y, heights.y), pixel.x, kinds.xy, kinds.w, pixel.w, foam, pixel.y,
+                 thin_crest_m(waves.y, abs(heights.y)), pixel.x, kinds.xy, kinds.w, pixel.w, foam, pixel.y,
                  -foam_drag_s * surge,
                  vec3(waves.x_t + flow.x, waves.y_t + dot(tilt, flow), waves.z_t + flow.y));
 }

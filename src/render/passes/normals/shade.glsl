@@ -13,7 +13,8 @@
 
 layout(local_size_x = group_side, local_size_y = group_side) in;
 layout(r32f) writeonly uniform image2D new_surface;
-// The slopes along x and z, their unresolved deviation, and the still depth.
+// The slopes along x and z, their unresolved deviation, which is negative on a steep level, and the still
+// depth.
 layout(rgba16f) writeonly uniform image2D shading;
 // Two water types and the second's share; then the height of a crest if positive, or bubbles if negative.
 layout(rgba16f) writeonly uniform image2D mixture;
@@ -84,7 +85,7 @@ void shade(ivec2 pixel, uvec2 hit, Patch here, bool afloat) {
     }
     vec2 rest = position.xz - unpackHalf2x16(hit.x);
     float length_m = here.length_m * foreshortening(pixel_ray(vec2(pixel) + 0.5), here.slope);
-    float width_m = pattern_width(here.length_m, view_depth);
+    float width_m = pattern_width(min(length_m, here.length_m), view_depth);
     Stirred stirred =
         afloat ? stirred_at(vec3(rest.x, here.level, rest.y), position.xz) : Stirred(vec2(0.0), 0.0);
     float foam =
@@ -93,7 +94,8 @@ void shade(ivec2 pixel, uvec2 hit, Patch here, bool afloat) {
             : here.foam;
     // Slopes that a pixel cannot show become roughness, so that glitter neither sparkles nor fades far off.
     vec3 slopes = slopes_at(here, rest, length_m, width_m, stirred);
-    imageStore(shading, pixel, vec4(slopes.xy, sqrt(min(slopes.z, most_variance)), here.depth_m));
+    float roughness = sqrt(min(slopes.z, most_variance));
+    imageStore(shading, pixel, vec4(slopes.xy, here.roughness < 0.0 ? -roughness : roughness, here.depth_m));
 
     Cover floating = Cover(vec3(0.0), 0.0, 0.0, 0.0);
     if (afloat) {

@@ -23,7 +23,8 @@ void main() {
     if (water) {
         float solid_m = length(ray) * (1.0 / max(scene_inverse, 1e-9) - met.distance);
         uint place = pack_place(pixel); // this and the hit wait in fewer registers than `met`
-        Patch here = patch_at(field, sea_state_of(field, met.rest), met, solid_m);
+        Groundwork done = groundwork_at(field, met);
+        Patch here = patch_at(field, done, sea_state_of(field, met.rest), solid_m);
         shade(unpack_place(place), hit, here, true);
     }
 }

@@ -13,8 +13,8 @@ struct ClusterCounts {
 
 } // namespace
 
-void add_readback(const Frame& frame, const Surface& surface, const Visibility& visibility,
-                  const Ref& samples_passed) {
+void add_readback(const Frame& frame, const Surface& surface, const Falls& falls,
+                  const Visibility& visibility, const Ref& samples_passed) {
     Steps& steps = frame.steps;
     steps.begin_pass("readback");
     const Ref counts = frame.workspace.declare(
@@ -26,11 +26,12 @@ void add_readback(const Frame& frame, const Surface& surface, const Visibility& 
     const bool wanted = frame.given.surface_positions != 0;
     const Ref positions =
         frame.image("positions", Format::rgba32_float, frame.all_pixels, Keep::if_ever_used);
-    steps.dispatch({.when = wanted,
-                    .shader = shaders::positions_comp,
-                    .groups = groups_over(frame.pixels),
-                    .reads = {surface.all},
-                    .writes = {positions}});
+    steps.dispatch(
+        {.when = wanted,
+         .shader = shaders::positions_comp,
+         .groups = groups_over(frame.pixels),
+         .reads = {surface.all, frame.scene_depth, frame.world.falls, falls.shown, falls.arguments},
+         .writes = {positions}});
     steps.copy(positions,
                {.name = "surface_positions",
                 .host = frame.given.surface_positions,

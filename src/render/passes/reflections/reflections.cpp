@@ -1,7 +1,5 @@
 #include "render/passes/reflections/reflections.hpp"
 
-#include "render/passes/reflections/reflections_shared.glsl"
-
 namespace tarn::render {
 namespace {
 
@@ -36,9 +34,8 @@ RememberedSteps remembered_steps(const Frame& frame) {
 
 } // namespace
 
-Ref add_reflections(const Frame& frame, const Surface& surface) {
-    constexpr float wide_reach = 0.6F;
-    constexpr float fine_reach = 0.2F; // fills in between the wide taps
+Ref add_reflections(const Frame& frame, const Surface& surface, const Outskirts& outskirts,
+                    const Ref& scratch) {
     Steps& steps = frame.steps;
     steps.begin_pass("reflections");
     steps.draw({.vertex = shaders::whole_target_vert,
@@ -49,23 +46,27 @@ Ref add_reflections(const Frame& frame, const Surface& surface) {
     const ivec2 patches = frame.all_patches();
     const RememberedSteps remembered = remembered_steps(frame);
     const Ref mirror = frame.image("mirror", Format::rgba16_float, patches);
-    steps.dispatch(
-        {.shader = shaders::reflections_comp,
-         .variants = {frames_in_air},
-         .arguments = surface.tiles.each_patch,
-         .reads = {surface.all, frame.scene_color, frame.scene_depth, frame.surroundings, remembered.before},
-         .writes = {mirror, remembered.now}});
+    const auto trace = [&](const plan::Shader& shader, Sources sources) {
+        steps.dispatch({.when = outskirts.sources == sources,
+                        .shader = shader,
+                        .variants = {frames_in_air},
+                        .arguments = surface.tiles.each_patch,
+                        .reads = {surface.all, frame.scene_color, frame.scene_depth, frame.surroundings,
+                                  remembered.before, frame.world.field, outskirts.all},
+                        .writes = {mirror, remembered.now}});
+    };
+    trace(shaders::reflections_comp, Sources::sky);
+    trace(shaders::reflections_placed_comp, Sources::placed_cube);
+    trace(shaders::reflections_planar_comp, Sources::planar_image);
     if (frame.view.quality != Quality::low) {
-        const auto smear = [&](const Ref& from, const Ref& to, float reach) {
-            steps.dispatch({.shader = shaders::smear_comp,
-                            .parameters = SmearParameters{reach},
+        const auto smear = [&](const Ref& from, const Ref& to, const plan::Shader& shader) {
+            steps.dispatch({.shader = shader,
                             .arguments = surface.tiles.each_patch,
                             .reads = {from.as("sharp"), surface.tiles.table},
                             .writes = {to.as("smeared")}});
         };
-        const Ref blurred = frame.image("blurred", Format::rgba16_float, patches);
-        smear(mirror, blurred, wide_reach);
-        smear(blurred, mirror, fine_reach);
+        smear(mirror, scratch, shaders::smear_wide_comp);
+        smear(scratch, mirror, shaders::smear_fine_comp);
     }
     steps.draw_last({.when = frame.given.debug_view == "reflections",
                      .vertex = shaders::whole_target_vert,

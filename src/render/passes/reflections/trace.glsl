@@ -3,17 +3,25 @@
 #define TARN_RENDER_TRACE_GLSL
 
 #include "render/passes/classify/screen_tiles.glsl"
+#include "render/passes/reflections/sighting.glsl"
 #include "render/shaderlib/scene.glsl"
 
 struct Trace {
     vec2 pixel;
     float trust;
     float distance_m;
-    int step; // the first that was blocked, or 0
+    int step;    // the first that was blocked, or 0
+    bool hidden; // it has passed behind something
 };
 
-const Trace missed = Trace(vec2(0.0), 0.0, 1e6, 0);
+const Trace missed = Trace(vec2(0.0), 0.0, sky_distance_m, 0, false);
 const vec2 edge_fade = vec2(0.0, 0.04); // shares of the frame, from its edge
+
+// From the nearest edge, as a share of the frame.
+float frame_margin(vec2 pixel) {
+    vec2 margin = min(pixel, ScreenSize - pixel) / ScreenSize;
+    return min(margin.x, margin.y);
+}
 
 // As `scene_inverse_depth`, with perspective.
 float nearness_at(vec2 pixel) {
@@ -30,8 +38,15 @@ int step_count() {
     return has(with_low_quality) ? low_quality_steps : full_steps;
 }
 
+const vec2 stride_by_share = vec2(0.3, 0.7); // steps lengthen along the ray
+
+float step_at_share(float share) {
+    const vec2 line = stride_by_share;
+    return float(step_count()) * (sqrt(line.x * line.x + 4.0 * line.y * clamp(share, 0.0, 1.0)) - line.x) /
+           (2.0 * line.y);
+}
+
 float share_at_step(int step) {
-    const vec2 stride_by_share = vec2(0.3, 0.7); // steps lengthen along the ray
     float share = float(step) / float(step_count());
     return share * on_line(stride_by_share, share);
 }
@@ -65,12 +80,18 @@ Trace trace_screen(vec3 position, vec3 direction, int remembered) {
 
     // A ray can only meet what shows above the water. At sea that is often little or nothing.
     vec4 bare = bare_bounds();
-    bool may_meet = all(lessThanEqual(min(start.xy, start.xy + run.xy), bare.zw)) &&
-                    all(greaterThanEqual(max(start.xy, start.xy + run.xy), bare.xy));
+    vec4 crossings = (bare - start.xyxy) / mix(run.xy, vec2(1e-3), lessThan(abs(run.xy), vec2(1e-3))).xyxy;
+    vec2 enters = min(crossings.xy, crossings.zw), leaves = max(crossings.xy, crossings.zw);
+    int skipped = int(step_at_share(max(enters.x, enters.y)));
+    int last = min(int(step_at_share(min(leaves.x, leaves.y))) + 1, step_count());
+    bool may_meet =
+        bare.x <= bare.z && max(max(enters.x, enters.y), 0.0) <= min(min(leaves.x, leaves.y), 1.0);
+    skipped = min(skipped, last - 1);
 
-    float clear = 0.0;
+    float clear = share_at_step(skipped);
     int met_at = 0;
-    for (int at = step_after(0, remembered); at <= step_count() && may_meet && met_at == 0;
+    bool hidden = false;
+    for (int at = step_after(skipped, remembered); at <= last && may_meet && met_at == 0;
          at = step_after(at, remembered)) {
         float share = share_at_step(at);
         vec3 point = start + run * share;
@@ -81,23 +102,25 @@ Trace trace_screen(vec3 position, vec3 direction, int remembered) {
             met_at = at;
         } else {
             clear = share;
+            hidden = hidden || scene > point.z;
         }
     }
-    if (met_at == 0) {
-        return missed;
-    }
+    // A software driver would take every turn of a loop whose count is fixed, even for rays that have missed.
     float blocked = share_at_step(met_at);
-    for (int halving = 0; halving < halvings; ++halving) {
+    for (int left = met_at == 0 ? 0 : halvings; left > 0; --left) {
         float share = 0.5 * (clear + blocked);
         vec3 point = start + run * share;
         bool behind = nearness_at(point.xy) > point.z;
         blocked = behind ? share : blocked;
         clear = behind ? clear : share;
     }
+    if (met_at == 0) {
+        return Trace(vec2(0.0), 0.0, sky_distance_m, 0, hidden);
+    }
     vec3 met = start + run * blocked;
     vec2 margin = min(met.xy, ScreenSize - met.xy) / ScreenSize;
     return Trace(met.xy, ramp(side_fade, margin.x) * ramp(edge_fade, margin.y),
-                 distance(position, pixel_point(met.xy, 1.0 / met.z)), met_at);
+                 distance(position, pixel_point(met.xy, 1.0 / met.z)), met_at, hidden);
 }
 
 #endif

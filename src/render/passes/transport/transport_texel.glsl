@@ -3,13 +3,36 @@
 #ifndef TARN_RENDER_TRANSPORT_TEXEL_GLSL
 #define TARN_RENDER_TRANSPORT_TEXEL_GLSL
 
-#include "render/passes/transport/sun_patterns.glsl"
+#include "render/passes/normals/surface.glsl"
+#include "render/shaderlib/scene.glsl"
+#include "render/shaderlib/volume.glsl"
+
+// Each has a mean of 1.
+struct SunPatterns {
+    float caustics; // where the ray ends
+    float shafts;   // along it
+};
 
 const int caustics_bits = 10;
 const int shafts_bits = 8;
 const int pattern_bits = caustics_bits + shafts_bits; // this leaves the depth 32 steps an octave
 const vec2 brightest_patterns = vec2(32.0, 9.0);
 const uvec2 largest_roots = uvec2((1 << caustics_bits) - 1, (1 << shafts_bits) - 1);
+
+// One over the view depth at which a ray from a wet lens meets the surface or the host's scene.
+float inverse_depth_of_end(ivec2 pixel, uint found) {
+    return shows_water(found) ? 1.0 / view_depth_of(found) : max(scene_inverse_depth(pixel), 1e-5);
+}
+
+float depth_under_lens(vec3 position) {
+    return clamp(frame.camera_water.x - position.y, 0.0, out_of_sight_m);
+}
+
+float shafts_reach_m(float length_m, Material material) {
+    const float reach_in_losses = 2.0; // optical depths
+    const float furthest_m = 14.0;
+    return min(length_m, min(reach_in_losses / material.view_loss.g, furthest_m));
+}
 
 uint end_bits(float inverse_depth, bool from_below) {
     float normal = max(inverse_depth, 1e-20); // a device may flush a denormal

@@ -39,11 +39,14 @@ void main() {
         vec4 haze = fog_at(facet.position);
         float fog = haze.a;
         vec3 fog_color = fog * haze.rgb * frame.pre_exposure;
-        float share = skin.passing * (1.0 - skin.bubbles) * wet_darkening;
-        vec3 front = skin.own + skin.passing * mix(skin.crest, skin.bubble_light, skin.bubbles);
-        vec3 glow = skin.passing * ((1.0 - skin.bubbles) * skin.depths + exposed(glow_of(skin.material)));
-        vec3 loss_per_depth = skin.material.view_loss.rgb / max(-skin.refracted.y, least_refracted_pitch) +
-                              skin.material.light_loss.rgb;
+        vec4 mixed = load(mixture, pixel);
+        Material material = material_of(mixed.xyz);
+        Shallows shallows = shallows_of(skin, mixed, material);
+        float share = skin.passing * (1.0 - shallows.bubbles) * wet_darkening;
+        vec3 front = skin.own + skin.passing * mix(shallows.crest, shallows.bubble_light, shallows.bubbles);
+        vec3 depths = exposed(material.deep_reflectance * skin.irradiance) + shallows.glow;
+        vec3 glow = skin.passing * ((1.0 - shallows.bubbles) * depths + shallows.glow);
+        vec3 loss_per_depth = loss_per_depth_of(material, max(-skin.refracted.y, least_refracted_pitch));
         store(pixel, length(facet.position), false, share, (1.0 - fog) * front + fog_color * (1.0 - share),
               (1.0 - fog) * glow + fog_color * share, loss_per_depth * max(facet.to_eye.y, least_eye_pitch));
     }

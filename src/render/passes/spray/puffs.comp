@@ -1,14 +1,19 @@
 #version 460
 #extension GL_GOOGLE_include_directive : require
-// A puff of the sea's spray for each plot. It looks back at the waves of its birth, so nothing is stored.
+// A puff of spray for each plot: from a whitecap, a breaker or a rapid. It looks back at
+// the waves of its birth, so nothing is kept from frame to frame.
 #define NO_SPARE_STORAGE_IMAGE
 #include "render/passes/spray/spray_shared.glsl"
+#include "render/shaderlib/rapids.glsl"
 #include "render/shaderlib/whitecaps.glsl"
 
-layout(location = 0) out vec3 position;
-layout(location = 1) out vec4 detail;   // across, along, opacity, age
-layout(location = 2) flat out vec3 own; // a seed, its radius, its water
-layout(location = 3) flat out vec2 up;  // the picture's, across and along
+layout(local_size_x = group_size) in;
+layout(std430) writeonly buffer Puffs {
+    PuffRecord puffs[];
+};
+layout(std430) buffer PuffDraw {
+    DrawArguments puff_draw;
+};
 
 const float life_s = 1.6; // divides wave_period_s
 
@@ -62,11 +67,33 @@ Puff breaker(SeaState sea, Surf surf, Field field, vec3 surface, vec2 heading, f
                 height_m * between(radii, chance.z), max(surf.breaking, rocky) * ramp(spraying_m, height_m));
 }
 
-Puff puff_at(vec2 place, float age_s, vec4 chance, out float water) {
+// From 0 to 1: a high standing wave tosses drops from its crest.
+float tossing(Rapids rapids) {
+    const vec2 tossing_m = vec2(0.14, 0.26); // of its amplitude
+    const vec2 on_top = vec2(0.7, 1.0);
+    return ramp(on_top, spilling(rapids.wave)) * ramp(tossing_m, length(rapids.wave));
+}
+
+Puff tossed(float strength, Field field, vec3 surface, vec4 chance) {
+    const vec2 lifts_mps = vec2(0.2, 0.75);
+    const vec2 radii_m = vec2(0.1, 0.22);
+    const float gravity_share = 0.09;
+    const float carried_share = 0.08; // of the current
+    const float scatter = 0.5;        // of its lift
+    const float most_opacity = 0.85;
+    float lift_mps = between(lifts_mps, chance.w);
+    vec2 onward = carried_share * field.flow + scatter * lift_mps * (chance.zx - 0.5);
+    return Puff(surface, vec3(onward.x, lift_mps, onward.y), gravity_share, between(radii_m, chance.z),
+                most_opacity * strength);
+}
+
+Puff puff_at(vec2 place, float age_s, vec4 chance, bool finest, out float water) {
     const float snapping_turns = 0.12; // a puff this near a crest is born on it
     const float probe_m = 2.0;
     const int long_waves = 12;
     Field field = field_in_layer(place, 0);
+    Rapids rapids = rapids_at(field, age_s);
+    uint height_and_tossing = packHalf2x16(vec2(rapids.height_m, tossing(rapids)));
     SeaState sea = sea_state_of(field, place);
     sea.place.lead_s -= age_s;
     Train train = train_at(surf_crests, 1.0, sea.place, place.x, place.y);
@@ -92,38 +119,47 @@ Puff puff_at(vec2 place, float age_s, vec4 chance, out float water) {
         Puff thrown = breaker(sea, surf, field, surface, heading, bed_slope, chance);
         puff = thrown.opacity > puff.opacity ? thrown : puff;
     }
-    puff.opacity *=
-        is_wet(field) && field.body == frame.sea_body ? min(material_at(water).look.foam, 1.0) : 0.0;
+    puff.opacity *= float(field.body == frame.sea_body && !finest);
+    if (has(with_rapids)) {
+        vec2 crest = unpackHalf2x16(height_and_tossing);
+        Puff thrown = tossed(crest.y, field, surface + vec3(0.0, crest.x, 0.0), chance);
+        puff = thrown.opacity > puff.opacity ? thrown : puff;
+        water = field.river_share > 0.5 ? field.waters.y : field.waters.x;
+    }
+    puff.opacity *= is_wet(field) ? min(material_at(water).look.foam, 1.0) : 0.0;
     return puff;
 }
 
 void main() {
-    const float finest_plot_m = 2.0;
+    const float finest_plot_m = 0.5;
     const float ahead_share = 0.36; // of a square's side
     const vec2 rim = vec2(0.75, 1.0);
+    const int seed_span = int(wave_period_m / finest_plot_m);
     const float growth = 1.2;
+    const float faintest = 0.01;
+    const float seeds = 100.0;
     const float streak_s = 0.12;
     const vec2 appearing = vec2(0.0, 0.08);
     const vec2 vanishing = vec2(0.55, 1.0);
     const vec2 clear_of_lens = vec2(1.5, 4.0); // radii
     // The coarser square is drawn first, as it lies behind.
-    int square = spray_squares - 1 - gl_InstanceIndex;
+    int square = spray_squares - 1 - int(gl_GlobalInvocationID.y);
     float plot_m = finest_plot_m * float(1 << 2 * square);
     float side_m = plot_m * float(spray_plots_a_side);
     vec2 middle = ahead_share * side_m * frame.ahead.xz;
-    int number = gl_VertexIndex / 3;
+    int number = int(gl_GlobalInvocationID.x);
     ivec2 plot = ivec2(floor((frame.camera_place_m + middle) / plot_m)) - spray_plots_a_side / 2 +
                  ivec2(number % spray_plots_a_side, number / spray_plots_a_side);
-    ivec2 seed = (plot & (int(wave_period_m / plot_m) - 1)) + ivec2(0, 4096 * square);
+    ivec2 seed = (plot & (int(wave_period_m / plot_m) - 1)) + ivec2(0, seed_span * square);
     float lives = looped_time() / life_s + lattice(seed);
     float age = fract(lives);
-    seed.x += 4096 * (1 + int(lives) % int(wave_period_s / life_s + 0.5));
+    seed.x += seed_span * (1 + int(lives) % int(wave_period_s / life_s + 0.5));
     vec4 chance = vec4(lattice(seed), lattice(seed + ivec2(0, 9999)), lattice(seed + ivec2(0, 19998)),
                        lattice(seed + ivec2(0, 29997)));
     vec2 place = (vec2(plot) + chance.xy) * plot_m - frame.camera_place_m;
     float age_s = age * life_s;
     float water;
-    Puff puff = puff_at(place, age_s, chance, water);
+    Puff puff = puff_at(place, age_s, chance, square == 0, water);
 
     vec3 fallen = vec3(0.0, puff.weight * gravity * age_s, 0.0);
     vec3 centre = puff.start + (puff.thrown_mps - 0.5 * fallen) * age_s;
@@ -132,15 +168,12 @@ void main() {
     float opacity = puff.opacity * ramp(appearing, age) * fade_out(vanishing, age) *
                     fade_out(rim, max(out_share.x, out_share.y)) *
                     ramp(clear_of_lens, length(centre) / max(radius_m, 1e-3));
-    // One triangle around the puff, as each vertex works all of it out.
-    float corner = float(gl_VertexIndex % 3 - 1);
-    detail = vec4(sqrt(3.0) * corner, 2.0 - 3.0 * abs(corner), opacity, age);
-    own = vec3(100.0 * chance.x, radius_m, water);
-    vec2 streak = streak_s * view_from_relative(puff.thrown_mps - fallen).xy + vec2(0.0, 1e-5);
-    vec2 along = normalize(streak);
-    up = along;
-    position = centre + relative_from_view(vec3(detail.x * radius_m * vec2(-along.y, along.x) +
-                                                    detail.y * (radius_m * along + streak),
-                                                0.0));
-    gl_Position = opacity > 0.01 ? clip_from_screen(screen_from_relative(position), ScreenSize) : nowhere;
+    vec2 streak = streak_s * view_from_relative(puff.thrown_mps - fallen).xy;
+    bool shows = opacity > faintest && view_from_relative(centre).z < radius_m;
+    uint entry = gl_GlobalInvocationID.y * uint(spray_plots) + gl_GlobalInvocationID.x;
+    puffs[entry] = PuffRecord(vec4(centre, shows ? radius_m : 0.0), packHalf2x16(streak),
+                              packHalf2x16(vec2(opacity, age)), seeds * chance.x, water);
+    if (shows) {
+        atomicMax(puff_draw.vertices, 3u * entry + 3u);
+    }
 }

@@ -1,21 +1,15 @@
-#version 460
-#extension GL_GOOGLE_include_directive : require
-// Blurs the reflections along world up, as rough water stretches them.
+// Blurs the reflections along world up, as rough water stretches them. The includer states its `taps`, and
+// the `reach` from one to the next as a share of a texel's smear.
 #include "render/passes/classify/screen_tiles.glsl"
-#include "render/passes/reflections/reflections_shared.glsl"
 #include "render/shaderlib/camera.glsl"
 
 layout(local_size_x = group_side, local_size_y = group_side) in;
-layout(push_constant) uniform Parameters {
-    SmearParameters given;
-};
 layout(rgba16f) readonly uniform image2D sharp;
 layout(rgba16f) writeonly uniform image2D smeared;
 
 void main() {
     const float least_spacing = 0.15; // pixels
-    const int taps = 6;
-    const float wide_sidestep = 0.2; // of the spacing
+    const float wide_sidestep = 0.2;  // of the spacing
     const float narrow_sidestep = -0.1;
     const float falloff = 0.2; // for each step squared
     ivec2 texel = listed_texel(patch_size());
@@ -26,7 +20,7 @@ void main() {
     vec4 here = imageLoad(sharp, texel);
     vec2 up = view_from_relative(vec3(0.0, 1.0, 0.0)).xy *
               sign(vec2(ProjMat[0].x, frame.clip_y_sign * ProjMat[1].y));
-    float spacing = (here.w - 1.0) * given.reach;
+    float spacing = (here.w - 1.0) * reach;
     vec2 along = normalize(up + vec2(0.0, 1e-4)) * spacing;
     vec4 sum = vec4(here.rgb, 1.0);
     if (spacing > least_spacing) {
