@@ -25,6 +25,7 @@ std::vector<Group> all_groups() {
         {{"query_waves", "query_waves_scattered", "query_waves_avx2"}, bench_waves},
         {{"hydraulic_step", "hydraulic_step_avx2"}, bench_flow},
         {{"hydraulic_growth"}, bench_flow_growth},
+        {{"live_step", "live_rest", "live_growth", "live_shown", "live_real_time"}, bench_live},
         {{"bake_threads"}, bench_bake_threads},
         {{"rebake", "bake_growth"}, bench_bake_sizes},
         {{"query_level", "query_level_open", "query_level_scattered", "query_level_scattered_open",

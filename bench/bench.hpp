@@ -56,6 +56,7 @@ struct ScratchFolder {
 Result<void> bench_waves(Bench& bench);
 Result<void> bench_flow(Bench& bench);
 Result<void> bench_flow_growth(Bench& bench);
+Result<void> bench_live(Bench& bench);
 Result<void> bench_bake_threads(Bench& bench);
 Result<void> bench_bake_sizes(Bench& bench);
 Result<void> bench_queries(Bench& bench);

@@ -28,6 +28,7 @@ WaterGrid tank() {
         links[run + runs_a_row].north = run;
     }
     WaterGrid grid(std::move(links));
+    std::ranges::fill(grid.beds, RunBed{.manning_n = 0.04F});
     const auto bed_m = [](std::uint32_t cell) { return static_cast<float>(0.3 * hash_unit(1, cell)); };
     for (std::uint32_t at = 0; at < run_count * run_cells; ++at) {
         const std::uint32_t cell = at + 2 * run_cells;
@@ -91,7 +92,7 @@ Result<double> seconds_to_solve(const Scene& scene) {
 Result<void> bench_flow(Bench& bench) {
     constexpr int rounds = 10;
     constexpr int steps = 100;
-    constexpr StepSize size{.seconds = 0.1F, .cell_m = 1, .manning_n = 0.04F};
+    constexpr StepSize size{.seconds = 0.1F, .cell_m = 1};
     std::vector<std::uint32_t> runs(run_count);
     std::iota(runs.begin(), runs.end(), 2U);
     const std::vector<std::string_view> targets = vector_targets();

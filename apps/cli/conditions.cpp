@@ -69,4 +69,9 @@ Result<void> set_conditions(const Conditions& conditions, World& world) {
     return {};
 }
 
+Result<void> step_to(double time_s, World& world, const Tasks& tasks) {
+    const Result<void> stepped = world.advance(time_s, tasks);
+    return stepped ? stepped : Error{stepped.error().message, "", 0, "--time"};
+}
+
 } // namespace tarn::cli

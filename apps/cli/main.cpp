@@ -41,7 +41,7 @@ CLI::Option* add_number(CLI::App& command, const char* name, Value& value, doubl
 }
 
 template <class Value>
-void add_time(CLI::App& command, Value& time_s, const char* purpose = "The time in seconds (default 0)") {
+void add_time(CLI::App& command, Value& time_s, const char* purpose = "The time in seconds, to which live water is stepped (default 0)") {
     add_number(command, "--time", time_s, 1e9, purpose)->type_name("S");
 }
 
@@ -125,7 +125,7 @@ void add_picture_commands(CLI::App& app, Result<void>& outcome) {
     demo.add_option(
         "name", showing.name,
         "valley (the default), falls, rapids, lake, coast, storm, harbour, reef, underwater, night, "
-        "waters, plume, swamp, canal, lava or boat");
+        "waters, plume, swamp, canal, lava, dam or boat");
     demo.add_flag("--png", showing.pictures,
                   "Write pictures even with a display, as any option but --device does");
     add_picture_options(demo, showing);
@@ -267,7 +267,8 @@ void add_export_command(CLI::App& app, Result<void>& outcome) {
                     "  tarn export valley.tarn --layer depth -o depth.tif\n"
                     "  tarn export valley.tarn --layer flow -o flow.png --size 2048\n"
                     "  tarn export scenes/valley.toml --layer terrain -o carved.r16 --size 4097\n"
-                    "  tarn export valley.tarn --layer mesh -o water.glb");
+                    "  tarn export valley.tarn --layer mesh -o water.glb\n"
+                    "  tarn export scenes/dam.toml --layer arrival --time 120 -o arrival.tif");
     command.add_option("input", options.input, "A scene or a world file")->required();
     const auto keep_layer = [&layer = options.layer](const std::string& name) {
         layer = static_cast<Layer>(std::ranges::find(layer_names, name) - layer_names.begin());
@@ -301,6 +302,7 @@ void add_export_command(CLI::App& app, Result<void>& outcome) {
         ->type_name("N|NxM");
     command.add_option("--spacing", options.spacing_m,
                        "The most metres between a mesh's vertices (default: the bake's cell, if it fits)");
+    add_time(command, options.time_s, "Step live water to this time first");
     command.add_option("--height-range", options.height_range_m, "Metres at 0 and 65535, for 16-bit terrain")
         ->type_name("LOW HIGH");
     command.add_option("--max-speed", options.max_speed_mps, "Metres a second at 255, for a flow PNG");

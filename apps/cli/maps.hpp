@@ -14,6 +14,7 @@ Result<void> run_init(const InitOptions& options);
 
 struct ExportOptions : ExportDesc {
     std::filesystem::path input{};
+    std::optional<double> time_s{};
     bool json = false;
 };
 Result<void> run_export(const ExportOptions& options);

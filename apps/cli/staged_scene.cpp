@@ -1,5 +1,6 @@
 #include "cli/staged_scene.hpp"
 
+#include "cli/conditions.hpp"
 #include "cli/console.hpp"
 #include "cli/terminal.hpp"
 #include "core/math.hpp"
@@ -88,6 +89,7 @@ Result<Camera> StagedScene::camera(const std::string& name) const {
 
 Result<stage::Picture> StagedScene::shoot(stage::Shot shot) {
     shot.setting = setting_;
+    TARN_TRY(step_to(shot.time_s, world_, tasks_));
     const Xz place{shot.camera.position.x, shot.camera.position.z};
     if (!loaded_around_ || to_glm(*loaded_around_) != to_glm(place)) {
         TARN_TRY(world_.load_around({&place, 1}, loaded_cells * world_.info().cell_m, tasks_));

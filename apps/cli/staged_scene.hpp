@@ -18,7 +18,7 @@ public:
     /// one that looks over its water.
     [[nodiscard]] Result<Camera> camera(const std::string& name) const;
 
-    /// In the scene's setting.
+    /// In the scene's setting, with live water stepped to the shot's time.
     Result<stage::Picture> shoot(stage::Shot shot);
 
     /// The boat of examples/, from `start`.

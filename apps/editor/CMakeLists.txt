@@ -2,7 +2,7 @@ find_package(Threads REQUIRED)
 
 # What knows nothing of a window or a device.
 tarn_library(editing
-    SOURCES baker.cpp document.cpp drafts.cpp edits.cpp grips.cpp group_edits.cpp guides.cpp items.cpp
+    SOURCES baker.cpp document.cpp drafts.cpp edits.cpp flood.cpp grips.cpp group_edits.cpp guides.cpp items.cpp
             line_edits.cpp navigator.cpp scene_text.cpp selection.cpp session.cpp tool_overlay.cpp tools.cpp toys.cpp
     PUBLIC tarn::stage tarn::io Threads::Threads)
 

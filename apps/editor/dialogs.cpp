@@ -43,7 +43,7 @@ constexpr std::array<std::array<const char*, 2>, 18> help_rows{{
     {"F, Home", "Go to the selection, to the whole terrain"},
     {"U", "Dive, and come up"},
     {"1 to 8", "Choose a tool"},
-    {"P, T, B, I", "Paint, fall, lamp, mesh"},
+    {"P, T, B, I, K", "Paint, fall, lamp, mesh, gate"},
     {"Shift and click or drag", "Select several"},
     {"Ctrl+D, X, J", "Duplicate, split a river, join two"},
     {"N", "Snap to points and the grid"},

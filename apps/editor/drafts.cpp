@@ -35,7 +35,7 @@ Xz Tools::snapped(glm::dvec2 pixel, Xz place, std::optional<Item> own) const {
     const Scene& scene = session_.document.committed_scene();
     Xz found = to_api(glm::round(to_glm(place) / session_.view.grid_m) * session_.view.grid_m);
     double nearest_px = snap_reach * session_.scale;
-    for (const Item item : items_of(scene, {Kind::lake, Kind::river, Kind::paint})) {
+    for (const Item item : lines_of(scene)) {
         for (const std::span<const Xz> ring :
              item != own ? rings_of(scene, item) : std::vector<std::span<const Xz>>()) {
             for (const Xz point : ring) {
@@ -113,12 +113,13 @@ bool Tools::closes_loop() const {
 
 /// Nothing while it has too few points.
 std::optional<Edit> Tools::draft_edit(Tool as) const {
-    if (draft_.size() < (as == Tool::river || draft_is_stroke_ ? 2 : 3)) {
+    if (draft_.size() < (as == Tool::river || as == Tool::gate || draft_is_stroke_ ? 2 : 3)) {
         return std::nullopt;
     }
     return extended_           ? extend_river(*extended_, {draft_.begin() + 1, draft_.end()})
            : as == Tool::river ? add_river(draft_, river_width_m, draft_is_fed_)
            : as == Tool::lake  ? add_lake(draft_)
+           : as == Tool::gate  ? add_gate(draft_[0], draft_[1], land_)
                                : add_paint(brush.paint(draft_, draft_is_stroke_));
 }
 
@@ -140,8 +141,8 @@ void Tools::extend_draft() {
     draft_is_fed_ = draft_.empty() ? joint_.has_value() : draft_is_fed_;
     draft_.push_back(place);
     show_draft();
-    if (arrives) {
-        finish_draft(Tool::river);
+    if (arrives || (tool_ == Tool::gate && draft_.size() > 1)) {
+        finish_draft(tool_);
     }
 }
 
@@ -161,6 +162,7 @@ void Tools::select_draft(Tool as) {
     extended_ ? session_.select(extended_->item)
               : session_.select_newest(as == Tool::river  ? Kind::river
                                        : as == Tool::lake ? Kind::lake
+                                       : as == Tool::gate ? Kind::gate
                                                           : Kind::paint);
 }
 
@@ -178,6 +180,7 @@ void Tools::finish_draft(Tool as) {
         const char* label = extended_           ? "Extend river"
                             : as == Tool::river ? "Draw river"
                             : as == Tool::lake  ? "Draw lake"
+                            : as == Tool::gate  ? "Place gate"
                                                 : "Paint";
         if (!session_.apply(label, *edit)) {
             return; // the points stay, to be taken back

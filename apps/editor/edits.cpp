@@ -127,7 +127,7 @@ Edit rename(Item item, std::string name) {
                 text.set(table + ".like", io::quoted_text(old));
             }
             for (const Item user :
-                 items_of(scene, {Kind::lake, Kind::ocean, Kind::river, Kind::surface, Kind::paint})) {
+                 items_of(scene, {Kind::lake, Kind::ocean, Kind::river, Kind::surface, Kind::paint, Kind::live})) {
                 if (water_of(scene, user) == old) {
                     text.set(table_of(scene, user) + ".water", io::quoted_text(name));
                 }

@@ -70,6 +70,9 @@ public:
         case Kind::fall:
             move_place(table, keys::fall()["at"]);
             break;
+        case Kind::spring:
+            move_place(table, keys::spring()["at"]);
+            break;
         case Kind::lamp:
             move_place(table, keys::lamp()["position"]);
             turn_vector(table, keys::lamp()["direction"]);

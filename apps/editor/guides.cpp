@@ -78,7 +78,7 @@ Track lay_track(const Curve& curve, const Land& land) {
 }
 
 std::vector<Track> lay_tracks(const Scene& scene, const Land& land) {
-    const std::vector<Item> items = items_of(scene, {Kind::lake, Kind::river, Kind::paint});
+    const std::vector<Item> items = lines_of(scene);
     double length_m = 0;
     for (const Item item : items) {
         const std::span<const Xz> points = rings_of(scene, item).front();
@@ -144,6 +144,7 @@ void add_tracks(Overlay& overlay, const Scene& scene, std::span<const Track> tra
         const Color color = chosen                           ? chosen_color
                             : track.item == hovered          ? white
                             : track.item.kind == Kind::paint ? paint_color
+                            : track.item.kind >= Kind::live ? live_color
                                                              : water_color;
         const float width = chosen ? 2.2F : 1.4F;
         overlay.strokes.push_back({thinned(track, lens), color, width});

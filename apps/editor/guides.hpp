@@ -12,6 +12,7 @@ using Color = std::uint32_t;
 
 inline constexpr Color water_color = 0xFFFFD878;
 inline constexpr Color paint_color = 0xFFF096DC;
+inline constexpr Color live_color = 0xFF78E6A0;
 inline constexpr Color chosen_color = 0xFF3CC8FF;
 inline constexpr Color joined_color = 0xFF8CF078;
 inline constexpr Color trouble_color = 0xFF6464FF;

@@ -73,6 +73,15 @@ void draw_point(const PanelState& ui, const Form& form, const Scene& scene, cons
     heading(name_of(scene, knot.item));
 }
 
+void draw_flood(Session& session) {
+    if (button("Start again")) {
+        session.view.playing |= session.check(session.flood.restart());
+    }
+    show_wrapped(fmt::format("Live water has run for {:.0f} s. It runs with Play, and starts again after an edit.",
+                             session.flood.time_s()),
+                 faint_color);
+}
+
 void draw_item(PanelState& ui, const Form& form, const Scene& scene, Item item) {
     switch (item.kind) {
     case Kind::river:
@@ -101,6 +110,24 @@ void draw_item(PanelState& ui, const Form& form, const Scene& scene, Item item) 
         break;
     case Kind::lamp:
         form.fields(keys::lamp(), scene.lamps[item.index]);
+        break;
+    case Kind::live:
+        form.fields(keys::live(), scene.live_regions[item.index]);
+        draw_water_choice(ui, form, scene, item, nullptr);
+        draw_flood(ui.session);
+        break;
+    case Kind::gate:
+        form.fields(keys::gate(), scene.gates[item.index]);
+        if (const bool is_shut = ui.session.flood.is_shut(item.index); button(is_shut ? "Open" : "Shut")) {
+            ui.session.view.playing |=
+                ui.session.check(ui.session.flood.move_gate(item.index, is_shut, scene.gates[item.index].opening_s));
+        }
+        explain("Tries it now, and leaves the scene as it is");
+        draw_flood(ui.session);
+        break;
+    case Kind::spring:
+        form.fields(keys::spring(), scene.springs[item.index]);
+        draw_flood(ui.session);
         break;
     case Kind::water:
         draw_water_type(ui, form, scene.waters[item.index]);

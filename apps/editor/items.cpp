@@ -29,6 +29,12 @@ const Source& source_of(const Scene& scene, Item item) {
         return scene.lamps.at(item.index).source;
     case Kind::water:
         return scene.water_sources.at(item.index);
+    case Kind::live:
+        return scene.live_regions.at(item.index).source;
+    case Kind::gate:
+        return scene.gates.at(item.index).source;
+    case Kind::spring:
+        return scene.springs.at(item.index).source;
     case Kind::camera:
         break;
     }
@@ -46,7 +52,7 @@ std::string_view purpose_of(const Paint& paint) {
 } // namespace
 
 std::string_view key_of(Kind kind) {
-    return std::array{"lake", "ocean", "river", "surface", "prop", "camera", "paint", "fall", "lamp", "water"}
+    return std::array{"lake", "ocean", "river", "surface", "prop", "camera", "paint", "fall", "lamp", "water", "live", "gate", "spring"}
         .at(static_cast<std::size_t>(kind));
 }
 
@@ -60,7 +66,7 @@ std::size_t count_of(const Scene& scene, Kind kind) {
                       scene.rivers.size(),         scene.surfaces.size(),
                       scene.dressing.props.size(), scene.cameras.size(),
                       scene.paints.size(),         scene.falls.size(),
-                      scene.lamps.size(),          scene.waters.size()}
+                      scene.lamps.size(),          scene.waters.size(), scene.live_regions.size(), scene.gates.size(), scene.springs.size()}
         .at(static_cast<std::size_t>(kind));
 }
 
@@ -72,6 +78,10 @@ std::vector<Item> items_of(const Scene& scene, std::initializer_list<Kind> kinds
         }
     }
     return items;
+}
+
+std::vector<Item> lines_of(const Scene& scene) {
+    return items_of(scene, {Kind::lake, Kind::river, Kind::paint, Kind::live, Kind::gate});
 }
 
 bool has_name(Kind kind) {
@@ -114,6 +124,8 @@ std::string_view water_of(const Scene& scene, Item item) {
         return scene.surfaces.at(item.index).water;
     case Kind::paint:
         return scene.paints.at(item.index).water;
+    case Kind::live:
+        return scene.live_regions.at(item.index).water;
     default:
         return {};
     }
@@ -154,6 +166,10 @@ std::vector<std::span<const Xz>> rings_of(const Scene& scene, Item item) {
     } else if (item.kind == Kind::paint) {
         const Paint& paint = scene.paints.at(item.index);
         rings.emplace_back(paint.outline.empty() ? paint.points : paint.outline);
+    } else if (item.kind == Kind::live) {
+        rings.emplace_back(scene.live_regions.at(item.index).outline);
+    } else if (item.kind == Kind::gate) {
+        rings.emplace_back(scene.gates.at(item.index).points);
     } else if (item.kind == Kind::lake) {
         const Lake& lake = scene.lakes.at(item.index);
         rings.emplace_back(lake.shore);
@@ -163,7 +179,7 @@ std::vector<std::span<const Xz>> rings_of(const Scene& scene, Item item) {
 }
 
 bool is_closed(const Scene& scene, Item item) {
-    return item.kind == Kind::lake ||
+    return item.kind == Kind::lake || item.kind == Kind::live ||
            (item.kind == Kind::paint && !scene.paints.at(item.index).outline.empty());
 }
 
@@ -188,6 +204,8 @@ std::optional<Xz> spot_of(const Scene& scene, Item item) {
         return scene.dressing.props.at(item.index).place;
     case Kind::fall:
         return scene.falls.at(item.index).at;
+    case Kind::spring:
+        return scene.springs.at(item.index).at;
     case Kind::lamp:
         return Xz{scene.lamps.at(item.index).position.x, scene.lamps[item.index].position.z};
     case Kind::surface:

@@ -8,7 +8,7 @@
 namespace tarn::editor {
 
 /// The first four are in the order of a world's bodies.
-enum class Kind : std::uint8_t { lake, ocean, river, surface, prop, camera, paint, fall, lamp, water };
+enum class Kind : std::uint8_t { lake, ocean, river, surface, prop, camera, paint, fall, lamp, water, live, gate, spring };
 
 struct Item {
     Kind kind = Kind::lake;
@@ -17,7 +17,7 @@ struct Item {
     auto operator<=>(const Item&) const = default;
 };
 
-/// A point of a river, a shore or paint.
+/// A point of a line or an outline.
 struct Knot {
     Item item{};
     std::size_t ring = 0; // a lake's islands count from 1
@@ -32,11 +32,14 @@ std::string_view name_of(PropKind kind);
 std::size_t count_of(const Scene& scene, Kind kind);
 std::vector<Item> items_of(const Scene& scene, std::initializer_list<Kind> kinds);
 
+/// All that has a line or an outline.
+std::vector<Item> lines_of(const Scene& scene);
+
 /// Whether its table has a name. `name_of` makes one up for the rest.
 bool has_name(Kind kind);
 std::string name_of(const Scene& scene, Item item);
 
-/// Of a body or of paint. Empty for the rest.
+/// Of a body, of paint or of a live region. Empty for the rest.
 std::string_view water_of(const Scene& scene, Item item);
 
 /// Among the bodies of water.
@@ -55,7 +58,7 @@ bool is_closed(const Scene& scene, Item item);
 Curve curve_of(const Scene& scene, Item item, std::size_t ring, double spacing_m);
 bool exists(const Scene& scene, const Knot& knot);
 
-/// The place of what is dragged as one point: a prop, a fall, a lamp, or the middle of a mesh.
+/// The place of what is dragged as one point: a prop, a fall, a lamp, a spring, or the middle of a mesh.
 std::optional<Xz> spot_of(const Scene& scene, Item item);
 
 /// From above.

@@ -119,7 +119,7 @@ Result<std::string> open_ring(SceneText& text, const Scene& scene, const Knot& k
     }
     const std::string table = table_of(scene, knot.item);
     std::string list = !is_closed(scene, knot.item)    ? table + ".points"
-                       : knot.item.kind == Kind::paint ? table + ".outline"
+                       : knot.item.kind != Kind::lake ? table + ".outline"
                        : knot.ring == 0                ? table + ".shore"
                                                        : item_path(table + ".islands", knot.ring - 1);
     const std::span<const Xz> points = rings_of(scene, knot.item).at(knot.ring);

@@ -35,7 +35,7 @@ struct ToolChoice : ToolButton {
 };
 
 /// In the order of `Tool`.
-constexpr std::array<ToolChoice, 12> tool_buttons{{
+constexpr std::array<ToolChoice, 13> tool_buttons{{
     {{"Select", "Select water, and drag its points and handles"}, '1'},
     {{"River", "Click points from upstream to downstream, or on from the selected river's end"}, '2'},
     {{"Lake", "Click points around a shore"}, '3'},
@@ -46,6 +46,7 @@ constexpr std::array<ToolChoice, 12> tool_buttons{{
     {{"Fall", "Put a fall on a river"}, 'T'},
     {{"Lamp", "Hang lamps"}, 'B'},
     {{"Mesh", "Place a glTF file, as a prop or as water"}, 'I'},
+    {{"Gate", "Click one bank and then the other, to dam live water"}, 'K'},
     {{"Stone", "Throw a stone into the water"}, '7'},
     {{"Boat", "Drop a boat, and watch it drift"}, '8'},
 }};
@@ -81,7 +82,7 @@ std::vector<Command> commands_of(PanelState& ui) {
     const auto select_all = [&] {
         ui.tools.choose(Tool::select);
         session.select_all(items_of(session.scene(), {Kind::prop, Kind::lamp, Kind::fall, Kind::paint,
-                                                      Kind::surface, Kind::lake, Kind::river}));
+                                                      Kind::surface, Kind::live, Kind::gate, Kind::spring, Kind::lake, Kind::river}));
     };
     const auto keep_camera = [&] {
         if (session.apply("Save camera", add_camera(session.navigator.camera()))) {
@@ -247,6 +248,7 @@ void draw_items(PanelState& ui) {
     constexpr std::pair<Kind, const char*> groups[] = {
         {Kind::river, "Rivers"},      {Kind::lake, "Lakes"},     {Kind::ocean, "Sea"},
         {Kind::surface, "Surfaces"},  {Kind::paint, "Paint"},    {Kind::fall, "Falls"},
+        {Kind::live, "Live regions"}, {Kind::gate, "Gates"}, {Kind::spring, "Springs"},
         {Kind::water, "Water types"}, {Kind::camera, "Cameras"}, {Kind::lamp, "Lamps"},
         {Kind::prop, "Props"}};
     Session& session = ui.session;

@@ -56,7 +56,7 @@ void Session::duplicate_selection() {
     }
     std::vector<Item> copies =
         items_of(scene(), {Kind::fall, Kind::water, Kind::camera, Kind::lamp, Kind::prop, Kind::paint,
-                           Kind::surface, Kind::lake, Kind::river});
+                           Kind::surface, Kind::live, Kind::gate, Kind::spring, Kind::lake, Kind::river});
     std::erase_if(copies, [&](Item item) { return item.index < count_of(before->scene, item.kind); });
     // The copy of a river lies on the falls of both, so those that are its own are named.
     const double aside_m = std::ceil(aside_px * scale * lens().pixel_m(navigator.target()));

@@ -130,8 +130,9 @@ bool Session::update(double seconds) {
     if (bake.baked && bake.baked->version->terrain != document.version()->terrain) {
         bake.baked.reset();
     }
-    const bool tide_moved = show_tide();
-    if (tide_moved || bake.baked != last.baked || land.terrain != document.version()->terrain) {
+    const bool has_flowed = run_flood(seconds);
+    const bool water_moved = show_tide() || has_flowed;
+    if (water_moved || bake.baked != last.baked || land.terrain != document.version()->terrain) {
         land = {document.version()->terrain,
                 bake.baked ? std::optional(bake.baked->world->snapshot()) : std::nullopt};
     }
@@ -143,7 +144,7 @@ bool Session::update(double seconds) {
     if (!wanted_exports_.empty() && !document.previewing() && !bake.busy && !exporting_.valid()) {
         start_export();
     }
-    return news || tide_moved || bake.baked != last.baked || bake.busy != last.busy ||
+    return news || water_moved || bake.baked != last.baked || bake.busy != last.busy ||
            bake.fraction != last.fraction;
 }
 
@@ -179,6 +180,16 @@ bool Session::collect_jobs() {
 }
 
 /// Gives whether the sea has moved.
+bool Session::run_flood(double seconds) {
+    flood.follow(bake.baked ? bake.baked->world : nullptr);
+    if (!view.playing || dialog != Dialog::none) {
+        return false;
+    }
+    const Result<bool> has_run = flood.run(seconds, {services_.tasks.parallel_for});
+    view.playing = check(has_run ? Result<void>{} : has_run.error());
+    return has_run && *has_run;
+}
+
 bool Session::show_tide() {
     if (!bake.baked) {
         return false;

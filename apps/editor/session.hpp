@@ -3,6 +3,7 @@
 
 #include "editor/baker.hpp"
 #include "editor/edits.hpp"
+#include "editor/flood.hpp"
 #include "editor/group_edits.hpp"
 #include "editor/line_edits.hpp"
 #include "editor/navigator.hpp"
@@ -122,6 +123,7 @@ public:
     Baker baker;
     BakeStatus bake;
     Land land;
+    Flood flood;
     Navigator navigator;
     Rectangle viewport{{}, {800, 600}};
     double scale = 1; // pixels for each unit of the interface
@@ -140,6 +142,7 @@ private:
 
     void begin();
     bool show_tide();
+    bool run_flood(double seconds);
     void watch_disk();
     bool collect_jobs();
     [[nodiscard]] Result<void> check_wanted(const Export& wanted) const;

@@ -47,7 +47,7 @@ void Tools::refresh() {
         const Scene& scene = session_.scene();
         tracks_ = lay_tracks(scene, land_);
         spots_.clear();
-        for (const Item item : items_of(scene, {Kind::prop, Kind::fall, Kind::lamp, Kind::surface})) {
+        for (const Item item : items_of(scene, {Kind::prop, Kind::fall, Kind::lamp, Kind::spring, Kind::surface})) {
             spots_.emplace_back(item, item.kind == Kind::lamp
                                           ? to_glm(scene.lamps[item.index].position)
                                           : land_.surface_at(spot_of(scene, item).value()));
@@ -218,7 +218,7 @@ void Tools::click() {
     } else if (!on_terrain() && !joint_ && !closes_loop() && (draft_.empty() || !cursor_) &&
                tool_ < Tool::stone) {
         session_.check(Error{"that is off the terrain; click inside the white border"});
-    } else if (tool_ == Tool::river || tool_ == Tool::lake || tool_ == Tool::paint) {
+    } else if (tool_ == Tool::river || tool_ == Tool::lake || tool_ == Tool::paint || tool_ == Tool::gate) {
         extend_draft();
     } else if (tool_ >= Tool::stone && cursor_ && land_.water_at(place_of(*cursor_)).wet() && on_toy) {
         if (glm::distance(*cursor_, lens_.eye) > 80) { // it would be too small to see

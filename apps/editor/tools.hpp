@@ -18,6 +18,7 @@ enum class Tool : std::uint8_t {
     fall,
     lamp,
     mesh,
+    gate,
     stone,
     boat
 };

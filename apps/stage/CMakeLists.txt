@@ -2,7 +2,7 @@ tarn_library(stage
     SOURCES setting.cpp setting_file.cpp stage.cpp
             drawing/cutouts.cpp drawing/pipelines.cpp drawing/readback.cpp drawing/recorder.cpp drawing/scenery.cpp
             drawing/textures.cpp drawing/uploads.cpp
-            ground/chunks.cpp ground/dressing.cpp ground/landscape.cpp ground/nearby_water.cpp
+            ground/chunks.cpp ground/dressing.cpp ground/gates.cpp ground/landscape.cpp ground/nearby_water.cpp
             ground/props.cpp ground/survey.cpp
             light/atmosphere.cpp light/daylight.cpp light/outlook.cpp
     PUBLIC tarn::environment_io tarn::host tarn::world

@@ -55,6 +55,11 @@ struct Setting {
 struct Mover {
     int model = 0; // index into Setting::models
     Pose pose{};
+
+    bool operator==(const Mover& other) const {
+        return model == other.model && to_glm(pose.position) == to_glm(other.pose.position) &&
+               pose.rotation == other.pose.rotation;
+    }
 };
 
 /// Checks the scene's [environment] and reads its images.

@@ -25,12 +25,14 @@ enum class Layer : std::uint8_t {
     props,
     foam,
     falls,
-    splines
+    splines,
+    greatest_depth,
+    arrival
 };
 
-inline constexpr std::array<std::string_view, 12> layer_names{"level", "depth",   "speed",    "flow",
+inline constexpr std::array<std::string_view, 14> layer_names{"level", "depth",   "speed",    "flow",
                                                               "shore", "terrain", "material", "mesh",
-                                                              "props", "foam",    "falls",    "splines"};
+                                                              "props", "foam",    "falls",    "splines", "greatest-depth", "arrival"};
 
 /// An exported image holds at most the square of this many pixels, in any shape.
 inline constexpr int max_export_side = 16385;

@@ -24,7 +24,7 @@ inline constexpr std::uint16_t no_body = 0xFFFF;
 struct SurfaceSample {
     SampleStatus status = SampleStatus::dry;
     std::uint16_t water = 0; // index into Snapshot::waters
-    std::uint16_t body = 0;  // index into WorldInfo::bodies; `no_body` in a pool
+    std::uint16_t body = 0;  // index into WorldInfo::bodies; `no_body` in a pool, or live water far from any
     double level_m = 0;      // of still water
     double surface_m = 0;    // with waves
     float depth_m = 0;       // still level minus bed

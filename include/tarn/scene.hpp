@@ -2,6 +2,7 @@
 #pragma once
 
 #include <tarn/api.h>
+#include <tarn/live.hpp>
 #include <tarn/props.hpp>
 #include <tarn/result.hpp>
 #include <tarn/terrain.hpp>
@@ -105,6 +106,30 @@ struct Paint {
     std::optional<double> waves{};     // multiplies their height
     std::string water{};
     bool dry = false;
+    Source source{};
+};
+
+/// Inside its outline, water is simulated while the world runs.
+struct LiveRegion {
+    std::vector<Xz> outline{}; // joined by straight lines
+    double manning_n = LiveDesc{}.manning_n;
+    LiveEdge edge = LiveDesc{}.edge;
+    double rain_mmph = 0;
+    std::string water{}; // on ground that was dry; by default that of the largest body there
+    Source source{};
+};
+
+struct PlacedGate {
+    std::vector<Xz> points{};
+    double crest_m = 0;
+    std::optional<double> opens_s{};
+    double opening_s = 0;
+    Source source{};
+};
+
+struct PlacedSpring {
+    Xz at{};
+    double discharge_m3s = 1; // a drain if negative
     Source source{};
 };
 
@@ -217,6 +242,9 @@ struct Scene {
     std::vector<Paint> paints{};         // later ones win
     std::vector<Swell> swells{};         // at most `most_swells`
     std::vector<Source> swell_sources{}; // may be empty
+    std::vector<LiveRegion> live_regions{};
+    std::vector<PlacedGate> gates{};
+    std::vector<PlacedSpring> springs{};
 };
 
 /// The first thing that would stop a bake. From `tarn::bake`.

@@ -264,6 +264,113 @@ TARN_API TarnStatus tarn_world_change_swell(TarnWorld* world, size_t swell, Tarn
                                             TarnError* error);
 TARN_API TarnStatus tarn_world_advance(TarnWorld* world, double time_s, TarnError* error);
 
+// ---- Live water (live.hpp). Regions, gates, obstacles and springs are each numbered from 1. ----
+
+/// As tarn_world_advance, with live water stepped through the host's tasks.
+TARN_API TarnStatus tarn_world_advance_with(TarnWorld* world, double time_s, const TarnTasks* tasks,
+                                            TarnError* error);
+
+enum { TARN_EDGE_DOWNHILL, TARN_EDGE_WALL, TARN_EDGE_OPEN };
+enum { TARN_USUAL_WATER = 0xFFFF };
+
+typedef struct TarnLiveDesc {
+    uint32_t struct_size;
+    const TarnXz* outline;
+    size_t corner_count;
+    double manning_n, rain_mmph;
+    uint8_t edge; // TARN_EDGE_
+    uint16_t water;
+    // The ground, if any: sample (i, j) stands at origin + (i + 1/2, j + 1/2) cells, in rows from the north.
+    const float* heights_m;
+    uint32_t columns, rows;
+    TarnXz cell_m, origin_m;
+} TarnLiveDesc;
+TARN_API void tarn_init_live_desc(TarnLiveDesc* desc, size_t size);
+
+typedef struct TarnGateDesc {
+    uint32_t struct_size;
+    const TarnXz* points;
+    size_t point_count;
+    double crest_m;
+    double opens_s; // INFINITY for never
+    double opening_s;
+} TarnGateDesc;
+TARN_API void tarn_init_gate_desc(TarnGateDesc* desc, size_t size);
+
+typedef struct TarnGate {
+    uint32_t struct_size;
+    uint32_t id;
+    const TarnXz* points; // until the snapshot is refreshed or destroyed
+    size_t point_count;
+    double crest_m, foot_m, open, top_m;
+} TarnGate;
+
+typedef struct TarnGroundChange {
+    uint32_t struct_size;
+    const TarnXz* outline;
+    size_t corner_count;
+    double by_m;
+    double to_m; // NAN to go by `by_m`
+    double fade_m;
+} TarnGroundChange;
+TARN_API void tarn_init_ground_change(TarnGroundChange* change, size_t size);
+
+typedef struct TarnLiveReport {
+    uint32_t struct_size;
+    double step; // a whole number
+    double volume_m3;
+    size_t cells, wet_cells, stepped_cells, bytes;
+} TarnLiveReport;
+
+typedef struct TarnFloodSample {
+    bool is_live;
+    float greatest_depth_m, arrival_s;
+} TarnFloodSample;
+
+TARN_API TarnStatus tarn_world_add_live(TarnWorld* world, const TarnLiveDesc* desc, const TarnTasks* tasks,
+                                        uint32_t* region, TarnError* error);
+TARN_API TarnStatus tarn_world_remove_live(TarnWorld* world, uint32_t region, const TarnTasks* tasks,
+                                           TarnError* error);
+TARN_API TarnStatus tarn_world_add_gate(TarnWorld* world, const TarnGateDesc* desc, uint32_t* gate,
+                                        TarnError* error);
+TARN_API TarnStatus tarn_world_move_gate(TarnWorld* world, uint32_t gate, double open, double over_s,
+                                         TarnError* error);
+TARN_API TarnStatus tarn_world_remove_gate(TarnWorld* world, uint32_t gate, TarnError* error);
+TARN_API TarnStatus tarn_world_add_obstacle(TarnWorld* world, const TarnXz* outline, size_t corner_count,
+                                            double top_m, uint32_t* obstacle, TarnError* error);
+TARN_API TarnStatus tarn_world_change_obstacle(TarnWorld* world, uint32_t obstacle, const TarnXz* outline,
+                                               size_t corner_count, double top_m, TarnError* error);
+TARN_API TarnStatus tarn_world_move_obstacle(TarnWorld* world, uint32_t obstacle, TarnDVec3 by_m,
+                                             TarnError* error);
+TARN_API TarnStatus tarn_world_remove_obstacle(TarnWorld* world, uint32_t obstacle, TarnError* error);
+TARN_API TarnStatus tarn_world_add_spring(TarnWorld* world, TarnXz at, double discharge_m3s, uint32_t* spring,
+                                          TarnError* error);
+TARN_API TarnStatus tarn_world_change_spring(TarnWorld* world, uint32_t spring, double discharge_m3s,
+                                             TarnError* error);
+TARN_API TarnStatus tarn_world_remove_spring(TarnWorld* world, uint32_t spring, TarnError* error);
+TARN_API TarnStatus tarn_world_change_ground(TarnWorld* world, const TarnGroundChange* change, TarnError* error);
+TARN_API TarnStatus tarn_world_change_rain(TarnWorld* world, uint32_t region, double rain_mmph, TarnError* error);
+TARN_API TarnStatus tarn_world_change_discharge(TarnWorld* world, size_t river, double discharge_m3s,
+                                                double over_s, TarnError* error);
+
+/// A saved state. Its bytes last until it is destroyed.
+typedef struct TarnLiveState TarnLiveState;
+TARN_API TarnStatus tarn_world_save_live(const TarnWorld* world, TarnLiveState** state, const void** bytes,
+                                         size_t* count, TarnError* error);
+TARN_API void tarn_live_state_destroy(TarnLiveState* state);
+TARN_API TarnStatus tarn_world_load_live(TarnWorld* world, const void* bytes, size_t count, const TarnTasks* tasks,
+                                         TarnError* error);
+TARN_API TarnStatus tarn_world_live_checksum(const TarnWorld* world, uint64_t* checksum, TarnError* error);
+TARN_API TarnStatus tarn_world_live_report(const TarnWorld* world, TarnLiveReport* report, TarnError* error);
+TARN_API TarnStatus tarn_world_sample_flood(const TarnWorld* world, const TarnXz* points, size_t count,
+                                            TarnFloodSample* out, TarnError* error);
+
+TARN_API TarnStatus tarn_snapshot_gate_count(const TarnSnapshot* snapshot, size_t* count, TarnError* error);
+TARN_API TarnStatus tarn_snapshot_gate(const TarnSnapshot* snapshot, size_t index, TarnGate* gate, TarnError* error);
+/// Its low 32 bits.
+TARN_API TarnStatus tarn_snapshot_ground_revision(const TarnSnapshot* snapshot, uint32_t* revision,
+                                                  TarnError* error);
+
 // ---- Queries (query.hpp). Each writes `count` answers, and neither allocates nor blocks. ----
 
 enum { TARN_DRY, TARN_WET, TARN_WET_FROM_OVERVIEW, TARN_NOT_LOADED };

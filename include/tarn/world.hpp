@@ -2,6 +2,7 @@
 #pragma once
 
 #include <tarn/api.h>
+#include <tarn/live.hpp>
 #include <tarn/props.hpp>
 #include <tarn/result.hpp>
 #include <tarn/tasks.hpp>
@@ -137,6 +138,9 @@ public:
     [[nodiscard]] TARN_API const WorldInfo& info() const;
     [[nodiscard]] TARN_API std::span<const WaterType> waters() const; // as they are now
     [[nodiscard]] TARN_API std::size_t loaded_tile_count() const;
+    [[nodiscard]] TARN_API std::span<const Gate> gates() const;
+    /// Changes whenever `World::change_ground` has changed what `sample_ground` gives as heights.
+    [[nodiscard]] TARN_API std::uint64_t ground_revision() const;
     [[nodiscard]] const WorldState& state() const { return *state_; }
 
 private:
@@ -147,7 +151,7 @@ private:
 /// Only the calls that load tiles wait for the reader.
 class World {
 public:
-    /// Reads the index, the overview and the meshes, and no tile.
+    /// Reads the index, the overview and the meshes, and no tile but those under live water.
     TARN_API static Result<World> open(WorldReader reader, const Tasks& tasks = {});
     TARN_API static Result<World> open_file(const std::filesystem::path& path, const Tasks& tasks = {});
     TARN_API static Result<World> open_bytes(std::vector<std::byte> bytes, const Tasks& tasks = {});
@@ -199,8 +203,40 @@ public:
     TARN_API Result<void> alter_water(std::size_t water, const std::function<void(WaterType&)>& alter,
                                       double over_s = 0);
 
-    /// Brings the changes under way to where they are at `time_s`.
-    TARN_API Result<void> advance(double time_s);
+    /// Brings the changes under way to where they are at `time_s`, and steps live water up to there. That
+    /// never goes back.
+    TARN_API Result<void> advance(double time_s, const Tasks& tasks = {});
+
+    /// A region starts as baked, at the time last given to `advance`. These two read the tiles under it.
+    TARN_API Result<LiveId> add_live(const LiveDesc& desc, const Tasks& tasks = {});
+    TARN_API Result<void> remove_live(LiveId region, const Tasks& tasks = {});
+
+    // Each of these acts on live water from its next step.
+    TARN_API Result<GateId> add_gate(const GateDesc& desc);
+    /// `open` is from 0 to 1. It takes the place of an opening that was due.
+    TARN_API Result<void> move_gate(GateId gate, double open, double over_s = 0);
+    TARN_API Result<void> remove_gate(GateId gate);
+    TARN_API Result<ObstacleId> add_obstacle(const ObstacleDesc& desc);
+    TARN_API Result<void> change_obstacle(ObstacleId obstacle, const ObstacleDesc& desc);
+    TARN_API Result<void> move_obstacle(ObstacleId obstacle, DVec3 by_m);
+    TARN_API Result<void> remove_obstacle(ObstacleId obstacle);
+    TARN_API Result<SpringId> add_spring(const SpringDesc& desc);
+    TARN_API Result<void> change_spring(SpringId spring, double discharge_m3s);
+    TARN_API Result<void> remove_spring(SpringId spring);
+    TARN_API Result<void> change_ground(const GroundChange& change);
+    TARN_API Result<void> change_rain(LiveId region, double rain_mmph);
+    /// What a river brings into live water. `river` is an index into WorldInfo::bodies.
+    TARN_API Result<void> change_discharge(std::size_t river, double discharge_m3s, double over_s = 0);
+
+    /// All of live water, with the world's time and the levels of its lakes and sea.
+    [[nodiscard]] TARN_API std::vector<std::byte> save_live() const;
+    /// Reads the tiles under it.
+    TARN_API Result<void> load_live(std::span<const std::byte> bytes, const Tasks& tasks = {});
+    /// The same wherever the same was done up to the same step. 0 without live water.
+    [[nodiscard]] TARN_API std::uint64_t live_checksum() const;
+    [[nodiscard]] TARN_API LiveReport live_report() const;
+    /// Of the live cell nearest to each point.
+    TARN_API Result<void> sample_flood(std::span<const Xz> points, std::span<FloodSample> out) const;
 
     /// Replaces the volumes that keep water out of boats.
     TARN_API Result<void> set_hulls(std::span<const Hull> hulls);

@@ -1,7 +1,7 @@
 find_package(hwy REQUIRED)
 find_package(meshoptimizer REQUIRED)
 tarn_find_package(xxhash REQUIRED)
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp ../scene/*.cpp ../shallow/*.cpp ../terrain/generate/*.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp ../scene/*.cpp ../terrain/generate/*.cpp)
 tarn_library(bake
     SOURCES ${sources}
     PUBLIC tarn::world
@@ -9,7 +9,7 @@ tarn_library(bake
 
 # Cache entries are named after the code that made them too.
 file(GLOB_RECURSE code CONFIGURE_DEPENDS *.?pp ../core/*.?pp ../scene/*.?pp ../shallow/*.?pp ../terrain/terrain.cpp
-    ../world/file/format.cpp ../world/tile.hpp ../world/waves/*.glsl)
+    ../world/file/*.?pp ../world/tile*.?pp ../world/waves/*.glsl)
 file(CONFIGURE OUTPUT code_files.txt CONTENT "@code@" @ONLY) # too long for a command line on Windows
 add_custom_command(OUTPUT code_digest.inc
     COMMAND ${CMAKE_COMMAND} -DLIST=code_files.txt -DOUTPUT=code_digest.inc -P ${CMAKE_CURRENT_SOURCE_DIR}/jobs/code_digest.cmake

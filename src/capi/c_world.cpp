@@ -1,5 +1,5 @@
 // tarn.h: the world, its queries and floating.
-#include "capi/boundary.hpp"
+#include "capi/worlds.hpp"
 #include "core/paths.hpp"
 #include "core/suggest.hpp"
 #include "world/file/format.hpp"
@@ -7,9 +7,6 @@
 #include <tarn/floating.hpp>
 #include <tarn/ground.hpp>
 #include <tarn/wave_inputs.hpp>
-
-#include <atomic>
-#include <exception>
 
 struct TarnSolid {
     tarn::Solid value;
@@ -69,38 +66,6 @@ static_assert(TARN_NO_BODY == no_body);
 
 namespace {
 
-/// Jobs run inside the host's C code, so an exception is carried around it.
-struct Jobs {
-    const std::function<void(std::size_t)>& job;
-    std::atomic_flag failed{};
-    std::exception_ptr failure{};
-
-    static void run(void* context, std::size_t index) noexcept {
-        Jobs& jobs = *static_cast<Jobs*>(context);
-        try {
-            jobs.job(index);
-        } catch (...) {
-            if (!jobs.failed.test_and_set()) {
-                jobs.failure = std::current_exception();
-            }
-        }
-    }
-};
-
-Tasks tasks_of(const TarnTasks* given) {
-    const TarnTasks host = given != nullptr ? read_sized(given, tarn_init_tasks, "tasks") : TarnTasks{};
-    if (host.parallel_for == nullptr) {
-        return {};
-    }
-    return {[parallel_for = host.parallel_for, user = host.user](std::size_t count, const auto& job) {
-        Jobs jobs{job};
-        parallel_for(user, count, Jobs::run, &jobs);
-        if (jobs.failure) {
-            std::rethrow_exception(jobs.failure);
-        }
-    }};
-}
-
 void copy_pool(auto& to, const auto& from) {
     TARN_COPY(level_m, depth_m, flow_mps, water);
 }
@@ -157,14 +122,6 @@ void write_water(TarnWaterType* type, const WaterType& from) {
     TarnWaterType to{.name = from.name.c_str()};
     copy_water(to, from);
     write_sized(type, to, "type");
-}
-
-auto& world_of(auto* world) {
-    return required(world, "world").value;
-}
-
-const Snapshot& snapshot_of(const TarnSnapshot* snapshot) {
-    return required(snapshot, "snapshot").value;
 }
 
 } // namespace

@@ -2,6 +2,7 @@
 // After a change, `cmake --build build --target key_tables` rewrites the docs' tables.
 #include "scene/keys.hpp"
 
+#include "world/live/setup.hpp"
 #include "world/waves/weather.hpp"
 
 #include <tarn/io.hpp>
@@ -405,6 +406,42 @@ const Table<Paint>& paint() {
     return table;
 }
 
+const Table<LiveRegion>& live() {
+    static const Table<LiveRegion> table{
+        {"live", Heading::repeated, "Inside its outline, water is [simulated](live.md). It starts as baked."}, {
+        {"outline", &LiveRegion::outline, ring_around("region"), "Joined by straight lines.", {.required = true}},
+        {"manning_n", &LiveRegion::manning_n, from(0, 1), "The ground's roughness.", {.label = "Manning's n", .step = 0.0005}},
+        {"edge", &LiveRegion::edge, one_of("edge", {"downhill", "wall", "open"}),
+         "What a flood does [at the outline](live.md#at-the-outline), on dry land."},
+        {"rain_mmph", &LiveRegion::rain_mmph, from(0, most_rain_mmph), "Millimetres an hour.", {.label = "Rain", .unit = "mm/h", .step = 0.5}},
+        {"water", &LiveRegion::water, such_as(built_in_waters()), "The [water type](scenes.md#water-and-looks) of a flood.",
+         {.otherwise = "that of its largest body"}},
+    }};
+    return table;
+}
+
+const Table<PlacedGate>& gate() {
+    static const Table<PlacedGate> table{{"gate", Heading::repeated, "A wall in live water, which opens by sinking."}, {
+        {"points", &PlacedGate::points, line(), "Joined by straight lines.", {.required = true}},
+        {"crest_m", &PlacedGate::crest_m, from(-most_live_height_m, most_live_height_m), "The height of its top.",
+         {.required = true, .step = 0.05}},
+        {"opens_s", &PlacedGate::opens_s, from(0, 1e9), "When it opens.",
+         {.otherwise = "never", .usual = 5.0, .label = "Opens at", .step = 0.05}},
+        {"opening_s", &PlacedGate::opening_s, from(0, longest_opening_s), "How long that takes.",
+         {.label = "Opens over", .step = 0.05}},
+    }};
+    return table;
+}
+
+const Table<PlacedSpring>& spring() {
+    static const Table<PlacedSpring> table{{"spring", Heading::repeated, "A source in live water."}, {
+        {"at", &PlacedSpring::at, in_the_world(), "Where it wells up.", {.required = true, .unit = "m"}},
+        {"discharge_m3s", &PlacedSpring::discharge_m3s, from(-most_live_discharge_m3s, most_live_discharge_m3s),
+         "A drain if negative.", {.required = true, .step = 0.02}},
+    }};
+    return table;
+}
+
 const Table<Surface>& surface() {
     static const Table<Surface> table{{"surface", Heading::repeated, "An artist's mesh as water.", &look()}, {
         name_row<Surface>("surface", false),
@@ -503,7 +540,7 @@ const Table<Camera>& camera() {
 std::span<const AnyTable* const> tables() {
     static const auto all = std::to_array<const AnyTable*>(
         {&terrain(), &bake(), &wind(), &swell(), &water(), &ocean(), &lake(), &river(), &fall(), &surface(),
-         &paint(), &dressing(), &scatter(), &prop(), &lamp(), &images(), &camera()});
+         &paint(), &live(), &gate(), &spring(), &dressing(), &scatter(), &prop(), &lamp(), &images(), &camera()});
     return all;
 }
 

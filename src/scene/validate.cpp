@@ -242,10 +242,11 @@ Result<void> check_bodies(const Scene& scene) {
     TARN_TRY(check_each(keys::lake(), scene.lakes, scene.terrain, add));
     TARN_TRY(check_each(keys::river(), scene.rivers, scene.terrain, add));
     TARN_TRY(check_each(keys::surface(), scene.surfaces, scene.terrain, add));
-    return check_each(keys::paint(), scene.paints, scene.terrain,
-                      [&](const Paint& paint, const Source& source) {
-                          return paint.water.empty() ? Result<void>{} : waters.add(paint.water, {}, source);
-                      });
+    const auto add_any = [&](const auto& thing, const Source& source) {
+        return thing.water.empty() ? Result<void>{} : waters.add(thing.water, {}, source);
+    };
+    TARN_TRY(check_each(keys::paint(), scene.paints, scene.terrain, add_any));
+    return check_each(keys::live(), scene.live_regions, scene.terrain, add_any);
 }
 
 } // namespace
@@ -261,6 +262,8 @@ Result<void> validate(const Scene& scene) {
     TARN_TRY(check_dressing(scene.dressing, scene.terrain));
     const auto nothing_more = [](const auto& /*thing*/, const Source& /*source*/) { return Result<void>{}; };
     TARN_TRY(check_each(keys::fall(), scene.falls, scene.terrain, nothing_more));
+    TARN_TRY(check_each(keys::gate(), scene.gates, scene.terrain, nothing_more));
+    TARN_TRY(check_each(keys::spring(), scene.springs, scene.terrain, nothing_more));
     TARN_TRY(check_each(keys::lamp(), scene.lamps, scene.terrain, nothing_more));
     NameOwners cameras;
     return check_each(

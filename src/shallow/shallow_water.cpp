@@ -10,36 +10,11 @@
 #define HWY_TARGET_INCLUDE "shallow/shallow_water.cpp"
 #include <hwy/foreach_target.h>
 
-#include <hwy/highway.h>
+#include "shallow/lanes.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace tarn::HWY_NAMESPACE {
 namespace {
-
-namespace hn = hwy::HWY_NAMESPACE;
-using Floats = hn::CappedTag<float, run_cells>;
-using Real = hn::Vec<Floats>;
-
-constexpr float gravity = 9.81F;
-constexpr float film_m = 1e-3F; // thinner water does not move
-
-// Water feels the level that the surface will have this much of a step later. Without that, a current
-// amplifies the ripples that it carries; a quarter of its own Courant number is enough. Steady flow has no
-// lead.
-constexpr float lead_steps = 0.125F;
-
-HWY_INLINE Real all(float value) {
-    return hn::Set(Floats(), value);
-}
-HWY_INLINE Real load(const float* values) {
-    return hn::LoadU(Floats(), values);
-}
-HWY_INLINE void store(Real value, float* values) {
-    hn::StoreU(value, Floats(), values);
-}
-HWY_INLINE Real positive(Real value) {
-    return hn::IfThenElseZero(value > all(0), value);
-}
 
 /// Within 2e-5: a guess from the exponent's bits, then two of Newton's steps.
 HWY_INLINE Real inverse_cube_root(Real value) {
@@ -82,7 +57,21 @@ Axis axis_of(WaterGrid& grid, int axis) {
             grid.next_flux_m2s[axis].data()};
 }
 
-HWY_INLINE void push_face(const Axis& axis, const Stencil& at, StepSize step) {
+/// What a step is for one run.
+struct RunStep {
+    float per_cell; // s/m
+    float drag;
+    float fastest_mps;
+};
+
+RunStep step_on(RunBed bed, StepSize step) {
+    const float per_cell = step.seconds / step.cell_m;
+    const float falling_mps = std::sqrt(2 * gravity * std::max(step.head_m - bed.lowest_m, 0.0F));
+    return {per_cell, step.seconds * gravity * bed.manning_n * bed.manning_n,
+            std::max(std::min(step.most_cells / per_cell, falling_mps), film_m)};
+}
+
+HWY_INLINE void push_face(const Axis& axis, const Stencil& at, RunStep step) {
     const Real depth = load(axis.depth + at.here);
     const Real depth_ahead = load(axis.depth + at.ahead);
     const Real rise = load(axis.rise + at.here);
@@ -109,18 +98,18 @@ HWY_INLINE void push_face(const Axis& axis, const Stencil& at, StepSize step) {
     const Real cross = (load(axis.cross_speed + at.here) + load(axis.cross_speed + at.ahead) +
                         load(axis.cross_speed + at.left) + load(axis.cross_speed + at.ahead_left)) *
                        all(0.25F);
-    const Real friction = all(step.seconds * gravity * step.manning_n * step.manning_n) *
-                          hn::Sqrt(speed * speed + cross * cross) * per_depth * root;
+    const Real friction = all(step.drag) * hn::Sqrt(speed * speed + cross * cross) * per_depth * root;
 
-    // Friction and the water replaced are implicit, so thin water is stable and the steady state does not
-    // depend on the step.
-    const float per_cell = step.seconds / step.cell_m;
-    const Real mixing = per_depth * all(0.5F * per_cell);
+    // Friction is implicit, and so is the water replaced beyond a half. Thin water is then stable, and the
+    // steady state does not depend on the step. Were all of it implicit, a current would slow every wave.
+    const Real mixing = per_depth * all(0.5F * step.per_cell);
+    const Real replaced = mixing * inflow;
+    const Real kept = all(1) - hn::Min(replaced, all(0.5F));
     const Real climb =
         (depth_ahead - depth + rise) + (load(axis.lead + at.ahead) - load(axis.lead + at.here));
-    const Real pushed = speed + mixing * brought - all(gravity * per_cell) * climb;
-    const Real free_speed = pushed / (all(1) + mixing * inflow + friction);
-    const Real next = hn::Min(hn::Max(free_speed, all(-0.9F / per_cell)), all(0.9F / per_cell));
+    const Real pushed = kept * speed + mixing * brought - all(gravity * step.per_cell) * climb;
+    const Real free_speed = pushed / (kept + replaced + friction);
+    const Real next = hn::Min(hn::Max(free_speed, all(-step.fastest_mps)), all(step.fastest_mps));
     const Real over_sill =
         hn::IfThenElse(next > all(0), depth - positive(rise), depth_ahead - positive(hn::Neg(rise)));
     const auto open = hn::And(over_sill > all(film_m), hn::Abs(rise) < all(wall_m));
@@ -130,11 +119,12 @@ HWY_INLINE void push_face(const Axis& axis, const Stencil& at, StepSize step) {
 
 } // namespace
 
-void push_runs(WaterGrid& grid, Runs runs, StepSize step) {
+void push_cells(WaterGrid& grid, Runs runs, StepSize size) {
     const Axis east = axis_of(grid, 0);
     const Axis south = axis_of(grid, 1);
     for (const std::size_t run : runs) {
         const RunLinks links = grid.links[run];
+        const RunStep step = step_on(grid.beds[run], size);
         for (std::size_t lane = 0; lane < run_cells; lane += hn::Lanes(Floats())) {
             const std::size_t cell = run * run_cells + lane;
             const std::size_t above = links.north * run_cells + lane;
@@ -145,7 +135,7 @@ void push_runs(WaterGrid& grid, Runs runs, StepSize step) {
     }
 }
 
-void move_runs(WaterGrid& grid, Runs runs, StepSize step) {
+void move_cells(WaterGrid& grid, Runs runs, StepSize step) {
     const float* east = grid.flux_m2s[0].data();
     const float* south = grid.flux_m2s[1].data();
     float* depths = grid.depth_m.data();
@@ -158,10 +148,11 @@ void move_runs(WaterGrid& grid, Runs runs, StepSize step) {
                                 (load(south + grid.links[run].north * run_cells + lane) - load(south + cell));
             const Real change = gained * all(step.seconds / step.cell_m) + load(errors + cell);
             const Real depth = load(depths + cell);
-            const Real next = depth + change;
-            store(positive(next), depths + cell);
-            store((positive(next) - depth) * all(lead_steps), leads + cell);
-            store(change - (next - depth), errors + cell); // Kahan's summation
+            const Real next = positive(depth + change);
+            store(next, depths + cell);
+            store((next - depth) * all(lead_steps), leads + cell);
+            // Kahan's summation. It also keeps what a cell gave beyond all that it had, as a debt.
+            store(change - (next - depth), errors + cell);
         }
     }
 }
@@ -181,7 +172,7 @@ void survey_runs(WaterGrid& grid, Runs runs, StepSize /*step*/) {
             }
             fastest = hn::Max(fastest, signal);
         }
-        grid.fastest_mps[run] = hn::GetLane(hn::MaxOfLanes(Floats(), fastest));
+        grid.fastest_mps[run] = greatest(fastest);
     }
 }
 
@@ -191,8 +182,8 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace tarn {
 
-HWY_EXPORT(push_runs);
-HWY_EXPORT(move_runs);
+HWY_EXPORT(push_cells);
+HWY_EXPORT(move_cells);
 HWY_EXPORT(survey_runs);
 
 namespace {
@@ -215,22 +206,40 @@ void share_out(Kernel kernel, WaterGrid& grid, Runs runs, StepSize step, const T
 } // namespace
 
 WaterGrid::WaterGrid(std::vector<RunLinks> run_links)
-    : links(std::move(run_links)), depth_m(links.size() * run_cells), depth_error_m(depth_m), lead_m(depth_m),
-      depth_sum_m(depth_m), fastest_mps(links.size()) {
-    for (Faces* faces : {&speed_mps, &next_speed_mps, &flux_m2s, &next_flux_m2s, &flux_sum_m2s}) {
+    : links(std::move(run_links)), beds(links.size()), depth_m(links.size() * run_cells), depth_error_m(depth_m),
+      lead_m(depth_m) {
+    for (Faces* faces : {&speed_mps, &next_speed_mps, &flux_m2s, &next_flux_m2s}) {
         faces->fill(depth_m);
     }
     rise_m.fill(std::vector(depth_m.size(), wall_m));
 }
 
+void WaterGrid::keep_sums() {
+    depth_sum_m.resize(depth_m.size());
+    flux_sum_m2s.fill(depth_sum_m);
+    fastest_mps.resize(links.size());
+}
+
+void WaterGrid::swap_faces() {
+    std::swap(speed_mps, next_speed_mps);
+    std::swap(flux_m2s, next_flux_m2s);
+}
+
+void push_runs(WaterGrid& grid, Runs runs, StepSize step) {
+    HWY_DYNAMIC_DISPATCH(push_cells)(grid, runs, step);
+}
+
+void move_runs(WaterGrid& grid, Runs runs, StepSize step) {
+    HWY_DYNAMIC_DISPATCH(move_cells)(grid, runs, step);
+}
+
 void push_water(WaterGrid& grid, Runs runs, StepSize step, const Tasks& tasks) {
-    share_out(HWY_DYNAMIC_DISPATCH(push_runs), grid, runs, step, tasks);
-    std::swap(grid.speed_mps, grid.next_speed_mps);
-    std::swap(grid.flux_m2s, grid.next_flux_m2s);
+    share_out(push_runs, grid, runs, step, tasks);
+    grid.swap_faces();
 }
 
 void move_water(WaterGrid& grid, Runs runs, StepSize step, const Tasks& tasks) {
-    share_out(HWY_DYNAMIC_DISPATCH(move_runs), grid, runs, step, tasks);
+    share_out(move_runs, grid, runs, step, tasks);
 }
 
 void survey_water(WaterGrid& grid, Runs runs, const Tasks& tasks) {

@@ -3,8 +3,11 @@
 
 #include <tarn/tasks.hpp>
 
+#include <algorithm>
 #include <array>
+#include <cmath>
 #include <cstdint>
+#include <limits>
 #include <span>
 #include <vector>
 
@@ -22,6 +25,18 @@ struct RunLinks {
 /// The rise of the bed at a face that no water crosses.
 inline constexpr float wall_m = 1e6F;
 
+inline constexpr float film_m = 1e-3F; // thinner water does not move
+
+/// Water feels the level that the surface will have this much of a step later. Without that, a current
+/// amplifies the ripples that it carries; a quarter of its own Courant number is enough. Steady flow has no
+/// lead.
+inline constexpr float lead_steps = 0.125F;
+
+struct RunBed {
+    float manning_n = 0;
+    float lowest_m = 0; // on either side of its faces; only StepSize::head_m needs it
+};
+
 /// A cell holds its depth, and the values at its east face (index 0) and its south face (index 1).
 /// No height is stored, only differences, so single precision serves at any altitude.
 struct WaterGrid {
@@ -29,7 +44,14 @@ struct WaterGrid {
 
     explicit WaterGrid(std::vector<RunLinks> run_links);
 
+    /// Makes room for `survey_water`.
+    void keep_sums();
+
+    /// After `push_runs`, so that the next faces are the present ones.
+    void swap_faces();
+
     std::vector<RunLinks> links;
+    std::vector<RunBed> beds;
     Faces rise_m;
     std::vector<float> depth_m;
     std::vector<float> depth_error_m; // what rounding has dropped, or a trickle could never fill a pond
@@ -55,10 +77,22 @@ struct WaterGrid {
 struct StepSize {
     float seconds = 0;
     float cell_m = 1;
-    float manning_n = 0;
+    float most_cells = 0.9F;                               // that water moves in it
+    float head_m = std::numeric_limits<float>::infinity(); // no water is faster than a fall from here
 };
 
 using Runs = std::span<const std::uint32_t>;
+
+/// Finds the next speeds and fluxes of some runs. Threads may take different runs at once, as for the next.
+void push_runs(WaterGrid& grid, Runs runs, StepSize step);
+void move_runs(WaterGrid& grid, Runs runs, StepSize step);
+
+/// A cell's flow is its mean flux over its depth, unless that would make a film outrun the water around it.
+/// This is the limit, from the speeds at two opposite faces.
+template <class Real>
+Real fastest_in_cell(Real one_mps, Real other_mps) {
+    return Real{1} / 10 + Real{1.25F} * std::max(std::abs(one_mps), std::abs(other_mps));
+}
 
 /// Moves the speeds and fluxes on by one step.
 void push_water(WaterGrid& grid, Runs runs, StepSize step, const Tasks& tasks);

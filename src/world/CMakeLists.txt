@@ -2,7 +2,7 @@ find_package(hwy REQUIRED)
 find_package(Threads REQUIRED)
 tarn_find_package(zstd REQUIRED)
 tarn_find_package(xxhash REQUIRED)
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp ../shallow/*.cpp)
 tarn_library(world
     SOURCES ${sources}
     PUBLIC tarn::core

@@ -2,7 +2,8 @@
 
 #include "core/noise.hpp"
 #include "world/changes/pools.hpp"
-#include "world/queries/cursor.hpp"
+#include "world/tile_mesh.hpp"
+#include "world/waves/wave_spot.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -42,6 +43,13 @@ Texel overview_texel(const Sector& sector, glm::ivec2 at) {
     return sector.overview.at(block.y * sector_tiles + block.x, inside.x, inside.y);
 }
 
+/// Where there is no sector: land, or the open sea past it.
+Texel unbaked_texel(const Resident& resident, glm::dvec2 place) {
+    const WorldInfo& info = resident.index.info;
+    const glm::dvec2 beyond = place - to_glm(info.terrain_origin_m) - to_glm(info.terrain_size_m);
+    return std::max(beyond.x, beyond.y) > 0 ? resident.open_sea.value_or(Texel{}) : Texel{};
+}
+
 void add_quad(const CellBox& box, const std::array<float, 4>& levels_m, std::vector<Triangle>& out) {
     const MeshVertex north_east{box.high.x, box.low.y, levels_m[1]};
     const MeshVertex south_west{box.low.x, box.high.y, levels_m[2]};
@@ -55,8 +63,14 @@ std::uint16_t leader_of(const Resident& resident, std::uint16_t body) {
     return mouth == no_body ? body : resident.mouths[mouth] != no_body ? resident.mouths[mouth] : mouth;
 }
 
+/// Of a cell, counted from a sector's corner.
+bool is_in(std::uint64_t squares, glm::ivec2 cell) {
+    const glm::ivec2 square = glm::clamp(cell / tile_cells, 0, sector_tiles - 1);
+    return (squares >> (square.y * sector_tiles + square.x) & 1U) != 0;
+}
+
 /// Covers the cells of the overview that its baked mesh may leave out, and that it can wet.
-void add_flooded_ground(const Resident& resident, const Sector& sector, const Flood& flood,
+void add_flooded_ground(const Resident& resident, const Sector& sector, const Flood& flood, std::uint64_t live_squares,
                         std::vector<Triangle>& out) {
     const auto texel_m = static_cast<float>(resident.index.info.cell_m * sector_tiles);
     const auto level_m = static_cast<float>(resident.index.info.bodies[flood.body].lowest_level_m);
@@ -73,7 +87,7 @@ void add_flooded_ground(const Resident& resident, const Sector& sector, const Fl
         kinds[at.y * tile_side + at.x] = (texel.shore_m > -texel_m ? is_near : 0) | (open ? is_open : 0);
     });
     const auto covered = [&](int column, int row) {
-        if (column == tile_cells) {
+        if (column == tile_cells || is_in(live_squares, glm::ivec2(column, row) * sector_tiles)) {
             return false;
         }
         const std::uint8_t* north = &kinds[row * tile_side + column];
@@ -97,18 +111,20 @@ void add_flooded_ground(const Resident& resident, const Sector& sector, const Fl
 }
 
 /// The baked triangles that lie level on a flooding body go to its piece, and the rest to the first.
-void add_baked_mesh(const Resident& resident, const Sector& sector, std::span<const Flood> floods,
+void add_baked_mesh(const Resident& resident, const Sector& sector, std::span<const Flood> floods, std::uint64_t live_squares,
                     std::vector<MeshPiece>& pieces) {
     for (const Flood& flood : floods) {
         pieces.push_back({flood.body});
     }
-    const auto piece_of = [&](const Triangle& triangle) -> MeshPiece& {
+    const auto middle_of = [&](const Triangle& triangle) {
         glm::dvec2 sum{};
         for (const MeshVertex& vertex : triangle) {
             sum += glm::dvec2(vertex.column, vertex.row);
         }
-        const glm::dvec2 middle =
-            (sum / 3.0 - glm::dvec2(box_of(sector.place, sector_cells).low)) / double{sector_tiles};
+        return sum / 3.0 - glm::dvec2(box_of(sector.place, sector_cells).low);
+    };
+    const auto piece_of = [&](const Triangle& triangle) -> MeshPiece& {
+        const glm::dvec2 middle = middle_of(triangle) / double{sector_tiles};
         const std::uint16_t body =
             overview_texel(sector, glm::ivec2(glm::clamp(middle + 0.5, 0.0, double{tile_cells}))).body;
         if (body == no_body || resident.index.info.bodies[body].kind == BodyKind::river) {
@@ -121,10 +137,12 @@ void add_baked_mesh(const Resident& resident, const Sector& sector, std::span<co
         return found != pieces.end() && lies_level ? *found : pieces.front();
     };
     for (const Triangle& triangle : sector.mesh) {
-        (floods.empty() ? pieces.front() : piece_of(triangle)).triangles.push_back(triangle);
+        if (live_squares == 0 || !is_in(live_squares, middle_of(triangle))) {
+            (floods.empty() ? pieces.front() : piece_of(triangle)).triangles.push_back(triangle);
+        }
     }
     for (std::size_t at = 1; const Flood& flood : floods) {
-        add_flooded_ground(resident, sector, flood, pieces[at++].triangles);
+        add_flooded_ground(resident, sector, flood, live_squares, pieces[at++].triangles);
     }
 }
 
@@ -170,13 +188,16 @@ Drawing::Drawing(Snapshot world) : world_(std::move(world)) {
         }
         ++number;
     }
+    if (state.live.water) {
+        add_live(*state.live.water);
+    }
     std::uint64_t large_pools = 0; // have no tiles of their own, and show in those of the others
     for (const auto& pool : pools_of(state)) {
         large_pools += add_pool(*pool) ? 0 : mix_bits(pool->revision);
     }
     for (DrawnTile& tile : tiles_) {
         tile.changes += tile.of_pools && !tile.is_overview ? large_pools : 0;
-        // Each world counts its pools' revisions for itself.
+        // Each world counts revisions for itself.
         tile.changes += tile.changes != 0 ? mix_bits(reinterpret_cast<std::uintptr_t>(&resident)) : 0;
     }
 }
@@ -190,23 +211,37 @@ DrawnTile& Drawing::tile_on(std::size_t sector, int page, const DrawnTile& fresh
     return tiles_[tile];
 }
 
+std::size_t Drawing::sector_at(glm::ivec2 place) {
+    const Resident& resident = *world_.state().resident;
+    std::int32_t& sector = grid_[(place.y - resident.grid_first.row) * resident.grid_size.column + place.x -
+                                 resident.grid_first.column];
+    if (sector == absent) {
+        sector = static_cast<std::int32_t>(sector_count());
+        pages_.resize(pages_.size() + std::size_t{2} * layer_pages, absent);
+    }
+    return sector;
+}
+
+void Drawing::add_live(const LiveTiles& live) {
+    for (std::size_t at = 0; const GridPlace place : live.places) {
+        const GridPlace sector{place.column / sector_tiles, place.row / sector_tiles};
+        const std::size_t number = sector_at({sector.column, sector.row});
+        tile_on(number, sector_squares, {.place = sector, .is_overview = true, .changes = 1});
+        tile_on(number, place.row % sector_tiles * sector_tiles + place.column % sector_tiles, {}) = {
+            .place = place, .changes = mix_bits(live.tiles[at++]->revision), .is_live = true};
+    }
+}
+
 bool Drawing::add_pool(const Pool& pool) {
     const Resident& resident = *world_.state().resident;
     const glm::ivec2 grid_first(resident.grid_first.column, resident.grid_first.row);
     const glm::ivec2 grid_end = grid_first + glm::ivec2(resident.grid_size.column, resident.grid_size.row);
     const CellBox on_grid{grid_first * sector_cells, grid_end * sector_cells - 1};
-    const auto sector_at = [&](glm::ivec2 place) -> std::int32_t& {
-        return grid_[(place.y - grid_first.y) * resident.grid_size.column + place.x - grid_first.x];
-    };
     const auto touch = [&](DrawnTile& tile) { tile.changes = mix_bits(tile.changes + pool.revision); };
     box_of(resident, pool, pool_margin_cells * sector_tiles)
         .within(on_grid)
         .counted_in(sector_cells)
         .for_each([&](glm::ivec2 place) {
-            if (sector_at(place) == absent) {
-                sector_at(place) = static_cast<std::int32_t>(sector_count());
-                pages_.resize(pages_.size() + std::size_t{2} * layer_pages, absent);
-            }
             touch(tile_on(sector_at(place), layer_pages + sector_squares, {{place.x, place.y}, true, true}));
         });
     const CellBox squares =
@@ -224,18 +259,21 @@ bool Drawing::add_pool(const Pool& pool) {
     return small;
 }
 
-void Drawing::fill(const DrawnTile& tile, Tile& out) const {
+const Tile& Drawing::texels_of(const DrawnTile& tile, Tile& out) const {
     const WorldState& state = world_.state();
     const Resident& resident = *state.resident;
     const int step = tile.is_overview ? sector_tiles : 1;
     const CellBox box = box_of(tile.place, tile_cells);
+    if (!tile.of_pools && !tile.is_overview) {
+        return *square_at(state, tile.place).tile;
+    }
     if (!tile.of_pools) {
         const Sector* sector = resident.sector_at(tile.place);
-        const Tile* baked = tile.is_overview ? nullptr : square_at(state, tile.place).tile;
         CellBox{{0, 0}, glm::ivec2(tile_cells)}.for_each([&](glm::ivec2 at) {
-            out.at(at.x, at.y) = baked == nullptr ? overview_texel(*sector, at) : baked->at(at.x, at.y);
+            const glm::dvec2 place = place_of(resident, glm::dvec2((box.low + at) * step));
+            out.at(at.x, at.y) = sector != nullptr ? overview_texel(*sector, at) : unbaked_texel(resident, place);
         });
-        return;
+        return out;
     }
     out.texels.fill({});
     for (const auto& pool : pools_of(state)) {
@@ -251,6 +289,23 @@ void Drawing::fill(const DrawnTile& tile, Tile& out) const {
                 }
             });
     }
+    return out;
+}
+
+std::vector<Triangle> Drawing::live_mesh_of(const DrawnTile& tile) const {
+    const WorldState& state = world_.state();
+    const auto is_washed = [&](const Texel& texel) { return is_awash(state, texel); };
+    return even_tile_mesh(*square_at(state, tile.place).tile, tile.place, world_.info().cell_m,
+                          most_runup_m(state) > 0 ? Awash(is_washed) : Awash());
+}
+
+std::uint64_t Drawing::live_squares_in(std::size_t sector) const {
+    std::uint64_t squares = 0;
+    for (int square = 0; square < sector_squares && world_.state().live.water; ++square) {
+        const std::int32_t tile = pages_[sector * 2 * layer_pages + square];
+        squares |= static_cast<std::uint64_t>(tile != absent && tiles_[tile].is_live) << square;
+    }
+    return squares;
 }
 
 std::array<DrawnTile, 2> Drawing::overviews_of(std::size_t sector) const {
@@ -289,7 +344,7 @@ std::vector<MeshPiece> Drawing::mesh_of(std::size_t sector) const {
     const WorldState& state = world_.state();
     std::vector<MeshPiece> pieces(1);
     if (sector < state.resident->sectors.size()) {
-        add_baked_mesh(*state.resident, state.resident->sectors[sector], floods_in(sector), pieces);
+        add_baked_mesh(*state.resident, state.resident->sectors[sector], floods_in(sector), live_squares_in(sector), pieces);
     }
     if (const std::int32_t overview = pages_[(2 * sector + 2) * layer_pages - 1]; overview != absent) {
         for (const auto& pool : pools_of(state)) {

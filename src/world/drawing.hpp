@@ -1,5 +1,5 @@
 // A snapshot as the renderer holds it: a mesh, and two layers of tiles behind a page table. The first layer
-// is the water as it was baked. The second is the pools: the highest, where they overlap.
+// is the water as it was baked, or live. The second is the pools: the highest, where they overlap.
 #pragma once
 
 #include "world/state.hpp"
@@ -14,7 +14,8 @@ struct DrawnTile {
     bool is_overview = false;
     bool of_pools = false;
     std::uint64_t baked = 0;   // the checksum of its parts in the file; 0 for pools
-    std::uint64_t changes = 0; // a hash of the pools that touch it; 0 for none
+    std::uint64_t changes = 0; // a hash of the pools that touch it, or of its live water; 0 for none
+    bool is_live = false;
 
     auto operator<=>(const DrawnTile&) const = default;
 };
@@ -33,6 +34,11 @@ struct MeshPiece {
     std::vector<Triangle> triangles{};
 };
 
+/// In live tiles, a body's number is this much higher, which keeps changes of level off it.
+inline std::size_t live_body_offset(const WorldState& world) {
+    return world.live.water ? world.resident->index.info.bodies.size() : 0;
+}
+
 class Drawing {
 public:
     explicit Drawing(Snapshot world);
@@ -43,7 +49,7 @@ public:
 
     [[nodiscard]] std::span<const DrawnTile> tiles() const { return tiles_; }
 
-    /// The baked ones in their order, and then those that only pools need.
+    /// The baked ones in their order, and then those that only pools or live water need.
     [[nodiscard]] std::size_t sector_count() const { return pages_.size() / layer_pages / 2; }
 
     /// As the resident grid, with all of those sectors.
@@ -52,9 +58,16 @@ public:
     /// For each sector and each of its layers, 64 squares and an overview: indices into `tiles`, or `absent`.
     [[nodiscard]] std::span<const std::int32_t> pages() const { return pages_; }
 
-    void fill(const DrawnTile& tile, Tile& out) const;
+    /// Its texels, which may be put into `out`. Those of a live one are a LiveTile's.
+    [[nodiscard]] const Tile& texels_of(const DrawnTile& tile, Tile& out) const;
 
-    /// Of its baked water, and of its pools. Its mesh stays the same while these and its floods do.
+    [[nodiscard]] std::vector<Triangle> live_mesh_of(const DrawnTile& tile) const;
+
+    /// A bit for each of a sector's squares, which its mesh leaves out.
+    [[nodiscard]] std::uint64_t live_squares_in(std::size_t sector) const;
+
+    /// Of its baked water, and of its pools. Its mesh stays the same while these, its floods and its live
+    /// squares do.
     [[nodiscard]] std::array<DrawnTile, 2> overviews_of(std::size_t sector) const;
     [[nodiscard]] std::vector<Flood> floods_in(std::size_t sector) const;
     [[nodiscard]] std::vector<MeshPiece> mesh_of(std::size_t sector) const;
@@ -63,6 +76,9 @@ public:
 private:
     /// The tile on a page, which is `fresh` if there was none.
     DrawnTile& tile_on(std::size_t sector, int page, const DrawnTile& fresh);
+    /// Adds it if there is none.
+    std::size_t sector_at(glm::ivec2 place);
+    void add_live(const LiveTiles& live);
     /// Returns whether it is small enough to have tiles.
     bool add_pool(const Pool& pool);
 

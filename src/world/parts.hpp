@@ -1,6 +1,7 @@
 // What a World holds beside its snapshot.
 #pragma once
 
+#include "world/changes/tides.hpp"
 #include "world/shelter/shelter_finder.hpp"
 
 #include <atomic>
@@ -9,30 +10,9 @@
 
 namespace tarn {
 
-/// When a change runs.
-struct Transition {
-    double start_s = 0;
-    double over_s = 0;
-
-    /// From 0 to 1, eased at both ends.
-    [[nodiscard]] double share(double time_s) const {
-        return over_s > 0 ? glm::smoothstep(0.0, over_s, time_s - start_s) : 1;
-    }
-    bool operator==(const Transition&) const = default;
-};
-
-template <class T>
-struct Change {
-    T from{};
-    T to{};
-    Transition when{};
-};
-
 /// What the changes are on their way to.
 struct Changes {
-    double time_s = 0;
-    std::map<std::size_t, Change<double>> rises_m{};   // by body
-    std::map<std::size_t, double> risen_m{};           // by body: where those are now, ended or not
+    Tides tides{}; // changed only while `simulating` is held too
     std::map<std::size_t, Change<WaterType>> waters{}; // by water
     std::vector<Transition> waves{};                   // as the state's
     Weather weather{};
@@ -53,11 +33,17 @@ struct Loader {
     std::uint64_t calls = 0;
 };
 
+struct Live;
+
 /// The locks are taken in the order in which they stand here.
 struct World::Parts {
     std::shared_ptr<const Resident> resident;
     std::size_t resident_bytes = 0;
     std::shared_ptr<std::atomic<std::size_t>> live_tiles = std::make_shared<std::atomic<std::size_t>>(0);
+
+    std::mutex simulating;      // held from stepping or changing live water to publishing it
+    std::shared_ptr<Live> live; // null until there is some
+    std::uint64_t last_live_tile = 0;
 
     std::mutex loading;
     Loader loader;
@@ -70,6 +56,11 @@ struct World::Parts {
 
     std::mutex publishing; // held only to copy the pointer
     std::shared_ptr<const WorldState> state;
+
+    [[nodiscard]] std::shared_ptr<const WorldState> current() {
+        const std::scoped_lock lock(publishing);
+        return state;
+    }
 
     /// Lets `change` alter a copy of the state, and publishes the copy unless that fails.
     template <class Edit>
@@ -85,5 +76,8 @@ struct World::Parts {
         return result;
     }
 };
+
+/// With `simulating` held: publishes all changes, and live water, as they are at the time of `tides`.
+Result<void> set_tides(World::Parts& parts, Tides tides, const Tasks& tasks);
 
 } // namespace tarn

@@ -4,6 +4,7 @@
 #include "core/math.hpp"
 #include "world/falls/fall_tree.hpp"
 #include "world/file/format.hpp"
+#include "world/live/tiles.hpp"
 #include "world/shelter/shelter.hpp"
 #include "world/streaming/overview.hpp"
 #include "world/waves/wave_bank.hpp"
@@ -51,9 +52,12 @@ struct Resident {
 
     /// Whether it is the sea, or is open to it.
     [[nodiscard]] bool meets_the_sea(std::uint16_t body) const {
+        if (!open_sea || body == unbaked_body) {
+            return false;
+        }
         const std::uint16_t mouth = mouths[body];
-        return open_sea && (body == open_sea->body || mouth == open_sea->body ||
-                            (mouth != no_body && mouths[mouth] == open_sea->body));
+        return body == open_sea->body || mouth == open_sea->body ||
+               (mouth != no_body && mouths[mouth] == open_sea->body);
     }
 
     /// A place in world space, in cells from the terrain's corner.
@@ -102,7 +106,7 @@ struct LevelChanges {
     Range rises_m{0, 0};
 
     void apply(Texel& texel) const {
-        if (texel.body != no_body) {
+        if (texel.body < bodies.size()) {
             bodies[texel.body].apply(texel);
         }
     }
@@ -128,6 +132,16 @@ struct WorldState {
     std::shared_ptr<const Shelter> shelter{};         // likewise
     std::shared_ptr<const PoolTree> pools{};          // null while there are none
     std::shared_ptr<const std::vector<Hull>> hulls{}; // likewise
+    LiveShown live{};
+    std::uint64_t ground_revision = 0;
+
+    void set_live(const LiveShown& shown) {
+        ground_revision += shown.ground != live.ground ? 1 : 0;
+        live = shown;
+    }
+
+    /// Whether a texel may have standing waves, churn or lace.
+    [[nodiscard]] bool has_rapids() const { return resident->index.highest_rapids_m || live.water; }
 };
 
 /// In any weather that has a share, so it holds while the weather changes.

@@ -3,6 +3,7 @@
 #include "core/paths.hpp"
 #include "core/try.hpp"
 #include "world/changes/pools.hpp"
+#include "world/live/live.hpp"
 #include "world/parts.hpp"
 
 #include <algorithm>
@@ -260,6 +261,12 @@ Result<World> World::open(WorldReader reader, const Tasks& tasks) {
                    .blended_waves = waves,
                    .shelter = shelter,
                    .pools = layers.empty() ? nullptr : std::make_shared<const PoolTree>(std::move(layers))});
+    if (!index.live.regions.empty()) {
+        if (const Result<void> made = make_live(*parts, index.live, nullptr, tasks); !made) {
+            return made.error().file.empty() ? damaged(parts->loader.reader, "its live water makes no sense")
+                                             : made.error();
+        }
+    }
     return World(std::move(parts));
 }
 
@@ -295,8 +302,7 @@ const WorldInfo& World::info() const {
 }
 
 Snapshot World::snapshot() const {
-    const std::scoped_lock lock(parts_->publishing);
-    return Snapshot(parts_->state);
+    return Snapshot(parts_->current());
 }
 
 WorldMemory World::memory() const {

@@ -264,7 +264,7 @@ std::optional<float> drawn_level(const Drawing& drawing, glm::ivec2 cell) {
             drawing.pages().subspan((2 * sector + layer) * Drawing::layer_pages, Drawing::layer_pages);
         const std::int32_t number = pages[square.y * sector_tiles + square.x];
         const auto tile = std::make_unique<Tile>();
-        drawing.fill(drawing.tiles()[number == absent ? pages.back() : number], *tile);
+        *tile = Tile(drawing.texels_of(drawing.tiles()[number == absent ? pages.back() : number], *tile));
         const glm::ivec2 at = number == absent ? cell % sector_cells / sector_tiles : cell % tile_cells;
         FieldSample field{tile->at(at.x, at.y)};
         if (layer == 0) { // as the shaders do

@@ -97,7 +97,7 @@ bool use_world(Bytes file) {
     const Drawing drawing(world->snapshot());
     if (drawing.sector_count() > 0) {
         require(!drawing.mesh_of(0).empty());
-        drawing.fill(drawing.tiles().back(), *std::make_unique<Tile>());
+        static_cast<void>(drawing.texels_of(drawing.tiles().back(), *std::make_unique<Tile>()));
     }
     return true;
 }

@@ -9,6 +9,7 @@ import type { Place } from './files/place.ts';
 import { hourOf, type SceneCamera } from './files/scene.ts';
 
 import { Pilot, type Stand } from './navigation/pilot.ts';
+import { Gates } from './play/gates.ts';
 import { Toys } from './play/toys.ts';
 import { Landscape } from './scenery/landscape.ts';
 import { Mirror } from './scenery/mirror.ts';
@@ -37,6 +38,7 @@ export class Viewer extends EventDispatcher<Events> {
     readonly camera = new PerspectiveCamera(defaultFovDeg, 1, 0.05, 200_000);
     readonly pilot: Pilot;
     readonly toys = new Toys();
+    readonly gates = new Gates();
     place: Place | undefined;
     /** From the first place that has water. */
     water: Water | undefined;
@@ -56,7 +58,7 @@ export class Viewer extends EventDispatcher<Events> {
         super();
         this.display = display;
         this.pilot = new Pilot(this.camera, display.renderer.domElement);
-        this.#scenery.add(this.toys);
+        this.#scenery.add(this.toys, this.gates);
         addEventListener('resize', () => this.requestFrame());
         display.onDefaultQuality = () => this.change({});
         void display.renderer.setAnimationLoop(() => this.#tick());
@@ -116,7 +118,7 @@ export class Viewer extends EventDispatcher<Events> {
                 timestamps: true,
                 streamRadiusM: 0,
             }));
-            this.water.timeS = startS;
+            if (world.live.report().cells === 0) this.water.timeS = startS;
             this.#scenery.add(this.water);
         }
         this.toys.putAway();
@@ -212,13 +214,17 @@ export class Viewer extends EventDispatcher<Events> {
 
     /** The water or the ground at a point of the page. */
     pick(clientX: number, clientY: number): Vector3 | undefined {
+        return this.pilot.land?.hit(this.casterAt(clientX, clientY).ray, this.camera.far);
+    }
+
+    casterAt(clientX: number, clientY: number): Raycaster {
         const caster = new Raycaster();
         this.camera.updateMatrixWorld();
         caster.setFromCamera(
             new Vector2((2 * clientX) / innerWidth - 1, 1 - (2 * clientY) / innerHeight),
             this.camera,
         );
-        return this.pilot.land?.hit(caster.ray, this.camera.far);
+        return caster;
     }
 
     requestFrame(): void {
@@ -299,9 +305,10 @@ export class Viewer extends EventDispatcher<Events> {
             water.quality = quality;
             water.update(paused ? 0 : Math.min((nowMs - this.#lastFrameMs) / 1000, longestStepS));
         }
+        const gatesMoved = this.gates.follow(world);
         this.#scenery.follow(camera, Math.min(width, height), water?.timeS ?? 0);
         if (water && world) this.#mirror.update(renderer, this.#scenery, water, camera, this.toys, paused);
-        if (this.toys.children.length > 0) this.#scenery.moveShadows();
+        if (gatesMoved || this.toys.children.length > 0) this.#scenery.moveShadows();
         renderer.render(this.#scenery, camera);
         this.#lastFrameMs = nowMs;
         this.dispatchEvent({ type: 'frame' });

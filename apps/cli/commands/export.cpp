@@ -1,3 +1,4 @@
+#include "cli/conditions.hpp"
 #include "cli/console.hpp"
 #include "cli/loading.hpp"
 #include "cli/maps.hpp"
@@ -110,6 +111,11 @@ void print_summary(const ExportOptions& options, const Exported& done) {
 } // namespace
 
 Result<void> run_export(const ExportOptions& options) {
+    if (options.time_s ? !io::is_image(options.layer) : options.layer >= Layer::greatest_depth) {
+        return Error{options.time_s ? "is for the layers that are images; leave it out"
+                                    : "is needed for this layer; give the seconds that the flood is to run",
+                     "", 0, "--time"};
+    }
     const bool from_scene = !is_world_file(options.input);
     Outputs outputs{{io::output_of(options, from_scene)}};
     if (options.tiles) {
@@ -131,6 +137,7 @@ Result<void> run_export(const ExportOptions& options) {
     }
     TARN_TRY(outputs.check_replacements());
     TARN_ASSIGN(World world, scene ? bake_world(*scene, tasks) : World::open_file(options.input));
+    TARN_TRY(step_to(options.time_s.value_or(0), world, tasks));
     TARN_ASSIGN(const Exported done, export_layer(world, scene ? &scene->terrain : nullptr, options, tasks));
     for (const std::string& warning : done.warnings) {
         print_remark("warning: {}", warning);

@@ -51,9 +51,12 @@ std::array<double, motions.size()> motions_of(Vec3 velocity_mps) {
 struct Names {
     const WorldInfo& info;
     std::map<PoolId, std::string> pools{};
+    std::string flood = "live";
 
     [[nodiscard]] const std::string& body(const SurfaceSample& sample) const {
-        return sample.pool != PoolId::none ? pools.at(sample.pool) : info.bodies[sample.body].name;
+        return sample.pool != PoolId::none ? pools.at(sample.pool)
+               : sample.body == no_body    ? flood
+                                           : info.bodies[sample.body].name;
     }
     [[nodiscard]] const std::string& water(const SurfaceSample& sample) const {
         return info.waters[sample.water].name;
@@ -204,6 +207,7 @@ Result<void> run_query(const QueryOptions& options) {
     TARN_ASSIGN(const std::vector<Xz> places,
                 options.map ? place_on_world(table, world.info()) : Result(table.points));
     TARN_TRY(set_conditions(options.conditions, world));
+    TARN_TRY(step_to(options.time_s, world, tasks));
     Names names{world.info()};
     if (!options.pools.empty()) {
         TARN_ASSIGN(names.pools, add_pools(world, options.pools));

@@ -1,5 +1,7 @@
 #include "stage/drawing/recorder.hpp"
 
+#include "stage/ground/gates.hpp"
+
 #include <cmath>
 
 namespace tarn::stage {
@@ -47,6 +49,9 @@ Result<void> Recorder::warm_up(Targets& targets, const Shot& shot) {
 Result<PendingPicture> Recorder::begin(Targets& targets, std::shared_ptr<const Survey> survey, Snapshot world,
                                        Shot shot, int slices) {
     shot.setting = survey->setting;
+    if (shot.draw_ground) {
+        add_gates(world.gates(), survey->world.gates(), static_cast<int>(setting_of(shot).models.size()), shot.movers);
+    }
     TARN_ASSIGN(Outlook outlook, set_up_outlook(shot, survey->lowest_m, is_submerged(world, shot)));
     PictureContents contents{std::move(survey), std::move(shot), std::move(outlook)};
     auto steps = targets.scenery.steps_for(contents, slices);

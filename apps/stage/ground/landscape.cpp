@@ -53,10 +53,11 @@ std::optional<float> sea_level_of(const WorldInfo& info) {
     return sea == info.bodies.end() ? std::nullopt : std::optional(static_cast<float>(sea->lowest_level_m));
 }
 
-/// The ground does not follow a tide.
+/// The ground does not follow a tide or a flood.
 Snapshot as_baked(const Snapshot& world) {
     WorldState state = world.state();
     state.levels = nullptr;
+    state.live = {.water = state.live.ground, .ground = state.live.ground};
     state.open_sea = state.resident->open_sea;
     return Snapshot(std::make_shared<const WorldState>(std::move(state)));
 }
@@ -103,7 +104,7 @@ float Waterside::up_bank() const {
 bool has_same_ground(const Snapshot& one, const Snapshot& other) {
     const WorldState& a = one.state();
     const WorldState& b = other.state();
-    return a.resident == b.resident && a.tiles == b.tiles && a.levels == b.levels && a.pools == b.pools;
+    return a.resident == b.resident && a.tiles == b.tiles && a.levels == b.levels && a.pools == b.pools && a.live.ground == b.live.ground;
 }
 
 Landscape::Landscape(std::shared_ptr<const Terrain> terrain, Snapshot world, const Tasks& tasks)

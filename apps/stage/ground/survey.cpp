@@ -2,6 +2,7 @@
 
 #include "core/try.hpp"
 #include "stage/ground/dressing.hpp"
+#include "stage/ground/gates.hpp"
 #include "stage/ground/nearby_water.hpp"
 
 #include <algorithm>
@@ -34,6 +35,12 @@ Viewpoint widened(Viewpoint viewpoint) {
     viewpoint.clip_from_view[1][1] /= nearby_widening;
     viewpoint.size = glm::round(glm::vec2(viewpoint.size) * nearby_widening);
     return viewpoint;
+}
+
+std::vector<Model> moving_models(const Setting& setting, const Snapshot& world) {
+    std::vector<Model> models = setting.models;
+    std::ranges::move(models_of(world.gates(), world.info().cell_m), std::back_inserter(models));
+    return models;
 }
 
 Result<void> check_terrain(const Terrain& terrain) {
@@ -69,7 +76,8 @@ Result<std::shared_ptr<const Survey>> Surveyor::survey(const std::shared_ptr<con
                           mirrors ? find_mirror_level(world, outlook.camera) : std::nullopt,
                           mirror_coarseness(shot)};
     const bool same_setting = last_ && last_->setting == shot.setting;
-    if (same_setting && subject == last_subject_) {
+    const bool same_gates = last_ && have_same_shapes(last_->world.gates(), world.gates());
+    if (same_setting && same_gates && subject == last_subject_) {
         return last_;
     }
     const Setting& setting = setting_of(shot);
@@ -77,9 +85,9 @@ Result<std::shared_ptr<const Survey>> Surveyor::survey(const std::shared_ptr<con
                 world,
                 shot.setting,
                 same_setting ? last_->textures : std::make_shared<const SettingTextures>(setting),
-                same_setting && &last_->world.info() == &world.info()
+                same_setting && same_gates && &last_->world.info() == &world.info()
                     ? last_->models
-                    : std::make_shared<const ModelSet>(world.info().models, setting.models),
+                    : std::make_shared<const ModelSet>(world.info().models, moving_models(setting, world)),
                 land.lowest_m(),
                 land.tree_line_m(),
                 land.snow_line_m()};

@@ -32,7 +32,7 @@ struct Survey {
     Snapshot world;
     std::shared_ptr<const Setting> setting{};
     std::shared_ptr<const SettingTextures> textures{};
-    std::shared_ptr<const ModelSet> models{}; // the world's, and then the setting's
+    std::shared_ptr<const ModelSet> models{}; // the world's, the setting's, and the gates'
     float lowest_m = 0;                       // as the Landscape's, as are the next two
     float tree_line_m = 0;
     float snow_line_m = 0;

@@ -1,7 +1,7 @@
 #include "bake/bodies/river.hpp"
 
 #include "bake/dressing/dresser.hpp"
-#include "bake/flow/flow.hpp"
+#include "bake/flow/kept_solution.hpp"
 #include "bake/rapids/trains.hpp"
 #include "core/noise.hpp"
 #include "core/try.hpp"
@@ -173,15 +173,6 @@ public:
         return sources;
     }
 
-    [[nodiscard]] Box corridor() const override {
-        Box box;
-        for (const Station& station : stations_) {
-            box.add(Box::around(station.place,
-                                station.width_m + hydraulic_reach_m(station.width_m, ground_.cell_m)));
-        }
-        return box;
-    }
-
     [[nodiscard]] std::optional<double> level_at(glm::dvec2 place) const override {
         const std::optional<ShapeSample> water = solved_ ? sample(place) : draft(place);
         return water ? std::optional(water->level_m) : std::nullopt;
@@ -199,44 +190,48 @@ public:
         }
     }
 
-    Result<std::vector<BakeNote>> solve(std::optional<double> mouth_level_m, const Key& sources,
-                                        const Cache& cache, const Tasks& tasks) override {
+    Result<std::vector<BakeNote>> solve(const Surroundings& around, const Cache& cache, const Tasks& tasks) override {
         const River& river = *course_.river;
-        constexpr double none = -std::numeric_limits<double>::infinity();
-        solved_key_ = Digest()
-                          .add(sources, river.manning_n, river.outflow_level_m.value_or(none),
-                               mouth_level_m.value_or(none))
-                          .add_all(stations_)
-                          .key();
-        HydraulicSolution solution;
-        std::vector<char> report;
-        if (const auto bytes = cache.load(solved_key_)) {
-            Unpacker unpacker(*bytes);
-            unpacker.take_all(solution.cells);
-            unpacker.take_all(report);
-        } else {
-            const std::vector<FlowStation> stations = flow_stations();
-            HydraulicDesc desc{stations, mouth_level_m};
-            if (dresser_.has_obstacles()) {
-                desc.with_props = [this](glm::dvec2 place, double bed_m, double level_m) {
-                    return dresser_.top_at(place, bed_m, level_m);
-                };
-            }
-            TARN_ASSIGN(solution, solve_hydraulics(ground_, river, desc, tasks));
-            std::ranges::copy(solution.report.text(), std::back_inserter(report));
-            cache.store(solved_key_, Packer().add_all(solution.cells).add_all(report).bytes());
+        const std::vector<FlowStation> stations = flow_stations();
+        HydraulicDesc desc{stations, around.mouth_level_m, {}, around.is_other_water};
+        if (dresser_.has_obstacles()) {
+            desc.with_props = [this](glm::dvec2 place, double bed_m, double level_m) {
+                return dresser_.top_at(place, bed_m, level_m);
+            };
         }
+        const auto key_of = [&](int widenings) {
+            constexpr double none = -std::numeric_limits<double>::infinity();
+            return Digest()
+                .add(around.key_of(corridor(widenings)), widenings, river.manning_n,
+                     river.outflow_level_m.value_or(none), around.mouth_level_m.value_or(none))
+                .add_all(stations_)
+                .key();
+        };
+        TARN_ASSIGN(KeptSolution solution,
+                    kept_solution(cache, key_of, [&] { return solve_hydraulics(ground_, river, desc, tasks); }));
+        solved_key_ = solution.key;
+        overflows_ = solution.overflows;
         solved_.emplace(ground_, std::move(solution.cells));
         trains_ = lay_trains(threads());
         body.lowest_level_m = solved_->levels_m().low;
         body.highest_level_m = solved_->levels_m().high;
         std::vector<BakeNote> notes{
-            {river.name, to_api(stations_.back().place), {report.begin(), report.end()}}};
+            {river.name, to_api(stations_.back().place), solution.report}};
         meet_source(notes);
         return notes;
     }
 
 private:
+    /// A box around all that the river could flood.
+    [[nodiscard]] Box corridor(int widenings) const {
+        Box box;
+        for (const Station& station : stations_) {
+            box.add(Box::around(station.place,
+                                station.width_m + hydraulic_reach_m(station.width_m, ground_.cell_m, widenings)));
+        }
+        return box;
+    }
+
     [[nodiscard]] std::optional<ShapeSample> as_solved(std::optional<ShapeSample> sample,
                                                        const std::optional<Beside>& beside,
                                                        glm::dvec2 place) const {
@@ -245,6 +240,7 @@ private:
             return std::nullopt;
         }
         const double jet = beside ? jet_at(*beside) : 1;
+        const double from_channel_m = sample ? -sample->shore_m : HUGE_VAL;
         sample = sample.value_or(ShapeSample{
             .fetch_m = 3 * stations_.front().width_m, .edge_slope = 1, .width_m = stations_.front().width_m});
         if (carved_) { // the bed goes on under a rock that stands dry
@@ -252,6 +248,10 @@ private:
             const bool on_rock = water->shore_m <= 0 && sample->shore_m > 0 &&
                                  dresser_.top_at(place, bed_m, water->level_m) > bed_m;
             sample->carved_depth_m = on_rock ? std::max(water->level_m - bed_m, 0.0) : water->depth_m;
+        }
+        if (overflows_) { // a flood's shore gets no bank where the channel's has ended
+            sample->bank_m = std::min(sample->bank_m, ground_.bank_reach_m() - from_channel_m - water->shore_m);
+            sample->carved_depth_m = from_channel_m < ground_.bank_reach_m() ? sample->carved_depth_m : std::nullopt;
         }
         sample->shore_m = water->shore_m;
         sample->level_m = glm::mix(water->level_m + source_step_m_ * near_source(place), sample->level_m,
@@ -551,6 +551,7 @@ private:
     std::vector<Train> trains_; // one for each station
     std::optional<HydraulicField> solved_;
     Key solved_key_{};
+    bool overflows_ = false;
     const Station* source_ = nullptr; // where solved water leaves a lake or another river
     double source_step_m_ = 0;        // of that water above the solved level
 };

@@ -71,6 +71,13 @@ inline double bank_crest_m(double cell_m, double tide_m) {
     return 2 + 2 * cell_m + tide_bank_m(tide_m);
 }
 
+/// How far above its water a made bank stands, at the least. It falls away behind its crest.
+inline double made_bank_m(double inland_m, double cell_m, double tide_m) {
+    constexpr double back_slope = 0.3;
+    return bank_cut_m(inland_m, 0) + (tide_m > 0 ? tide_m * std::min(inland_m / tide_bank_m(tide_m), 1.0) : 0) -
+           back_slope * std::max(inland_m - bank_crest_m(cell_m, tide_m), 0.0);
+}
+
 /// An upright side. Texels can hold only a ramp one cell wide.
 struct Wall {
     double foot_m = 0; // the shore distance at which the bed starts to rise

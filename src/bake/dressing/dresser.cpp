@@ -11,7 +11,6 @@ namespace tarn {
 namespace {
 
 constexpr double hectare_m2 = 1e4;
-constexpr double log_radius_per_length = 0.04;
 constexpr double largest_per_width = 0.3; // a scattered boulder must not dam its river
 
 const std::array<ScatterRule, 7> built_in_rules{{

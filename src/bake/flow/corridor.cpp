@@ -26,8 +26,7 @@ public:
 
     CrossSection(const RiverBed& bed, const FlowStation& station)
         : strip_m_(std::min(bed.ground.cell_m, station.width_m / 4)) {
-        const double reach_m =
-            bed.confined ? station.width_m / 2 : hydraulic_reach_m(station.width_m, bed.ground.cell_m);
+        const double reach_m = bed.confined ? station.width_m / 2 : bed.reach_m(station.width_m);
         strip_m_ = std::max(strip_m_, reach_m / 512);
         const Box terrain = bed.ground.bounds();
         for (const double side : {-1.0, 1.0}) {
@@ -159,19 +158,20 @@ Corridor::Cell cell_at(const RiverBed& bed, const Backwater& guess, const Segmen
                              ? std::max(bed.desc.with_props(place, bare_m, guess.at(station).level_m), bare_m)
                              : bare_m;
     CellKind kind = bed.covers(place) ? CellKind::open : CellKind::edge;
-    if (offset_m > hydraulic_reach_m(section.width_m, cell_m)) {
+    const bool is_beside = offset_m > bed.reach_m(section.width_m);
+    if (is_beside) {
         kind = CellKind::wall;
     } else if (before || after) {
         kind = std::abs(ahead_cells) > 1.5 ? CellKind::wall : before ? CellKind::inlet : CellKind::outlet;
     }
     return {bed_m, static_cast<float>(bed_m - bare_m), static_cast<float>(station), kind,
-            2 * offset_m < std::max(section.width_m, 2 * cell_m)};
+            2 * offset_m < std::max(section.width_m, 2 * cell_m), is_beside && bed.covers(place)};
 }
 
 } // namespace
 
-double hydraulic_reach_m(double width_m, double cell_m) {
-    return width_m / 2 + std::max(2 * width_m, 64 * cell_m);
+double hydraulic_reach_m(double width_m, double cell_m, int widenings) {
+    return width_m / 2 + std::ldexp(std::max(2 * width_m, 64 * cell_m), widenings);
 }
 
 double RiverBed::bare_m(const FlowStation& section, glm::dvec2 place, double offset_m) const {
@@ -179,8 +179,17 @@ double RiverBed::bare_m(const FlowStation& section, glm::dvec2 place, double off
         return ground.height_at(place);
     }
     const double side = 2 * offset_m / section.width_m;
-    return section.level_m + (side < 1 ? -section.depth_m * section_depth(river.section, side)
-                                       : carved_bank_slope * (offset_m - section.width_m / 2));
+    if (side < 1) {
+        return section.level_m - section.depth_m * section_depth(river.section, side);
+    }
+    const double inland_m = offset_m - section.width_m / 2;
+    const double slope_m = section.level_m + carved_bank_slope * inland_m;
+    if (!overflows) {
+        return slope_m;
+    }
+    const double terrain_m = ground.height_at(place);
+    const double bank_m = section.level_m + made_bank_m(inland_m, ground.cell_m, 0);
+    return glm::mix(terrain_m, std::min(std::max(terrain_m, bank_m), slope_m), ground.bank_strength(inland_m));
 }
 
 bool RiverBed::covers(glm::dvec2 place) const {
@@ -253,7 +262,7 @@ Corridor lay_corridor(const RiverBed& bed, const Backwater& guess, const Tasks& 
     std::ranges::transform(bed.stations, points.begin(), &FlowStation::place);
     const Segments centre = Segments::along(points);
     const double widest_m = std::ranges::max(bed.stations, {}, &FlowStation::width_m).width_m;
-    const double reach_m = hydraulic_reach_m(widest_m, bed.ground.cell_m) + spare_cells * bed.ground.cell_m;
+    const double reach_m = bed.reach_m(widest_m) + spare_cells * bed.ground.cell_m;
 
     constexpr int far = 1 << 30;
     Corridor corridor{.run_starts = runs_along(bed, centre, reach_m)};

@@ -13,6 +13,12 @@ struct RiverBed {
     const HydraulicDesc& desc;
     std::span<const FlowStation> stations;
     bool confined = false; // to the stations' widths, as guided water is
+    int widenings = 0;
+    bool overflows = false; // a carved bank has its real height, with the terrain behind it
+
+    [[nodiscard]] double reach_m(double width_m) const {
+        return hydraulic_reach_m(width_m, ground.cell_m, widenings);
+    }
 
     /// Without rocks, at a place `offset_m` from the middle of `section`.
     [[nodiscard]] double bare_m(const FlowStation& section, glm::dvec2 place, double offset_m) const;
@@ -51,6 +57,7 @@ struct Corridor {
         float station = 0;
         CellKind kind = CellKind::wall;
         bool in_width = false;
+        bool is_side = false; // a wall on the terrain, which only the corridor's width puts there
     };
     std::vector<glm::ivec2> run_starts{}; // column and row
     std::vector<RunLinks> links{};

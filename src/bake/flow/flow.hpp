@@ -82,7 +82,8 @@ private:
 inline constexpr std::size_t most_hydraulic_cells = 4'000'000;
 
 /// How far from its centre line hydraulic water may spread, and so how far the solve reads the terrain.
-double hydraulic_reach_m(double width_m, double cell_m);
+/// The room beside the channel is doubled `widenings` times.
+double hydraulic_reach_m(double width_m, double cell_m, int widenings);
 
 struct HydraulicDesc {
     std::span<const FlowStation> stations{};
@@ -91,6 +92,8 @@ struct HydraulicDesc {
     /// The height of the bed with any prop that is in water of about this level. Optional; called from any
     /// thread.
     std::function<double(glm::dvec2 place, double bed_m, double level_m)> with_props{};
+    /// Whether other water lies at a place, which a flood may end against. Optional.
+    std::function<bool(glm::dvec2 place)> is_other_water{};
     /// Steps the whole river, uncorrected, until all of it is steady. Slow; it is the reference in tests.
     bool unaided = false;
 };
@@ -110,6 +113,16 @@ struct HydraulicReport {
         double rise_m = 0; // of the water behind it
     };
     std::optional<Dam> dam{};
+
+    /// The deepest water against the corridor's side, where that could grow no further.
+    struct Cut {
+        glm::dvec2 place{};
+        double depth_m = 0;
+    };
+    std::optional<Cut> cut{};
+
+    int widenings = 0;
+    bool overflows = false; // its carved banks
 
     /// For a BakeNote.
     [[nodiscard]] std::string text() const;
@@ -132,8 +145,9 @@ struct HydraulicSolution {
     HydraulicReport report{};
 };
 
-/// Steady flow over the terrain, or over the stations' channel where the river is carved. It reads
-/// `carve`, `manning_n`, `outflow_level_m` and `source` of `river`. The same bytes on any threads and CPU.
+/// Steady flow over the terrain, or over the stations' channel where the river is carved. The corridor grows
+/// until it holds the flood. It reads `carve`, `manning_n`, `outflow_level_m` and `source` of `river`.
+/// The same bytes on any threads and CPU.
 Result<HydraulicSolution> solve_hydraulics(const BakeGround& ground, const River& river,
                                            const HydraulicDesc& desc, const Tasks& tasks);
 

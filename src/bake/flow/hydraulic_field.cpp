@@ -117,11 +117,10 @@ private:
         return {north - 1, north, north + 1, cell - 1, cell + 1, south - 1, south, south + 1};
     }
 
-    /// Depth times this is the cell's discharge, unless that would make a film outrun the water around it.
     [[nodiscard]] double flow(int axis, std::uint32_t cell, std::uint32_t behind) const {
         const std::vector<float>& flux = water_.flux_m2s[axis];
         const std::vector<float>& speed = grid_.speed_mps[axis];
-        const double most_mps = 0.1 + 1.25 * std::max(std::abs(speed[cell]), std::abs(speed[behind]));
+        const auto most_mps = fastest_in_cell<double>(speed[cell], speed[behind]);
         return std::clamp(0.5 * (flux[cell] + flux[behind]) / water_.depth_m[cell], -most_mps, most_mps);
     }
 

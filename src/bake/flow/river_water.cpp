@@ -14,6 +14,8 @@ RiverWater::RiverWater(const RiverBed& bed, const Backwater& guess, const Corrid
                        const Tasks& tasks)
     : bed_(bed), guess_(guess), corridor_(corridor), tasks_(tasks), grid_(corridor.links),
       pushed_(corridor.links.size()), resting_(corridor.links.size()) {
+    grid_.keep_sums();
+    std::ranges::fill(grid_.beds, RunBed{static_cast<float>(bed.river.manning_n)});
     flood();
     open_faces();
     share_inflow();
@@ -284,7 +286,7 @@ double RiverWater::advance(std::int64_t surveys) {
             fastest_mps = std::max(fastest_mps, grid_.fastest_mps[run]);
         }
         const StepSize size{static_cast<float>(courant_number * cell_m() / fastest_mps),
-                            static_cast<float>(cell_m()), static_cast<float>(bed_.river.manning_n)};
+                            static_cast<float>(cell_m())};
         for (int count = 0; count < steps_a_survey; ++count) {
             step(size);
         }

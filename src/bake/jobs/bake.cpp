@@ -3,6 +3,7 @@
 #include "bake/bodies/river.hpp"
 #include "bake/bodies/sound_ground.hpp"
 #include "bake/bodies/tides.hpp"
+#include "bake/jobs/live_plan.hpp"
 #include "bake/tiles/coarse_heights.hpp"
 #include "bake/tiles/sector.hpp"
 #include "core/noise.hpp"
@@ -10,6 +11,7 @@
 #include "core/try.hpp"
 #include "world/changes/pools.hpp"
 #include "world/file/format.hpp"
+#include "world/live/tiles.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -153,7 +155,8 @@ private:
     const BakeGround& ground_;
 };
 
-Result<std::vector<SectorPlan>> plan_sectors(const Scene& scene, const Waterscape& scape) {
+Result<std::vector<SectorPlan>> plan_sectors(const Scene& scene, const Waterscape& scape,
+ std::span<const GridPlace> live_squares) {
     const BakeGround& ground = scape.ground;
     Planner planner(ground);
     for (const auto& shape : scape.shapes) {
@@ -166,16 +169,22 @@ Result<std::vector<SectorPlan>> plan_sectors(const Scene& scene, const Waterscap
     for (const Coat& coat : scape.painting->all()) {
         coat.detailed_parts([&](const Box& box) { planner.mark(box, ground.sea_margin_m(), true); });
     }
+    std::map<GridPlace, std::bitset<tiles_in_sector>> live;
+    for (const GridPlace square : live_squares) {
+        const GridPlace sector{square.column / sector_tiles, square.row / sector_tiles};
+        planner.sectors[sector] |=
+            live[sector].set(square.row % sector_tiles * sector_tiles + square.column % sector_tiles);
+    }
     if (planner.sectors.size() > most_sectors) {
         return too_large(scene, "sectors", most_sectors);
     }
-    if (planner.tile_count > most_tiles) {
+    if (planner.tile_count + live_squares.size() > most_tiles) {
         return too_large(scene, "tiles", most_tiles);
     }
     std::vector<SectorPlan> plans;
     plans.reserve(planner.sectors.size());
     for (const auto& [place, detailed] : planner.sectors) {
-        plans.push_back({place, detailed});
+        plans.push_back({place, detailed, live[place]});
     }
     return plans;
 }
@@ -315,6 +324,13 @@ public:
                           .swells = scene.swells},
                  .longest_fetch_m = scene.ocean ? scene.wind.fetch_m : 1} {}
 
+    Result<void> take_live() {
+        TARN_ASSIGN(LivePlan plan, plan_live(scene_, index_.info));
+        index_.live = std::move(plan.setup);
+        live_squares_ = std::move(plan.squares);
+        return {};
+    }
+
     Result<void> make_shapes() {
         std::unique_ptr<Shape> sea;
         if (scene_.ocean) {
@@ -375,9 +391,12 @@ public:
             const Station& mouth = course.stations.back();
             const auto met = course.joins ? rivers_[*course.joins]->level_at(mouth.place) : std::nullopt;
             if (is_hydraulic(course)) {
-                const Key sources = cache_.in_use() ? scape().key_of(river.corridor()) : Key{};
                 const auto planned_m = course.received ? std::optional(mouth.level_m) : std::nullopt;
-                TARN_ASSIGN(const auto notes, river.solve(met ? met : planned_m, sources, cache_, tasks_));
+                const Surroundings around{
+                    met ? met : planned_m,
+                    [&](const Box& box) { return cache_.in_use() ? scape().key_of(box) : Key{}; },
+                    [&](glm::dvec2 place) { return has_water_but(river, place); }};
+                TARN_ASSIGN(const auto notes, river.solve(around, cache_, tasks_));
                 note_all(notes);
             } else if (met && std::abs(*met - mouth.level_m) > 1e-3) {
                 ease_mouth(course, *met);
@@ -394,7 +413,8 @@ public:
     Result<std::vector<std::byte>> write() {
         currents_.emplace(ground_, shapes_, reach_, courses_, first_river_, cache_);
         painting_ = painting_of(scene_, ground_, index_.info.waters);
-        TARN_ASSIGN(const std::vector<SectorPlan> plans, plan_sectors(scene_, scape()));
+        TARN_TRY(name_live_waters());
+        TARN_ASSIGN(const std::vector<SectorPlan> plans, plan_sectors(scene_, scape(), live_squares_));
         if (plainly_too_many_props(scape(), plans, tasks_)) {
             return too_many_props(scene_.dressing);
         }
@@ -448,8 +468,31 @@ public:
     }
 
 private:
+    [[nodiscard]] bool has_water_but(const Shape& own, glm::dvec2 place) const {
+        return std::ranges::any_of(shapes_, [&](const auto& shape) {
+            const auto water = shape.get() != &own ? shape->draft(place) : std::nullopt;
+            return water && water->shore_m > -ground_.bank_reach_m();
+        });
+    }
+
     [[nodiscard]] Waterscape scape() const {
         return {ground_, shapes_, reach_, dresser_, currents_ ? &*currents_ : nullptr, &painting_, &plunges_};
+    }
+
+    Result<void> name_live_waters() {
+        std::vector<WaterType>& waters = index_.info.waters;
+        if (!scene_.live_regions.empty() && shapes_.size() > most_bodies_with_live) {
+            return scene_.live_regions.front().source.error(
+                "", fmt::format("allows {} bodies of water, and the scene has {}; leave out the smallest",
+                                most_bodies_with_live, shapes_.size()));
+        }
+        for (std::size_t at = 0; const LiveRegion& region : scene_.live_regions) {
+            RegionSetup& setup = index_.live.regions[at++];
+            if (!region.water.empty() || waters.empty()) {
+                setup.water = name_water(scene_, region.water.empty() ? River{}.water : region.water, {}, waters);
+            }
+        }
+        return {};
     }
 
     /// Their falls, their lines, and where they pass over other water.
@@ -521,6 +564,7 @@ private:
     Painting painting_;
     Plunges plunges_;
     FileIndex index_;
+    std::vector<GridPlace> live_squares_;
     bool makes_sea_bed_ = false;
 };
 
@@ -531,6 +575,7 @@ Result<std::vector<std::byte>> bake(const Scene& scene, const Tasks& tasks, cons
     TARN_TRY(check_size(scene));
     tasks.report("Baking", 0);
     Bake work(scene, tasks, desc);
+    TARN_TRY(work.take_live());
     TARN_TRY(work.make_shapes());
     TARN_TRY(work.solve_hydraulics());
     return work.write();

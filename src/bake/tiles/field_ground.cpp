@@ -29,10 +29,7 @@ double floor_of(const ShapeSample& water, double cell_m) {
     if (inland_m <= 0 || *water.carved_depth_m > 0) { // a river's bed sets its speed
         return water.level_m - *water.carved_depth_m;
     }
-    const double bank_m =
-        water.level_m + bank_cut_m(inland_m, 0) +
-        (water.tide_m > 0 ? water.tide_m * std::min(inland_m / tide_bank_m(water.tide_m), 1.0) : 0) -
-        0.3 * std::max(inland_m - bank_crest_m(cell_m, water.tide_m), 0.0);
+    const double bank_m = water.level_m + made_bank_m(inland_m, cell_m, water.tide_m);
     return water.wall ? std::min(bank_m, wall_top_m(water, cell_m)) : bank_m;
 }
 

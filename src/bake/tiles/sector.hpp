@@ -30,6 +30,7 @@ struct Waterscape {
 struct SectorPlan {
     GridPlace place{};
     std::bitset<tiles_in_sector> detailed{}; // by rows
+    std::bitset<tiles_in_sector> live{};     // of those, the ones that are kept even without water
 
     [[nodiscard]] GridPlace tile_place(int number) const {
         return {place.column * sector_tiles + number % sector_tiles,

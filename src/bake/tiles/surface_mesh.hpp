@@ -1,5 +1,4 @@
-// The still surface in few triangles. It reaches a little under the banks, so that the terrain draws the
-// shore.
+// The still surface in few triangles.
 #pragma once
 
 #include "world/tile.hpp"
@@ -8,9 +7,6 @@ namespace tarn {
 
 /// Its edges meet those of its neighbours vertex for vertex.
 void add_tile_mesh(const Tile& tile, GridPlace place, double cell_m, std::vector<Triangle>& mesh);
-
-/// The same before it is simplified: quads of four cells, or of one where the level bends.
-[[nodiscard]] std::vector<Triangle> even_tile_mesh(const Tile& tile, GridPlace place, double cell_m);
 
 /// One level square in place of a tile, overlapping its neighbours so that no crack opens.
 void add_open_water_mesh(GridPlace place, float level_m, std::vector<Triangle>& mesh);

@@ -19,10 +19,6 @@ double fastest_mps(Range flow_mps) {
     return std::max(-flow_mps.low, flow_mps.high);
 }
 
-Range joined(Range one, Range other) {
-    return {std::min(one.low, other.low), std::max(one.high, other.high)};
-}
-
 void fit_scale(const ExportDesc& desc, Range values, Exported& grid) {
     if (is_16_bit(desc)) {
         const double floor_m = std::floor(values.low);
@@ -117,7 +113,7 @@ Result<void> export_images(World& world, const Terrain* terrain, const ExportDes
         for (auto part = parts.rbegin(); part != parts.rend(); ++part) {
             TARN_TRY(
                 sampler.emplace(world, terrain, desc.layer, grid, part->first_pixel(grid), tasks).measure());
-            values = joined(values, sampler->range());
+            values = values.with(sampler->range());
         }
         fit_scale(desc, values, grid);
     }
@@ -126,7 +122,7 @@ Result<void> export_images(World& world, const Terrain* terrain, const ExportDes
             sampler.emplace(world, terrain, desc.layer, grid, part.first_pixel(grid), tasks);
         }
         TARN_TRY(write_part(desc, part, world.info().map, grid, *sampler));
-        values = joined(values, sampler->range());
+        values = values.with(sampler->range());
         sampler.reset();
         grid.files.push_back(part.output.path);
     }

@@ -1,10 +1,10 @@
 #include "io/exports/export_mesh.hpp"
 
-#include "bake/tiles/surface_mesh.hpp"
 #include "core/try.hpp"
 #include "io/exports/gltf_writer.hpp"
 #include "io/exports/sampler.hpp"
 #include "world/state.hpp"
+#include "world/tile_mesh.hpp"
 
 #include <fmt/format.h>
 

@@ -28,7 +28,8 @@ glm::vec2 foam_of(const Texel& texel, const WaterLook& look) {
 /// A field sample has these of one corner alone.
 glm::vec2 foam_at(const Snapshot& world, Xz place, const SurfaceSample& water) {
     const WorldInfo& info = world.info();
-    if (!water.wet() || sample_field(world.state(), to_glm(place)).texel.body != water.body) {
+    if (!water.wet() || water.pool != PoolId::none ||
+        (water.body != no_body && sample_field(world.state(), to_glm(place)).texel.body != water.body)) {
         return {0, 0};
     }
     const glm::dvec2 cells = world.state().resident->cells_of(to_glm(place));
@@ -60,6 +61,10 @@ std::vector<BandLabel> bands_of(Layer layer) {
         return {{"bed material", ""}, {"water type", ""}, {"body", ""}};
     case Layer::foam:
         return {{"foam", ""}, {"white water", ""}};
+    case Layer::greatest_depth:
+        return {{"greatest depth", "m"}};
+    case Layer::arrival:
+        return {{"time of arrival", "s"}};
     default:
         return {{"terrain", "m"}};
     }
@@ -169,21 +174,29 @@ Result<void> Sampler::sample_row(const Snapshot& world, glm::ivec2 first, std::s
     if (layer_ == Layer::shore || layer_ == Layer::terrain || layer_ == Layer::material) {
         TARN_TRY(sample_ground(world, places, grounds));
     }
+    std::vector<FloodSample> floods(places.size());
+    if (layer_ == Layer::greatest_depth || layer_ == Layer::arrival) {
+        TARN_TRY(world_.sample_flood(places, floods));
+    }
     for (std::size_t index = 0; index < places.size(); ++index) {
-        std::copy_n(pixel(world, places[index], waters[index], grounds[index]).begin(), bands_,
+        std::copy_n(pixel(world, places[index], waters[index], grounds[index], floods[index]).begin(), bands_,
                     &values[index * bands_]);
     }
     return {};
 }
 
 std::array<float, 3> Sampler::pixel(const Snapshot& world, Xz place, const SurfaceSample& water,
-                                    const GroundSample& ground) const {
+                                    const GroundSample& ground, const FloodSample& flood) const {
     const auto if_wet = [&](double value) { return water.wet() ? static_cast<float>(value) : no_data; };
     switch (layer_) {
     case Layer::level:
         return {if_wet(water.level_m)};
     case Layer::depth:
         return {water.depth_m};
+    case Layer::greatest_depth:
+        return {std::max(flood.greatest_depth_m, water.depth_m)};
+    case Layer::arrival:
+        return {!flood.is_live ? if_wet(0) : std::isinf(flood.arrival_s) ? no_data : flood.arrival_s};
     case Layer::speed:
         return {std::hypot(water.flow_mps.x, water.flow_mps.z)};
     case Layer::flow:
@@ -191,7 +204,7 @@ std::array<float, 3> Sampler::pixel(const Snapshot& world, Xz place, const Surfa
     case Layer::shore:
         return {ground.shore_m};
     case Layer::material:
-        return {static_cast<float>(ground.bed), if_wet(water.water), if_wet(water.body)};
+        return {static_cast<float>(ground.bed), if_wet(water.water), water.body == no_body ? no_data : if_wet(water.body)};
     case Layer::foam: {
         const glm::vec2 foam = foam_at(world, place, water);
         return {foam.x, foam.y};

@@ -67,7 +67,7 @@ private:
     Result<void> sample_row(const Snapshot& world, glm::ivec2 first, std::span<float> values) const;
     [[nodiscard]] Xz place_of(glm::dvec2 pixel) const;
     [[nodiscard]] std::array<float, 3> pixel(const Snapshot& world, Xz place, const SurfaceSample& water,
-                                             const GroundSample& ground) const;
+                                             const GroundSample& ground, const FloodSample& flood) const;
 
     World& world_;
     const Terrain* terrain_;

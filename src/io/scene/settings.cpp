@@ -191,6 +191,9 @@ Scene read_settings(const SceneTable& root, const NamedFiles& files) {
     read_dressing(root, files, scene);
     scene.falls = read_each(root, keys::fall(), folder);
     scene.paints = read_each(root, keys::paint(), folder);
+    scene.live_regions = read_each(root, keys::live(), folder);
+    scene.gates = read_each(root, keys::gate(), folder);
+    scene.springs = read_each(root, keys::spring(), folder);
     scene.lamps = read_each(root, keys::lamp(), folder);
     scene.cameras = read_each(root, keys::camera(), folder);
     if (const auto table = root.table("images")) {

@@ -9,7 +9,7 @@
 // and the same again for its pools. -1 where there is none.
 uniform texture2D pages;
 uniform texture2D atlas_level; // level; shore as a half float, over the body
-uniform texture2D atlas_water; // depth, white water, flow x, flow z
+uniform texture2D atlas_water; // depth; white water, or below 0 soaked ground; flow x; flow z
 // Fetch, river share, water, river's water. Where rising water is barred, the water is -1 less its number.
 // A painted world has a second layer: wave gain, foam, cut edge. One with rapids has a last, with those four
 // bytes of Texel.
@@ -40,6 +40,7 @@ struct Field {
     float texel_m;
     vec2 offshore; // the gradient of shore_m
     float white_water;
+    float soaked; // of ground that live water has left, from 0 to 1
     float wave_gain;
     float painted_foam; // as Texel::painted_foam
     bool at_cut_edge;
@@ -104,7 +105,7 @@ Field field_in_layer(vec2 place, int layer) {
         float shore_m = layer == 0 && frame.has_sea != 0 && !over_terrain(place, 0.0) ? far_from_shore_m
                                                                                       : -far_from_shore_m;
         return Field(frame.open_sea.x, vec2(0.0), frame.open_sea.y, shore_m, vec2(0.0), frame.open_sea.z, 0.0,
-                     frame.open_sea.ww, 1.0, vec2(0.0), 0.0, 1.0, 0.0, false,
+                     frame.open_sea.ww, 1.0, vec2(0.0), 0.0, 0.0, 1.0, 0.0, false,
                      shore_m > 0.0 ? frame.sea_body : frame.body_count, ivec2(-1), vec2(0.0), 0.0);
     }
     ivec2 tile = (cell >> tile_shift) & (sector_tiles - 1);
@@ -156,7 +157,8 @@ Field field_in_layer(vec2 place, int layer) {
     field.in_cell = fract(texels);
     field.rise_m = rises.w + between_corners(rises, fract(texels)).z;
     field.depth_m = water.x + field.rise_m;
-    field.white_water = water.y;
+    field.white_water = max(water.y, 0.0);
+    field.soaked = max(-water.y, 0.0);
     field.flow = water.zw;
     field.fetch_m = max(kind.x * atlas_fetch_unit_m, least_fetch_m);
     field.river_share = kind.y;

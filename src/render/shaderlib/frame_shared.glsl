@@ -107,6 +107,7 @@ struct FrameConstants {
     int wet_banks;
     int has_sea;
     int sea_body;
+    int live_sea_body; // its twin in live tiles
     int body_count;
     int has_levels;
     int has_pools;

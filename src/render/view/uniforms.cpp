@@ -34,7 +34,7 @@ void describe_world(const WorldCache& cache, glm::dvec3 camera, double time_s, F
     frame.water_count = static_cast<int>(cache.snapshot()->waters().size());
     frame.has_tints = cache.refs().has_tints ? 1 : 0;
     frame.has_paint = resident.index.highest_wave_gain ? 1 : 0;
-    frame.has_rapids = resident.index.highest_rapids_m ? 1 : 0;
+    frame.has_rapids = cache.snapshot()->state().has_rapids() ? 1 : 0;
     frame.has_algae = cache.refs().has_algae ? 1 : 0;
     frame.atlas_columns = cache.refs().atlas_columns;
     const std::optional<Texel>& open_sea = cache.snapshot()->state().open_sea;
@@ -44,7 +44,9 @@ void describe_world(const WorldCache& cache, glm::dvec3 camera, double time_s, F
     const Texel sea = open_sea.value_or(Texel{});
     frame.open_sea = vec4(sea.level_m - camera.y, sea.level_m - sea.bed_m, sea.fetch_m, sea.water);
     frame.sea_body = sea.body;
-    frame.body_count = static_cast<int>(info.bodies.size());
+    const std::size_t twins = live_body_offset(cache.snapshot()->state());
+    frame.live_sea_body = static_cast<int>(sea.body + twins);
+    frame.body_count = static_cast<int>(info.bodies.size() + twins);
     frame.has_levels = cache.snapshot()->state().levels ? 1 : 0;
     const double bearing = glm::radians(info.wind.from_deg);
     const glm::dvec2 upwind(std::sin(bearing), -std::cos(bearing));

@@ -27,20 +27,29 @@ struct AtlasTile {
 };
 
 /// A half float over the body's number. It is a normal float, which no device changes.
-float shore_and_body(const Texel& texel) {
+float shore_and_body(const Texel& texel, std::uint32_t body_offset) {
     constexpr float least_normal_half = 6.2e-5F;
     const float size_m = std::clamp(std::abs(texel.shore_m), least_normal_half, shore_reach_m);
     const std::uint32_t half = glm::packHalf1x16(texel.shore_m > 0 ? size_m : -size_m);
-    return std::bit_cast<float>(half << 16U | texel.body);
+    return std::bit_cast<float>(half << 16U | std::min<std::uint32_t>(texel.body + body_offset, no_body));
 }
 
-void convert(const Tile& tile, Atlas::Layers layers, AtlasTile& out) {
+/// Dry ground has how wet it is in place of white water, below 0. It is never quite 0 in a tile that has any,
+/// which tells the renderer to look there.
+float white_or_soaked(const Texel& texel, const LiveTile* live, std::size_t at) {
+    constexpr float least_soaked = 0.25F;
+    const bool is_soaked = live != nullptr && live->is_drying && texel.shore_m <= 0 && texel.white_water == 0;
+    return (is_soaked ? -std::max<float>(live->soaked[at], least_soaked) : static_cast<float>(texel.white_water)) / 255;
+}
+
+/// `live` is the same tile, or null.
+void convert(const Tile& tile, const LiveTile* live, std::uint32_t body_offset, Atlas::Layers layers, AtlasTile& out) {
     const auto halves = [](vec4 values) { return glm::packHalf4x16(glm::clamp(values, -6e4F, 6e4F)); };
     for (std::size_t at = 0; at < tile_texels; ++at) {
         const Texel& texel = tile.texels[at];
-        out.level[at] = {texel.level_m, shore_and_body(texel)};
+        out.level[at] = {texel.level_m, shore_and_body(texel, body_offset)};
         out.water[at] = halves(
-            {texel.level_m - texel.bed_m, texel.white_water / 255.0, texel.flow_x_mps, texel.flow_z_mps});
+            {texel.level_m - texel.bed_m, white_or_soaked(texel, live, at), texel.flow_x_mps, texel.flow_z_mps});
         const bool is_barred = (texel.paint & Texel::at_cut_edge) != 0;
         out.kind[at] = halves({texel.fetch_m / atlas_fetch_unit_m, texel.river_share / 255.0,
                                is_barred ? -1 - texel.water : texel.water, texel.river_water});
@@ -154,14 +163,15 @@ WaterSet Atlas::waters() const {
 
 Result<void> Atlas::update(Steps& steps, const Drawing& drawing, bool notes_waters) {
     // A layer stays, so that an editor's worlds do not make the atlas anew as they come and go.
-    const FileIndex& index = drawing.snapshot().state().resident->index;
+    const WorldState& world = drawing.snapshot().state();
+    const FileIndex& index = world.resident->index;
     Layers layers{layers_.paint > 0 || index.highest_wave_gain ? 1U : 0U};
-    layers.rapids = layers_.rapids > 0 || index.highest_rapids_m ? layers.paint + 1 : 0;
+    layers.rapids = layers_.rapids > 0 || world.has_rapids() ? layers.paint + 1 : 0;
     if (drawing.tiles().size() >= static_cast<std::size_t>(columns_) * columns_ || layers != layers_) {
         TARN_TRY(grow(drawing.tiles().size(), layers));
     }
     const std::vector<DrawnTile> arrivals = place_tiles(drawing);
-    const auto filled = std::make_unique<Tile>();
+    const auto room = std::make_unique<Tile>();
     std::vector<AtlasTile> converted(std::min(arrivals.size(), tiles_a_plan));
     for (std::size_t first = 0; first < arrivals.size(); first += tiles_a_plan) {
         steps.begin();
@@ -169,23 +179,24 @@ Result<void> Atlas::update(Steps& steps, const Drawing& drawing, bool notes_wate
         for (std::size_t at = 0; at < std::min(tiles_a_plan, arrivals.size() - first); ++at) {
             const DrawnTile& tile = arrivals[first + at];
             Slot& slot = slots_.at(tile);
-            drawing.fill(tile, *filled);
-            convert(*filled, layers, converted[at]);
+            const Tile& texels = drawing.texels_of(tile, *room);
+            convert(texels, tile.is_live ? world.live.water->find(tile.place) : nullptr,
+                    static_cast<std::uint32_t>(tile.is_live ? live_body_offset(world) : 0), layers, converted[at]);
             const glm::uvec2 corner = ivec2(slot.number % columns_, slot.number / columns_) * tile_side;
             const plan::Region region{corner.x, corner.y, tile_side, tile_side};
             steps.upload(*level_, std::as_bytes(std::span(converted[at].level)), region);
             steps.upload(*water_, std::as_bytes(std::span(converted[at].water)), region);
             steps.upload(*kind_, std::as_bytes(std::span(converted[at].kind)), region);
-            for (const auto& [layer, texels] :
+            for (const auto& [layer, values] :
                  {std::pair{layers.paint, &converted[at].paint}, {layers.rapids, &converted[at].rapids}}) {
                 if (layer > 0) {
-                    steps.upload(*kind_, std::as_bytes(std::span(*texels)),
+                    steps.upload(*kind_, std::as_bytes(std::span(*values)),
                                  {corner.x, corner.y, tile_side, tile_side, 0, layer});
                 }
             }
             // Other overviews stand for water that is far away.
             if (notes_waters && (!tile.is_overview || tile.of_pools)) {
-                slot.waters = waters_in(*filled);
+                slot.waters = waters_in(texels);
             }
         }
         TARN_TRY(steps.run());

@@ -2,6 +2,7 @@
 
 #include "core/try.hpp"
 #include "render/shaderlib/world_shared.glsl"
+#include "world/drawing.hpp"
 
 #include <algorithm>
 
@@ -14,11 +15,13 @@ std::uint32_t rows_for(std::size_t texels) {
 
 } // namespace
 
-// The records take whole rows, and one more than there are bodies stands for none.
+// The records take whole rows. With live water each body has a twin that never rises, and the last record
+// stands for none.
 Result<void> BodyTable::update(Steps& steps, const WorldState& world, bool shelter_changed) {
     constexpr float never_m = -1e30F;
     const std::size_t count = world.resident->index.info.bodies.size();
-    const std::uint32_t record_rows = rows_for(body_texels * (count + 1));
+    const std::size_t twins = live_body_offset(world);
+    const std::uint32_t record_rows = rows_for(body_texels * (count + twins + 1));
     std::vector<vec4>& texels = texels_;
     texels.assign(std::size_t{record_rows} * body_row, {});
     starts_.clear();
@@ -42,6 +45,13 @@ Result<void> BodyTable::update(Steps& steps, const WorldState& world, bool shelt
                                               at_sea ? lattice.step : -lattice.step,
                                               lattice.size.x + body_row * lattice.size.y};
         }
+    }
+    const vec4 unmoved = texels[body_texels * count];
+    texels[body_texels * (count + twins)] = unmoved;
+    for (std::size_t body = 0; body < twins; ++body) {
+        const vec4* own = &texels[body_texels * body];
+        texels[body_texels * (count + body)] = {unmoved.x, unmoved.y, own[0].z, own[0].w};
+        texels[body_texels * (count + body) + 1] = own[1];
     }
     const std::uint32_t rows = rows_for(end);
     const bool grows = rows > rows_;

@@ -2,6 +2,7 @@
 
 #include "core/try.hpp"
 #include <algorithm>
+#include <set>
 
 namespace tarn::render {
 namespace {
@@ -48,6 +49,7 @@ Result<void> fit_buffer(Resources& resources, Name name, Owned& buffer, std::uin
 void MeshStore::clear() {
     sectors_.clear();
     order_.clear();
+    live_.clear();
     used_ = 0;
 }
 
@@ -69,23 +71,28 @@ std::vector<Triangle> MeshStore::adopt(const Drawing& drawing, std::span<const K
     return added;
 }
 
-Result<void> MeshStore::update(Steps& steps, const Drawing& drawing) {
-    std::vector<Key> order(drawing.sector_count());
-    for (std::size_t sector = 0; sector < order.size(); ++sector) {
-        order[sector] = {drawing.overviews_of(sector), drawing.floods_in(sector)};
+std::size_t MeshStore::adopt_live(const Drawing& drawing) {
+    const float runup_m = most_runup_m(drawing.snapshot().state());
+    std::set<DrawnTile> wanted;
+    std::ranges::copy_if(drawing.tiles(), std::inserter(wanted, wanted.end()), &DrawnTile::is_live);
+    const auto has_left = [&](const LiveMesh& mesh) { return runup_m != live_runup_m_ || !wanted.contains(mesh.tile); };
+    const std::size_t unmoved = std::ranges::find_if(live_, has_left) - live_.begin();
+    std::erase_if(live_, has_left);
+    live_runup_m_ = runup_m;
+    for (const LiveMesh& mesh : live_) {
+        wanted.erase(mesh.tile);
     }
-    const std::shared_ptr<const LevelChanges>& levels = drawing.snapshot().state().levels;
-    if (order == order_ && levels == levels_ && *clusters_ && !order.empty()) {
-        return {};
+    for (const DrawnTile& tile : wanted) {
+        LiveMesh& mesh = live_.emplace_back(LiveMesh{tile, drawing.live_mesh_of(tile)});
+        mesh.clusters = clusters_of(mesh.triangles, 0);
     }
-    std::vector<Triangle> added = adopt(drawing, order);
-    if (used_ > 0 && (used_ + added.size()) * sizeof(Triangle) > triangles_->bytes) {
-        clear();
-        added = adopt(drawing, order);
-    }
+    return unmoved;
+}
+
+std::vector<Cluster> MeshStore::list_clusters(const Drawing& drawing) const {
     std::vector<Cluster> clusters;
-    for (const Key& key : order) {
-        for (const Piece& piece : sectors_[key]) {
+    for (const Key& key : order_) {
+        for (const Piece& piece : sectors_.at(key)) {
             for (Cluster cluster : piece.clusters) {
                 if (piece.body != no_body) {
                     cluster.lowest_m = cluster.highest_m = drawing.level_of(piece.body);
@@ -94,21 +101,77 @@ Result<void> MeshStore::update(Steps& steps, const Drawing& drawing) {
             }
         }
     }
-    if (std::ssize(clusters) > most_clusters) {
+    return clusters;
+}
+
+Result<void> MeshStore::update(Steps& steps, const Drawing& drawing) {
+    std::vector<Key> order(drawing.sector_count());
+    for (std::size_t sector = 0; sector < order.size(); ++sector) {
+        order[sector] = {drawing.overviews_of(sector), drawing.floods_in(sector), drawing.live_squares_in(sector)};
+    }
+    const std::shared_ptr<const LevelChanges>& levels = drawing.snapshot().state().levels;
+    const std::size_t live_before = live_.size();
+    std::size_t unmoved = adopt_live(drawing);
+    std::size_t live_triangles = 0;
+    std::size_t live_clusters = 0;
+    for (const LiveMesh& mesh : live_) {
+        live_triangles += mesh.triangles.size();
+        live_clusters += mesh.clusters.size();
+    }
+    const auto has_room = [&](std::size_t added) {
+        return (used_ + added + live_triangles) * sizeof(Triangle) <= triangles_->bytes;
+    };
+    const bool keeps_sectors = order == order_ && levels == levels_ && *clusters_ && !order.empty() && has_room(0) &&
+                               (sector_clusters_ + live_clusters) * sizeof(Cluster) <= clusters_->bytes;
+    if (keeps_sectors && unmoved == live_before && unmoved == live_.size()) {
+        return {};
+    }
+    std::vector<Triangle> added;
+    std::vector<Cluster> clusters;
+    if (!keeps_sectors) {
+        added = adopt(drawing, order);
+        const bool starts_anew = !has_room(added.size());
+        if (used_ > 0 && starts_anew) {
+            sectors_.clear();
+            used_ = 0;
+            added = adopt(drawing, order);
+        }
+        unmoved = starts_anew || !added.empty() ? 0 : unmoved;
+        order_ = std::move(order);
+        levels_ = levels;
+        clusters = list_clusters(drawing);
+        sector_clusters_ = clusters.size();
+    }
+    if (sector_clusters_ + live_clusters > most_clusters) {
         return Error{"the world's surface has too many triangles to draw; bake it with a larger cell"};
+    }
+    std::size_t first_added = used_;
+    used_ += added.size();
+    for (std::size_t at = 0, first = used_; at < live_.size(); first += live_[at++].triangles.size()) {
+        for (Cluster cluster : live_[at].clusters) {
+            cluster.first_vertex += static_cast<int>(3 * first);
+            clusters.push_back(cluster);
+        }
+        if (at < unmoved) {
+            first_added += live_[at].triangles.size();
+        } else {
+            added.insert(added.end(), live_[at].triangles.begin(), live_[at].triangles.end());
+        }
+    }
+    cluster_count_ = static_cast<std::uint32_t>(sector_clusters_ + live_clusters);
+    if (!keeps_sectors) { // a flood grows, and should not have all of this made anew too often
+        if (!has_room(0) || !*triangles_) {
+            TARN_TRY(fit_buffer(resources_, "mesh", triangles_, (used_ + 2 * live_triangles) * sizeof(Triangle)));
+        }
+        TARN_TRY(fit_buffer(resources_, "clusters", clusters_, (cluster_count_ + live_clusters) * sizeof(Cluster)));
     }
     const auto triangle_bytes = std::as_bytes(std::span(added));
     const auto cluster_bytes = std::as_bytes(std::span(clusters));
-    TARN_TRY(fit_buffer(resources_, "mesh", triangles_, triangle_bytes.size()));
-    TARN_TRY(fit_buffer(resources_, "clusters", clusters_, cluster_bytes.size()));
     steps.begin();
     steps.begin_pass("world");
-    steps.upload(triangles_->part(used_ * sizeof(Triangle), triangle_bytes.size()), triangle_bytes);
-    steps.upload(*clusters_, cluster_bytes);
-    used_ += added.size();
-    order_ = std::move(order);
-    levels_ = levels;
-    cluster_count_ = static_cast<std::uint32_t>(clusters.size());
+    steps.upload(triangles_->part(first_added * sizeof(Triangle), triangle_bytes.size()), triangle_bytes);
+    steps.upload(clusters_->part(keeps_sectors ? sector_clusters_ * sizeof(Cluster) : 0, cluster_bytes.size()),
+                 cluster_bytes);
     return steps.run();
 }
 

@@ -1,5 +1,5 @@
 // The still surface's triangles, in one buffer. A sector that changes is added after the rest while there is
-// room.
+// room. Live tiles come last, with those that changed last at the very end.
 #pragma once
 
 #include "render/plan/steps.hpp"
@@ -22,13 +22,23 @@ public:
     [[nodiscard]] std::uint32_t cluster_count() const { return cluster_count_; }
 
 private:
-    using Key = std::pair<std::array<DrawnTile, 2>, std::vector<Flood>>;
+    using Key = std::tuple<std::array<DrawnTile, 2>, std::vector<Flood>, std::uint64_t>;
 
     /// The clusters of a MeshPiece.
     struct Piece {
         std::uint16_t body = no_body;
         std::vector<Cluster> clusters{};
     };
+
+    struct LiveMesh {
+        DrawnTile tile{};
+        std::vector<Triangle> triangles{};
+        std::vector<Cluster> clusters{}; // counted from its own first vertex
+    };
+
+    /// Gives how many of them are as they were.
+    std::size_t adopt_live(const Drawing& drawing);
+    [[nodiscard]] std::vector<Cluster> list_clusters(const Drawing& drawing) const;
 
     /// Gives the triangles of the sectors that are new, which are to lie from `used_` on.
     std::vector<Triangle> adopt(const Drawing& drawing, std::span<const Key> order);
@@ -37,6 +47,9 @@ private:
     Owned triangles_, clusters_;
     std::map<Key, std::vector<Piece>> sectors_;
     std::vector<Key> order_;
+    std::vector<LiveMesh> live_;
+    float live_runup_m_ = 0;
+    std::size_t sector_clusters_ = 0;
     std::shared_ptr<const LevelChanges> levels_; // that the clusters have
     std::size_t used_ = 0;                       // triangles, with those of sectors that have left
     std::uint32_t cluster_count_ = 0;

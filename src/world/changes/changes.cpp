@@ -3,6 +3,7 @@
 
 #include "core/try.hpp"
 #include "world/changes/pools.hpp"
+#include "world/live/live.hpp"
 #include "world/parts.hpp"
 #include "world/queries/query_checks.hpp"
 
@@ -48,57 +49,20 @@ WaterType mix(const WaterType& from, WaterType to, float share) {
     return to;
 }
 
-void update_levels(Changes& changes, WorldState& state) {
-    if (changes.rises_m.empty()) {
-        return;
-    }
-    const Resident& resident = *state.resident;
-    const std::vector<Body>& bodies = resident.index.info.bodies;
-    for (const auto& [body, rise] : changes.rises_m) {
-        changes.risen_m[body] = std::lerp(rise.from, rise.to, rise.when.share(changes.time_s));
-    }
-    const auto rise_of = [&](std::size_t body) {
-        const auto found = changes.risen_m.find(body);
-        return found != changes.risen_m.end() ? static_cast<float>(found->second) : 0;
-    };
-    LevelChanges levels{std::vector<LevelChange>(bodies.size())};
-    for (std::size_t body = 0; body < bodies.size(); ++body) {
-        const bool is_lagoon = bodies[body].kind == BodyKind::lake && resident.mouths[body] != no_body;
-        const float rise_m = levels.bodies[body].rise_m = rise_of(is_lagoon ? resident.mouths[body] : body);
-        levels.rises_m = {std::min<double>(levels.rises_m.low, rise_m),
-                          std::max<double>(levels.rises_m.high, rise_m)};
-    }
-    for (std::size_t body = 0; body < bodies.size(); ++body) {
-        const std::uint16_t mouth = resident.mouths[body];
-        if (bodies[body].kind == BodyKind::river && mouth != no_body && levels.bodies[mouth].rise_m > 0) {
-            levels.bodies[body].backed_up_to_m =
-                static_cast<float>(bodies[mouth].lowest_level_m) + levels.bodies[mouth].rise_m;
-        }
-    }
-    state.open_sea = resident.open_sea;
-    if (state.open_sea) {
-        state.open_sea->level_m += levels.bodies[state.open_sea->body].rise_m;
-    }
-    const bool as_baked = levels.rises_m.low == 0 && levels.rises_m.high == 0;
-    state.levels = as_baked ? nullptr : std::make_shared<const LevelChanges>(std::move(levels));
-}
-
-/// Sets the state to the changes' time, and forgets those that have ended.
+/// Sets the state's waters and waves to the changes' time, and forgets those that have ended.
 void update(Changes& changes, WorldState& state) {
-    update_levels(changes, state);
     if (!changes.waters.empty()) {
         std::vector<WaterType> waters = *state.waters;
         for (const auto& [water, change] : changes.waters) {
             waters[water] =
-                mix(change.from, change.to, static_cast<float>(change.when.share(changes.time_s)));
+                mix(change.from, change.to, static_cast<float>(change.when.share(changes.tides.time_s)));
         }
         state.waters = std::make_shared<const std::vector<WaterType>>(std::move(waters));
     }
-    const auto ended = [&](const auto& entry) { return entry.second.when.share(changes.time_s) == 1; };
-    std::erase_if(changes.rises_m, ended);
+    const auto ended = [&](const auto& entry) { return entry.second.when.share(changes.tides.time_s) == 1; };
     std::erase_if(changes.waters, ended);
     for (auto at = std::ssize(state.waves) - 1; at > 0; --at) {
-        state.waves[at].share = static_cast<float>(changes.waves[at].share(changes.time_s));
+        state.waves[at].share = static_cast<float>(changes.waves[at].share(changes.tides.time_s));
         if (state.waves[at].share == 1) {
             state.waves.erase(state.waves.begin(), state.waves.begin() + at);
             changes.waves.erase(changes.waves.begin(), changes.waves.begin() + at);
@@ -163,7 +127,7 @@ Result<void> change_weather(World::Parts& parts, double over_s, const Alter& alt
     return parts.edit([&](WorldState& state) -> Result<void> {
         Changes& changes = parts.changes;
         TARN_TRY(change_waves(changes, state, weather, shelter, final_waters(changes, state),
-                              {changes.time_s, over_s}));
+                              {changes.tides.time_s, over_s}));
         changes.weather = weather;
         update(changes, state);
         return {};
@@ -201,6 +165,31 @@ Result<void> replace_pool(World::Parts& parts, PoolId id, const Replace& replace
 }
 
 } // namespace
+
+Result<void> set_tides(World::Parts& parts, Tides tides, const Tasks& tasks) {
+    Changes& changes = parts.changes;
+    const std::shared_ptr<const WorldState> before = parts.current();
+    const bool moves = !tides.rises_m.empty() || tides.risen_m != changes.tides.risen_m;
+    const auto levels = moves ? tides.levels_at(*parts.resident, tides.time_s) : before->levels;
+    tides.settle();
+    const LiveShown live = live_at(parts, tides.time_s, levels, tasks);
+    if (const std::scoped_lock lock(parts.editing);
+        !moves && live == before->live && changes.waters.empty() && changes.waves.size() == 1) {
+        changes.tides = std::move(tides);
+        return {};
+    }
+    return parts.edit([&](WorldState& state) -> Result<void> {
+        changes.tides = std::move(tides);
+        state.levels = levels;
+        state.open_sea = parts.resident->open_sea;
+        if (state.open_sea && levels) {
+            state.open_sea->level_m += levels->bodies[state.open_sea->body].rise_m;
+        }
+        state.set_live(live);
+        update(changes, state);
+        return {};
+    });
+}
 
 Result<PoolId> World::add_pool(const PoolDesc& desc) {
     TARN_ASSIGN(Pool pool, Pool::create(desc, snapshot().waters().size()));
@@ -250,7 +239,7 @@ Result<std::uint16_t> World::add_water(const WaterType& type) {
         waters.push_back(type);
         state.waters = std::make_shared<const std::vector<WaterType>>(std::move(waters));
         Result<void> changed = change_waves(changes, state, changes.weather, nullptr,
-                                            final_waters(changes, state), {changes.time_s});
+                                            final_waters(changes, state), {changes.tides.time_s});
         update(changes, state);
         return changed;
     }));
@@ -281,12 +270,10 @@ Result<void> World::change_level(std::size_t body, double level_m, double over_s
             "", 0, "level_m"};
     }
     TARN_TRY(check_duration(over_s));
-    return parts_->edit([&](WorldState& state) -> Result<void> {
-        Changes& changes = parts_->changes;
-        changes.rises_m[body] = {changes.risen_m[body], rise_m, {changes.time_s, over_s}};
-        update(changes, state);
-        return {};
-    });
+    const std::scoped_lock lock(parts_->simulating);
+    Tides tides = parts_->changes.tides;
+    tides.rises_m[body] = {tides.risen_m[body], rise_m, {tides.time_s, over_s}};
+    return set_tides(*parts_, std::move(tides), {});
 }
 
 Result<void> World::change_water(std::size_t water, const WaterType& type, double over_s) {
@@ -301,7 +288,7 @@ Result<void> World::alter_water(std::size_t water, const std::function<void(Wate
     TARN_TRY(check_duration(over_s));
     return parts_->edit([&](WorldState& state) -> Result<void> {
         Changes& changes = parts_->changes;
-        const Transition when{changes.time_s, over_s};
+        const Transition when{changes.tides.time_s, over_s};
         std::vector<WaterType> waters = final_waters(changes, state);
         alter(waters[water]);
         TARN_TRY(check_water(waters[water]));
@@ -332,21 +319,13 @@ Result<void> World::change_swell(std::size_t swell, const Swell& waves, double o
     return change_weather(*parts_, over_s, [&](Weather& weather) { weather.swells[swell] = waves; });
 }
 
-Result<void> World::advance(double time_s) {
+Result<void> World::advance(double time_s, const Tasks& tasks) {
     TARN_TRY(check_query(0, 0, time_s));
-    Changes& changes = parts_->changes;
-    {
-        const std::scoped_lock lock(parts_->editing);
-        if (changes.rises_m.empty() && changes.waters.empty() && changes.waves.size() == 1) {
-            changes.time_s = time_s;
-            return {};
-        }
-    }
-    return parts_->edit([&](WorldState& state) -> Result<void> {
-        changes.time_s = time_s;
-        update(changes, state);
-        return {};
-    });
+    const std::scoped_lock lock(parts_->simulating);
+    TARN_TRY(parts_->live ? step_live(*parts_, time_s, tasks) : Result<void>{});
+    Tides tides = parts_->changes.tides;
+    tides.time_s = time_s;
+    return set_tides(*parts_, std::move(tides), tasks);
 }
 
 Result<void> World::set_hulls(std::span<const Hull> hulls) {

@@ -5,8 +5,6 @@
 #include "world/waves/weather.hpp"
 
 #include <fmt/core.h>
-#include <xxhash.h>
-#include <zstd.h>
 
 #include <algorithm>
 #include <bit>
@@ -18,12 +16,7 @@
 namespace tarn {
 namespace {
 
-static_assert(std::endian::native == std::endian::little,
-              "the file's numbers are copied as they lie in memory");
-
 constexpr std::size_t most_mesh_bytes = sizeof(Triangle) * 2 * sector_cells * sector_cells;
-constexpr std::uint64_t most_array_bytes = PTRDIFF_MAX; // a file's sizes have 64 bits, and memory's may not
-constexpr int compression_level = 3;
 constexpr double most_height_m = 1e6;
 constexpr double most_of_a_look = 1000;
 constexpr int most_margin_sectors = 64; // of sea, around the terrain
@@ -38,6 +31,7 @@ constexpr std::string_view rapids_tag = "rapids";
 constexpr std::string_view sea_tag = "sea";
 constexpr std::string_view tides_tag = "bodies.tide";
 constexpr std::string_view heights_tag = "heights";
+constexpr std::string_view live_tag = "live";
 constexpr std::string_view discharges_tag = "falls.discharge";
 static_assert(look_parameters[looks_in_item - 1].member == &WaterLook::algae, "add parameters at the end");
 
@@ -51,107 +45,63 @@ struct Header {
     Extent index{}; // ends the file
 };
 
-std::vector<std::byte> compress(std::span<const std::byte> bytes) {
-    std::vector<std::byte> packed(ZSTD_compressBound(bytes.size()));
-    const std::size_t size =
-        ZSTD_compress(packed.data(), packed.size(), bytes.data(), bytes.size(), compression_level);
-    return {packed.begin(), packed.begin() + static_cast<std::ptrdiff_t>(size)};
+} // namespace
+
+void code_members(auto& coder, FileIndex& index) {
+    WorldInfo& info = index.info;
+    code_each(coder, info.cell_m, info.terrain_origin_m, info.terrain_size_m, info.map, info.wind, info.bodies,
+              info.waters, index.open_sea_depth_m, index.longest_fetch_m, index.sectors, index.tiles, info.falls,
+              info.props, info.models, index.layers);
 }
-
-std::optional<std::vector<std::byte>> decompress(std::span<const std::byte> packed,
-                                                 std::uint64_t most_bytes) {
-    const auto size = ZSTD_getFrameContentSize(packed.data(), packed.size());
-    if (size > std::min(most_bytes, most_array_bytes)) { // zstd's two error values are the largest there are
-        return std::nullopt;
-    }
-    std::vector<std::byte> bytes(static_cast<std::size_t>(size));
-    if (ZSTD_decompress(bytes.data(), bytes.size(), packed.data(), packed.size()) != size) {
-        return std::nullopt;
-    }
-    return bytes;
+void code_members(auto& coder, Wind& wind) {
+    code_each(coder, wind.speed_mps, wind.from_deg, wind.fetch_m);
 }
-
-struct Encoder {
-    std::vector<std::byte> bytes;
-
-    void copy(const void* value, std::size_t size) {
-        const auto* first = static_cast<const std::byte*>(value);
-        bytes.insert(bytes.end(), first, first + size);
-    }
-};
-
-struct Decoder {
-    std::span<const std::byte> bytes;
-    bool intact = true;
-
-    void copy(void* value, std::size_t size) {
-        intact = intact && size <= bytes.size();
-        if (intact) {
-            std::memcpy(value, bytes.data(), size);
-            bytes = bytes.subspan(size);
-        }
-    }
-};
-
-/// Writes or reads, so that the layout is stated once. A list is its 32-bit length and then its items.
-template <class Coder, class T>
-void code(Coder& coder, T& value) {
-    const auto each = [&](auto&... members) { (code(coder, members), ...); };
-    if constexpr (std::is_same_v<T, FileIndex>) {
-        WorldInfo& info = value.info;
-        each(info.cell_m, info.terrain_origin_m, info.terrain_size_m, info.map, info.wind, info.bodies,
-             info.waters, value.open_sea_depth_m, value.longest_fetch_m, value.sectors, value.tiles,
-             info.falls, info.props, info.models, value.layers);
-    } else if constexpr (std::is_same_v<T, Wind>) {
-        each(value.speed_mps, value.from_deg, value.fetch_m);
-    } else if constexpr (std::is_same_v<T, std::optional<double>>) { // 0 stands for none
-        double number = value.value_or(0);
-        each(number);
-        value = number != 0 ? std::optional(number) : std::nullopt;
-    } else if constexpr (std::is_same_v<T, LayerEntry>) {
-        each(value.body, value.depth_m, value.triangles);
-    } else if constexpr (std::is_same_v<T, RiverLine>) {
-        each(value.body, value.points);
-    } else if constexpr (std::is_same_v<T, HeightMap>) {
-        each(value.origin_m, value.cell_m, value.lowest_m, value.step_m, value.columns, value.rises);
-    } else if constexpr (std::is_same_v<T, MapFrame>) {
-        each(value.crs, value.source_crs, value.easting, value.northing, value.metres_per_unit);
-    } else if constexpr (std::is_same_v<T, Body>) {
-        each(value.name, value.kind, value.water, value.lowest_level_m, value.highest_level_m, value.area_m2);
-    } else if constexpr (std::is_same_v<T, WaterType>) {
-        each(value.name, value.absorption_per_m, value.scattering_per_m, value.backscatter_share);
-        for (const LookParameter& parameter : std::span(look_parameters).first(looks_in_item)) {
-            each(value.look.*parameter.member);
-        }
-    } else if constexpr (std::is_same_v<T, Section>) {
-        each(value.tag, value.bytes);
-    } else if constexpr (std::is_same_v<T, Fall>) {
-        each(value.lip, value.heading, value.width_m, value.drop_m, value.speed_mps, value.body);
-        if constexpr (std::is_same_v<Coder, Decoder>) { // critical flow, unless a section follows
-            const double speed_mps = value.speed_mps;
-            value.discharge_m3s = static_cast<float>(
-                std::abs(value.width_m * speed_mps * speed_mps * speed_mps) / gravity_mps2);
-        }
-    } else if constexpr (std::is_same_v<T, Prop>) {
-        each(value.position, value.size_m, value.yaw_deg, value.model, value.kind, value.variant);
-    } else if constexpr (std::is_same_v<T, Model>) {
-        each(value.name, value.vertices, value.texture_width, value.texture);
-    } else if constexpr (std::is_trivially_copyable_v<T>) {
-        coder.copy(&value, sizeof value);
-    } else {
-        auto count = static_cast<std::uint32_t>(value.size());
-        code(coder, count);
-        for (std::uint32_t at = 0; at < count; ++at) {
-            if constexpr (std::is_same_v<Coder, Decoder>) {
-                if (!coder.intact) { // the list grows by what is there, whatever its length says
-                    break;
-                }
-                value.push_back({});
-            }
-            code(coder, value[at]);
-        }
+void code_members(auto& coder, std::optional<double>& value) { // 0 stands for none
+    double number = value.value_or(0);
+    code(coder, number);
+    value = number != 0 ? std::optional(number) : std::nullopt;
+}
+void code_members(auto& coder, LayerEntry& layer) {
+    code_each(coder, layer.body, layer.depth_m, layer.triangles);
+}
+void code_members(auto& coder, RiverLine& river) {
+    code_each(coder, river.body, river.points);
+}
+void code_members(auto& coder, HeightMap& map) {
+    code_each(coder, map.origin_m, map.cell_m, map.lowest_m, map.step_m, map.columns, map.rises);
+}
+void code_members(auto& coder, MapFrame& map) {
+    code_each(coder, map.crs, map.source_crs, map.easting, map.northing, map.metres_per_unit);
+}
+void code_members(auto& coder, Body& body) {
+    code_each(coder, body.name, body.kind, body.water, body.lowest_level_m, body.highest_level_m, body.area_m2);
+}
+void code_members(auto& coder, WaterType& water) {
+    code_each(coder, water.name, water.absorption_per_m, water.scattering_per_m, water.backscatter_share);
+    for (const LookParameter& parameter : std::span(look_parameters).first(looks_in_item)) {
+        code(coder, water.look.*parameter.member);
     }
 }
+void code_members(auto& coder, Section& section) {
+    code_each(coder, section.tag, section.bytes);
+}
+template <class Coder>
+void code_members(Coder& coder, Fall& fall) {
+    code_each(coder, fall.lip, fall.heading, fall.width_m, fall.drop_m, fall.speed_mps, fall.body);
+    if constexpr (std::is_same_v<Coder, Decoder>) { // critical flow, unless a section follows
+        const double speed_mps = fall.speed_mps;
+        fall.discharge_m3s =
+            static_cast<float>(std::abs(fall.width_m * speed_mps * speed_mps * speed_mps) / gravity_mps2);
+    }
+}
+void code_members(auto& coder, Prop& prop) {
+    code_each(coder, prop.position, prop.size_m, prop.yaw_deg, prop.model, prop.kind, prop.variant);
+}
+void code_members(auto& coder, Model& model) {
+    code_each(coder, model.name, model.vertices, model.texture_width, model.texture);
+}
+
+namespace {
 
 /// False for a tag that is not known.
 template <class Coder>
@@ -170,6 +120,8 @@ bool code_section(Coder& coder, std::string_view tag, FileIndex& index) {
         }
     } else if (tag == heights_tag) {
         code(coder, index.height_map);
+    } else if (tag == live_tag) {
+        code(coder, index.live);
     } else if (tag == discharges_tag) {
         for (Fall& fall : index.info.falls) {
             code(coder, fall.discharge_m3s);
@@ -256,7 +208,7 @@ bool makes_sense(const FileIndex& index) {
     const auto good_swell = [](const Swell& swell) { return bool{check_swell(swell)}; };
     return std::ranges::all_of(index.rivers, good_river) && check_stated_sea(info.wind) &&
            info.swells.size() <= most_swells && std::ranges::all_of(info.swells, good_swell) &&
-           index.height_map.makes_sense() &&
+           index.height_map.makes_sense() && makes_sense(index.live, info.bodies.size()) &&
            within(0, most_of_a_look, {index.most_runup_m, index.highest_rapids_m.value_or(0)}) &&
            within(1, most_of_a_look, {index.highest_wave_gain.value_or(1)}) &&
            within(1e-3, 1e6, {info.cell_m}) &&
@@ -401,7 +353,7 @@ std::vector<Section> look_sections(std::span<const WaterType> waters,
 FileWriter::FileWriter() : bytes_(sizeof(Header)) {}
 
 Extent FileWriter::append(std::span<const std::byte> packed) {
-    const Extent extent{bytes_.size(), packed.size(), XXH3_64bits(packed.data(), packed.size())};
+    const Extent extent{bytes_.size(), packed.size(), checksum_of(packed)};
     bytes_.insert(bytes_.end(), packed.begin(), packed.end());
     return extent;
 }
@@ -419,6 +371,7 @@ std::vector<std::byte> FileWriter::finish(FileIndex index) && {
     for (const auto& [tag, is_needed] :
          {std::pair{rivers_tag, !index.rivers.empty()},
           {layer_flows_tag, !index.layers.empty()},
+          {live_tag, !index.live.regions.empty()},
           {heights_tag, !index.height_map.empty()},
           {discharges_tag,
            std::ranges::any_of(info.falls, [](const Fall& fall) { return fall.discharge_m3s != 0; })},
@@ -449,7 +402,7 @@ Result<std::vector<std::byte>> read_part(const WorldReader& reader, const Extent
     if (!read_bytes(reader, extent.offset, bytes)) {
         return unreadable(reader, extent.offset);
     }
-    if (XXH3_64bits(bytes.data(), bytes.size()) != extent.checksum) {
+    if (checksum_of(bytes) != extent.checksum) {
         return damaged(reader, fmt::format("the checksum of the part at byte {} is wrong", extent.offset));
     }
     return bytes;

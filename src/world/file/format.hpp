@@ -2,6 +2,7 @@
 #pragma once
 
 #include "world/height_map.hpp"
+#include "world/live/setup.hpp"
 #include "world/tile.hpp"
 
 #include <tarn/world.hpp>
@@ -14,6 +15,7 @@ namespace tarn {
 inline constexpr std::uint32_t format_version = 2;
 inline constexpr std::size_t most_tiles = 200'000;
 inline constexpr int most_sectors_a_side = 2048;
+inline constexpr double log_radius_per_length = 0.04;
 
 /// Where one compressed part of the file lies.
 struct Extent {
@@ -74,6 +76,7 @@ struct FileIndex {
     std::optional<float> highest_rapids_m{};  // standing wave and heave, if any texel has those or lace
     double most_runup_m = 0.4; // that the sea's tiles hold, above its highest tide; by default on 1 in 60
     HeightMap height_map{};
+    LiveSetup live{};
 };
 
 /// One for each of these parameters that some water has at other than its default.

@@ -28,9 +28,13 @@ struct TileSquare {
     int number = 0; // in the sector
     const Tile* tile = nullptr;
     bool awaits_tile = false;
+    bool is_live = false; // then it has a tile, and nothing else
 };
 
 inline TileSquare square_at(const WorldState& world, GridPlace place) {
+    if (const Tile* live = world.live.water ? world.live.water->find(place) : nullptr) {
+        return {.tile = live, .is_live = true};
+    }
     // A shift rounds down, as the grid does on the far side of its corner.
     constexpr int shift = std::countr_zero(unsigned{sector_tiles});
     constexpr int within = sector_tiles - 1;
@@ -201,13 +205,13 @@ private:
     bool enter_square(glm::dvec2 place) {
         const std::optional<Address> address = address_of(place);
         square_ = address ? square_at(world_, address->tile) : TileSquare{};
-        direct_ = world_.levels ? nullptr : square_.tile;
+        direct_ = world_.levels && !square_.is_live ? nullptr : square_.tile;
         texels_per_cell_ = square_.tile != nullptr ? 1.0 : 1.0 / sector_tiles;
         texels_per_m_ = static_cast<float>(texels_per_cell_ * resident_.cells_per_m);
         copied_cell_ = glm::ivec2(-1);
         north_ = copied_.data();
         south_ = north_ + 2;
-        if (square_.sector == nullptr) {
+        if (square_.sector == nullptr && !square_.is_live) {
             leave_sectors(place);
             return false;
         }

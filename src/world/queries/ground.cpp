@@ -35,6 +35,11 @@ bool is_carved(const Overview& overview, int square) {
     return false;
 }
 
+/// Those whose ground a game has changed, ascending.
+std::span<const GridPlace> reshaped_squares(const WorldState& world) {
+    return world.live.ground ? std::span(world.live.ground->places) : std::span<const GridPlace>();
+}
+
 } // namespace
 
 Result<void> sample_ground(const Snapshot& world, std::span<const Xz> points, std::span<GroundSample> out) {
@@ -77,18 +82,28 @@ std::vector<GroundPatch> carved_patches(const Snapshot& world, Xz lowest, Xz hig
     const Resident& resident = *world.state().resident;
     const WorldInfo& info = world.info();
     const TileRectangle wanted(resident, lowest, highest);
+    const std::span<const GridPlace> reshaped = reshaped_squares(world.state());
     std::vector<GroundPatch> patches;
+    const auto add = [&](GridPlace place, bool is_fine) {
+        const glm::dvec2 corner = glm::dvec2(place.column, place.row) * (tile_cells * info.cell_m);
+        const std::uint32_t side = is_fine ? tile_side : block_side;
+        patches.push_back(
+            {to_api(to_glm(info.terrain_origin_m) + corner), info.cell_m * (is_fine ? 1 : sector_tiles), side, side});
+    };
     for (const Sector& sector : resident.sectors) {
         for (int square = 0; square < sector_squares && wanted.meets(sector.place, sector_tiles); ++square) {
             const GridPlace place{sector.place.column * sector_tiles + square % sector_tiles,
                                   sector.place.row * sector_tiles + square / sector_tiles};
             const bool has_tile = sector.tiles[square] != absent;
-            if (wanted.meets(place, 1) && (has_tile || is_carved(sector.overview, square))) {
-                const glm::dvec2 corner = glm::dvec2(place.column, place.row) * (tile_cells * info.cell_m);
-                const std::uint32_t side = has_tile ? tile_side : block_side;
-                patches.push_back({to_api(to_glm(info.terrain_origin_m) + corner),
-                                   info.cell_m * (has_tile ? 1 : sector_tiles), side, side});
+            if (wanted.meets(place, 1) && !std::ranges::binary_search(reshaped, place) &&
+                (has_tile || is_carved(sector.overview, square))) {
+                add(place, has_tile);
             }
+        }
+    }
+    for (const GridPlace place : reshaped) {
+        if (wanted.meets(place, 1)) {
+            add(place, true);
         }
     }
     return patches;
@@ -97,10 +112,11 @@ std::vector<GroundPatch> carved_patches(const Snapshot& world, Xz lowest, Xz hig
 bool near_shore(const Snapshot& world, Xz lowest, Xz highest) {
     const Resident& resident = *world.state().resident;
     const TileRectangle wanted(resident, lowest, highest);
-    return std::ranges::any_of(resident.sectors, [&](const Sector& sector) {
+    const auto is_wanted = [&](GridPlace place) { return wanted.meets(place, 1); };
+    return std::ranges::any_of(reshaped_squares(world.state()), is_wanted) || std::ranges::any_of(resident.sectors, [&](const Sector& sector) {
         return wanted.meets(sector.place, sector_tiles) &&
                std::ranges::any_of(sector.tiles, [&](std::int32_t tile) {
-                   return tile != absent && wanted.meets(resident.index.tiles[tile].place, 1);
+                   return tile != absent && is_wanted(resident.index.tiles[tile].place);
                });
     });
 }

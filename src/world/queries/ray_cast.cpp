@@ -31,7 +31,7 @@ public:
 
     std::optional<double> cross_tiles(double reach_m) {
         const Resident& resident = *world_.resident;
-        const Range whole = within({0, reach_m}, resident.levels);
+        const Range whole = within({0, reach_m}, resident.levels.with(world_.live.water ? world_.live.water->levels : Range{}));
         if (whole.empty()) {
             return std::nullopt;
         }
@@ -131,7 +131,7 @@ private:
             clearance[sample] = point.y - field.texel.level_m;
             wet[sample] = field.wet() || (pool_ == nullptr && is_awash(world_, field.texel));
             WaveSpot spot = wet[sample] ? wave_spot(world_, field, {point.x, point.z}) : WaveSpot{};
-            if (wet[sample] && pool_ == nullptr && world_.resident->index.highest_rapids_m) {
+            if (wet[sample] && pool_ == nullptr && world_.has_rapids()) {
                 spot.rapids = rapids_at(cursor_, spot, moment_.time_s);
             }
             batch_.add({point.x, point.z}, spot, moment_.time_s);

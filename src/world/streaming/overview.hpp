@@ -4,6 +4,8 @@
 
 #include "world/tile.hpp"
 
+#include <algorithm>
+
 namespace tarn {
 
 inline constexpr int block_cells = tile_cells / sector_tiles;
@@ -16,6 +18,9 @@ struct Range {
     double high = 0;
 
     [[nodiscard]] bool empty() const { return !(low <= high); }
+    [[nodiscard]] Range with(Range other) const {
+        return empty() ? other : other.empty() ? *this : Range{std::min(low, other.low), std::max(high, other.high)};
+    }
 };
 
 /// Levels and kinds are kept exactly, depth to 1/128 m, shore to 1/16 m, flow to 1/256 m/s, fetch to 0.1%.

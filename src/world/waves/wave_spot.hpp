@@ -87,7 +87,7 @@ inline void take_shelter(const WorldState& world, const Texel& texel, glm::dvec2
     WaveSite& site = spot.site;
     WaveTrends& trends = spot.trends;
     const Resident& resident = *world.resident;
-    const ShelterGrid* grid = texel.body != no_body ? world.shelter->grid_of(texel.body) : nullptr;
+    const ShelterGrid* grid = world.shelter->grid_of(texel.body);
     add_beach_delay(grid != nullptr ? grid->beach_m : widest_beach_m, spot);
     if (grid == nullptr) {
         return;

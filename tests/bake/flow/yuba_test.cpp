@@ -43,8 +43,7 @@ std::vector<double> read_feet(const std::string& name) {
     return values;
 }
 
-/// The baked water at each cell of the reference.
-std::vector<SurfaceSample> bake_reach(const std::string& flow_keys, double flow_m3s = discharge_m3s) {
+World open_reach(const std::string& flow_keys, double flow_m3s) {
     const test::Scratch scratch;
     const Scene scene = must(load_scene(
         scratch.write("yuba.toml", fmt::format(R"(version = 1
@@ -61,6 +60,11 @@ carve = false
                                                yuba_file("bed_ft.tif").string(), flow_m3s, flow_keys))));
     World world = must(World::open_bytes(must(bake(scene))));
     must(world.load_all());
+    return world;
+}
+
+/// At each cell of the reference.
+std::vector<SurfaceSample> water_of(const World& world) {
     std::vector<DVec3> points;
     for (int row = 0; row < rows; ++row) {
         for (int column = 0; column < columns; ++column) {
@@ -70,6 +74,10 @@ carve = false
     std::vector<SurfaceSample> water(points.size());
     must(sample_still_water(world.snapshot(), points, water));
     return water;
+}
+
+std::vector<SurfaceSample> bake_reach(const std::string& flow_keys, double flow_m3s = discharge_m3s) {
+    return water_of(open_reach(flow_keys, flow_m3s));
 }
 
 struct Agreement {
@@ -174,6 +182,27 @@ TEST(Yuba, BothFlowsHoldAtOtherDischarges) {
         }
         RecordProperty(std::string(keys).substr(8, 6), found);
     }
+}
+
+TEST(Yuba, RaisedLiveItSettlesToTheBakeOfThatDischarge) {
+    TARN_NEEDS_DATA();
+    constexpr double raised_m3s = 85;
+    const std::vector<SurfaceSample> baked = bake_reach("flow = 'hydraulic'", raised_m3s);
+    World world = open_reach("flow = 'hydraulic'\n[[live]]\nmanning_n = 0.04\n"
+                             "outline = [[42, 0], [289, 0], [289, 158], [42, 158]]", discharge_m3s);
+    must(world.change_discharge(0, raised_m3s, 60));
+    must(world.advance(1500));
+    const std::vector<SurfaceSample> live = water_of(world);
+    double squares = 0, count = 0;
+    constexpr int seam_cells = 9; // where it fades into the river as baked
+    for (int column = first_column + seam_cells; column <= last_column - seam_cells; ++column) {
+        for (int at = column; at < columns * rows; at += columns) {
+            squares += std::pow(live[at].depth_m - baked[at].depth_m, 2);
+            count += live[at].wet() || baked[at].wet() ? 1 : 0;
+        }
+    }
+    RecordProperty("depth", fmt::format("{:.4f} m", std::sqrt(squares / count)));
+    EXPECT_LT(std::sqrt(squares / count), 0.05);
 }
 
 } // namespace

@@ -99,6 +99,15 @@ export interface Scene {
     river?: readonly SceneRiver[];
     fall?: readonly { at: Numbers; drop_m: number }[];
     paint?: readonly ScenePaint[];
+    live?: readonly {
+        outline: Points;
+        manning_n?: number;
+        edge?: 'downhill' | 'wall' | 'open';
+        rain_mmph?: number;
+        water?: string;
+    }[];
+    gate?: readonly { points: Points; crest_m: number; opens_s?: number; opening_s?: number }[];
+    spring?: readonly { at: Numbers; discharge_m3s: number }[];
     dressing?: { built_in?: boolean; seed?: number | bigint };
     scatter?: readonly {
         kind: BuiltInProp;

@@ -131,6 +131,7 @@ export class Water extends Group {
         ]);
         this.#world = world;
         this.#fleet = this.#newFleet();
+        this.#timeS = liveTimeOf(world) ?? 0;
 
         // Two triangles of no area, which three.js sorts before and after all transparent objects.
         for (const name of ['position', 'normal']) {
@@ -141,7 +142,7 @@ export class Water extends Group {
         this.#addMarker(Infinity, (_, camera) => this.#painter.end(camera));
     }
 
-    /** Another world drops the floating bodies and the carved meshes' ground. Dispose of the old one yourself. */
+    /** Another world drops the floating bodies and the carved meshes' ground, and one with live water brings its own time. Dispose of the old one yourself. */
     get world(): World {
         return this.#world;
     }
@@ -151,6 +152,7 @@ export class Water extends Group {
         this.#letGo();
         this.#world = world;
         this.#fleet = this.#newFleet();
+        this.#timeS = liveTimeOf(world) ?? this.#timeS;
     }
 
     get quality(): Quality {
@@ -348,4 +350,9 @@ export class Water extends Group {
             this.#lastError = String(error);
         }
     }
+}
+
+function liveTimeOf(world: World): number | undefined {
+    const { cells, timeS } = world.live.report();
+    return cells > 0 ? timeS : undefined;
 }

@@ -21,6 +21,7 @@ import { nativeSwell, type Swell } from './swell.ts';
 import { disposed, Handle, ownHandle, written } from './handle.ts';
 import { arrayAt, nativeInfo, readBodies, readFalls, readInfo, readModels, readProps } from './info.ts';
 import type { Body, Fall, Model, Prop, WorldInfo } from './info.ts';
+import { LiveWater } from './live.ts';
 import { openWorld } from './opening.ts';
 import { Parts } from './parts.ts';
 import { type PoolDesc, writePool } from './pools.ts';
@@ -95,6 +96,8 @@ export class World extends Queries {
     readonly bodies: readonly Body[];
     readonly falls: readonly Fall[];
 
+    readonly live: LiveWater;
+
     readonly #parts: Parts;
     readonly #world: Handle;
     readonly #snapshot: Handle;
@@ -111,10 +114,18 @@ export class World extends Queries {
         this.info = readInfo(world.address, parts.source.size);
         this.bodies = readBodies(world.address);
         this.falls = readFalls(world.address);
+        this.live = new LiveWater({
+            world: () => world.address,
+            snapshot: () => this.snapshotAddress,
+            change: (call) => this.#change(call),
+            load: (loading, call) => this.#load(loading, call),
+            waterIndex: (water) => this.#waterIndex(water),
+            bodyIndex: (body, field) => indexIn(this.bodies, body, field),
+        });
     }
 
     /**
-     * Reads the index, the overview and the meshes, and no tile: follow it with `loadAll`, `loadAround` or
+     * Reads the index, the overview and the meshes, and no tile but those under live water: follow it with `loadAll`, `loadAround` or
      * `stream`. A server that has no range requests sends the whole file now.
      */
     static async open(source: WorldSource, loading: LoadOptions = {}): Promise<World> {
@@ -324,7 +335,7 @@ export class World extends Queries {
         });
     }
 
-    /** Brings the changes under way to where they are at `timeS`. */
+    /** Brings the changes under way to where they are at `timeS`, and steps live water up to there. */
     advance(timeS: number): void {
         this.#change((world) => api.worldAdvance(world, finite(timeS, 'timeS')));
     }

@@ -166,6 +166,9 @@ test('the Scene type has the keys of a scene file, but for those that go with a 
     const typed: { [Name in keyof Omit<Scene, 'version' | 'environment'>]-?: Keys<Scene[Name]> } = {
         terrain: { generate: 1, seed: 1, origin_m: 1 },
         bake: { cell_m: 1 },
+        live: { outline: 1, manning_n: 1, edge: 1, rain_mmph: 1, water: 1 },
+        gate: { points: 1, crest_m: 1, opens_s: 1, opening_s: 1 },
+        spring: { at: 1, discharge_m3s: 1 },
         wind: { speed_mps: 1, from_deg: 1, fetch_m: 1, height_m: 1, period_s: 1 },
         swell: { height_m: 1, period_s: 1, from_deg: 1 },
         water: {

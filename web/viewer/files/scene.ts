@@ -39,6 +39,8 @@ export type SceneFile = {
         depth_m?: number | number[];
         discharge_m3s?: number;
     }[];
+    live?: { outline: Point[] }[];
+    gate?: { points: Point[]; crest_m: number }[];
     camera?: SceneCamera[];
     lamp?: SceneLamp[];
 };

@@ -11,6 +11,7 @@ const hints = {
     boat: 'Click the water to drop a boat.',
     river: 'Click along the river, and then Finish.',
     lake: 'Click round the shore, and then Finish.',
+    gate: 'Click a gate to open or shut it. For a new one, click each bank, and then Finish.',
 };
 type Tool = keyof typeof hints;
 const tools = Object.keys(hints) as Tool[];
@@ -42,7 +43,7 @@ export function bindTools(viewer: Viewer, sketch: Sketch): void {
         tool = chosen;
         input(tool).checked = true;
         element('hint').textContent = hints[tool];
-        sketch.kind = tool === 'river' || tool === 'lake' ? tool : undefined;
+        sketch.kind = tool === 'stone' || tool === 'boat' ? undefined : tool;
     };
     for (const name of tools) input(name).addEventListener('change', () => choose(name));
     choose(tool);
@@ -50,10 +51,11 @@ export function bindTools(viewer: Viewer, sketch: Sketch): void {
     onTap(viewer.display.renderer.domElement, (x, y) => {
         const point = viewer.pick(x, y);
         const { water, toys, camera } = viewer;
-        if (!point) return;
-        if (tool === 'river' || tool === 'lake') sketch.add(point);
+        if (tool === 'gate' && viewer.gates.toggle(viewer.casterAt(x, y))) viewer.pause(false);
+        else if (!point) return;
         else if (tool === 'stone') toys.throwStone(water!, camera.position, point);
-        else toys.dropBoat(water!, camera.position, point);
+        else if (tool === 'boat') toys.dropBoat(water!, camera.position, point);
+        else if (viewer.place?.editable) sketch.add(point);
         viewer.requestFrame();
     });
 
@@ -74,6 +76,7 @@ export function bindTools(viewer: Viewer, sketch: Sketch): void {
         if (element('dive').textContent !== label) element('dive').textContent = label;
         input('stone').disabled = input('boat').disabled = !world;
         input('river').disabled = input('lake').disabled = !editable;
+        input('gate').disabled = !editable && !world?.live.gates.length;
         if (input(tool).disabled) choose(world ? 'stone' : 'river');
     });
 

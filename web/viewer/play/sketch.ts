@@ -1,4 +1,4 @@
-// Rivers and lakes that the user clicks onto the terrain. Each is added to the place's scene, which is baked again.
+// Rivers, lakes and gates that the user clicks onto the terrain. Each is added to the place's scene, which is baked again.
 import { stringify } from 'smol-toml';
 import type { Vector3 } from 'three/webgpu';
 import { baked, type Job, type Place } from '../files/place.ts';
@@ -6,16 +6,17 @@ import type { Point, SceneFile } from '../files/scene.ts';
 import { element, onClick, save } from '../page/elements.ts';
 import { runJob, say } from '../page/messages.ts';
 import type { Viewer } from '../viewer.ts';
+import { withGate } from './gates.ts';
 
-export type BodyKind = 'river' | 'lake';
+export type BodyKind = 'river' | 'lake' | 'gate';
 
-const fewestPoints = { river: 2, lake: 3 };
+const fewestPoints = { river: 2, lake: 3, gate: 2 };
 const riverSpeedMps = 0.8;
 
 /** With a mean depth of two thirds of the deepest, a river of any size flows at about a walking pace. */
 function withBody(
     scene: SceneFile,
-    kind: BodyKind,
+    kind: 'river' | 'lake',
     clicks: Vector3[],
     widthM: number,
     depthM: number,
@@ -77,6 +78,7 @@ export class Sketch {
     add(point: Vector3): void {
         if (this.#viewer.pilot.land?.outsideM(point.x, point.z) === 0) this.#clicks.push(point);
         else say('That is off the terrain.');
+        if (this.#kind === 'gate') this.#clicks = this.#clicks.slice(-fewestPoints.gate);
         this.#draw();
     }
 
@@ -90,6 +92,14 @@ export class Sketch {
         const kind = this.#kind;
         const scene = this.#viewer.place?.scene;
         if (!kind || !scene || this.#clicks.length < fewestPoints[kind]) return;
+        if (kind === 'gate') {
+            const ends = this.#clicks as [Vector3, Vector3];
+            const middle = ends[0].clone().lerp(ends[1], 0.5);
+            const middleM = this.#viewer.pilot.land!.at(middle.x, middle.z).heightM;
+            const cellM = this.#viewer.place?.world?.info.cellM ?? 1;
+            await this.#bake(withGate(scene, ends, middleM, cellM), [...this.#history, scene]);
+            return;
+        }
         const [width, depth] = [
             element('river-width', HTMLInputElement),
             element(`${kind}-depth`, HTMLInputElement),

@@ -46,8 +46,12 @@ float bank_wetness(Field field, vec3 position) {
     float height_m =
         bank_height(field) / on_line(bank_scale_by_noise, 1.0) *
         on_line(bank_scale_by_noise, ground_noise(position.xz + frame.camera_place_m, noise_size_m));
-    return fade_out(soaked_share * height_m, height_m, position.y - field.level) *
-           smoothstep(-bank_width(height_m), -soaked_width_m, field.shore_m);
+    float over_m = position.y - field.level;
+    const vec2 drying = vec2(0.01, 0.7);
+    const vec2 flooded_height_m = vec2(0.5, 1.5); // over the ground
+    return max(fade_out(soaked_share * height_m, height_m, over_m) *
+                   smoothstep(-bank_width(height_m), -soaked_width_m, field.shore_m),
+               ramp(drying, field.soaked) * fade_out(flooded_height_m, over_m + field.depth_m));
 }
 
 #endif

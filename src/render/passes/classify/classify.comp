@@ -42,7 +42,8 @@ uint wetted_ground(vec2 middle, float nearest_m, float furthest_m) {
         max(0.01 * float(cluster_draws.highest_near_cm), frame.has_sea != 0 ? frame.open_sea.x : -1e30);
     float lowest = centre.y - rise_m;
     bool unjudged = radius_m > widest_judged_m;
-    bool bank = lowest < highest + highest_bank_m && (unjudged || may_hold_bank(field, lowest, radius_m));
+    bool bank = field.soaked > 0.0 ||
+                (lowest < highest + highest_bank_m && (unjudged || may_hold_bank(field, lowest, radius_m)));
     bool sand = table.most_runup_m > 0.0 && lowest < frame.open_sea.x + highest_bank_m + table.most_runup_m &&
                 (unjudged || (body_texel(body_texels * field.body + 1).z > 0.0 &&
                               lowest - field.level < table.most_runup_m));

@@ -119,7 +119,7 @@ Puff puff_at(vec2 place, float age_s, vec4 chance, bool finest, out float water)
         Puff thrown = breaker(sea, surf, field, surface, heading, bed_slope, chance);
         puff = thrown.opacity > puff.opacity ? thrown : puff;
     }
-    puff.opacity *= float(field.body == frame.sea_body && !finest);
+    puff.opacity *= float((field.body == frame.sea_body || field.body == frame.live_sea_body) && !finest);
     if (has(with_rapids)) {
         vec2 crest = unpackHalf2x16(height_and_tossing);
         Puff thrown = tossed(crest.y, field, surface + vec3(0.0, crest.x, 0.0), chance);
