@@ -41,7 +41,8 @@ CLI::Option* add_number(CLI::App& command, const char* name, Value& value, doubl
 }
 
 template <class Value>
-void add_time(CLI::App& command, Value& time_s, const char* purpose = "The time in seconds, to which live water is stepped (default 0)") {
+void add_time(CLI::App& command, Value& time_s,
+              const char* purpose = "The time in seconds, to which live water is stepped (default 0)") {
     add_number(command, "--time", time_s, 1e9, purpose)->type_name("S");
 }
 

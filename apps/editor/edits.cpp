@@ -126,8 +126,8 @@ Edit rename(Item item, std::string name) {
             if (find_water_type(old) != nullptr && !text.get(table + ".like")) {
                 text.set(table + ".like", io::quoted_text(old));
             }
-            for (const Item user :
-                 items_of(scene, {Kind::lake, Kind::ocean, Kind::river, Kind::surface, Kind::paint, Kind::live})) {
+            for (const Item user : items_of(
+                     scene, {Kind::lake, Kind::ocean, Kind::river, Kind::surface, Kind::paint, Kind::live})) {
                 if (water_of(scene, user) == old) {
                     text.set(table_of(scene, user) + ".water", io::quoted_text(name));
                 }

@@ -31,8 +31,8 @@ std::vector<Xz> outline_around(Xz from, Xz to, const Scene& scene) {
     const double reach_m = region_reach_cells * scene.bake_cell_m;
     const glm::dvec2 origin = to_glm(scene.terrain.origin_m);
     const glm::dvec2 low = glm::max(glm::round(glm::min(to_glm(from), to_glm(to)) - reach_m), origin);
-    const glm::dvec2 high =
-        glm::min(glm::round(glm::max(to_glm(from), to_glm(to)) + reach_m), origin + to_glm(scene.terrain.size_m()));
+    const glm::dvec2 high = glm::min(glm::round(glm::max(to_glm(from), to_glm(to)) + reach_m),
+                                     origin + to_glm(scene.terrain.size_m()));
     return {to_api(low), {high.x, low.y}, to_api(high), {low.x, high.y}};
 }
 
@@ -40,12 +40,13 @@ std::vector<Xz> outline_around(Xz from, Xz to, const Scene& scene) {
 
 Edit add_gate(Xz from, Xz to, const Land& land) {
     const Xz middle = to_api((to_glm(from) + to_glm(to)) / 2.0);
-    const double crest_m =
-        std::max(std::min(land.surface_at(from).y, land.surface_at(to).y), land.surface_at(middle).y + least_height_m);
+    const double crest_m = std::max(std::min(land.surface_at(from).y, land.surface_at(to).y),
+                                    land.surface_at(middle).y + least_height_m);
     return [=](SceneText& text, const Scene& scene) -> Result<void> {
         if (std::ranges::none_of(scene.live_regions,
                                  [&](const LiveRegion& region) { return holds(region.outline, middle); })) {
-            text.append("live", io::entries_of(keys::live(), LiveRegion{outline_around(from, to, scene)}, {2, 1}));
+            text.append("live",
+                        io::entries_of(keys::live(), LiveRegion{outline_around(from, to, scene)}, {2, 1}));
         }
         text.append("gate", io::entries_of(keys::gate(), PlacedGate{{from, to}, crest_m, {}, usual_opening_s},
                                            {2, 1, {"crest_m"}}));

@@ -144,7 +144,7 @@ void add_tracks(Overlay& overlay, const Scene& scene, std::span<const Track> tra
         const Color color = chosen                           ? chosen_color
                             : track.item == hovered          ? white
                             : track.item.kind == Kind::paint ? paint_color
-                            : track.item.kind >= Kind::live ? live_color
+                            : track.item.kind >= Kind::live  ? live_color
                                                              : water_color;
         const float width = chosen ? 2.2F : 1.4F;
         overlay.strokes.push_back({thinned(track, lens), color, width});

@@ -77,9 +77,10 @@ void draw_flood(Session& session) {
     if (button("Start again")) {
         session.view.playing |= session.check(session.flood.restart());
     }
-    show_wrapped(fmt::format("Live water has run for {:.0f} s. It runs with Play, and starts again after an edit.",
-                             session.flood.time_s()),
-                 faint_color);
+    show_wrapped(
+        fmt::format("Live water has run for {:.0f} s. It runs with Play, and starts again after an edit.",
+                    session.flood.time_s()),
+        faint_color);
 }
 
 void draw_item(PanelState& ui, const Form& form, const Scene& scene, Item item) {
@@ -119,8 +120,8 @@ void draw_item(PanelState& ui, const Form& form, const Scene& scene, Item item) 
     case Kind::gate:
         form.fields(keys::gate(), scene.gates[item.index]);
         if (const bool is_shut = ui.session.flood.is_shut(item.index); button(is_shut ? "Open" : "Shut")) {
-            ui.session.view.playing |=
-                ui.session.check(ui.session.flood.move_gate(item.index, is_shut, scene.gates[item.index].opening_s));
+            ui.session.view.playing |= ui.session.check(
+                ui.session.flood.move_gate(item.index, is_shut, scene.gates[item.index].opening_s));
         }
         explain("Tries it now, and leaves the scene as it is");
         draw_flood(ui.session);

@@ -52,7 +52,8 @@ std::string_view purpose_of(const Paint& paint) {
 } // namespace
 
 std::string_view key_of(Kind kind) {
-    return std::array{"lake", "ocean", "river", "surface", "prop", "camera", "paint", "fall", "lamp", "water", "live", "gate", "spring"}
+    return std::array{"lake", "ocean", "river", "surface", "prop", "camera", "paint",
+                      "fall", "lamp",  "water", "live",    "gate", "spring"}
         .at(static_cast<std::size_t>(kind));
 }
 
@@ -66,7 +67,9 @@ std::size_t count_of(const Scene& scene, Kind kind) {
                       scene.rivers.size(),         scene.surfaces.size(),
                       scene.dressing.props.size(), scene.cameras.size(),
                       scene.paints.size(),         scene.falls.size(),
-                      scene.lamps.size(),          scene.waters.size(), scene.live_regions.size(), scene.gates.size(), scene.springs.size()}
+                      scene.lamps.size(),          scene.waters.size(),
+                      scene.live_regions.size(),   scene.gates.size(),
+                      scene.springs.size()}
         .at(static_cast<std::size_t>(kind));
 }
 

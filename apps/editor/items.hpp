@@ -8,7 +8,21 @@
 namespace tarn::editor {
 
 /// The first four are in the order of a world's bodies.
-enum class Kind : std::uint8_t { lake, ocean, river, surface, prop, camera, paint, fall, lamp, water, live, gate, spring };
+enum class Kind : std::uint8_t {
+    lake,
+    ocean,
+    river,
+    surface,
+    prop,
+    camera,
+    paint,
+    fall,
+    lamp,
+    water,
+    live,
+    gate,
+    spring
+};
 
 struct Item {
     Kind kind = Kind::lake;

@@ -118,10 +118,10 @@ Result<std::string> open_ring(SceneText& text, const Scene& scene, const Knot& k
         return Error{"its points are in a map file; choose Make editable first"};
     }
     const std::string table = table_of(scene, knot.item);
-    std::string list = !is_closed(scene, knot.item)    ? table + ".points"
+    std::string list = !is_closed(scene, knot.item)   ? table + ".points"
                        : knot.item.kind != Kind::lake ? table + ".outline"
-                       : knot.ring == 0                ? table + ".shore"
-                                                       : item_path(table + ".islands", knot.ring - 1);
+                       : knot.ring == 0               ? table + ".shore"
+                                                      : item_path(table + ".islands", knot.ring - 1);
     const std::span<const Xz> points = rings_of(scene, knot.item).at(knot.ring);
     const auto coordinate = [&](std::size_t index, std::size_t axis) {
         std::string digits = text.get(item_path(item_path(list, index), axis)).value_or("");

@@ -81,8 +81,9 @@ std::vector<Command> commands_of(PanelState& ui) {
     };
     const auto select_all = [&] {
         ui.tools.choose(Tool::select);
-        session.select_all(items_of(session.scene(), {Kind::prop, Kind::lamp, Kind::fall, Kind::paint,
-                                                      Kind::surface, Kind::live, Kind::gate, Kind::spring, Kind::lake, Kind::river}));
+        session.select_all(
+            items_of(session.scene(), {Kind::prop, Kind::lamp, Kind::fall, Kind::paint, Kind::surface,
+                                       Kind::live, Kind::gate, Kind::spring, Kind::lake, Kind::river}));
     };
     const auto keep_camera = [&] {
         if (session.apply("Save camera", add_camera(session.navigator.camera()))) {
@@ -248,7 +249,7 @@ void draw_items(PanelState& ui) {
     constexpr std::pair<Kind, const char*> groups[] = {
         {Kind::river, "Rivers"},      {Kind::lake, "Lakes"},     {Kind::ocean, "Sea"},
         {Kind::surface, "Surfaces"},  {Kind::paint, "Paint"},    {Kind::fall, "Falls"},
-        {Kind::live, "Live regions"}, {Kind::gate, "Gates"}, {Kind::spring, "Springs"},
+        {Kind::live, "Live regions"}, {Kind::gate, "Gates"},     {Kind::spring, "Springs"},
         {Kind::water, "Water types"}, {Kind::camera, "Cameras"}, {Kind::lamp, "Lamps"},
         {Kind::prop, "Props"}};
     Session& session = ui.session;

@@ -53,7 +53,8 @@ std::string Tools::hint() const {
         return mesh_file.empty() ? "Choose a file, on the right."
                                  : "Click: put the mesh's origin here.  " + around;
     case Tool::gate:
-        return draft_.empty() ? "Click one bank, as high as the gate is to stand.  " + around : "Click the other bank.";
+        return draft_.empty() ? "Click one bank, as high as the gate is to stand.  " + around
+                              : "Click the other bank.";
     case Tool::stone:
     case Tool::boat:
         return wet ? (tool_ == Tool::stone ? "Click: throw a stone." : "Click: drop a boat.")

@@ -47,7 +47,8 @@ void Tools::refresh() {
         const Scene& scene = session_.scene();
         tracks_ = lay_tracks(scene, land_);
         spots_.clear();
-        for (const Item item : items_of(scene, {Kind::prop, Kind::fall, Kind::lamp, Kind::spring, Kind::surface})) {
+        for (const Item item :
+             items_of(scene, {Kind::prop, Kind::fall, Kind::lamp, Kind::spring, Kind::surface})) {
             spots_.emplace_back(item, item.kind == Kind::lamp
                                           ? to_glm(scene.lamps[item.index].position)
                                           : land_.surface_at(spot_of(scene, item).value()));

@@ -30,9 +30,9 @@ enum class Layer : std::uint8_t {
     arrival
 };
 
-inline constexpr std::array<std::string_view, 14> layer_names{"level", "depth",   "speed",    "flow",
-                                                              "shore", "terrain", "material", "mesh",
-                                                              "props", "foam",    "falls",    "splines", "greatest-depth", "arrival"};
+inline constexpr std::array<std::string_view, 14> layer_names{
+    "level", "depth", "speed", "flow",  "shore",   "terrain",        "material",
+    "mesh",  "props", "foam",  "falls", "splines", "greatest-depth", "arrival"};
 
 /// An exported image holds at most the square of this many pixels, in any shape.
 inline constexpr int max_export_side = 16385;

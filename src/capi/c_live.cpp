@@ -49,7 +49,8 @@ void name(std::uint32_t* id, const char* field, const auto& make) {
 using namespace tarn;
 using namespace tarn::capi;
 
-TarnStatus tarn_world_advance_with(TarnWorld* world, double time_s, const TarnTasks* tasks, TarnError* error) {
+TarnStatus tarn_world_advance_with(TarnWorld* world, double time_s, const TarnTasks* tasks,
+                                   TarnError* error) {
     return guarded(error, [&] { value_of(world_of(world).advance(time_s, tasks_of(tasks))); });
 }
 
@@ -65,7 +66,8 @@ void tarn_init_ground_change(TarnGroundChange* change, size_t size) {
     initialise(change, size, {.to_m = std::numeric_limits<double>::quiet_NaN()});
 }
 
-TarnStatus tarn_world_add_live(TarnWorld* world, const TarnLiveDesc* desc, const TarnTasks* tasks, uint32_t* region, TarnError* error) {
+TarnStatus tarn_world_add_live(TarnWorld* world, const TarnLiveDesc* desc, const TarnTasks* tasks,
+                               uint32_t* region, TarnError* error) {
     return guarded(error, [&] {
         name(region, "region", [&] {
             const TarnLiveDesc from = read_sized(desc, tarn_init_live_desc, "desc");
@@ -83,7 +85,8 @@ TarnStatus tarn_world_add_live(TarnWorld* world, const TarnLiveDesc* desc, const
     });
 }
 
-TarnStatus tarn_world_remove_live(TarnWorld* world, uint32_t region, const TarnTasks* tasks, TarnError* error) {
+TarnStatus tarn_world_remove_live(TarnWorld* world, uint32_t region, const TarnTasks* tasks,
+                                  TarnError* error) {
     return guarded(error, [&] { value_of(world_of(world).remove_live(LiveId{region}, tasks_of(tasks))); });
 }
 
@@ -93,12 +96,14 @@ TarnStatus tarn_world_add_gate(TarnWorld* world, const TarnGateDesc* desc, uint3
             const TarnGateDesc from = read_sized(desc, tarn_init_gate_desc, "desc");
             const bool opens = from.opens_s != std::numeric_limits<double>::infinity();
             return world_of(world).add_gate({span_of(from.points, from.point_count, "points"), from.crest_m,
-                                             opens ? std::optional(from.opens_s) : std::nullopt, from.opening_s});
+                                             opens ? std::optional(from.opens_s) : std::nullopt,
+                                             from.opening_s});
         });
     });
 }
 
-TarnStatus tarn_world_move_gate(TarnWorld* world, uint32_t gate, double open, double over_s, TarnError* error) {
+TarnStatus tarn_world_move_gate(TarnWorld* world, uint32_t gate, double open, double over_s,
+                                TarnError* error) {
     return guarded(error, [&] { value_of(world_of(world).move_gate(GateId{gate}, open, over_s)); });
 }
 
@@ -106,16 +111,20 @@ TarnStatus tarn_world_remove_gate(TarnWorld* world, uint32_t gate, TarnError* er
     return guarded(error, [&] { value_of(world_of(world).remove_gate(GateId{gate})); });
 }
 
-TarnStatus tarn_world_add_obstacle(TarnWorld* world, const TarnXz* outline, size_t corner_count, double top_m, uint32_t* obstacle, TarnError* error) {
+TarnStatus tarn_world_add_obstacle(TarnWorld* world, const TarnXz* outline, size_t corner_count, double top_m,
+                                   uint32_t* obstacle, TarnError* error) {
     return guarded(error, [&] {
-        name(obstacle, "obstacle",
-             [&] { return world_of(world).add_obstacle({span_of(outline, corner_count, "outline"), top_m}); });
+        name(obstacle, "obstacle", [&] {
+            return world_of(world).add_obstacle({span_of(outline, corner_count, "outline"), top_m});
+        });
     });
 }
 
-TarnStatus tarn_world_change_obstacle(TarnWorld* world, uint32_t obstacle, const TarnXz* outline, size_t corner_count, double top_m, TarnError* error) {
+TarnStatus tarn_world_change_obstacle(TarnWorld* world, uint32_t obstacle, const TarnXz* outline,
+                                      size_t corner_count, double top_m, TarnError* error) {
     return guarded(error, [&] {
-        value_of(world_of(world).change_obstacle(ObstacleId{obstacle}, {span_of(outline, corner_count, "outline"), top_m}));
+        value_of(world_of(world).change_obstacle(ObstacleId{obstacle},
+                                                 {span_of(outline, corner_count, "outline"), top_m}));
     });
 }
 
@@ -127,13 +136,15 @@ TarnStatus tarn_world_remove_obstacle(TarnWorld* world, uint32_t obstacle, TarnE
     return guarded(error, [&] { value_of(world_of(world).remove_obstacle(ObstacleId{obstacle})); });
 }
 
-TarnStatus tarn_world_add_spring(TarnWorld* world, TarnXz at, double discharge_m3s, uint32_t* spring, TarnError* error) {
+TarnStatus tarn_world_add_spring(TarnWorld* world, TarnXz at, double discharge_m3s, uint32_t* spring,
+                                 TarnError* error) {
     return guarded(error, [&] {
         name(spring, "spring", [&] { return world_of(world).add_spring({twin(at), discharge_m3s}); });
     });
 }
 
-TarnStatus tarn_world_change_spring(TarnWorld* world, uint32_t spring, double discharge_m3s, TarnError* error) {
+TarnStatus tarn_world_change_spring(TarnWorld* world, uint32_t spring, double discharge_m3s,
+                                    TarnError* error) {
     return guarded(error, [&] { value_of(world_of(world).change_spring(SpringId{spring}, discharge_m3s)); });
 }
 
@@ -144,9 +155,9 @@ TarnStatus tarn_world_remove_spring(TarnWorld* world, uint32_t spring, TarnError
 TarnStatus tarn_world_change_ground(TarnWorld* world, const TarnGroundChange* change, TarnError* error) {
     return guarded(error, [&] {
         const TarnGroundChange from = read_sized(change, tarn_init_ground_change, "change");
-        value_of(world_of(world).change_ground({span_of(from.outline, from.corner_count, "outline"), from.by_m,
-                                                std::isnan(from.to_m) ? std::nullopt : std::optional(from.to_m),
-                                                from.fade_m}));
+        value_of(world_of(world).change_ground(
+            {span_of(from.outline, from.corner_count, "outline"), from.by_m,
+             std::isnan(from.to_m) ? std::nullopt : std::optional(from.to_m), from.fade_m}));
     });
 }
 
@@ -154,11 +165,13 @@ TarnStatus tarn_world_change_rain(TarnWorld* world, uint32_t region, double rain
     return guarded(error, [&] { value_of(world_of(world).change_rain(LiveId{region}, rain_mmph)); });
 }
 
-TarnStatus tarn_world_change_discharge(TarnWorld* world, size_t river, double discharge_m3s, double over_s, TarnError* error) {
+TarnStatus tarn_world_change_discharge(TarnWorld* world, size_t river, double discharge_m3s, double over_s,
+                                       TarnError* error) {
     return guarded(error, [&] { value_of(world_of(world).change_discharge(river, discharge_m3s, over_s)); });
 }
 
-TarnStatus tarn_world_save_live(const TarnWorld* world, TarnLiveState** state, const void** bytes, size_t* count, TarnError* error) {
+TarnStatus tarn_world_save_live(const TarnWorld* world, TarnLiveState** state, const void** bytes,
+                                size_t* count, TarnError* error) {
     return guarded(error, [&] {
         TarnLiveState*& made = cleared(state, "state");
         const void*& first = cleared(bytes, "bytes");
@@ -173,9 +186,11 @@ void tarn_live_state_destroy(TarnLiveState* state) {
     delete state;
 }
 
-TarnStatus tarn_world_load_live(TarnWorld* world, const void* bytes, size_t count, const TarnTasks* tasks, TarnError* error) {
+TarnStatus tarn_world_load_live(TarnWorld* world, const void* bytes, size_t count, const TarnTasks* tasks,
+                                TarnError* error) {
     return guarded(error, [&] {
-        value_of(world_of(world).load_live(span_of(static_cast<const std::byte*>(bytes), count, "bytes"), tasks_of(tasks)));
+        value_of(world_of(world).load_live(span_of(static_cast<const std::byte*>(bytes), count, "bytes"),
+                                           tasks_of(tasks)));
     });
 }
 
@@ -192,7 +207,8 @@ TarnStatus tarn_world_live_report(const TarnWorld* world, TarnLiveReport* report
     });
 }
 
-TarnStatus tarn_world_sample_flood(const TarnWorld* world, const TarnXz* points, size_t count, TarnFloodSample* out, TarnError* error) {
+TarnStatus tarn_world_sample_flood(const TarnWorld* world, const TarnXz* points, size_t count,
+                                   TarnFloodSample* out, TarnError* error) {
     return guarded(error, [&] {
         value_of(world_of(world).sample_flood(span_of(points, count, "points"), span_of(out, count, "out")));
     });
@@ -206,7 +222,9 @@ TarnStatus tarn_snapshot_gate(const TarnSnapshot* snapshot, size_t index, TarnGa
     return guarded(error, [&] {
         const std::span<const Gate> gates = snapshot_of(snapshot).gates();
         const Gate& from = element(gates, index, "gates");
-        TarnGate to{.points = array_of<TarnXz>(from.points), .point_count = from.points.size(), .top_m = from.top_m()};
+        TarnGate to{.points = array_of<TarnXz>(from.points),
+                    .point_count = from.points.size(),
+                    .top_m = from.top_m()};
         TARN_COPY(id, crest_m, foot_m, open);
         write_sized(gate, to, "gate");
     });

@@ -5,6 +5,7 @@
 
 #include <glm/glm.hpp>
 
+#include <algorithm>
 #include <bit>
 #include <numbers>
 
@@ -38,6 +39,13 @@ inline Xz to_api(glm::dvec2 v) {
 }
 inline Mat4 to_api(const glm::mat4& m) {
     return std::bit_cast<Mat4>(m);
+}
+
+/// The way to `place` from the nearest point of a segment.
+inline glm::dvec2 from_segment(glm::dvec2 place, glm::dvec2 from, glm::dvec2 to) {
+    const glm::dvec2 way = to - from;
+    const double share = way == glm::dvec2() ? 0 : glm::dot(place - from, way) / glm::dot(way, way);
+    return place - from - way * std::clamp(share, 0.0, 1.0);
 }
 
 /// Rounds towards minus infinity. `divisor` is positive.

@@ -539,8 +539,9 @@ const Table<Camera>& camera() {
 
 std::span<const AnyTable* const> tables() {
     static const auto all = std::to_array<const AnyTable*>(
-        {&terrain(), &bake(), &wind(), &swell(), &water(), &ocean(), &lake(), &river(), &fall(), &surface(),
-         &paint(), &live(), &gate(), &spring(), &dressing(), &scatter(), &prop(), &lamp(), &images(), &camera()});
+        {&terrain(),  &bake(),    &wind(),    &swell(), &water(),  &ocean(), &lake(),
+         &river(),    &fall(),    &surface(), &paint(), &live(),   &gate(),  &spring(),
+         &dressing(), &scatter(), &prop(),    &lamp(),  &images(), &camera()});
     return all;
 }
 

@@ -71,13 +71,17 @@ RunStep step_on(RunBed bed, StepSize step) {
             std::max(std::min(step.most_cells / per_cell, falling_mps), film_m)};
 }
 
-HWY_INLINE void push_face(const Axis& axis, const Stencil& at, RunStep step) {
+/// Of the depth at a face.
+HWY_INLINE Real inverse_root_between(const float* depths, std::size_t here, std::size_t ahead) {
+    return inverse_cube_root(hn::Max((load(depths + here) + load(depths + ahead)) * all(0.5F), all(film_m)));
+}
+
+HWY_INLINE void push_face(const Axis& axis, const Stencil& at, Real root, RunStep step) {
     const Real depth = load(axis.depth + at.here);
     const Real depth_ahead = load(axis.depth + at.ahead);
     const Real rise = load(axis.rise + at.here);
     const Real speed = load(axis.speed + at.here);
     const Real flux = load(axis.flux + at.here);
-    const Real root = inverse_cube_root(hn::Max((depth + depth_ahead) * all(0.5F), all(film_m)));
     const Real per_depth = root * root * root;
 
     // Water that enters brings its speed, which conserves momentum. A closed face brings none, or the steps
@@ -86,7 +90,8 @@ HWY_INLINE void push_face(const Axis& axis, const Stencil& at, RunStep step) {
     Real brought = all(0);
     const auto enter = [&](Real twice_flux, std::size_t from) HWY_ATTR {
         const Real its_speed = load(axis.speed + from);
-        const Real entering = hn::IfThenZeroElse(its_speed == all(0), positive(twice_flux));
+        const Real entering =
+            hn::IfThenElseZero(hn::AndNot(its_speed == all(0), twice_flux > all(0)), twice_flux);
         inflow = inflow + entering;
         brought = brought + entering * its_speed;
     };
@@ -122,15 +127,35 @@ HWY_INLINE void push_face(const Axis& axis, const Stencil& at, RunStep step) {
 void push_cells(WaterGrid& grid, Runs runs, StepSize size) {
     const Axis east = axis_of(grid, 0);
     const Axis south = axis_of(grid, 1);
-    for (const std::size_t run : runs) {
-        const RunLinks links = grid.links[run];
-        const RunStep step = step_on(grid.beds[run], size);
-        for (std::size_t lane = 0; lane < run_cells; lane += hn::Lanes(Floats())) {
-            const std::size_t cell = run * run_cells + lane;
-            const std::size_t above = links.north * run_cells + lane;
-            const std::size_t below = links.south * run_cells + lane;
-            push_face(east, {cell, cell - 1, cell + 1, above, below, above + 1}, step);
-            push_face(south, {cell, above, below, cell - 1, cell + 1, below - 1}, step);
+    // The roots of a batch come first. Their chain of operations is too long for a CPU to overlap with the
+    // rest.
+    constexpr std::size_t batch = 16;
+    alignas(64) std::array<std::array<float, batch * run_cells>, 2> roots; // NOLINT(*-member-init)
+    std::array<RunStep, batch> steps;                                      // NOLINT(*-member-init)
+    const RunLinks* const links = grid.links.data();
+    for (std::size_t count = 0; !runs.empty(); runs = runs.subspan(count)) {
+        count = std::min(runs.size(), batch);
+        for (std::size_t at = 0; at < count; ++at) {
+            const std::size_t run = runs[at];
+            steps[at] = step_on(grid.beds[run], size);
+            for (std::size_t lane = 0; lane < run_cells; lane += hn::Lanes(Floats())) {
+                const std::size_t cell = run * run_cells + lane;
+                const std::size_t below = links[run].south * run_cells + lane;
+                store(inverse_root_between(east.depth, cell, cell + 1), &roots[0][at * run_cells + lane]);
+                store(inverse_root_between(east.depth, cell, below), &roots[1][at * run_cells + lane]);
+            }
+        }
+        for (std::size_t at = 0; at < count; ++at) {
+            const std::size_t run = runs[at];
+            for (std::size_t lane = 0; lane < run_cells; lane += hn::Lanes(Floats())) {
+                const std::size_t cell = run * run_cells + lane;
+                const std::size_t above = links[run].north * run_cells + lane;
+                const std::size_t below = links[run].south * run_cells + lane;
+                push_face(east, {cell, cell - 1, cell + 1, above, below, above + 1},
+                          load(&roots[0][at * run_cells + lane]), steps[at]);
+                push_face(south, {cell, above, below, cell - 1, cell + 1, below - 1},
+                          load(&roots[1][at * run_cells + lane]), steps[at]);
+            }
         }
     }
 }
@@ -206,12 +231,12 @@ void share_out(Kernel kernel, WaterGrid& grid, Runs runs, StepSize step, const T
 } // namespace
 
 WaterGrid::WaterGrid(std::vector<RunLinks> run_links)
-    : links(std::move(run_links)), beds(links.size()), depth_m(links.size() * run_cells), depth_error_m(depth_m),
-      lead_m(depth_m) {
+    : links(std::move(run_links)), beds(links.size()), depth_m(links.size() * run_cells),
+      depth_error_m(depth_m), lead_m(depth_m) {
     for (Faces* faces : {&speed_mps, &next_speed_mps, &flux_m2s, &next_flux_m2s}) {
         faces->fill(depth_m);
     }
-    rise_m.fill(std::vector(depth_m.size(), wall_m));
+    rise_m.fill(CellValues(depth_m.size(), wall_m));
 }
 
 void WaterGrid::keep_sums() {

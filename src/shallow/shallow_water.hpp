@@ -1,6 +1,8 @@
 // The shallow-water equations on a sparse staggered grid (Stelling and Duinmeijer 2003).
 #pragma once
 
+#include "shallow/cell_values.hpp"
+
 #include <tarn/tasks.hpp>
 
 #include <algorithm>
@@ -40,7 +42,7 @@ struct RunBed {
 /// A cell holds its depth, and the values at its east face (index 0) and its south face (index 1).
 /// No height is stored, only differences, so single precision serves at any altitude.
 struct WaterGrid {
-    using Faces = std::array<std::vector<float>, 2>;
+    using Faces = std::array<CellValues, 2>;
 
     explicit WaterGrid(std::vector<RunLinks> run_links);
 
@@ -53,14 +55,14 @@ struct WaterGrid {
     std::vector<RunLinks> links;
     std::vector<RunBed> beds;
     Faces rise_m;
-    std::vector<float> depth_m;
-    std::vector<float> depth_error_m; // what rounding has dropped, or a trickle could never fill a pond
-    std::vector<float> lead_m; // a part of the last step's change in depth; 0 wherever the depth is held
+    CellValues depth_m;
+    CellValues depth_error_m; // what rounding has dropped, or a trickle could never fill a pond
+    CellValues lead_m;        // a part of the last step's change in depth; 0 wherever the depth is held
     Faces speed_mps, next_speed_mps;
     Faces flux_m2s, next_flux_m2s;
-    std::vector<float> depth_sum_m;
+    CellValues depth_sum_m;
     Faces flux_sum_m2s;
-    std::vector<float> fastest_mps; // for each run, its quickest signal; 0 where it is dry
+    CellValues fastest_mps; // for each run, its quickest signal; 0 where it is dry
 
     [[nodiscard]] std::uint32_t north(std::uint32_t cell) const {
         return links[cell / run_cells].north * run_cells + cell % run_cells;
@@ -88,11 +90,9 @@ void push_runs(WaterGrid& grid, Runs runs, StepSize step);
 void move_runs(WaterGrid& grid, Runs runs, StepSize step);
 
 /// A cell's flow is its mean flux over its depth, unless that would make a film outrun the water around it.
-/// This is the limit, from the speeds at two opposite faces.
-template <class Real>
-Real fastest_in_cell(Real one_mps, Real other_mps) {
-    return Real{1} / 10 + Real{1.25F} * std::max(std::abs(one_mps), std::abs(other_mps));
-}
+/// The limit is this much, and so many times the speed at the faster of two opposite faces.
+inline constexpr float cell_flow_slack_mps = 0.1F;
+inline constexpr float cell_flow_gain = 1.25F;
 
 /// Moves the speeds and fluxes on by one step.
 void push_water(WaterGrid& grid, Runs runs, StepSize step, const Tasks& tasks);

@@ -70,8 +70,8 @@ bool is_in(std::uint64_t squares, glm::ivec2 cell) {
 }
 
 /// Covers the cells of the overview that its baked mesh may leave out, and that it can wet.
-void add_flooded_ground(const Resident& resident, const Sector& sector, const Flood& flood, std::uint64_t live_squares,
-                        std::vector<Triangle>& out) {
+void add_flooded_ground(const Resident& resident, const Sector& sector, const Flood& flood,
+                        std::uint64_t live_squares, std::vector<Triangle>& out) {
     const auto texel_m = static_cast<float>(resident.index.info.cell_m * sector_tiles);
     const auto level_m = static_cast<float>(resident.index.info.bodies[flood.body].lowest_level_m);
     constexpr std::uint8_t is_near = 1, is_open = 2;
@@ -111,8 +111,8 @@ void add_flooded_ground(const Resident& resident, const Sector& sector, const Fl
 }
 
 /// The baked triangles that lie level on a flooding body go to its piece, and the rest to the first.
-void add_baked_mesh(const Resident& resident, const Sector& sector, std::span<const Flood> floods, std::uint64_t live_squares,
-                    std::vector<MeshPiece>& pieces) {
+void add_baked_mesh(const Resident& resident, const Sector& sector, std::span<const Flood> floods,
+                    std::uint64_t live_squares, std::vector<MeshPiece>& pieces) {
     for (const Flood& flood : floods) {
         pieces.push_back({flood.body});
     }
@@ -227,8 +227,8 @@ void Drawing::add_live(const LiveTiles& live) {
         const GridPlace sector{place.column / sector_tiles, place.row / sector_tiles};
         const std::size_t number = sector_at({sector.column, sector.row});
         tile_on(number, sector_squares, {.place = sector, .is_overview = true, .changes = 1});
-        tile_on(number, place.row % sector_tiles * sector_tiles + place.column % sector_tiles, {}) = {
-            .place = place, .changes = mix_bits(live.tiles[at++]->revision), .is_live = true};
+        tile_on(number, place.row % sector_tiles * sector_tiles + place.column % sector_tiles,
+                {}) = {.place = place, .changes = mix_bits(live.tiles[at++]->revision), .is_live = true};
     }
 }
 
@@ -271,7 +271,8 @@ const Tile& Drawing::texels_of(const DrawnTile& tile, Tile& out) const {
         const Sector* sector = resident.sector_at(tile.place);
         CellBox{{0, 0}, glm::ivec2(tile_cells)}.for_each([&](glm::ivec2 at) {
             const glm::dvec2 place = place_of(resident, glm::dvec2((box.low + at) * step));
-            out.at(at.x, at.y) = sector != nullptr ? overview_texel(*sector, at) : unbaked_texel(resident, place);
+            out.at(at.x, at.y) =
+                sector != nullptr ? overview_texel(*sector, at) : unbaked_texel(resident, place);
         });
         return out;
     }
@@ -344,7 +345,8 @@ std::vector<MeshPiece> Drawing::mesh_of(std::size_t sector) const {
     const WorldState& state = world_.state();
     std::vector<MeshPiece> pieces(1);
     if (sector < state.resident->sectors.size()) {
-        add_baked_mesh(*state.resident, state.resident->sectors[sector], floods_in(sector), live_squares_in(sector), pieces);
+        add_baked_mesh(*state.resident, state.resident->sectors[sector], floods_in(sector),
+                       live_squares_in(sector), pieces);
     }
     if (const std::int32_t overview = pages_[(2 * sector + 2) * layer_pages - 1]; overview != absent) {
         for (const auto& pool : pools_of(state)) {

@@ -12,7 +12,7 @@ namespace tarn {
 
 /// What the changes are on their way to.
 struct Changes {
-    Tides tides{}; // changed only while `simulating` is held too
+    Tides tides{};                                     // changed only while `simulating` is held too
     std::map<std::size_t, Change<WaterType>> waters{}; // by water
     std::vector<Transition> waves{};                   // as the state's
     Weather weather{};

@@ -7,7 +7,7 @@ namespace {
 
 constexpr int quads = tile_cells / quad_cells;
 constexpr double skirt_cells = 1.5;
-constexpr double most_bend_m = 0.02;  // within a quad
+constexpr double most_bend_m = 0.02; // within a quad
 
 bool near_water(const Tile& tile, int quad_column, int quad_row, double cell_m, const Awash& is_awash) {
     for (int row = 0; row <= quad_cells; ++row) {
@@ -66,7 +66,7 @@ public:
                 std::ranges::any_of(corners, [&](glm::ivec2 at) { return is_behind_bank(at); });
             if (!hangs && corners[0] != corners[1] && corners[1] != corners[2] && corners[0] != corners[2]) {
                 mesh.indices.insert(mesh.indices.end(),
-                               {index_of(corners[0]), index_of(corners[1]), index_of(corners[2])});
+                                    {index_of(corners[0]), index_of(corners[1]), index_of(corners[2])});
             }
         };
         const int step = fine ? 1 : quad_cells;
@@ -135,7 +135,8 @@ TileMesh mesh_tile(const Tile& tile, GridPlace place, double cell_m, const Awash
     return QuadMesher(tile, place, cell_m, is_awash).mesh;
 }
 
-std::vector<Triangle> even_tile_mesh(const Tile& tile, GridPlace place, double cell_m, const Awash& is_awash) {
+std::vector<Triangle> even_tile_mesh(const Tile& tile, GridPlace place, double cell_m,
+                                     const Awash& is_awash) {
     const auto [vertices, indices] = mesh_tile(tile, place, cell_m, is_awash);
     std::vector<Triangle> mesh(indices.size() / 3);
     for (std::size_t at = 0; at < indices.size(); ++at) {

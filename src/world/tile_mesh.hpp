@@ -18,7 +18,8 @@ struct TileMesh {
 /// Says which dry texels it covers too. May be empty.
 using Awash = std::function<bool(const Texel&)>;
 
-[[nodiscard]] TileMesh mesh_tile(const Tile& tile, GridPlace place, double cell_m, const Awash& is_awash = {});
+[[nodiscard]] TileMesh mesh_tile(const Tile& tile, GridPlace place, double cell_m,
+                                 const Awash& is_awash = {});
 [[nodiscard]] std::vector<Triangle> even_tile_mesh(const Tile& tile, GridPlace place, double cell_m,
                                                    const Awash& is_awash = {});
 

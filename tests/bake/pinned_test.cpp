@@ -84,12 +84,12 @@ TEST(Pinned, ABakeHasOneHashOnAnyNumberOfWorkers) {
             return note.message.starts_with("hydraulic flow converged");
         }));
 
-        EXPECT_EQ(hash_of_content(world.snapshot()), 13892086703471890582U);
+        EXPECT_EQ(hash_of_content(world.snapshot()), 4490703527233484370U);
 
         // This one also changes with the file's format, and may with the release of zstd or meshoptimizer.
         Hash bytes;
         std::ranges::for_each(file, [&](std::byte byte) { bytes.add(byte); });
-        EXPECT_EQ(bytes.value, 1110595954469794569U);
+        EXPECT_EQ(bytes.value, 13212338727222191137U);
     }
 }
 

@@ -1,6 +1,6 @@
 # What engines in other languages use: the C API, and shaders in HLSL, MSL and Godot's language.
 tarn_tests(capi LINK tarn::stage
-    SOURCES world_test.cpp device_test.cpp engine_rules_test.cpp engine_waves_test.cpp released_layout.c)
+    SOURCES world_test.cpp live_test.cpp device_test.cpp engine_rules_test.cpp engine_waves_test.cpp released_layout.c)
 
 set(probe ${CMAKE_CURRENT_SOURCE_DIR}/waves_probe)
 add_custom_command(OUTPUT hlsl_probe.h DEPENDS ${probe}.hlsl ${tarn_HLSL_DIRS}/tarn/waves.hlsl

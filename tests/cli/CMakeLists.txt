@@ -2,7 +2,7 @@
 if(UNIX)
     find_package(nlohmann_json REQUIRED)
     file(GLOB sources CONFIGURE_DEPENDS *_test.cpp)
-    tarn_tests(cli SOURCES ${sources} LINK tarn::core nlohmann_json::nlohmann_json)
+    tarn_tests(cli SOURCES ${sources} LINK tarn::io nlohmann_json::nlohmann_json)
     target_compile_definitions(cli_tests PRIVATE TARN_PROGRAM="$<TARGET_FILE:tarn>")
     add_dependencies(cli_tests tarn)
     if(TARGET boat_server)

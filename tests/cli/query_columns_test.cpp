@@ -1,6 +1,8 @@
 // The columns of tarn query that a user asks for.
 #include "cli/program.hpp"
 
+#include <tarn/io.hpp>
+
 namespace tarn::test {
 namespace {
 
@@ -79,6 +81,29 @@ TEST_F(Program, QueryTakesALevelAndAWind) {
     EXPECT_THAT(refusal("--level 1"), HasSubstr("like ocean=1.5"));
     EXPECT_THAT(refusal("--wind 12"), HasSubstr("like 12,270"));
     EXPECT_THAT(refusal("--wind nan,0"), HasSubstr("speed_mps"));
+}
+
+TEST_F(Program, QueryAndExportStepLiveWater) {
+    scratch.write("points.csv", "x,z\n90,60\n");
+    scratch.write("scene.toml", terrain + "[[live]]\noutline = [[40, 30], [140, 30], [140, 90], [40, 90]]\n"
+                                          "[[spring]]\nat = [60, 60]\ndischarge_m3s = 8\n");
+    const auto depth_at = [&](int time_s) {
+        return json_of(fmt::format("query scene.toml --points points.csv --time {}", time_s))["rows"][0]
+            .value("depth_m", 0.0);
+    };
+    EXPECT_EQ(depth_at(5), 0);
+    const double depth_m = depth_at(120);
+    EXPECT_GT(depth_m, 0.1);
+
+    const auto exported = [&](const std::string& layer) {
+        output_of(fmt::format("export scene.toml --layer {0} --time 120 -o {0}.tif", layer));
+        return must(load_terrain({.path = scratch / (layer + ".tif")})).height_at({90, 60});
+    };
+    EXPECT_NEAR(exported("greatest-depth"), depth_m, 0.03);
+    const auto arrival_s = static_cast<int>(exported("arrival"));
+    EXPECT_EQ(depth_at(arrival_s - 2), 0);
+    EXPECT_GT(depth_at(arrival_s + 3), 0);
+    EXPECT_THAT(tarn("export scene.toml --layer arrival -o a.tif").err, HasSubstr("--time"));
 }
 
 } // namespace

@@ -93,6 +93,42 @@ TEST_F(Editing, AnEndSnapsToOtherWaterAndHandlesSetSizes) {
     EXPECT_GT(hand.session.land.water_at({310, 140}).level_m, level_m + 0.5);
 }
 
+TEST_F(Editing, AGateIsPlacedAcrossARiverAndOpened) {
+    Hand hand(open("terrain.file = 'land/valley.asc'\n[[river]]\npoints = [[0, 120], [400, 120]]\n"));
+    Session& session = hand.session;
+    const auto play = [&](int seconds) {
+        session.view.playing = true;
+        for (int frame = 0; frame < 10 * seconds; ++frame) {
+            session.update(0.1);
+        }
+        return session.land.water_at({195, 120}).level_m;
+    };
+    hand.tools.choose(Tool::gate);
+    hand.click({200, 100});
+    hand.click({200, 140});
+    ASSERT_EQ(session.selected, (Item{Kind::gate, 0}));
+    ASSERT_EQ(session.scene().live_regions.size(), 1);
+    EXPECT_NEAR(session.scene().gates[0].crest_m, test::valley_m(200, 100), 0.2);
+    const double baked_m = play(0);
+    const double dammed_m = play(30);
+    EXPECT_GT(dammed_m, baked_m + 0.5);
+    must(session.flood.move_gate(0, true, 1));
+    EXPECT_FALSE(session.flood.is_shut(0));
+    EXPECT_LT(play(30), dammed_m - 0.4);
+    must(session.flood.restart());
+    EXPECT_TRUE(session.flood.is_shut(0));
+    EXPECT_EQ(play(30), dammed_m);
+
+    session.view.playing = false;
+    hand.tools.choose(Tool::gate);
+    hand.click({240, 100});
+    hand.click({240, 140});
+    EXPECT_EQ(session.scene().live_regions.size(), 1) << "the region holds both";
+    session.undo();
+    session.undo();
+    EXPECT_TRUE(session.scene().live_regions.empty());
+}
+
 TEST_F(Editing, ARiverOverARealBedHasAHandleForTheLevelAtItsEnd) {
     Hand hand(open("terrain.file = 'land/valley.asc'\n[[river]]\npoints = [[100, 120], [280, 120]]\n"
                    "width_m = 80\n"));

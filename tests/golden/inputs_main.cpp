@@ -162,6 +162,7 @@ json subject_of(const Subject& subject, Folder& folder) {
               {"stepS", subjects_ripples.step_s}}},
             {"world", folder.add(shot.world.file)},
             {"pools", list_of(shot.world.pools, pool_of)},
+            {"liveS", shot.world.live_s},
             {"hullSizeM", shot.world.hull_size_m ? vector_of(*shot.world.hull_size_m) : json()},
             {"stirs", subject.stirs ? list_of(subject.stirs(shot.time_s), stir_of) : json::array()},
             {"shots", list_of(moves ? std::vector{shot.before(), shot} : std::vector{shot},

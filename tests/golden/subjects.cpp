@@ -289,6 +289,17 @@ Shot in_rapids(glm::dvec3 eye, glm::dvec3 target) {
             3};
 }
 
+Shot in_flood(double time_s, glm::dvec3 eye, glm::dvec3 target) {
+    static const Place place = place_of(flood_scene());
+    World world = must(World::open_bytes(place.world.file));
+    must(world.load_all());
+    must(world.advance(time_s));
+    return {{.snapshot = world.snapshot(), .file = place.world.file, .live_s = time_s},
+            set_in({.ground = place.ground, .albedo = pale_rock, .to_sun = {0.3, 0.7, 0.6}, .sun = 2},
+                   {eye, target}),
+            time_s};
+}
+
 Shot wet_banks() {
     static const Waters calm = waters_of(beach_scene({1.5, 270, 40'000}));
     return {calm, set_in({.ground = beach().ground, .sun = 2}, {{201.5, 3, 123}, {201.5, 0, 126}}), 3};
@@ -439,6 +450,8 @@ const std::vector<Subject>& subjects() {
         {"two_waters", [] { return in_valley({{62, 28, 62}, {62, 10, 50}}); }},
         {"plume", plume},
         {"algae", [] { return in_valley({{40, 16, 119}, {40, 10, 111}}); }},
+        {"flood_front", [] { return in_flood(5, {72, 15, 72}, {50, 9, 63}); }},
+        {"flood_soaked", [] { return in_flood(60, {72, 19, 64}, {50, 9, 64}); }},
         {"wet_banks", wet_banks},
         {"surf", [] { return surf(); }},
         {"storm", storm},

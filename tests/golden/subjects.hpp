@@ -22,6 +22,7 @@ struct Waters {
     std::vector<std::byte> file;
     std::vector<Pool> pools;
     std::optional<Vec3> hull_size_m; // of a box around the origin
+    double live_s = 0;               // to which it has been advanced
 };
 
 struct Shot {

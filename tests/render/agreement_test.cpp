@@ -159,6 +159,22 @@ TEST(Agreement, SwellSwashAndATide) {
     }
 }
 
+TEST(Agreement, AFloodAsItRuns) {
+    World world = must(World::open_bytes(must(bake(flood_scene()))));
+    must(world.load_all());
+    for (const auto& [x, time_s] :
+         {std::pair{28.0, 0.0}, {38.0, 2.01}, {60.0, 6.0}, {64.0, 6.02}, {70.0, 30.0}}) {
+        must(world.advance(time_s));
+        const Take take{.eye = {x + 4, 23, 66}, .target = {x, 10, 64}};
+        const Agreement agreement = compare(host().draw(world.snapshot(), take, time_s).surface,
+                                            cast(world.snapshot(), take, time_s), take.width);
+        fmt::print("coverage {:.3f}%, heights {:.3f}%\n", 100 * agreement.coverage, 100 * agreement.heights);
+        EXPECT_GT(agreement.water_share, 0.1);
+        EXPECT_GE(agreement.coverage, 0.998);
+        EXPECT_GE(agreement.heights, 0.9967);
+    }
+}
+
 TEST(Agreement, RapidsAndTheHeaveOfAPool) {
     const Snapshot world = baked(rapids_scene());
     for (const auto& [x, time_s] : {std::pair{30.0, 2.0}, {56.0, 500.3}, {106.0, 7.0}}) {

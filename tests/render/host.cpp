@@ -506,6 +506,20 @@ Scene rapids_scene() {
             .dressing = {.props = {{.place = {60, 66}, .size_m = 2.5}}}};
 }
 
+Scene flood_scene() {
+    return {.terrain = terrain_of(
+                128, 1, [](double x, double z) { return 10 - 0.02 * x + 0.01 * (z - 64) * (z - 64); }),
+            .wind = {2},
+            .lakes = {{.name = "pond",
+                       .shore = {{-2, 30}, {30.5, 30}, {30.5, 98}, {-2, 98}},
+                       .smooth = false,
+                       .level_m = 12,
+                       .carve = false}},
+            .dressing = {.props = {{.place = {48, 62}, .size_m = 3}}},
+            .live_regions = {{{{0, 30}, {128, 30}, {128, 98}, {0, 98}}}},
+            .gates = {{{{30.5, 30}, {30.5, 98}}, 13, 0}}};
+}
+
 Scene flat_sea_scene(double depth_m) {
     Scene scene = sea_scene({}, depth_m);
     scene.ocean->look = WaterLook{.amplitude = 0, .foam = 0};

@@ -144,6 +144,9 @@ Scene lake_and_river_scene();
 /// 100.
 Scene rapids_scene();
 
+/// A gate at x = 30.5 opens at once. Its pond runs east, round a boulder, and off the terrain.
+Scene flood_scene();
+
 /// A calm lake at 100 m, 400 m across around (512, 512), among hills up to 100 m high.
 Scene lake_in_hills_scene();
 

@@ -50,7 +50,8 @@ Result<PendingPicture> Recorder::begin(Targets& targets, std::shared_ptr<const S
                                        Shot shot, int slices) {
     shot.setting = survey->setting;
     if (shot.draw_ground) {
-        add_gates(world.gates(), survey->world.gates(), static_cast<int>(setting_of(shot).models.size()), shot.movers);
+        add_gates(world.gates(), survey->world.gates(), static_cast<int>(setting_of(shot).models.size()),
+                  shot.movers);
     }
     TARN_ASSIGN(Outlook outlook, set_up_outlook(shot, survey->lowest_m, is_submerged(world, shot)));
     PictureContents contents{std::move(survey), std::move(shot), std::move(outlook)};

@@ -337,7 +337,8 @@ std::deque<Scenery::Step> Scenery::steps_for(const PictureContents& contents, in
     const Outlook& outlook = contents.outlook;
     const bool drifts = std::ranges::any_of(contents.survey->models->meshes,
                                             [](const auto& mesh) { return mesh.portal_layers > 0; });
-    const bool has_shadows = held_ && held_->survey == contents.survey && held_->shot.movers == contents.shot.movers;
+    const bool has_shadows =
+        held_ && held_->survey == contents.survey && held_->shot.movers == contents.shot.movers;
     const bool has_cube = has_shadows && !drifts && held_->outlook.daylight.looks_like(outlook.daylight);
     if (has_cube && held_->outlook.camera == outlook.camera && held_->outlook.exposure == outlook.exposure &&
         held_->outlook.samples == outlook.samples &&

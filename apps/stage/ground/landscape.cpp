@@ -104,7 +104,8 @@ float Waterside::up_bank() const {
 bool has_same_ground(const Snapshot& one, const Snapshot& other) {
     const WorldState& a = one.state();
     const WorldState& b = other.state();
-    return a.resident == b.resident && a.tiles == b.tiles && a.levels == b.levels && a.pools == b.pools && a.live.ground == b.live.ground;
+    return a.resident == b.resident && a.tiles == b.tiles && a.levels == b.levels && a.pools == b.pools &&
+           a.live.ground == b.live.ground;
 }
 
 Landscape::Landscape(std::shared_ptr<const Terrain> terrain, Snapshot world, const Tasks& tasks)

@@ -14,6 +14,16 @@ namespace {
 constexpr int most_survey_side = 96;
 constexpr double shelf_per_depth = 10; // the bed reaches full depth this many depths from the shore
 
+bool is_gated(const BakeGround& ground, glm::dvec2 place, double level_m) {
+    const auto passes = [&](Xz from, Xz to) {
+        return glm::length(from_segment(place, to_glm(from), to_glm(to))) < edge_cells * ground.cell_m;
+    };
+    return std::ranges::any_of(ground.gates, [&](const PlacedGate& gate) {
+        return gate.crest_m >= level_m &&
+               std::ranges::adjacent_find(gate.points, passes) != gate.points.end();
+    });
+}
+
 /// The water of one or more parts, the lead first.
 class LakeShape final : public Shape {
 public:
@@ -79,7 +89,8 @@ public:
             const Lake& lake = *parts_[piece.number].lake;
             const double depth_m = body.lowest_level_m - ground_.height_at(piece.from);
             if ((!lake.carve || is_quay(lake)) && depth_m > worst.first &&
-                ground_.terrain.contains(to_api(piece.from))) {
+                ground_.terrain.contains(to_api(piece.from)) &&
+                !is_gated(ground_, piece.from, body.lowest_level_m)) {
                 worst = {depth_m, piece.from};
             }
         });

@@ -190,7 +190,8 @@ public:
         }
     }
 
-    Result<std::vector<BakeNote>> solve(const Surroundings& around, const Cache& cache, const Tasks& tasks) override {
+    Result<std::vector<BakeNote>> solve(const Surroundings& around, const Cache& cache,
+                                        const Tasks& tasks) override {
         const River& river = *course_.river;
         const std::vector<FlowStation> stations = flow_stations();
         HydraulicDesc desc{stations, around.mouth_level_m, {}, around.is_other_water};
@@ -207,16 +208,16 @@ public:
                 .add_all(stations_)
                 .key();
         };
-        TARN_ASSIGN(KeptSolution solution,
-                    kept_solution(cache, key_of, [&] { return solve_hydraulics(ground_, river, desc, tasks); }));
+        TARN_ASSIGN(KeptSolution solution, kept_solution(cache, key_of, [&] {
+                        return solve_hydraulics(ground_, river, desc, tasks);
+                    }));
         solved_key_ = solution.key;
         overflows_ = solution.overflows;
         solved_.emplace(ground_, std::move(solution.cells));
         trains_ = lay_trains(threads());
         body.lowest_level_m = solved_->levels_m().low;
         body.highest_level_m = solved_->levels_m().high;
-        std::vector<BakeNote> notes{
-            {river.name, to_api(stations_.back().place), solution.report}};
+        std::vector<BakeNote> notes{{river.name, to_api(stations_.back().place), solution.report}};
         meet_source(notes);
         return notes;
     }
@@ -226,8 +227,9 @@ private:
     [[nodiscard]] Box corridor(int widenings) const {
         Box box;
         for (const Station& station : stations_) {
-            box.add(Box::around(station.place,
-                                station.width_m + hydraulic_reach_m(station.width_m, ground_.cell_m, widenings)));
+            box.add(
+                Box::around(station.place,
+                            station.width_m + hydraulic_reach_m(station.width_m, ground_.cell_m, widenings)));
         }
         return box;
     }
@@ -250,8 +252,10 @@ private:
             sample->carved_depth_m = on_rock ? std::max(water->level_m - bed_m, 0.0) : water->depth_m;
         }
         if (overflows_) { // a flood's shore gets no bank where the channel's has ended
-            sample->bank_m = std::min(sample->bank_m, ground_.bank_reach_m() - from_channel_m - water->shore_m);
-            sample->carved_depth_m = from_channel_m < ground_.bank_reach_m() ? sample->carved_depth_m : std::nullopt;
+            sample->bank_m =
+                std::min(sample->bank_m, ground_.bank_reach_m() - from_channel_m - water->shore_m);
+            sample->carved_depth_m =
+                from_channel_m < ground_.bank_reach_m() ? sample->carved_depth_m : std::nullopt;
         }
         sample->shore_m = water->shore_m;
         sample->level_m = glm::mix(water->level_m + source_step_m_ * near_source(place), sample->level_m,

@@ -27,7 +27,8 @@ public:
     virtual void take_solved(std::span<RiverPoint> points) const = 0;
 
     /// For a hydraulic river, replaces the drafted water by the solver's, and says how that went.
-    virtual Result<std::vector<BakeNote>> solve(const Surroundings& around, const Cache& cache, const Tasks& tasks) = 0;
+    virtual Result<std::vector<BakeNote>> solve(const Surroundings& around, const Cache& cache,
+                                                const Tasks& tasks) = 0;
 };
 
 /// `first_river` is the number of the world's first river among its bodies.

@@ -23,6 +23,7 @@ struct BakeGround {
     double cell_m = 1;
     Wind wind{};
     double height_step_m = 0; // to which the terrain's heights were rounded, if they were
+    std::span<const PlacedGate> gates{};
 
     [[nodiscard]] double height_at(glm::dvec2 place) const { return terrain.height_at(to_api(place)); }
     [[nodiscard]] glm::dvec2 place_of(glm::ivec2 cell) const {
@@ -74,7 +75,8 @@ inline double bank_crest_m(double cell_m, double tide_m) {
 /// How far above its water a made bank stands, at the least. It falls away behind its crest.
 inline double made_bank_m(double inland_m, double cell_m, double tide_m) {
     constexpr double back_slope = 0.3;
-    return bank_cut_m(inland_m, 0) + (tide_m > 0 ? tide_m * std::min(inland_m / tide_bank_m(tide_m), 1.0) : 0) -
+    return bank_cut_m(inland_m, 0) +
+           (tide_m > 0 ? tide_m * std::min(inland_m / tide_bank_m(tide_m), 1.0) : 0) -
            back_slope * std::max(inland_m - bank_crest_m(cell_m, tide_m), 0.0);
 }
 

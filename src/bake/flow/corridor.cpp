@@ -164,8 +164,12 @@ Corridor::Cell cell_at(const RiverBed& bed, const Backwater& guess, const Segmen
     } else if (before || after) {
         kind = std::abs(ahead_cells) > 1.5 ? CellKind::wall : before ? CellKind::inlet : CellKind::outlet;
     }
-    return {bed_m, static_cast<float>(bed_m - bare_m), static_cast<float>(station), kind,
-            2 * offset_m < std::max(section.width_m, 2 * cell_m), is_beside && bed.covers(place)};
+    return {bed_m,
+            static_cast<float>(bed_m - bare_m),
+            static_cast<float>(station),
+            kind,
+            2 * offset_m < std::max(section.width_m, 2 * cell_m),
+            is_beside && bed.covers(place)};
 }
 
 } // namespace
@@ -189,7 +193,8 @@ double RiverBed::bare_m(const FlowStation& section, glm::dvec2 place, double off
     }
     const double terrain_m = ground.height_at(place);
     const double bank_m = section.level_m + made_bank_m(inland_m, ground.cell_m, 0);
-    return glm::mix(terrain_m, std::min(std::max(terrain_m, bank_m), slope_m), ground.bank_strength(inland_m));
+    return glm::mix(terrain_m, std::min(std::max(terrain_m, bank_m), slope_m),
+                    ground.bank_strength(inland_m));
 }
 
 bool RiverBed::covers(glm::dvec2 place) const {

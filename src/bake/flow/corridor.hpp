@@ -78,7 +78,7 @@ struct CellValue {
 
 /// The water in a corridor, averaged over time.
 struct MeanWater {
-    std::vector<float> depth_m{};
+    CellValues depth_m{};
     WaterGrid::Faces flux_m2s{};
 };
 

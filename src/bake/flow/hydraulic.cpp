@@ -10,7 +10,8 @@
 namespace tarn {
 namespace {
 
-constexpr double highest_levee_m = 0.5; // that a carved river is given, over its planned level and the terrain
+constexpr double highest_levee_m =
+    0.5; // that a carved river is given, over its planned level and the terrain
 
 /// From the first station on the terrain to the last.
 std::span<const FlowStation> on_terrain(const BakeGround& ground, std::span<const FlowStation> stations) {
@@ -38,7 +39,8 @@ double corridor_cells(const RiverBed& bed) {
 
 Error too_short(const River& river) {
     return river.source.error(
-        "points", "cross too little of the terrain for hydraulic flow; lengthen the river or use guided flow");
+        "points",
+        "cross too little of the terrain for hydraulic flow; lengthen the river or use guided flow");
 }
 
 /// Calls visit(cell, place, level_m) for the water that a solution kept.
@@ -59,18 +61,21 @@ void for_wet_cells(const RiverBed& bed, const Corridor& corridor, std::span<cons
 void find_unreal_banks(const RiverBed& bed, const Corridor& corridor, const WaterGrid& grid,
                        HydraulicSolution& solution) {
     HydraulicReport& report = solution.report;
-    const auto is_alone = [&](glm::dvec2 place) { return !bed.desc.is_other_water || !bed.desc.is_other_water(place); };
+    const auto is_alone = [&](glm::dvec2 place) {
+        return !bed.desc.is_other_water || !bed.desc.is_other_water(place);
+    };
     for_wet_cells(bed, corridor, solution.cells, [&](std::uint32_t cell, glm::dvec2 place, double level_m) {
         for (const std::uint32_t next : {cell - 1, cell + 1, grid.north(cell), grid.south(cell)}) {
             const double depth_m = level_m - corridor.cells[next].bed_m;
-            if (corridor.cells[next].is_side && depth_m > (report.cut ? report.cut->depth_m : unseen_edge_m) &&
-                is_alone(place)) {
+            if (corridor.cells[next].is_side &&
+                depth_m > (report.cut ? report.cut->depth_m : unseen_edge_m) && is_alone(place)) {
                 report.cut = {place, depth_m};
             }
         }
         const Corridor::Cell& ground = corridor.cells[cell];
         if (bed.river.carve && !ground.in_width && !report.overflows) {
-            const double real_m = std::max(section_at(bed.stations, ground.station).level_m, bed.ground.height_at(place));
+            const double real_m =
+                std::max(section_at(bed.stations, ground.station).level_m, bed.ground.height_at(place));
             report.overflows = ground.bed_m - ground.rock_m > real_m + highest_levee_m && is_alone(place);
         }
     });
@@ -88,10 +93,11 @@ Result<HydraulicSolution> solve_in_corridor(const RiverBed& bed, const Tasks& ta
     report.dam = water.find_dam(mean);
     report.widenings = bed.widenings;
     report.overflows = bed.overflows;
-    HydraulicSolution solution{gather_cells(corridor, water.grid(), mean, water.end_cells(), bed.ground.cell_m),
-                               report};
+    HydraulicSolution solution{
+        gather_cells(corridor, water.grid(), mean, water.end_cells(), bed.ground.cell_m), report};
     if (solution.cells.empty()) {
-        return bed.river.source.error("discharge_m3s", "is too small to wet any cell; raise it or use guided flow");
+        return bed.river.source.error("discharge_m3s",
+                                      "is too small to wet any cell; raise it or use guided flow");
     }
     find_unreal_banks(bed, corridor, water.grid(), solution);
     return solution;
@@ -101,9 +107,10 @@ Result<HydraulicSolution> solve_in_corridor(const RiverBed& bed, const Tasks& ta
 
 std::string HydraulicReport::text() const {
     if (cut) {
-        return fmt::format("hydraulic flow floods more than {} cells, and is cut off {:.2f} m deep at ({:.0f}, "
-                           "{:.0f}); lower its discharge, split the river, or use a larger bake.cell_m",
-                           most_hydraulic_cells, cut->depth_m, cut->place.x, cut->place.y);
+        return fmt::format(
+            "hydraulic flow floods more than {} cells, and is cut off {:.2f} m deep at ({:.0f}, "
+            "{:.0f}); lower its discharge, split the river, or use a larger bake.cell_m",
+            most_hydraulic_cells, cut->depth_m, cut->place.x, cut->place.y);
     }
     if (dam) {
         return fmt::format(
@@ -111,12 +118,12 @@ std::string HydraulicReport::text() const {
             "{:.4g} out; unless it is a weir, raise it, or use a cell under half as wide as its openings",
             dam->place.x, dam->place.y, dam->rise_m, inflow_m3s, outflow_m3s);
     }
-    return fmt::format("hydraulic flow {} after {} steps ({:.0f} s of flow): {:.4g} m3/s in, {:.4g} out, "
-                       "{:.2g} unsettled{}{}",
-                       converged ? "converged" : "had not converged", steps, simulated_s, inflow_m3s,
-                       outflow_m3s, unsettled_m3s,
-                       converged ? "" : "; shorten the river, or use a larger cell or guided flow",
-                       overflows ? "; it overflows its channel, which a greater width_m or depth_m would stop" : "");
+    return fmt::format(
+        "hydraulic flow {} after {} steps ({:.0f} s of flow): {:.4g} m3/s in, {:.4g} out, "
+        "{:.2g} unsettled{}{}",
+        converged ? "converged" : "had not converged", steps, simulated_s, inflow_m3s, outflow_m3s,
+        unsettled_m3s, converged ? "" : "; shorten the river, or use a larger cell or guided flow",
+        overflows ? "; it overflows its channel, which a greater width_m or depth_m would stop" : "");
 }
 
 Result<HydraulicSolution> solve_hydraulics(const BakeGround& ground, const River& river,

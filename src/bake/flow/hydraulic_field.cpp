@@ -118,9 +118,10 @@ private:
     }
 
     [[nodiscard]] double flow(int axis, std::uint32_t cell, std::uint32_t behind) const {
-        const std::vector<float>& flux = water_.flux_m2s[axis];
-        const std::vector<float>& speed = grid_.speed_mps[axis];
-        const auto most_mps = fastest_in_cell<double>(speed[cell], speed[behind]);
+        const CellValues& flux = water_.flux_m2s[axis];
+        const CellValues& speed = grid_.speed_mps[axis];
+        const double most_mps =
+            cell_flow_slack_mps + cell_flow_gain * std::max(std::abs(speed[cell]), std::abs(speed[behind]));
         return std::clamp(0.5 * (flux[cell] + flux[behind]) / water_.depth_m[cell], -most_mps, most_mps);
     }
 

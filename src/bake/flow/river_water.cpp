@@ -306,7 +306,7 @@ void RiverWater::wake_all_but(const std::vector<bool>& runs) {
 }
 
 void RiverWater::rest(const std::vector<bool>& runs, const MeanWater& mean) {
-    const auto copy = [](const std::vector<float>& from, std::vector<float>& to, std::size_t run) {
+    const auto copy = [](const CellValues& from, CellValues& to, std::size_t run) {
         std::copy_n(&from[run * run_cells], run_cells, &to[run * run_cells]);
     };
     resting_ = runs;

@@ -156,7 +156,7 @@ private:
 };
 
 Result<std::vector<SectorPlan>> plan_sectors(const Scene& scene, const Waterscape& scape,
- std::span<const GridPlace> live_squares) {
+                                             std::span<const GridPlace> live_squares) {
     const BakeGround& ground = scape.ground;
     Planner planner(ground);
     for (const auto& shape : scape.shapes) {
@@ -313,7 +313,7 @@ public:
     Bake(const Scene& scene, const Tasks& tasks, const BakeDesc& desc)
         : scene_(scene), tasks_(tasks), desc_(desc), cache_(desc.cache_folder),
           ground_{scene.terrain, scene.bake_cell_m, scene.wind,
-                  scene.rivers.empty() ? 0 : find_height_step_m(scene.terrain)},
+                  scene.rivers.empty() ? 0 : find_height_step_m(scene.terrain), scene.gates},
           dresser_(ground_, scene.dressing, shapes_, reach_),
           index_{.info = {.cell_m = scene.bake_cell_m,
                           .terrain_origin_m = scene.terrain.origin_m,
@@ -489,7 +489,8 @@ private:
         for (std::size_t at = 0; const LiveRegion& region : scene_.live_regions) {
             RegionSetup& setup = index_.live.regions[at++];
             if (!region.water.empty() || waters.empty()) {
-                setup.water = name_water(scene_, region.water.empty() ? River{}.water : region.water, {}, waters);
+                setup.water =
+                    name_water(scene_, region.water.empty() ? River{}.water : region.water, {}, waters);
             }
         }
         return {};

@@ -39,7 +39,9 @@ Result<LivePlan> plan_live(const Scene& scene, const WorldInfo& info) {
     LiveSetup setup;
     TARN_TRY(add_each(
         scene.live_regions, "live",
-        [](const LiveRegion& region) { return LiveDesc{region.outline, region.manning_n, region.edge, region.rain_mmph}; },
+        [](const LiveRegion& region) {
+            return LiveDesc{region.outline, region.manning_n, region.edge, region.rain_mmph};
+        },
         [&](const RegionSetup& region) {
             const Result<LiveLayout> alone = LiveLayout::create(frame, {&region, 1});
             return alone ? Result<void>{} : alone.error();
@@ -47,16 +49,20 @@ Result<LivePlan> plan_live(const Scene& scene, const WorldInfo& info) {
         setup.regions));
     const Result<LiveLayout> layout = LiveLayout::create(frame, setup.regions);
     if (!layout) {
-        return placed(layout.error(), scene.live_regions.back().source, "live", setup.regions.size() - 1).error();
+        return placed(layout.error(), scene.live_regions.back().source, "live", setup.regions.size() - 1)
+            .error();
     }
     const auto is_in_place = [&](const auto& thing) { return layout->check_place(thing); };
     TARN_TRY(add_each(
         scene.gates, "gate",
-        [](const PlacedGate& gate) { return GateDesc{gate.points, gate.crest_m, gate.opens_s, gate.opening_s}; },
+        [](const PlacedGate& gate) {
+            return GateDesc{gate.points, gate.crest_m, gate.opens_s, gate.opening_s};
+        },
         is_in_place, setup.gates));
     TARN_TRY(add_each(
-        scene.springs, "spring", [](const PlacedSpring& spring) { return SpringDesc{spring.at, spring.discharge_m3s}; },
-        is_in_place, setup.springs));
+        scene.springs, "spring",
+        [](const PlacedSpring& spring) { return SpringDesc{spring.at, spring.discharge_m3s}; }, is_in_place,
+        setup.springs));
     const auto count = [](const auto& things) { return static_cast<std::uint32_t>(things.size()); };
     setup.last = {.region = count(setup.regions), .gate = count(setup.gates), .spring = count(setup.springs)};
     return LivePlan{std::move(setup), layout->squares};

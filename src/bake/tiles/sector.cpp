@@ -115,7 +115,8 @@ void bake_square(const Waterscape& scape, bool keyed, SectorWork& sector, int nu
     const glm::ivec2 corner = glm::ivec2(place.column, place.row) * tile_cells;
     const Box box{ground.place_of(corner), ground.place_of(corner + tile_cells)};
     const bool is_live = sector.plan->live[number];
-    const Key key = keyed && sector.plan->detailed[number] ? Digest().add(scape.key_of(box), is_live).key() : Key{};
+    const Key key =
+        keyed && sector.plan->detailed[number] ? Digest().add(scape.key_of(box), is_live).key() : Key{};
     if (key != Key{} && key == square.key) {
         for_overview_of(sector, number, [kept = square.overview.begin()](Texel& texel, glm::ivec2) mutable {
             texel = *kept++;
@@ -132,7 +133,8 @@ void bake_square(const Waterscape& scape, bool keyed, SectorWork& sector, int nu
         for_overview_of(sector, number, [&](Texel& texel, glm::ivec2 cell) {
             texel = square.overview.emplace_back(tile->at(cell.x, cell.y));
         });
-        if (is_live || std::ranges::any_of(tile->texels, [](const Texel& texel) { return texel.body != no_body; })) {
+        if (is_live ||
+            std::ranges::any_of(tile->texels, [](const Texel& texel) { return texel.body != no_body; })) {
             sector.baked->tiles[number] = pack_tile(*tile);
             add_tile_mesh(*tile, place, ground.cell_m, square.mesh);
             tally(ground, *tile, corner, 1, {0, 0}, tile_cells, square);
@@ -287,7 +289,10 @@ std::vector<BakedSector> bake_sectors(const Waterscape& scape, std::span<const S
         if (cache.in_use()) {
             const Box box{scape.ground.place_of(sector.corner()),
                           scape.ground.place_of(sector.corner() + sector_cells)};
-            sector.key = Digest().add(scape.key_of(box), sector.plan->detailed.to_ullong(), sector.plan->live.to_ullong()).key();
+            sector.key =
+                Digest()
+                    .add(scape.key_of(box), sector.plan->detailed.to_ullong(), sector.plan->live.to_ullong())
+                    .key();
             if (const auto bytes = cache.load(sector.key)) {
                 unpack(Unpacker(*bytes), baked[at]);
                 return;

@@ -204,7 +204,8 @@ std::array<float, 3> Sampler::pixel(const Snapshot& world, Xz place, const Surfa
     case Layer::shore:
         return {ground.shore_m};
     case Layer::material:
-        return {static_cast<float>(ground.bed), if_wet(water.water), water.body == no_body ? no_data : if_wet(water.body)};
+        return {static_cast<float>(ground.bed), if_wet(water.water),
+                water.body == no_body ? no_data : if_wet(water.body)};
     case Layer::foam: {
         const glm::vec2 foam = foam_at(world, place, water);
         return {foam.x, foam.y};

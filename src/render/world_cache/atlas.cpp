@@ -39,17 +39,20 @@ float shore_and_body(const Texel& texel, std::uint32_t body_offset) {
 float white_or_soaked(const Texel& texel, const LiveTile* live, std::size_t at) {
     constexpr float least_soaked = 0.25F;
     const bool is_soaked = live != nullptr && live->is_drying && texel.shore_m <= 0 && texel.white_water == 0;
-    return (is_soaked ? -std::max<float>(live->soaked[at], least_soaked) : static_cast<float>(texel.white_water)) / 255;
+    return (is_soaked ? -std::max<float>(live->soaked[at], least_soaked)
+                      : static_cast<float>(texel.white_water)) /
+           255;
 }
 
 /// `live` is the same tile, or null.
-void convert(const Tile& tile, const LiveTile* live, std::uint32_t body_offset, Atlas::Layers layers, AtlasTile& out) {
+void convert(const Tile& tile, const LiveTile* live, std::uint32_t body_offset, Atlas::Layers layers,
+             AtlasTile& out) {
     const auto halves = [](vec4 values) { return glm::packHalf4x16(glm::clamp(values, -6e4F, 6e4F)); };
     for (std::size_t at = 0; at < tile_texels; ++at) {
         const Texel& texel = tile.texels[at];
         out.level[at] = {texel.level_m, shore_and_body(texel, body_offset)};
-        out.water[at] = halves(
-            {texel.level_m - texel.bed_m, white_or_soaked(texel, live, at), texel.flow_x_mps, texel.flow_z_mps});
+        out.water[at] = halves({texel.level_m - texel.bed_m, white_or_soaked(texel, live, at),
+                                texel.flow_x_mps, texel.flow_z_mps});
         const bool is_barred = (texel.paint & Texel::at_cut_edge) != 0;
         out.kind[at] = halves({texel.fetch_m / atlas_fetch_unit_m, texel.river_share / 255.0,
                                is_barred ? -1 - texel.water : texel.water, texel.river_water});
@@ -181,7 +184,8 @@ Result<void> Atlas::update(Steps& steps, const Drawing& drawing, bool notes_wate
             Slot& slot = slots_.at(tile);
             const Tile& texels = drawing.texels_of(tile, *room);
             convert(texels, tile.is_live ? world.live.water->find(tile.place) : nullptr,
-                    static_cast<std::uint32_t>(tile.is_live ? live_body_offset(world) : 0), layers, converted[at]);
+                    static_cast<std::uint32_t>(tile.is_live ? live_body_offset(world) : 0), layers,
+                    converted[at]);
             const glm::uvec2 corner = ivec2(slot.number % columns_, slot.number / columns_) * tile_side;
             const plan::Region region{corner.x, corner.y, tile_side, tile_side};
             steps.upload(*level_, std::as_bytes(std::span(converted[at].level)), region);

@@ -75,7 +75,9 @@ std::size_t MeshStore::adopt_live(const Drawing& drawing) {
     const float runup_m = most_runup_m(drawing.snapshot().state());
     std::set<DrawnTile> wanted;
     std::ranges::copy_if(drawing.tiles(), std::inserter(wanted, wanted.end()), &DrawnTile::is_live);
-    const auto has_left = [&](const LiveMesh& mesh) { return runup_m != live_runup_m_ || !wanted.contains(mesh.tile); };
+    const auto has_left = [&](const LiveMesh& mesh) {
+        return runup_m != live_runup_m_ || !wanted.contains(mesh.tile);
+    };
     const std::size_t unmoved = std::ranges::find_if(live_, has_left) - live_.begin();
     std::erase_if(live_, has_left);
     live_runup_m_ = runup_m;
@@ -107,7 +109,8 @@ std::vector<Cluster> MeshStore::list_clusters(const Drawing& drawing) const {
 Result<void> MeshStore::update(Steps& steps, const Drawing& drawing) {
     std::vector<Key> order(drawing.sector_count());
     for (std::size_t sector = 0; sector < order.size(); ++sector) {
-        order[sector] = {drawing.overviews_of(sector), drawing.floods_in(sector), drawing.live_squares_in(sector)};
+        order[sector] = {drawing.overviews_of(sector), drawing.floods_in(sector),
+                         drawing.live_squares_in(sector)};
     }
     const std::shared_ptr<const LevelChanges>& levels = drawing.snapshot().state().levels;
     const std::size_t live_before = live_.size();
@@ -121,7 +124,8 @@ Result<void> MeshStore::update(Steps& steps, const Drawing& drawing) {
     const auto has_room = [&](std::size_t added) {
         return (used_ + added + live_triangles) * sizeof(Triangle) <= triangles_->bytes;
     };
-    const bool keeps_sectors = order == order_ && levels == levels_ && *clusters_ && !order.empty() && has_room(0) &&
+    const bool keeps_sectors = order == order_ && levels == levels_ && *clusters_ && !order.empty() &&
+                               has_room(0) &&
                                (sector_clusters_ + live_clusters) * sizeof(Cluster) <= clusters_->bytes;
     if (keeps_sectors && unmoved == live_before && unmoved == live_.size()) {
         return {};
@@ -161,17 +165,20 @@ Result<void> MeshStore::update(Steps& steps, const Drawing& drawing) {
     cluster_count_ = static_cast<std::uint32_t>(sector_clusters_ + live_clusters);
     if (!keeps_sectors) { // a flood grows, and should not have all of this made anew too often
         if (!has_room(0) || !*triangles_) {
-            TARN_TRY(fit_buffer(resources_, "mesh", triangles_, (used_ + 2 * live_triangles) * sizeof(Triangle)));
+            TARN_TRY(
+                fit_buffer(resources_, "mesh", triangles_, (used_ + 2 * live_triangles) * sizeof(Triangle)));
         }
-        TARN_TRY(fit_buffer(resources_, "clusters", clusters_, (cluster_count_ + live_clusters) * sizeof(Cluster)));
+        TARN_TRY(fit_buffer(resources_, "clusters", clusters_,
+                            (cluster_count_ + live_clusters) * sizeof(Cluster)));
     }
     const auto triangle_bytes = std::as_bytes(std::span(added));
     const auto cluster_bytes = std::as_bytes(std::span(clusters));
     steps.begin();
     steps.begin_pass("world");
     steps.upload(triangles_->part(first_added * sizeof(Triangle), triangle_bytes.size()), triangle_bytes);
-    steps.upload(clusters_->part(keeps_sectors ? sector_clusters_ * sizeof(Cluster) : 0, cluster_bytes.size()),
-                 cluster_bytes);
+    steps.upload(
+        clusters_->part(keeps_sectors ? sector_clusters_ * sizeof(Cluster) : 0, cluster_bytes.size()),
+        cluster_bytes);
     return steps.run();
 }
 

@@ -56,14 +56,17 @@ Result<void> WorldCache::update(Steps& steps, const Snapshot& world) {
         TARN_TRY(upload_falls(steps, world));
         TARN_TRY(land_.update(resources_, steps, now.resident->index.height_map));
     }
-    const bool new_tiles = was == nullptr || was->tiles != now.tiles || was->pools != now.pools || was->live.water != now.live.water;
+    const bool new_tiles = was == nullptr || was->tiles != now.tiles || was->pools != now.pools ||
+                           was->live.water != now.live.water;
     const bool new_levels = was == nullptr || was->levels != now.levels;
     if (new_tiles || new_levels || most_runup_m(*was) != most_runup_m(now)) {
         const Drawing drawing(world);
         TARN_TRY(new_tiles ? upload_tiles(steps, drawing) : Result<void>{});
         TARN_TRY(mesh_.update(steps, drawing));
     }
-    if (const bool new_shelter = was == nullptr || was->shelter != now.shelter || live_body_offset(*was) != live_body_offset(now); new_levels || new_shelter) {
+    if (const bool new_shelter =
+            was == nullptr || was->shelter != now.shelter || live_body_offset(*was) != live_body_offset(now);
+        new_levels || new_shelter) {
         TARN_TRY(bodies_.update(steps, now, new_shelter));
     }
     begin_uploads(steps);

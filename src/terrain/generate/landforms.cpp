@@ -202,13 +202,15 @@ double height_m(std::uint64_t seed, glm::dvec2 point) {
     const double aside_m = std::abs(point.x - course_x_m(point.y));
     const double floor_m = narrows_floor_m - (down_m < 0 ? 0.045 : 0.016) * down_m;
     const double open = smoothstep(4.0, down_m < 0 ? 70.0 : 90.0, std::abs(down_m));
-    const double up_m = std::max(aside_m - glm::mix(11.0, 36.0, open) + 4 * open * fractal_noise(fixed_seed, point / 40.0, 2), 0.0);
+    const double up_m = std::max(
+        aside_m - glm::mix(11.0, 36.0, open) + 4 * open * fractal_noise(fixed_seed, point / 40.0, 2), 0.0);
     const double sides_m = 95 * std::tanh(glm::mix(0.9, 0.42, open) * up_m * up_m / (up_m + 4) / 95) *
                            (1 + 0.45 * smoothstep(20.0, 90.0, up_m) * fractal_noise(seed, point / 130.0, 4));
     const double crags_m = 0.9 * (1 - open) * smoothstep(0.0, 5.0, up_m) * blocks(fixed_seed, point / 5.0);
-    const double knolls_m = open * (0.012 * aside_m + 0.22 * fractal_noise(fixed_seed + 1, point / 11.0, 3) +
-                                    3.2 * smoothstep(0.25, 0.85, fractal_noise(fixed_seed + 2, point / 21.0, 2)) *
-                                        smoothstep(6.0, 16.0, aside_m));
+    const double knolls_m =
+        open * (0.012 * aside_m + 0.22 * fractal_noise(fixed_seed + 1, point / 11.0, 3) +
+                3.2 * smoothstep(0.25, 0.85, fractal_noise(fixed_seed + 2, point / 21.0, 2)) *
+                    smoothstep(6.0, 16.0, aside_m));
     return floor_m + sides_m + crags_m + knolls_m;
 }
 
@@ -288,8 +290,9 @@ std::span<const std::string_view> generated_terrain_names() {
 }
 
 Result<Terrain> generate_terrain(std::string_view name, std::uint64_t seed, const Tasks& tasks) {
-    constexpr std::array generators{generate_valley, generate_gorge, generate_coast,   generate_meadow,
-                                    generate_range,  generate_marsh, generate_harbour, generate_reef, generate_dale};
+    constexpr std::array generators{generate_valley,  generate_gorge, generate_coast,
+                                    generate_meadow,  generate_range, generate_marsh,
+                                    generate_harbour, generate_reef,  generate_dale};
     const auto names = generated_terrain_names();
     const auto found = std::ranges::find(names, name);
     if (found == names.end()) {

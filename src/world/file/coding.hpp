@@ -12,7 +12,8 @@ namespace tarn {
 
 static_assert(std::endian::native == std::endian::little, "numbers are copied as they lie in memory");
 
-inline constexpr std::uint64_t most_array_bytes = PTRDIFF_MAX; // a file's sizes have 64 bits, and memory's may not
+inline constexpr std::uint64_t most_array_bytes =
+    PTRDIFF_MAX; // a file's sizes have 64 bits, and memory's may not
 
 std::vector<std::byte> compress(std::span<const std::byte> bytes);
 std::optional<std::vector<std::byte>> decompress(std::span<const std::byte> packed, std::uint64_t most_bytes);

@@ -49,9 +49,9 @@ struct Header {
 
 void code_members(auto& coder, FileIndex& index) {
     WorldInfo& info = index.info;
-    code_each(coder, info.cell_m, info.terrain_origin_m, info.terrain_size_m, info.map, info.wind, info.bodies,
-              info.waters, index.open_sea_depth_m, index.longest_fetch_m, index.sectors, index.tiles, info.falls,
-              info.props, info.models, index.layers);
+    code_each(coder, info.cell_m, info.terrain_origin_m, info.terrain_size_m, info.map, info.wind,
+              info.bodies, info.waters, index.open_sea_depth_m, index.longest_fetch_m, index.sectors,
+              index.tiles, info.falls, info.props, info.models, index.layers);
 }
 void code_members(auto& coder, Wind& wind) {
     code_each(coder, wind.speed_mps, wind.from_deg, wind.fetch_m);
@@ -74,7 +74,8 @@ void code_members(auto& coder, MapFrame& map) {
     code_each(coder, map.crs, map.source_crs, map.easting, map.northing, map.metres_per_unit);
 }
 void code_members(auto& coder, Body& body) {
-    code_each(coder, body.name, body.kind, body.water, body.lowest_level_m, body.highest_level_m, body.area_m2);
+    code_each(coder, body.name, body.kind, body.water, body.lowest_level_m, body.highest_level_m,
+              body.area_m2);
 }
 void code_members(auto& coder, WaterType& water) {
     code_each(coder, water.name, water.absorption_per_m, water.scattering_per_m, water.backscatter_share);

@@ -12,8 +12,9 @@ namespace {
 const Extent* part_of(const Resident& resident, GridPlace place) {
     const Sector* sector = resident.sector_at({place.column / sector_tiles, place.row / sector_tiles});
     const std::int32_t entry =
-        sector != nullptr ? sector->tiles[place.row % sector_tiles * sector_tiles + place.column % sector_tiles]
-                          : absent;
+        sector != nullptr
+            ? sector->tiles[place.row % sector_tiles * sector_tiles + place.column % sector_tiles]
+            : absent;
     return entry == absent ? nullptr : &resident.index.tiles[entry].texels;
 }
 
@@ -28,9 +29,9 @@ void fill_from_overview(const WorldState& overviews, GridPlace place, Tile& tile
 
 } // namespace
 
-Result<BakedSquares> BakedSquares::read(const std::shared_ptr<const Resident>& resident, const WorldReader& reader,
-                                        std::span<const GridPlace> places, const BakedSquares* known,
-                                        const Tasks& tasks) {
+Result<BakedSquares> BakedSquares::read(const std::shared_ptr<const Resident>& resident,
+                                        const WorldReader& reader, std::span<const GridPlace> places,
+                                        const BakedSquares* known, const Tasks& tasks) {
     BakedSquares baked;
     baked.places_.assign(places.begin(), places.end());
     baked.squares_.resize(places.size());

@@ -1,4 +1,5 @@
-// The baked world under live water, whole and apart from what is streamed, so that every machine has the same.
+// The baked world under live water, whole and apart from what is streamed, so that every machine has the
+// same.
 #pragma once
 
 #include "world/live/layout.hpp"
@@ -9,9 +10,9 @@ namespace tarn {
 class BakedSquares {
 public:
     /// Reads the tiles that `known` lacks. A square without one is made from its overview.
-    static Result<BakedSquares> read(const std::shared_ptr<const Resident>& resident, const WorldReader& reader,
-                                     std::span<const GridPlace> places, const BakedSquares* known,
-                                     const Tasks& tasks);
+    static Result<BakedSquares> read(const std::shared_ptr<const Resident>& resident,
+                                     const WorldReader& reader, std::span<const GridPlace> places,
+                                     const BakedSquares* known, const Tasks& tasks);
 
     struct Square {
         std::shared_ptr<const Tile> tile;

@@ -36,7 +36,8 @@ Result<Thing*> find(std::vector<Thing>& things, Id id, const char* kind) {
 template <class Thing>
 Result<void> add(std::vector<Thing>& things, Thing& thing, std::uint32_t& last_id, const char* kinds) {
     if (things.size() == most_live_things) {
-        return Error{fmt::format("the world has {} {}, which is the most; remove one", most_live_things, kinds)};
+        return Error{
+            fmt::format("the world has {} {}, which is the most; remove one", most_live_things, kinds)};
     }
     thing.id = static_cast<decltype(thing.id)>(++last_id);
     things.push_back(thing);
@@ -285,8 +286,9 @@ Result<void> World::change_discharge(std::size_t river, double discharge_m3s, do
     return change_live(*parts_, [&](LiveWater& water) -> Result<void> {
         const std::optional<double> baked_m3s = entering_m3s(water, river);
         if (!baked_m3s) {
-            return Error{fmt::format("is {}, which is no river that enters live water or begins in it", river), "",
-                         0, "river"};
+            return Error{
+                fmt::format("is {}, which is no river that enters live water or begins in it", river), "", 0,
+                "river"};
         }
         const auto body = static_cast<std::uint16_t>(river);
         std::vector<Spate>& spates = water.setup.spates;

@@ -10,7 +10,8 @@ LiveDisplay::LiveDisplay(const Resident& resident, const LiveWater& live)
 void LiveDisplay::mark(const LiveLayout& layout, const CellBox& cells, bool Square::* flag) {
     // A tile repeats the first cells of the next.
     CellBox{cells.low - 1, cells.high}.counted_in(tile_cells).for_each([&](glm::ivec2 place) {
-        for (const GridPlace& square : std::ranges::equal_range(layout.squares, GridPlace{place.x, place.y})) {
+        for (const GridPlace& square :
+             std::ranges::equal_range(layout.squares, GridPlace{place.x, place.y})) {
             squares_[&square - layout.squares.data()].*flag = true;
         }
     });
@@ -64,9 +65,10 @@ void LiveDisplay::show_gates(const LiveWater& live, double time_s) {
         return;
     }
     std::vector<Gate> gates(live.setup.gates.size());
-    std::ranges::transform(live.setup.gates, live.sluices(), gates.begin(), [&](const GateSetup& gate, const Sluice& sluice) {
-        return Gate{gate.id, gate.points, gate.crest_m, sluice.foot_m, open_of(gate)};
-    });
+    std::ranges::transform(live.setup.gates, live.sluices(), gates.begin(),
+                           [&](const GateSetup& gate, const Sluice& sluice) {
+                               return Gate{gate.id, gate.points, gate.crest_m, sluice.foot_m, open_of(gate)};
+                           });
     shown_.gates = std::make_shared<const std::vector<Gate>>(std::move(gates));
 }
 

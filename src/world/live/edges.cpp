@@ -13,11 +13,11 @@ namespace {
 
 using Law = Edge::Law;
 
-constexpr int slope_cells = 16;      // over which the ground's fall towards an edge is measured
+constexpr int slope_cells = 16;       // over which the ground's fall towards an edge is measured
 constexpr int flood_plain_cells = 64; // along the edge from a river, where its slope holds
 constexpr double least_slope = 1e-4;
-constexpr float brink = 1e6F;        // a roominess at which the flow is critical
-constexpr double settling_s = 20;    // over which a lasting flow stops raising the level against still water
+constexpr float brink = 1e6F;     // a roominess at which the flow is critical
+constexpr double settling_s = 20; // over which a lasting flow stops raising the level against still water
 
 float fall_towards(const Edge& edge, const LiveGrid& grid) {
     for (int back = slope_cells; back > 0; back /= 2) {
@@ -38,12 +38,14 @@ float roominess_of_land(const Edge& edge, const RegionSetup& region, const LiveG
 }
 
 glm::dvec2 flux_of(const Texel& texel) {
-    return is_wet(texel) ? glm::dvec2(texel.flow_x_mps, texel.flow_z_mps) * double{texel.level_m - texel.bed_m}
-                         : glm::dvec2();
+    return is_wet(texel)
+               ? glm::dvec2(texel.flow_x_mps, texel.flow_z_mps) * double{texel.level_m - texel.bed_m}
+               : glm::dvec2();
 }
 
 /// A river's faces are left as inlets, for `Crossings` to sort.
-Edge edge_at(const Resident& resident, const LiveSetup& setup, const LiveGrid& grid, glm::ivec2 place, int way) {
+Edge edge_at(const Resident& resident, const LiveSetup& setup, const LiveGrid& grid, glm::ivec2 place,
+             int way) {
     const LiveLayout& layout = grid.layout;
     const glm::ivec2 beyond = place + four_ways[way];
     const LiveCell own = layout.at(place);
@@ -51,29 +53,29 @@ Edge edge_at(const Resident& resident, const LiveSetup& setup, const LiveGrid& g
     Edge edge{place, way, own.cell, holder.cell, own.block, holder.block};
     const Texel& inside = grid.baked.at(place);
     const auto kind_of = [&](const Texel& texel) {
-        return texel.body == no_body ? std::nullopt : std::optional(resident.index.info.bodies[texel.body].kind);
+        return texel.body == no_body ? std::nullopt
+                                     : std::optional(resident.index.info.bodies[texel.body].kind);
     };
     // Rivers and the sea go on past the terrain, and lakes end there.
-    if (!layout.frame.terrain.within({beyond, beyond}).empty()) {
+    const bool on_rim = layout.frame.terrain.within({beyond, beyond}).empty();
+    if (!on_rim) {
         edge.outside = grid.baked.at(beyond);
-    }
-    const bool on_rim = layout.frame.terrain.within({beyond, beyond + 1}).empty();
-    if (on_rim && (kind_of(inside) == BodyKind::river || kind_of(inside) == BodyKind::ocean)) {
+    } else if (kind_of(inside) == BodyKind::river || kind_of(inside) == BodyKind::ocean) {
         edge.outside = inside;
         edge.outside.shore_m = inside.shore_m == 0 ? 1 : inside.shore_m;
-    } else if (on_rim) {
-        edge.outside = {};
     }
     edge.floor_m = std::max(grid.natural_m[own.cell], grid.props_m[own.cell]);
     edge.baked_depth_m =
-        baked_level_m(inside, edge.floor_m, layout.frame.cell_m, nullptr).value_or(edge.floor_m) - edge.floor_m;
+        baked_level_m(inside, edge.floor_m, layout.frame.cell_m, nullptr).value_or(edge.floor_m) -
+        edge.floor_m;
     edge.roominess = roominess_of_land(edge, setup.regions[layout.blocks[own.block].region], grid);
     const bool flows = edge.baked_depth_m > 0 && is_wet(edge.outside);
     if (flows) {
         const glm::dvec2 flux = (flux_of(inside) + flux_of(edge.outside)) / 2.0;
-        edge.baked_flux_m2s = static_cast<float>(edge.outwards() * (on_rim ? flux_of(edge.outside) : flux)[edge.axis()]);
+        edge.baked_flux_m2s =
+            static_cast<float>(edge.outwards() * (on_rim ? flux_of(edge.outside) : flux)[edge.axis()]);
     }
-    edge.law = !kind_of(edge.outside)                      ? Law::rating
+    edge.law = !kind_of(edge.outside)                     ? Law::rating
                : kind_of(edge.outside) != BodyKind::river ? Law::level
                : flows                                    ? Law::inlet
                                                           : Law::rating;
@@ -94,7 +96,8 @@ public:
         Groups groups(edges_.size());
         for (std::size_t at = 0; at < edges_.size(); ++at) {
             for_neighbours(at, parting_cells, [&](std::size_t other) {
-                if (is_river(at) && is_river(other) && edges_[at].outside.body == edges_[other].outside.body) {
+                if (is_river(at) && is_river(other) &&
+                    edges_[at].outside.body == edges_[other].outside.body) {
                     groups.join(at, other);
                 }
             });
@@ -169,14 +172,15 @@ private:
         const glm::dvec2 drift = enters ? glm::dvec2() : flux / conveyed;
         for (const std::size_t at : faces) {
             Edge& edge = edges_[at];
-            edge.spate_share_per_m = enters ? static_cast<float>(std::max(-edge.baked_flux_m2s, 0.0F) / in_m3s) : 0;
+            edge.spate_share_per_m =
+                enters ? static_cast<float>(std::max(-edge.baked_flux_m2s, 0.0F) / in_m3s) : 0;
             edge.baked_flux_m2s *= summed_m3s > 0 ? static_cast<float>(stated_m3s / summed_m3s) : 1;
             edge.crossing_m3s = static_cast<float>(stated_m3s);
             edge.roominess = roominess_for(edge, drift);
             // Water that hardly moves is held at its level, as a lake is.
             edge.law = enters || edge.baked_flux_m2s < 0 ? Law::inlet
-                       : in_m3s + out_m3s == 0          ? Law::level
-                                                        : Law::rating;
+                       : in_m3s + out_m3s == 0           ? Law::level
+                                                         : Law::rating;
             pending_.push_back({at, drift});
         }
     }
@@ -273,7 +277,8 @@ void pass_water(Edge& edge, StepSize step, const LiveGrid& grid) {
         return;
     }
     const double cell_mps = step.cell_m / step.seconds;
-    const std::uint32_t inner_face = edge.way < 2 ? (edge.way == 0 ? edge.cell - 1 : water.north(edge.cell)) : edge.cell;
+    const std::uint32_t inner_face =
+        edge.way < 2 ? (edge.way == 0 ? edge.cell - 1 : water.north(edge.cell)) : edge.cell;
     const double arriving_mps = edge.outwards() * water.speed_mps[edge.axis()][inner_face];
     const double wave_mps = std::sqrt(gravity_mps2 * depth_m);
     const double baked_mps = edge.baked_depth_m > 0 ? edge.baked_flux_m2s / edge.baked_depth_m : 0;
@@ -295,7 +300,8 @@ void pass_water(Edge& edge, StepSize step, const LiveGrid& grid) {
         flux_m2s = flux_m2s > 0 && edge.roominess > 0 && arriving_mps > wave_mps ? most_m2s : flux_m2s;
     }
     edge.flow.flux_m2s = static_cast<float>(std::min(flux_m2s, most_m2s));
-    edge.flow.usual_m2s += (edge.flow.flux_m2s - edge.flow.usual_m2s) * static_cast<float>(step.seconds / settling_s);
+    edge.flow.usual_m2s +=
+        (edge.flow.flux_m2s - edge.flow.usual_m2s) * static_cast<float>(step.seconds / settling_s);
 }
 
 void write_flow(const Edge& edge, LiveGrid& grid) {
@@ -306,7 +312,8 @@ void write_flow(const Edge& edge, LiveGrid& grid) {
     } else if (flux_m2s < 0) { // it enters no thinner than half of its critical depth
         const double unit_m = -flux_m2s / std::sqrt(gravity_mps2);
         const auto least_m = static_cast<float>(conveyance(unit_m) / unit_m / 2);
-        speed_mps = flux_m2s / std::max({grid.water.depth_m[edge.cell], edge.baked_depth_m / 2, least_m, film_m});
+        speed_mps =
+            flux_m2s / std::max({grid.water.depth_m[edge.cell], edge.baked_depth_m / 2, least_m, film_m});
     }
     grid.set_face(edge.axis(), edge.face, edge.outwards() * speed_mps, edge.outwards() * flux_m2s);
 }

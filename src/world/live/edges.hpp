@@ -29,10 +29,10 @@ struct Edge {
     Law law = Law::rating;
     Texel outside{};
 
-    float floor_m = 0;        // before any change by the game
-    float baked_depth_m = 0;  // over that
+    float floor_m = 0;       // before any change by the game
+    float baked_depth_m = 0; // over that
     float baked_flux_m2s = 0;
-    float roominess = 0;      // flux for each unit of conveyance past the baked
+    float roominess = 0;         // flux for each unit of conveyance past the baked
     float spate_share_per_m = 0; // of an inlet: its flux for each m³/s that its river rises
     float crossing_m3s = 0;      // of an inlet: all that its river brings there, as baked
 

@@ -17,12 +17,6 @@ glm::dvec2 forward_of(const Prop& prop) {
     return glm::floor(glm::dvec2(std::cos(yaw), std::sin(yaw)) * steps + 0.5) / steps;
 }
 
-glm::dvec2 from_segment(glm::dvec2 place, glm::dvec2 from, glm::dvec2 to) {
-    const glm::dvec2 way = to - from;
-    const double share = way == glm::dvec2() ? 0 : glm::dot(place - from, way) / glm::dot(way, way);
-    return place - from - way * std::clamp(share, 0.0, 1.0);
-}
-
 void stand(glm::ivec2 place, Range heights_m, LiveGrid& grid) {
     if (const LiveCell found = grid.layout.at(place);
         found.is_inside && heights_m.low <= grid.natural_m[found.cell] + standing_gap_m) {
@@ -92,7 +86,8 @@ void raise_floor(std::span<const ObstacleSetup> obstacles, const CellBox& box, L
     for (const ObstacleSetup& obstacle : obstacles) {
         for_cells_in(layout.frame, obstacle.outline, box.within(layout.bounds), [&](glm::ivec2 place) {
             if (const LiveCell found = layout.at(place); found.is_inside) {
-                grid.floor_m[found.cell] = std::max(grid.floor_m[found.cell], in_height_steps(obstacle.top_m));
+                grid.floor_m[found.cell] =
+                    std::max(grid.floor_m[found.cell], in_height_steps(obstacle.top_m));
             }
         });
     }
@@ -165,11 +160,13 @@ void lay_floor(std::span<const ObstacleSetup> obstacles, LiveGrid& grid) {
 void change_floor(std::span<const ObstacleSetup> obstacles, const CellBox& box, LiveGrid& grid) {
     std::vector<FloorBefore> risen;
     for_blocks_in(grid.layout, box, [&](int block) {
-        grid.layout.blocks[block].for_each(
-            [&](std::uint32_t cell, glm::ivec2 place) { risen.push_back({place, cell, grid.floor_m[cell]}); });
+        grid.layout.blocks[block].for_each([&](std::uint32_t cell, glm::ivec2 place) {
+            risen.push_back({place, cell, grid.floor_m[cell]});
+        });
     });
     raise_floor(obstacles, box, grid);
-    std::erase_if(risen, [&](const FloorBefore& before) { return grid.floor_m[before.cell] <= before.floor_m; });
+    std::erase_if(risen,
+                  [&](const FloorBefore& before) { return grid.floor_m[before.cell] <= before.floor_m; });
     displace(risen, grid);
 }
 

@@ -85,7 +85,8 @@ std::vector<CutFace> faces_along(const CellFrame& frame, std::span<const Xz> lin
     constexpr glm::dvec2 nudge(7e-5, 3e-5); // off the cells' own places
     std::vector<glm::dvec2> points;
     for (const Xz point : line) {
-        if (const glm::dvec2 place = frame.cells_of(point) - nudge; points.empty() || place != points.back()) {
+        if (const glm::dvec2 place = frame.cells_of(point) - nudge;
+            points.empty() || place != points.back()) {
             points.push_back(place);
         }
     }
@@ -104,7 +105,8 @@ std::vector<CutFace> faces_along(const CellFrame& frame, std::span<const Xz> lin
             for (int lane = first[other]; lane < end[other]; ++lane) {
                 glm::dvec2 cell(lane);
                 cell[axis] = std::floor(from[axis] + way[axis] * ((lane - from[other]) / way[other]));
-                faces.push_back({whole(cell), axis, static_cast<float>(std::abs(way[other]) / glm::length(way))});
+                faces.push_back(
+                    {whole(cell), axis, static_cast<float>(std::abs(way[other]) / glm::length(way))});
             }
         }
     }

@@ -59,7 +59,8 @@ void LiveGrid::remember(const LiveBlock& block, Memory& memory) const {
 
 void LiveGrid::clear_outside(const LiveBlock& block) {
     for (int row = 0; row < LiveBlock::side && !block.is_whole; ++row) {
-        for (unsigned outside = block.inside[row] ^ 0xFFFFU; outside != 0; outside &= outside - 1) {
+        const unsigned inside = block.inside[row]; // a run with none is never stepped
+        for (unsigned outside = inside == 0 ? 0 : inside ^ 0xFFFFU; outside != 0; outside &= outside - 1) {
             const std::uint32_t cell = block.cell(std::countr_zero(outside), row);
             water.depth_m[cell] = water.depth_error_m[cell] = water.lead_m[cell] = 0;
         }

@@ -15,7 +15,7 @@ inline float in_height_steps(double height_m) {
 }
 
 struct LiveGrid {
-    using Cells = std::vector<float>;
+    using Cells = CellValues;
 
     /// Depths, and fluxes through the east and the south faces, as they once were.
     using Memory = std::array<Cells, 3>;
@@ -46,7 +46,9 @@ struct LiveGrid {
     }
 
     [[nodiscard]] float ground_m(std::uint32_t cell) const { return natural_m[cell] + raised_m[cell]; }
-    [[nodiscard]] double level_m(std::uint32_t cell) const { return double{floor_m[cell]} + water.depth_m[cell]; }
+    [[nodiscard]] double level_m(std::uint32_t cell) const {
+        return double{floor_m[cell]} + water.depth_m[cell];
+    }
 
     /// Gives the faces of a block and its runs the floor's slopes.
     void fit_faces(const LiveBlock& block);

@@ -14,10 +14,11 @@ constexpr int margin_cells = 6; // past the reach of a neighbour's mesh into a t
 constexpr std::size_t most_squares = 2048;
 
 Error too_large(const CellFrame& frame) {
-    return {fmt::format("takes live water past its limit of {} cells of {} m, in {} tiles; make it smaller, or "
-                        "bake with a larger cell",
-                        most_live_cells, frame.cell_m, most_squares),
-            "", 0, "outline"};
+    return {
+        fmt::format("takes live water past its limit of {} cells of {} m, in {} tiles; make it smaller, or "
+                    "bake with a larger cell",
+                    most_live_cells, frame.cell_m, most_squares),
+        "", 0, "outline"};
 }
 
 class Surveyor {
@@ -29,9 +30,10 @@ public:
         const CellBox cells{{span.first, span.row}, {span.last, span.row}};
         const auto grown = [&](int by) { return CellBox{cells.low - by, cells.high + by}; };
         layout_.bounds = layout_.bounds.with(cells.low).with(cells.high);
-        grown(margin_cells).within(layout_.frame.terrain).counted_in(tile_cells).for_each([&](glm::ivec2 square) {
-            squares_.insert({square.x, square.y});
-        });
+        grown(margin_cells)
+            .within(layout_.frame.terrain)
+            .counted_in(tile_cells)
+            .for_each([&](glm::ivec2 square) { squares_.insert({square.x, square.y}); });
         if (squares_.size() > most_squares) {
             return false;
         }
@@ -39,7 +41,8 @@ public:
             LiveBlock& block = blocks_[{place.y, place.x}];
             block.corner = place * side;
             if (const CellBox own = cells.within({block.corner, block.corner + side - 1}); !own.empty()) {
-                const unsigned bits = (2U << (own.high.x - block.corner.x)) - (1U << (own.low.x - block.corner.x));
+                const unsigned bits =
+                    (2U << (own.high.x - block.corner.x)) - (1U << (own.low.x - block.corner.x));
                 std::uint16_t& inside = block.inside[span.row - block.corner.y];
                 layout_.inside_count += std::popcount(bits & ~unsigned{inside});
                 inside = static_cast<std::uint16_t>(inside | bits);
@@ -66,8 +69,9 @@ private:
 void number_runs(LiveLayout& layout) {
     std::uint32_t runs = 2;
     for (auto first = layout.blocks.begin(); first != layout.blocks.end();) {
-        const auto end = std::find_if(first, layout.blocks.end(),
-                                      [&](const LiveBlock& block) { return block.corner.y != first->corner.y; });
+        const auto end = std::find_if(first, layout.blocks.end(), [&](const LiveBlock& block) {
+            return block.corner.y != first->corner.y;
+        });
         const auto stride = static_cast<std::uint32_t>(end - first);
         for (std::uint32_t run = runs; first != end; ++first) {
             first->first_run = run++;
@@ -110,8 +114,9 @@ Result<LiveLayout> LiveLayout::create(const CellFrame& frame, std::span<const Re
             return too_large(frame);
         }
         if (!covers) {
-            return Error{fmt::format("holds no corner of the terrain's cells, which are {} m wide", frame.cell_m),
-                         "", 0, "outline"};
+            return Error{
+                fmt::format("holds no corner of the terrain's cells, which are {} m wide", frame.cell_m), "",
+                0, "outline"};
         }
     }
     surveyor.finish();
@@ -122,9 +127,10 @@ Result<LiveLayout> LiveLayout::create(const CellFrame& frame, std::span<const Re
 
 int LiveLayout::block_at(glm::ivec2 place) const {
     const glm::ivec2 corner = place & ~(side - 1);
-    const auto found = std::ranges::lower_bound(blocks, std::pair(corner.y, corner.x), {}, [](const LiveBlock& block) {
-        return std::pair(block.corner.y, block.corner.x);
-    });
+    const auto found =
+        std::ranges::lower_bound(blocks, std::pair(corner.y, corner.x), {}, [](const LiveBlock& block) {
+            return std::pair(block.corner.y, block.corner.x);
+        });
     return found != blocks.end() && found->corner == corner ? static_cast<int>(found - blocks.begin())
                                                             : LiveBlock::none;
 }

@@ -59,8 +59,8 @@ struct LiveLayout {
     [[nodiscard]] Result<void> check_place(const SpringSetup& spring) const;
 
     CellFrame frame;
-    CellBox bounds{};                  // of the cells inside
-    std::vector<LiveBlock> blocks{};   // by rows; they hold every cell that is inside or next to one
+    CellBox bounds{};                // of the cells inside
+    std::vector<LiveBlock> blocks{}; // by rows; they hold every cell that is inside or next to one
     std::vector<RunLinks> links{};
     std::vector<GridPlace> squares{}; // ascending: the tiles that show it, and a margin of baked water
     std::size_t inside_count = 0;

@@ -25,14 +25,15 @@ Result<LiveGrid> lay_grid(World::Parts& parts, std::span<const RegionSetup> regi
     const std::size_t water_count = parts.current()->waters->size();
     for (const RegionSetup& region : regions) {
         if ((region.water == usual_water ? 0 : region.water) >= water_count) {
-            return Error{fmt::format("must be one of the world's {} waters; add one first", water_count), "", 0,
-                         "water"};
+            return Error{fmt::format("must be one of the world's {} waters; add one first", water_count), "",
+                         0, "water"};
         }
     }
     TARN_ASSIGN(LiveLayout layout, LiveLayout::create(CellFrame(info), regions));
     const std::scoped_lock lock(parts.loading);
-    TARN_ASSIGN(BakedSquares baked, BakedSquares::read(parts.resident, parts.loader.reader, layout.squares,
-                                                       parts.live ? &parts.live->water.grid.baked : nullptr, tasks));
+    TARN_ASSIGN(BakedSquares baked,
+                BakedSquares::read(parts.resident, parts.loader.reader, layout.squares,
+                                   parts.live ? &parts.live->water.grid.baked : nullptr, tasks));
     return LiveGrid(std::move(layout), std::move(baked), regions);
 }
 
@@ -41,7 +42,8 @@ Result<void> make_live(World::Parts& parts, LiveSetup setup, const Terrain* grou
     TARN_ASSIGN(LiveGrid grid, lay_grid(parts, setup.regions, tasks));
     TARN_TRY(take_ground(earlier != nullptr ? &earlier->grid : nullptr, ground, grid));
     const Tides& tides = parts.changes.tides;
-    const std::int64_t step = earlier != nullptr && !earlier->setup.regions.empty() ? earlier->step : step_at(tides.time_s);
+    const std::int64_t step =
+        earlier != nullptr && !earlier->setup.regions.empty() ? earlier->step : step_at(tides.time_s);
     const std::shared_ptr<const LevelChanges> levels = tides.levels_at(*parts.resident, time_of_step(step));
     stand_props(parts.resident->index.info, grid);
     lay_floor(setup.obstacles, grid);
@@ -58,8 +60,9 @@ Result<void> make_live(World::Parts& parts, LiveSetup setup, const Terrain* grou
 
 LiveShown live_at(World::Parts& parts, double time_s, const std::shared_ptr<const LevelChanges>& levels,
                   const Tasks& tasks) {
-    return parts.live ? parts.live->display.show(parts.live->water, time_s, levels, parts.last_live_tile, tasks)
-                      : LiveShown{};
+    return parts.live
+               ? parts.live->display.show(parts.live->water, time_s, levels, parts.last_live_tile, tasks)
+               : LiveShown{};
 }
 
 Result<void> show_live(World::Parts& parts, const Tasks& tasks) {
@@ -78,15 +81,15 @@ Result<void> step_live(World::Parts& parts, double time_s, const Tasks& tasks) {
         return {};
     }
     if (time_of_step(last - water.step) > longest_live_advance_s) {
-        return Error{fmt::format("is {} s, and live water at {:g} s may be stepped {} s further in one call", time_s,
-                                 time_of_step(water.step), longest_live_advance_s),
+        return Error{fmt::format("is {} s, and live water at {:g} s may be stepped {} s further in one call",
+                                 time_s, time_of_step(water.step), longest_live_advance_s),
                      "", 0, "time_s"};
     }
     const Tides& tides = parts.changes.tides;
     const std::shared_ptr<const LevelChanges> standing = parts.current()->levels;
     while (water.step < last) {
-        water.follow_levels(tides.rises_m.empty() ? standing
-                                                  : tides.levels_at(*parts.resident, time_of_step(water.step)));
+        water.follow_levels(
+            tides.rises_m.empty() ? standing : tides.levels_at(*parts.resident, time_of_step(water.step)));
         water.take_step(water.step + 1 == last, tasks);
     }
     return {};

@@ -81,8 +81,9 @@ bool LiveWater::has_changed(const LiveBlock& block) const {
                                    std::abs(water.flux_m2s[1][cell] - south_m2s[cell]);
             const float room = 1 + water.depth_m[cell];
             const float current_m2s = std::abs(east_m2s[cell]) + std::abs(south_m2s[cell]);
-            const float most_m2s =
-                current_m2s < 2 * still_flux_m2s * room ? calm_flux_m2s * room : steady_flux_m2s * (1 + current_m2s);
+            const float most_m2s = current_m2s < 2 * still_flux_m2s * room
+                                       ? calm_flux_m2s * room
+                                       : steady_flux_m2s * (1 + current_m2s);
             changed += static_cast<int>(std::abs(water.depth_m[cell] - depths_m[cell]) > calm_depth_m) +
                        static_cast<int>(flux_m2s > most_m2s);
         }
@@ -161,7 +162,7 @@ void LiveWater::fall_asleep(int block) {
         }
     }
     constexpr float forgetting_s = 2.5F; // no white water outlives its cause
-    survey_block(cells, static_cast<float>(time_s_), forgetting_s, grid);
+    survey_blocks({&block, 1}, static_cast<float>(time_s_), forgetting_s, grid, surveys_);
     grid.remember(cells, grid.step_before);
     float fastest_mps = 0;
     for (const float rise_mps : rises_mps(block)) {
@@ -173,7 +174,8 @@ void LiveWater::fall_asleep(int block) {
     clock.slept_s = time_s_;
     if (fastest_mps > 0) {
         clock.alarm =
-            step + 1 + static_cast<std::int64_t>(std::min(live_steps_a_second * most_owed_m / fastest_mps, most_steps));
+            step + 1 +
+            static_cast<std::int64_t>(std::min(live_steps_a_second * most_owed_m / fastest_mps, most_steps));
     }
     next_alarm_ = std::min(next_alarm_, clock.alarm);
     touch(block);

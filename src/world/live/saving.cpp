@@ -59,8 +59,8 @@ struct Summary {
 };
 
 void code_members(auto& coder, Summary& summary) {
-    code_each(coder, summary.step, summary.baked, summary.head_m, summary.tides, summary.setup, summary.clocks,
-              summary.flows);
+    code_each(coder, summary.step, summary.baked, summary.head_m, summary.tides, summary.setup,
+              summary.clocks, summary.flows);
 }
 
 Error unusable(std::string_view cause) {
@@ -124,8 +124,8 @@ bool makes_sense(const Summary& summary, const WorldInfo& info) {
         return height_m == no_height_m || std::abs(height_m) <= 100 * most_live_height_m;
     };
     const auto good_clock = [&](const BlockClock& clock) {
-        return clock.is_awake <= 1 && within(0, clock.slept_s, now_s) && within(0, clock.signal_mps, most_mps) &&
-               is_height(clock.head_m);
+        return clock.is_awake <= 1 && within(0, clock.slept_s, now_s) &&
+               within(0, clock.signal_mps, most_mps) && is_height(clock.head_m);
     };
     const auto good_flow = [&](const Edge::Flow& flow) {
         return std::abs(flow.flux_m2s) + std::abs(flow.usual_m2s) <= most_m2s && is_height(flow.outside_m);
@@ -135,14 +135,15 @@ bool makes_sense(const Summary& summary, const WorldInfo& info) {
     };
     const auto good_change = [&](const auto& entry) {
         const auto& [body, rise] = entry;
-        return good_rise(body, rise.from) && good_rise(body, rise.to) && std::abs(rise.when.start_s) <= most_time_s &&
-               within(0, rise.when.over_s, most_time_s);
+        return good_rise(body, rise.from) && good_rise(body, rise.to) &&
+               std::abs(rise.when.start_s) <= most_time_s && within(0, rise.when.over_s, most_time_s);
     };
     return within(0, now_s, 2 * most_time_s) && std::abs(summary.tides.time_s) <= most_time_s &&
            is_height(summary.head_m) && makes_sense(summary.setup, info.bodies.size()) &&
            std::ranges::all_of(summary.clocks, good_clock) && std::ranges::all_of(summary.flows, good_flow) &&
            std::ranges::all_of(summary.tides.rises_m, good_change) &&
-           std::ranges::all_of(summary.tides.risen_m, [&](const auto& entry) { return good_rise(entry.first, entry.second); });
+           std::ranges::all_of(summary.tides.risen_m,
+                               [&](const auto& entry) { return good_rise(entry.first, entry.second); });
 }
 
 bool makes_sense(const LiveGrid& grid) {
@@ -154,13 +155,14 @@ bool makes_sense(const LiveGrid& grid) {
     LiveGrid::for_saved(
         [&](const LiveGrid::Cells& cells) {
             const bool holds_times = &cells == &grid.arrival_s || &cells == &grid.wet_until_s;
-            is_sound = is_sound && (holds_times ? all_within(-HUGE_VAL, cells, HUGE_VAL) : all_within(-most, cells, most));
+            is_sound = is_sound && (holds_times ? all_within(-HUGE_VAL, cells, HUGE_VAL)
+                                                : all_within(-most, cells, most));
         },
         grid);
     constexpr double most_m = 10 * most_live_height_m;
     return is_sound && all_within(0, grid.white, 1) && all_within(0, grid.water.depth_m, most_m) &&
-           all_within(-most_m, grid.water.depth_error_m, most_m) && all_within(-most_m, grid.natural_m, most_m) &&
-           all_within(-most_m, grid.raised_m, most_m);
+           all_within(-most_m, grid.water.depth_error_m, most_m) &&
+           all_within(-most_m, grid.natural_m, most_m) && all_within(-most_m, grid.raised_m, most_m);
 }
 
 Result<Summary> read_summary(std::span<const std::byte>& bytes, const WorldInfo& info) {
@@ -198,7 +200,8 @@ std::vector<std::byte> World::save_live() const {
     std::vector<std::byte> cells;
     if (parts_->live) {
         const LiveWater& water = parts_->live->water;
-        summary = {water.step, checksum_of_baked(water.grid), water.head_m, summary.tides, water.setup, water.clocks};
+        summary = {water.step,  checksum_of_baked(water.grid), water.head_m, summary.tides, water.setup,
+                   water.clocks};
         std::ranges::transform(water.edges, std::back_inserter(summary.flows), &Edge::flow);
         cells.reserve(saved_bytes(water.grid));
         LiveGrid::for_saved([&](const LiveGrid::Cells& values) { append_planes(values, cells); }, water.grid);
@@ -220,7 +223,8 @@ Result<void> World::load_live(std::span<const std::byte> bytes, const Tasks& tas
     const std::scoped_lock lock(parts_->simulating);
     const Resident& resident = *parts_->resident;
     TARN_ASSIGN(Summary summary, read_summary(bytes, info()));
-    const Error foreign = unusable("was saved in another world, or before this one was changed and baked again");
+    const Error foreign =
+        unusable("was saved in another world, or before this one was changed and baked again");
     if (!LiveLayout::create(CellFrame(info()), summary.setup.regions)) {
         return foreign;
     }
@@ -265,7 +269,8 @@ std::uint64_t World::live_checksum() const {
     code_each(encoder, water.step, water.setup);
     std::uint64_t sum = checksum_of(encoder.bytes);
     const WaterGrid& cells = water.grid.water;
-    for (const auto* values : {&std::as_const(water.grid.floor_m), &cells.depth_m, &cells.speed_mps[0], &cells.speed_mps[1]}) {
+    for (const auto* values :
+         {&std::as_const(water.grid.floor_m), &cells.depth_m, &cells.speed_mps[0], &cells.speed_mps[1]}) {
         sum = checksum_of(std::as_bytes(std::span(*values)), sum);
     }
     return sum;

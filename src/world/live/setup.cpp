@@ -52,9 +52,9 @@ SpringSetup setup_of(const SpringDesc& desc) {
 
 Result<void> check_corners(const char* field, std::span<const Xz> corners, std::size_t least) {
     if (corners.size() < least || corners.size() > most_live_corners) {
-        return Error{fmt::format("has {} points, must have from {} to {}", corners.size(), least,
-                                 most_live_corners),
-                     "", 0, field};
+        return Error{
+            fmt::format("has {} points, must have from {} to {}", corners.size(), least, most_live_corners),
+            "", 0, field};
     }
     for (const Xz corner : corners) {
         TARN_TRY(check_range(field, corner.x, -world_reach_m, world_reach_m));
@@ -96,7 +96,8 @@ bool makes_sense(const LiveSetup& setup, std::size_t body_count) {
                });
     };
     const auto good_spate = [&](const Spate& spate) {
-        constexpr double most_m3s = 100 * most_live_discharge_m3s; // a baked river may have more than a live one
+        constexpr double most_m3s =
+            100 * most_live_discharge_m3s; // a baked river may have more than a live one
         return spate.body < body_count && check_ramp(spate.more_m3s, -most_m3s, most_live_discharge_m3s);
     };
     return all_good(setup.regions, setup.last.region) && all_good(setup.gates, setup.last.gate) &&

@@ -102,7 +102,8 @@ Result<void> check(const SpringSetup& spring);
 [[nodiscard]] bool makes_sense(const LiveSetup& setup, std::size_t body_count);
 
 void code_members(auto& coder, RegionSetup& region) {
-    code_each(coder, region.id, region.outline, region.manning_n, region.rain_mmph, region.edge, region.water);
+    code_each(coder, region.id, region.outline, region.manning_n, region.rain_mmph, region.edge,
+              region.water);
 }
 void code_members(auto& coder, GateSetup& gate) {
     code_each(coder, gate.id, gate.points, gate.crest_m, gate.open);

@@ -12,9 +12,12 @@ Sluice::Sluice(const GateSetup& gate, const LiveGrid& grid, double time_s)
     const LiveLayout& layout = grid.layout;
     for (const CutFace& cut : layout.faces_along(gate.points)) {
         const LiveCell own = layout.at(cut.cell);
-        faces.push_back(
-            {cut.axis, own.cell, {own.block, layout.block_at(cut.cell + along_axis(cut.axis))}, cut.squareness});
-        const float ground_m = std::max(grid.natural_m[own.cell], grid.natural_m[grid.water.across(cut.axis, own.cell)]);
+        faces.push_back({cut.axis,
+                         own.cell,
+                         {own.block, layout.block_at(cut.cell + along_axis(cut.axis))},
+                         cut.squareness});
+        const float ground_m =
+            std::max(grid.natural_m[own.cell], grid.natural_m[grid.water.across(cut.axis, own.cell)]);
         foot_m = std::min<double>(foot_m, ground_m);
     }
 }
@@ -38,7 +41,8 @@ void Sluice::hold_back(const Face& face, LiveGrid& grid) const {
     const double most_mps = critical_share * face.squareness * std::sqrt(gravity_mps2 * over_m) /
                             std::max(1 - square * square, 1e-3);
     const double passing_mps = std::clamp(speed_mps, -most_mps, most_mps);
-    grid.set_face(face.axis, face.cell, static_cast<float>(passing_mps), static_cast<float>(passing_mps * over_m));
+    grid.set_face(face.axis, face.cell, static_cast<float>(passing_mps),
+                  static_cast<float>(passing_mps * over_m));
 }
 
 } // namespace tarn

@@ -17,13 +17,14 @@ Xz place_of(const RiverPoint& point) {
 }
 
 /// The body of any other water that lies at a river's end or just beyond it.
-std::optional<std::uint16_t> water_met(const RiverLine& river, const RiverPoint& end, const Resident& resident,
-                                       const LiveGrid& grid) {
+std::optional<std::uint16_t> water_met(const RiverLine& river, const RiverPoint& end,
+                                       const Resident& resident, const LiveGrid& grid) {
     const CellFrame& frame = grid.layout.frame;
     const Xz place = place_of(end);
     std::optional<std::uint16_t> met;
     frame.around({&place, 1}, 2 * frame.cell_m).for_each([&](glm::ivec2 cell) {
-        if (grid.baked.find(cell) != nullptr && is_wet(grid.baked.at(cell)) && grid.baked.at(cell).body != river.body) {
+        if (grid.baked.find(cell) != nullptr && is_wet(grid.baked.at(cell)) &&
+            grid.baked.at(cell).body != river.body) {
             met = grid.baked.at(cell).body;
         }
     });
@@ -41,7 +42,8 @@ std::optional<std::uint16_t> water_met(const RiverLine& river, const RiverPoint&
 }
 
 /// What a lake lacks of what a river takes from it, once the other rivers have brought and taken theirs.
-double shortfall_m3s(const RiverLine& river, std::uint16_t lake, const Resident& resident, const LiveGrid& grid) {
+double shortfall_m3s(const RiverLine& river, std::uint16_t lake, const Resident& resident,
+                     const LiveGrid& grid) {
     double brought_m3s = 0;
     double taken_m3s = 0;
     for (const RiverLine& other : resident.index.rivers) {
@@ -70,7 +72,8 @@ std::optional<RiverEnd> end_of(const RiverLine& river, bool is_source, const Res
     // At the outline, it is an edge that lets the water through.
     const glm::dvec2 along = glm::normalize(inwards);
     for (const double cells : {-1.5, 0.0}) {
-        if (!layout.at(layout.frame.nearest(to_api(to_glm(place) + along * (cells * layout.frame.cell_m)))).is_inside) {
+        if (!layout.at(layout.frame.nearest(to_api(to_glm(place) + along * (cells * layout.frame.cell_m))))
+                 .is_inside) {
             return std::nullopt;
         }
     }
@@ -83,21 +86,23 @@ std::optional<RiverEnd> end_of(const RiverLine& river, bool is_source, const Res
         found.discharge_m3s = from_lake ? shortfall_m3s(river, *met, resident, grid) : 0;
     }
     const double length_m = std::max(end_cells * layout.frame.cell_m, end.width_m / 8.0);
-    layout.frame.around({&place, 1}, end.width_m + length_m).within(layout.bounds).for_each([&](glm::ivec2 at) {
-        const glm::dvec2 away = to_glm(layout.frame.place_of(at)) - to_glm(place);
-        const double ahead_m = glm::dot(away, along);
-        const LiveCell cell = layout.at(at);
-        if (!cell.is_inside || ahead_m < 0 || ahead_m > length_m ||
-            glm::length(away - ahead_m * along) > end.width_m / 2 + layout.frame.cell_m) {
-            return;
-        }
-        const float floor_m = std::max(grid.natural_m[cell.cell], grid.props_m[cell.cell]);
-        if (const auto level_m = baked_level_m(grid.baked.at(at), floor_m, layout.frame.cell_m, nullptr);
-            level_m && *level_m - floor_m > shown_depth_m) {
-            found.cells.push_back(cell);
-            found.baked_depths_m.push_back(*level_m - floor_m);
-        }
-    });
+    layout.frame.around({&place, 1}, end.width_m + length_m)
+        .within(layout.bounds)
+        .for_each([&](glm::ivec2 at) {
+            const glm::dvec2 away = to_glm(layout.frame.place_of(at)) - to_glm(place);
+            const double ahead_m = glm::dot(away, along);
+            const LiveCell cell = layout.at(at);
+            if (!cell.is_inside || ahead_m < 0 || ahead_m > length_m ||
+                glm::length(away - ahead_m * along) > end.width_m / 2 + layout.frame.cell_m) {
+                return;
+            }
+            const float floor_m = std::max(grid.natural_m[cell.cell], grid.props_m[cell.cell]);
+            if (const auto level_m = baked_level_m(grid.baked.at(at), floor_m, layout.frame.cell_m, nullptr);
+                level_m && *level_m - floor_m > shown_depth_m) {
+                found.cells.push_back(cell);
+                found.baked_depths_m.push_back(*level_m - floor_m);
+            }
+        });
     return found.cells.empty() ? std::nullopt : std::optional(std::move(found));
 }
 
@@ -107,7 +112,8 @@ std::vector<RiverEnd> find_river_ends(const Resident& resident, const LiveGrid& 
     std::vector<RiverEnd> ends;
     for (const RiverLine& river : resident.index.rivers) {
         for (const bool is_source : {true, false}) {
-            if (auto end = river.points.size() > 1 ? end_of(river, is_source, resident, grid) : std::nullopt) {
+            if (auto end =
+                    river.points.size() > 1 ? end_of(river, is_source, resident, grid) : std::nullopt) {
                 ends.push_back(*std::move(end));
             }
         }
@@ -141,8 +147,9 @@ Sources::Sources(const LiveSetup& setup, std::span<const RiverEnd> river_ends, d
         }
     }
     for (const RiverEnd& end : river_ends) {
-        const double discharge_m3s =
-            end.is_source ? std::max(end.discharge_m3s + setup.more_m3s(end.body, time_s), 0.0) : -end.discharge_m3s;
+        const double discharge_m3s = end.is_source
+                                         ? std::max(end.discharge_m3s + setup.more_m3s(end.body, time_s), 0.0)
+                                         : -end.discharge_m3s;
         double conveyed = 0;
         for (const float depth_m : end.baked_depths_m) {
             conveyed += conveyance(depth_m);
@@ -168,7 +175,8 @@ Sources::Sources(const LiveSetup& setup, std::span<const RiverEnd> river_ends, d
 
 float Sources::rate_mps(const Well& well, float depth_m) {
     constexpr float emptying_s = 0.2F; // the quickest that a drain takes its cell's water
-    const float gain = well.rated_conveyance > 0 ? static_cast<float>(conveyance(depth_m)) / well.rated_conveyance : 1;
+    const float gain =
+        well.rated_conveyance > 0 ? static_cast<float>(conveyance(depth_m)) / well.rated_conveyance : 1;
     return std::max(well.rate_mps * gain, -depth_m / emptying_s);
 }
 

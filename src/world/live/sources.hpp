@@ -23,7 +23,8 @@ std::vector<LiveCell> cells_of(const SpringSetup& spring, const LiveLayout& layo
 class Sources {
 public:
     Sources() = default;
-    Sources(const LiveSetup& setup, std::span<const RiverEnd> river_ends, double time_s, const LiveGrid& grid);
+    Sources(const LiveSetup& setup, std::span<const RiverEnd> river_ends, double time_s,
+            const LiveGrid& grid);
 
     /// Calls visit(cell, m/s) for each source in a block. A drain takes only what is there.
     template <class Visit>
@@ -32,11 +33,14 @@ public:
             visit(wells_[at].cell, rate_mps(wells_[at], grid.water.depth_m[wells_[at].cell]));
         }
         if (const float rain_mps = rain_mps_[block]; rain_mps > 0) {
-            grid.layout.blocks[block].for_each([&](std::uint32_t cell, glm::ivec2) { visit(cell, rain_mps); });
+            grid.layout.blocks[block].for_each(
+                [&](std::uint32_t cell, glm::ivec2) { visit(cell, rain_mps); });
         }
     }
 
-    [[nodiscard]] bool has_any(int block) const { return first_[block] < first_[block + 1] || rain_mps_[block] > 0; }
+    [[nodiscard]] bool has_any(int block) const {
+        return first_[block] < first_[block + 1] || rain_mps_[block] > 0;
+    }
 
 private:
     struct Well {

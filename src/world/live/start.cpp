@@ -48,7 +48,8 @@ void start_faces(const LiveBlock& block, LiveGrid& grid) {
             const float depth_m = std::min(water.depth_m[cell], water.depth_m[water.across(axis, cell)]);
             if (depth_m > 0) {
                 const auto flow = axis == 0 ? &Texel::flow_x_mps : &Texel::flow_z_mps;
-                const float speed_mps = (grid.baked.at(place).*flow + grid.baked.at(place + along_axis(axis)).*flow) / 2;
+                const float speed_mps =
+                    (grid.baked.at(place).*flow + grid.baked.at(place + along_axis(axis)).*flow) / 2;
                 grid.set_face(axis, cell, speed_mps, speed_mps * depth_m);
             }
         }
@@ -63,7 +64,8 @@ Result<void> take_ground(const LiveGrid* earlier, const Terrain* given, LiveGrid
         Result<void> taken;
         block.for_each([&](std::uint32_t cell, glm::ivec2 place) {
             const Texel& texel = BakedSquares::in_tile(*square->tile, place);
-            if (const LiveCell old = earlier != nullptr ? earlier->layout.at(place) : LiveCell{}; old.is_inside) {
+            if (const LiveCell old = earlier != nullptr ? earlier->layout.at(place) : LiveCell{};
+                old.is_inside) {
                 grid.natural_m[cell] = earlier->natural_m[old.cell];
                 grid.raised_m[cell] = earlier->raised_m[old.cell];
             } else if (square->has_ground || is_wet(texel)) {
@@ -122,7 +124,8 @@ void carry_over(const LiveGrid& earlier, LiveGrid& grid) {
             if (!old.is_inside) {
                 return;
             }
-            LiveGrid::for_saved([&](const auto& from, auto& to) { to[cell] = from[old.cell]; }, earlier, grid);
+            LiveGrid::for_saved([&](const auto& from, auto& to) { to[cell] = from[old.cell]; }, earlier,
+                                grid);
             for (const int axis : {0, 1}) {
                 const float open = grid.water.rise_m[axis][cell] < wall_m ? 1 : 0;
                 grid.set_face(axis, cell, open * grid.water.speed_mps[axis][cell],

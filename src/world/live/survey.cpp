@@ -15,6 +15,7 @@ namespace {
 
 constexpr float white_life_s = 2.5F;
 constexpr float white_loss_per_s = 0.02F; // besides, so that it ends
+constexpr float slowest_white_mps = 0.3F;
 
 /// From 0 at `from` to 1 at `to`.
 HWY_INLINE Real ramp(float from, float to, Real value) {
@@ -28,58 +29,92 @@ HWY_INLINE Real breaking(Real wave_mps, Real speed_mps, Real squeeze_mps, Real l
     const Real slowness = all(1) / (wave_mps + all(0.3F));
     const Real bore = ramp(0.05F, 0.3F, hn::Max(squeeze_mps, lift_mps) * slowness);
     const Real rapid = ramp(0.55F, 1.3F, speed_mps * slowness) * all(outrunning_share);
-    return hn::Max(bore, rapid) * ramp(0.3F, 1.5F, speed_mps);
+    return hn::Max(bore, rapid) * ramp(slowest_white_mps, 1.5F, speed_mps);
 }
+
+/// The greatest so far, in each lane.
+struct Extremes {
+    Real signal_mps, lead_m, level_m;
+};
+
+struct Surveyor {
+    Surveyor(float now_s, float step, LiveGrid& grid)
+        : depths(grid.water.depth_m.data()), leads(grid.water.lead_m.data()),
+          east(grid.water.speed_mps[0].data()), south(grid.water.speed_mps[1].data()),
+          floors(grid.floor_m.data()), whites(grid.white.data()), greatest_depths(grid.greatest_m.data()),
+          arrivals(grid.arrival_s.data()), wet_times(grid.wet_until_s.data()), time_s(now_s), step_s(step),
+          lift_per_lead(step > 0 ? 1 / (lead_steps * step) : 0), white_kept(1 - step / white_life_s) {}
+
+    /// Cells that were deep and stay so have no time to note, which spares the cache two arrays.
+    HWY_INLINE void note_times(std::size_t cell, Real depth, Real lead) const {
+        const Real before = depth - lead * all(1 / lead_steps);
+        const auto stays_deep = hn::Min(depth, before) > all(2 * arrival_depth_m);
+        if (step_s > 0 && hn::AllTrue(Floats(), stays_deep)) {
+            return;
+        }
+        const Real arrival = load(arrivals + cell);
+        store(hn::IfThenElse(depth >= all(arrival_depth_m), hn::Min(arrival, all(time_s)), arrival),
+              arrivals + cell);
+        const auto is_noted = hn::AndNot(stays_deep, hn::Max(depth, before) > all(wetting_depth_m));
+        store(hn::IfThenElse(is_noted, all(time_s), load(wet_times + cell)), wet_times + cell);
+    }
+
+    HWY_INLINE void survey(std::size_t cell, std::size_t above, Extremes& most) const {
+        const Real depth = load(depths + cell);
+        const Real lead = load(leads + cell);
+        const Real to_east = load(east + cell);
+        const Real from_west = load(east + cell - 1);
+        const Real to_south = load(south + cell);
+        const Real from_north = load(south + above);
+        const Real speed = hn::Max(hn::Max(hn::Abs(to_east), hn::Abs(from_west)),
+                                   hn::Max(hn::Abs(to_south), hn::Abs(from_north)));
+        const Real wave = hn::Sqrt(all(gravity) * depth);
+        most = {hn::Max(most.signal_mps, wave * all(std::numbers::sqrt2_v<float>) + (speed + speed)),
+                hn::Max(most.lead_m, hn::Abs(lead)),
+                hn::Max(most.level_m,
+                        hn::IfThenElse(depth > all(film_m), load(floors + cell) + depth, most.level_m))};
+        store(hn::Max(load(greatest_depths + cell), depth), greatest_depths + cell);
+        note_times(cell, depth, lead);
+
+        const Real left = positive(load(whites + cell) * all(white_kept) - all(white_loss_per_s * step_s));
+        const Real squeeze = (from_west - to_east) + (from_north - to_south);
+        const Real fresh = hn::AllTrue(Floats(), speed < all(slowest_white_mps))
+                               ? all(0)
+                               : breaking(wave, speed, squeeze, lead * all(lift_per_lead));
+        store(hn::IfThenElseZero(depth > all(wetting_depth_m), hn::Max(left, fresh)), whites + cell);
+    }
+
+    const float *depths, *leads, *east, *south, *floors;
+    float *whites, *greatest_depths, *arrivals, *wet_times;
+    float time_s, step_s, lift_per_lead, white_kept;
+};
 
 } // namespace
 
-BlockSurvey survey_cells(const LiveBlock& block, float time_s, float step_s, LiveGrid& grid) {
-    const float* const depths = grid.water.depth_m.data();
-    const float* const leads = grid.water.lead_m.data();
-    const float* const east = grid.water.speed_mps[0].data();
-    const float* const south = grid.water.speed_mps[1].data();
-    const float* const floors = grid.floor_m.data();
-    float* const whites = grid.white.data();
-    float* const greatest_depths = grid.greatest_m.data();
-    float* const arrivals = grid.arrival_s.data();
-    float* const wet_times = grid.wet_until_s.data();
-    const float lift_per_lead = step_s > 0 ? 1 / (lead_steps * step_s) : 0;
-    Real signal = all(0);
-    Real change = all(0);
-    Real highest = all(no_height_m);
+void survey_cells(std::span<const int> blocks, float time_s, float step_s, LiveGrid& grid,
+                  std::span<BlockSurvey> surveys) {
+    const Surveyor surveyor(time_s, step_s, grid);
+    const std::span<const LiveBlock> laid = grid.layout.blocks;
+    const std::span<const RunLinks> links = grid.water.links;
+    std::array<Extremes, most_surveyed_blocks> most; // NOLINT(*-member-init)
+    for (std::size_t at = 0; at < blocks.size(); ++at) {
+        most[at] = {all(0), all(0), all(no_height_m)};
+    }
     for (int row = 0; row < LiveBlock::side; ++row) {
-        const std::size_t first = block.cell(0, row);
-        const std::size_t first_above = std::size_t{grid.water.links[block.run(row)].north} * run_cells;
-        for (std::size_t lane = 0; lane < run_cells; lane += hn::Lanes(Floats())) {
-            const std::size_t cell = first + lane;
-            const Real depth = load(depths + cell);
-            const Real lead = load(leads + cell);
-            const Real to_east = load(east + cell);
-            const Real from_west = load(east + cell - 1);
-            const Real to_south = load(south + cell);
-            const Real from_north = load(south + first_above + lane);
-            const Real speed = hn::Max(hn::Max(hn::Abs(to_east), hn::Abs(from_west)),
-                                       hn::Max(hn::Abs(to_south), hn::Abs(from_north)));
-            const Real wave = hn::Sqrt(all(gravity) * depth);
-            signal = hn::Max(signal, wave * all(std::numbers::sqrt2_v<float>) + (speed + speed));
-            change = hn::Max(change, hn::Abs(lead));
-
-            const auto is_wet = depth > all(wetting_depth_m);
-            highest = hn::Max(highest, hn::IfThenElse(depth > all(film_m), load(floors + cell) + depth, highest));
-            store(hn::Max(load(greatest_depths + cell), depth), greatest_depths + cell);
-            const Real arrival = load(arrivals + cell);
-            store(hn::IfThenElse(depth >= all(arrival_depth_m), hn::Min(arrival, all(time_s)), arrival),
-                  arrivals + cell);
-            store(hn::IfThenElse(is_wet, all(time_s), load(wet_times + cell)), wet_times + cell);
-
-            const Real left = positive(load(whites + cell) * all(1 - step_s / white_life_s) -
-                                       all(white_loss_per_s * step_s));
-            const Real fresh = breaking(wave, speed, (from_west - to_east) + (from_north - to_south),
-                                        lead * all(lift_per_lead));
-            store(hn::IfThenElseZero(is_wet, hn::Max(left, fresh)), whites + cell);
+        for (std::size_t at = 0; at < blocks.size(); ++at) {
+            const LiveBlock& block = laid[blocks[at]];
+            const std::size_t run = block.run(row);
+            for (std::size_t lane = 0; lane < run_cells && block.inside[row] != 0;
+                 lane += hn::Lanes(Floats())) {
+                surveyor.survey(run * run_cells + lane, std::size_t{links[run].north} * run_cells + lane,
+                                most[at]);
+            }
         }
     }
-    return {greatest(signal), greatest(change) / lead_steps, greatest(highest) + 0.0F};
+    for (std::size_t at = 0; at < blocks.size(); ++at) {
+        surveys[blocks[at]] = {greatest(most[at].signal_mps), greatest(most[at].lead_m) / lead_steps,
+                               greatest(most[at].level_m) + 0.0F};
+    }
 }
 
 } // namespace tarn::HWY_NAMESPACE
@@ -90,8 +125,9 @@ namespace tarn {
 
 HWY_EXPORT(survey_cells);
 
-BlockSurvey survey_block(const LiveBlock& block, float time_s, float step_s, LiveGrid& grid) {
-    return HWY_DYNAMIC_DISPATCH(survey_cells)(block, time_s, step_s, grid);
+void survey_blocks(std::span<const int> blocks, float time_s, float step_s, LiveGrid& grid,
+                   std::span<BlockSurvey> surveys) {
+    HWY_DYNAMIC_DISPATCH(survey_cells)(blocks, time_s, step_s, grid, surveys);
 }
 
 } // namespace tarn

@@ -9,12 +9,16 @@ inline constexpr float arrival_depth_m = 0.01F;
 inline constexpr float wetting_depth_m = 0.002F; // the film that never runs off is thinner
 
 struct BlockSurvey {
-    float signal_mps = 0; // the quickest that a step must keep up with
-    float change_m = 0;   // the most that the last step moved a depth
+    float signal_mps = 0;          // the quickest that a step must keep up with
+    float change_m = 0;            // the most that the last step moved a depth
     float highest_m = no_height_m; // of the levels
 };
 
-/// `step_s` is the step that led to `time_s`, or 0.
-BlockSurvey survey_block(const LiveBlock& block, float time_s, float step_s, LiveGrid& grid);
+inline constexpr std::size_t most_surveyed_blocks = 32;
+
+/// Writes the survey of each of `blocks` at its number in `surveys`. `step_s` is the step that led to
+/// `time_s`, or 0. Neighbours in a row are quickest.
+void survey_blocks(std::span<const int> blocks, float time_s, float step_s, LiveGrid& grid,
+                   std::span<BlockSurvey> surveys);
 
 } // namespace tarn

@@ -15,11 +15,14 @@ constexpr float flood_fetch_m = 24;
 constexpr float most_churn = 0.62F; // a heave of 0.15 m, which the waves' bound always has room for
 
 std::uint8_t to_byte(float share) {
-    return static_cast<std::uint8_t>(static_cast<int>(UINT8_MAX * share + 0.5F)); // NOLINT(*-incorrect-roundings)
+    return static_cast<std::uint8_t>(
+        static_cast<int>(UINT8_MAX * share + 0.5F)); // NOLINT(*-incorrect-roundings)
 }
 
+constexpr float per_byte = 1.0F / UINT8_MAX;
+
 float ramp(float from, float to, float value) {
-    return std::clamp((value - from) / (to - from), 0.0F, 1.0F);
+    return std::min(std::max((value - from) * (1 / (to - from)), 0.0F), 1.0F);
 }
 
 void take_ground(const LiveGrid& grid, std::uint32_t cell, Texel& texel) {
@@ -28,14 +31,16 @@ void take_ground(const LiveGrid& grid, std::uint32_t cell, Texel& texel) {
 }
 
 void measure_levels(LiveTile& tile) {
-    tile.lowest_level_m = std::numeric_limits<float>::max();
-    tile.highest_level_m = std::numeric_limits<float>::lowest();
+    float lowest_m = std::numeric_limits<float>::max();
+    float highest_m = std::numeric_limits<float>::lowest();
     for (const Texel& texel : tile.texels) {
         if (texel.body != no_body) {
-            tile.lowest_level_m = std::min(tile.lowest_level_m, texel.level_m);
-            tile.highest_level_m = std::max(tile.highest_level_m, texel.level_m);
+            lowest_m = std::min(lowest_m, texel.level_m);
+            highest_m = std::max(highest_m, texel.level_m);
         }
     }
+    tile.lowest_level_m = lowest_m;
+    tile.highest_level_m = highest_m;
 }
 
 class Painter {
@@ -69,7 +74,8 @@ public:
         }
         paint_dry(at, was_wet, texel);
         const bool rains = live_.setup.regions[grid_.layout.blocks[block].region].rain_mmph > 0;
-        soaked = rains ? UINT8_MAX : to_byte(ramp(drying_s, 0, std::min(whole_s_ - grid_.wet_until_s[cell], drying_s)));
+        soaked = rains ? UINT8_MAX
+                       : to_byte(ramp(drying_s, 0, std::min(whole_s_ - grid_.wet_until_s[cell], drying_s)));
     }
 
 private:
@@ -98,49 +104,21 @@ private:
     [[nodiscard]] float shore_distance_m(int at, float baked_m) const {
         const float away_cells = window_.away_cells[at];
         const float away_m = away_cells * cell_m_;
-        return away_m + std::max(baked_m - away_m, 0.0F) * ramp(Window::reach / 2.0F, Window::reach, away_cells);
+        return away_m +
+               std::max(baked_m - away_m, 0.0F) * ramp(Window::reach / 2.0F, Window::reach, away_cells);
     }
 
-    /// The mean over the water above the floor. None is faster than a fall from the highest level.
+    /// None is faster than a fall from the highest level.
     [[nodiscard]] glm::vec2 flow_at(int at) const {
-        const WaterGrid& water = grid_.water;
-        const std::uint32_t cell = window_.cell[at];
-        const float left = 1 - moment_.step_share;
-        const auto between = [&](const std::vector<float>& now, int part, std::uint32_t index) {
-            return now[index] + (grid_.step_before[part][index] - now[index]) * left;
-        };
-        const float depth_m = std::max(between(water.depth_m, 0, cell), film_m);
-        glm::vec2 flow;
-        for (const int axis : {0, 1}) {
-            const std::uint32_t behind = axis == 0 ? cell - 1 : water.north(cell);
-            const float flux_m2s =
-                (between(water.flux_m2s[axis], 1 + axis, cell) + between(water.flux_m2s[axis], 1 + axis, behind)) / 2;
-            const float most_mps = fastest_in_cell(water.speed_mps[axis][cell], water.speed_mps[axis][behind]);
-            flow[axis] = std::clamp(flux_m2s / depth_m, -most_mps, most_mps);
-        }
+        const glm::vec2 flow = window_.flow_mps[at];
         const float falling = 2 * static_cast<float>(gravity_mps2) *
-                              std::max(live_.clocks[window_.block[at]].head_m - grid_.floor_m[cell], 0.0F);
+                              std::max(live_.clocks[window_.block[at]].head_m - window_.floor_m[at], 0.0F);
         const float square = flow.x * flow.x + flow.y * flow.y;
         return square > falling ? flow * std::sqrt(falling / square) : flow;
     }
 
-    void paint_wet(int at, glm::ivec2 place, bool was_wet, Texel& texel) const {
-        const std::uint32_t cell = window_.cell[at];
-        const float liveness = static_cast<float>(backdrop_.liveness[cell]) / UINT8_MAX;
-        const float level_m = window_.level_m[at];
-        const glm::vec2 baked_flow = was_wet ? glm::vec2(texel.flow_x_mps, texel.flow_z_mps) : glm::vec2();
-        const glm::vec2 live_flow = flow_at(at) * ((level_m - window_.floor_m[at]) / (level_m - texel.bed_m));
-        const glm::vec2 flow = was_wet ? baked_flow + (live_flow - baked_flow) * liveness : live_flow;
-
-        // Baked rapids last while the water is much as it was.
-        constexpr float strange_m = 0.5F;
-        constexpr float strange_mps = 2;
-        const glm::vec2 strayed = glm::abs(flow - baked_flow);
-        const float as_baked =
-            was_wet ? ramp(1, 0.2F, std::abs(level_m - texel.level_m) / strange_m + (strayed.x + strayed.y) / strange_mps)
-                    : 0;
-        const auto kept = [&](std::uint8_t baked) { return as_baked * static_cast<float>(baked) / UINT8_MAX; };
-        const float white = grid_.white[cell] * liveness;
+    void whiten(glm::ivec2 place, float white, float as_baked, Texel& texel) const {
+        const auto kept = [&](std::uint8_t baked) { return as_baked * static_cast<float>(baked) * per_byte; };
         float churn = 0;
         if (white > 0) {
             constexpr double boil_m = 3;
@@ -151,6 +129,27 @@ private:
         texel.white_water = to_byte(std::max(kept(texel.white_water), white));
         texel.churn = to_byte(std::max(kept(texel.churn), churn));
         texel.lace = to_byte(std::max(kept(texel.lace), ramp(0, 0.25F, white) * (1 - as_baked)));
+    }
+
+    void paint_wet(int at, glm::ivec2 place, bool was_wet, Texel& texel) const {
+        const std::uint32_t cell = window_.cell[at];
+        const float liveness = static_cast<float>(backdrop_.liveness[cell]) * per_byte;
+        const float level_m = window_.level_m[at];
+        const glm::vec2 baked_flow = was_wet ? glm::vec2(texel.flow_x_mps, texel.flow_z_mps) : glm::vec2();
+        const glm::vec2 live_flow = flow_at(at) * ((level_m - window_.floor_m[at]) / (level_m - texel.bed_m));
+        const glm::vec2 flow = was_wet ? baked_flow + (live_flow - baked_flow) * liveness : live_flow;
+
+        const float white = grid_.white[cell] * liveness;
+        if (white > 0 || (texel.white_water | texel.churn | texel.lace | texel.standing_real |
+                          texel.standing_imaginary) != 0) {
+            // Baked rapids last while the water is much as it was.
+            constexpr float strange_m = 0.5F;
+            constexpr float strange_mps = 2;
+            const glm::vec2 strayed = glm::abs(flow - baked_flow);
+            const float strangeness =
+                std::abs(level_m - texel.level_m) / strange_m + (strayed.x + strayed.y) / strange_mps;
+            whiten(place, white, was_wet ? ramp(1, 0.2F, strangeness) : 0, texel);
+        }
 
         const float shore_m = shore_distance_m(at, was_wet ? texel.shore_m : 0);
         texel.shore_m = was_wet ? texel.shore_m + (shore_m - texel.shore_m) * liveness : shore_m;
@@ -168,29 +167,32 @@ private:
         if (texel.body != no_body) {
             // Swash stays off ground that lies under the water beside it.
             texel.paint |= level_m > window_.floor_m[at] ? Texel::at_cut_edge : std::uint8_t{0};
-            texel.level_m = std::min(level_m, highest_m);
+            // And the way ahead of a front is not yet a wet bank.
+            constexpr float sinking_m = 0.5F; // a cell
+            const float ahead_cells = is_near && level_m > window_.floor_m[at] ? window_.away_cells[at] - 1 : 0;
+            texel.level_m = std::min(level_m, highest_m - sinking_m * std::max(ahead_cells, 0.0F));
         } else {
             texel.level_m = texel.bed_m;
         }
         texel.scale_standing_wave(0);
         texel.white_water = texel.churn = texel.lace = 0;
         texel.flow_x_mps = texel.flow_z_mps = 0;
-        if (window_.away_cells[at] <= 1) {
-            follow_water_beside(at, level_m > window_.floor_m[at], texel);
+        if (window_.away_cells[at] <= 1 && level_m > window_.floor_m[at]) {
+            follow_front(at, texel);
         }
     }
 
-    /// Foam reaches the water's very edge, and so does the speed of a front.
-    void follow_water_beside(int at, bool is_front, Texel& texel) const {
+    /// A front's foam and speed reach its very edge.
+    void follow_front(int at, Texel& texel) const {
         for (const int way : {-1, 1, -Window::side, Window::side}) {
-            if (window_.kind[at + way] == Kind::wet && window_.block[at + way] != LiveBlock::none) {
-                const std::uint8_t white = to_byte(grid_.white[window_.cell[at + way]]);
-                if (is_front && white > texel.white_water && window_.floor_m[at] == texel.bed_m) {
-                    const glm::vec2 flow = flow_at(at + way);
-                    texel.flow_x_mps = flow.x;
-                    texel.flow_z_mps = flow.y;
-                }
-                texel.white_water = std::max(texel.white_water, white);
+            if (window_.kind[at + way] != Kind::wet || window_.block[at + way] == LiveBlock::none) {
+                continue;
+            }
+            if (const std::uint8_t white = to_byte(grid_.white[window_.cell[at + way]]); white > texel.white_water) {
+                const glm::vec2 flow = window_.floor_m[at] == texel.bed_m ? flow_at(at + way) : glm::vec2();
+                texel.flow_x_mps = flow.x;
+                texel.flow_z_mps = flow.y;
+                texel.white_water = white;
             }
         }
     }

@@ -12,7 +12,7 @@ constexpr double courant_number = 0.8;
 // That water may move in a step. Two faces then take less than a cell holds, and the survey's signal keeps
 // any speed a little under it.
 constexpr float most_cells = 0.45F;
-constexpr std::size_t blocks_a_job = 32;
+constexpr std::size_t blocks_a_job = most_surveyed_blocks;
 constexpr std::size_t fewest_shared_jobs = 4; // fewer take less time than handing them to threads
 
 // A block whose depths move faster, and by more than rounding, wakes its neighbours at once.
@@ -35,7 +35,8 @@ void LiveWater::begin(const LevelChanges* levels, const LiveWater* earlier) {
         return std::tuple(block.y, block.x, edge.place.y, edge.place.x, edge.way);
     };
     for (Edge& edge : edges) {
-        const std::span<const Edge> known = earlier != nullptr ? std::span(earlier->edges) : std::span<const Edge>();
+        const std::span<const Edge> known =
+            earlier != nullptr ? std::span(earlier->edges) : std::span<const Edge>();
         if (const auto same = std::ranges::equal_range(known, by_place(edge), {}, by_place); !same.empty()) {
             edge.flow = same.front().flow;
         }
@@ -53,7 +54,8 @@ void LiveWater::begin(const LevelChanges* levels, const LiveWater* earlier) {
         grid.layout.blocks[block].for_each([&](std::uint32_t cell, glm::ivec2) {
             if (grid.water.depth_m[cell] > 0) {
                 const glm::dvec2 speed_mps(grid.water.speed_mps[0][cell], grid.water.speed_mps[1][cell]);
-                const double climb_m = earlier != nullptr ? 0 : glm::dot(speed_mps, speed_mps) / (2 * gravity_mps2);
+                const double climb_m =
+                    earlier != nullptr ? 0 : glm::dot(speed_mps, speed_mps) / (2 * gravity_mps2);
                 head_m = std::max(head_m, static_cast<float>(grid.level_m(cell) + climb_m));
                 is_wet = true;
             }
@@ -119,7 +121,8 @@ void LiveWater::stir_river(std::uint16_t body) {
 
 void LiveWater::survey(const CellBox& box) {
     for_blocks_in(grid.layout, box, [&](int block) {
-        note_survey(block, survey_block(grid.layout.blocks[block], static_cast<float>(time_s_), 0, grid));
+        survey_blocks({&block, 1}, static_cast<float>(time_s_), 0, grid, surveys_);
+        note_survey(block, surveys_[block]);
         grid.remember(grid.layout.blocks[block], grid.step_before);
     });
 }
@@ -203,7 +206,8 @@ void LiveWater::take_part_step(StepSize size, const Tasks& tasks) {
     grid.water.swap_faces();
     for (const Sluice& sluice : sluices_) {
         for (std::size_t at = 0; at < sluice.faces.size() && sluice.open < 1; ++at) {
-            if (const Sluice::Face& face = sluice.faces[at]; is_awake(face.blocks[0]) && is_awake(face.blocks[1])) {
+            if (const Sluice::Face& face = sluice.faces[at];
+                is_awake(face.blocks[0]) && is_awake(face.blocks[1])) {
                 sluice.hold_back(face, grid);
             }
         }
@@ -220,10 +224,9 @@ void LiveWater::take_part_step(StepSize size, const Tasks& tasks) {
         }
         move_runs(grid.water, jobs_[job].runs, size);
         for (const int block : jobs_[job].blocks) {
-            const LiveBlock& cells = grid.layout.blocks[block];
-            grid.clear_outside(cells);
-            surveys_[block] = survey_block(cells, static_cast<float>(time_s_), size.seconds, grid);
+            grid.clear_outside(grid.layout.blocks[block]);
         }
+        survey_blocks(jobs_[job].blocks, static_cast<float>(time_s_), size.seconds, grid, surveys_);
     });
     for (const int block : listed_) {
         note_survey(block, surveys_[block]);
@@ -239,7 +242,8 @@ void LiveWater::hold_sleeping_faces(int block) {
     const LiveBlock& cells = grid.layout.blocks[block];
     WaterGrid& water = grid.water;
     for (const int axis : {0, 1}) {
-        if (const int beyond = cells.beside(along_axis(axis)); beyond == LiveBlock::none || is_awake(beyond)) {
+        if (const int beyond = cells.beside(along_axis(axis));
+            beyond == LiveBlock::none || is_awake(beyond)) {
             continue;
         }
         for (int at = 0; at <= last; ++at) {
@@ -273,8 +277,11 @@ void LiveWater::list_jobs() {
                 return grid.layout.blocks[block].corner.y != grid.layout.blocks[*band].corner.y;
             });
             for (int row = 0; row < LiveBlock::side; ++row) {
-                std::transform(band, end, std::back_inserter(job.runs),
-                               [&](int block) { return grid.layout.blocks[block].run(row); });
+                for (const int block : std::span(band, end)) {
+                    if (grid.layout.blocks[block].inside[row] != 0) {
+                        job.runs.push_back(grid.layout.blocks[block].run(row));
+                    }
+                }
             }
             band = end;
         }

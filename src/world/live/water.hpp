@@ -96,10 +96,10 @@ private:
     std::vector<Sluice> sluices_; // as the setup's gates
     Sources sources_;
     std::optional<std::shared_ptr<const LevelChanges>> levels_; // that the edges have
-    double time_s_ = 0;                          // within a step too
-    std::int64_t next_alarm_ = 0;                // no later than the first
-    std::vector<int> awake_;                     // ascending once the jobs are listed
-    std::vector<int> listed_;                    // what the jobs view
+    double time_s_ = 0;                                         // within a step too
+    std::int64_t next_alarm_ = 0;                               // no later than the first
+    std::vector<int> awake_;                                    // ascending once the jobs are listed
+    std::vector<int> listed_;                                   // what the jobs view
     std::vector<Job> jobs_;
     std::vector<BlockSurvey> surveys_;
     std::vector<bool> is_touched_;

@@ -1,5 +1,6 @@
 #include "world/live/window.hpp"
 
+#include "world/live/shown_run.hpp"
 #include "world/live/start.hpp"
 
 #include <algorithm>
@@ -26,7 +27,8 @@ Backdrop::Flood flood_in(std::uint32_t region, const Resident& resident, const L
     }
     Backdrop::Flood flood;
     if (!depths_m.empty()) {
-        flood.body = std::ranges::max_element(depths_m, {}, [](const auto& entry) { return entry.second; })->first;
+        flood.body =
+            std::ranges::max_element(depths_m, {}, [](const auto& entry) { return entry.second; })->first;
         flood.water = resident.index.info.bodies[flood.body].water;
     }
     const std::uint16_t stated = live.setup.regions[region].water;
@@ -34,22 +36,22 @@ Backdrop::Flood flood_in(std::uint32_t region, const Resident& resident, const L
     return flood;
 }
 
-void show_live(const LiveWater& live, const Backdrop& backdrop, Moment moment, const Texel& baked,
-               std::uint32_t cell, int at, Window& window) {
-    const LiveGrid& grid = live.grid;
+void show_live(const LiveGrid& grid, const Backdrop& backdrop, Moment moment, const Texel& baked,
+               const ShownRun& run, int lane, int at, Window& window) {
+    const std::uint32_t cell = run.first_cell + lane;
     const float floor_m = grid.floor_m[cell];
-    const float before_m = grid.step_before[0][cell];
-    const float now_m = grid.water.depth_m[cell];
-    float depth_m = now_m + (before_m - now_m) * (1 - moment.step_share);
+    float depth_m = run.depth_m[lane];
     if (const std::uint8_t liveness = backdrop.liveness[cell]; liveness < UINT8_MAX) {
         const float baked_m =
-            baked_level_m(baked, floor_m, grid.layout.frame.cell_m, moment.levels).value_or(floor_m) - floor_m;
+            baked_level_m(baked, floor_m, grid.layout.frame.cell_m, moment.levels).value_or(floor_m) -
+            floor_m;
         depth_m = baked_m + (depth_m - baked_m) * (static_cast<float>(liveness) / UINT8_MAX);
     }
     window.kind[at] = depth_m > shown_depth_m ? Kind::wet : Kind::dry;
     window.cell[at] = cell;
     window.floor_m[at] = floor_m;
     window.level_m[at] = floor_m + depth_m;
+    window.flow_mps[at] = {run.flow_mps[0][lane], run.flow_mps[1][lane]};
 }
 
 void show_baked(Texel texel, Moment moment, int at, Window& window) {
@@ -139,7 +141,8 @@ Backdrop::Backdrop(const Resident& resident, const LiveWater& live)
             if (const LiveCell near = live.grid.layout.at(place); near.is_inside) {
                 const double share =
                     glm::smoothstep(0.0, double{seam_cells}, glm::length(glm::dvec2(place - edge.place)));
-                liveness[near.cell] = std::min(liveness[near.cell], static_cast<std::uint8_t>(UINT8_MAX * share));
+                liveness[near.cell] =
+                    std::min(liveness[near.cell], static_cast<std::uint8_t>(UINT8_MAX * share));
             }
         });
     }
@@ -153,6 +156,7 @@ void Window::look(const LiveWater& live, const Backdrop& backdrop, Moment moment
     block.fill(LiveBlock::none);
     away_cells.fill(reach);
     level_m.fill(0);
+    ShownRun run;
     whole.counted_in(LiveBlock::side).for_each([&](glm::ivec2 block_place) {
         const glm::ivec2 corner = block_place * LiveBlock::side;
         const BakedSquares::Square* baked = live.grid.baked.find(corner);
@@ -160,19 +164,28 @@ void Window::look(const LiveWater& live, const Backdrop& backdrop, Moment moment
         if (baked == nullptr) {
             return;
         }
-        whole.within({corner, corner + LiveBlock::side - 1}).for_each([&](glm::ivec2 place) {
-            const glm::ivec2 own = place - corner;
-            const int at = (place.y - first.y) * side + place.x - first.x;
-            const Texel& texel = BakedSquares::in_tile(*baked->tile, place);
-            if (number != LiveBlock::none && layout.blocks[number].holds(own.x, own.y)) {
-                block[at] = number;
-                show_live(live, backdrop, moment, texel, layout.blocks[number].cell(own.x, own.y), at, *this);
-            } else {
-                show_baked(texel, moment, at, *this);
+        const CellBox part = whole.within({corner, corner + LiveBlock::side - 1});
+        for (int row = part.low.y; row <= part.high.y; ++row) {
+            const unsigned inside =
+                number != LiveBlock::none ? layout.blocks[number].inside[row - corner.y] : 0;
+            if (inside != 0) {
+                run.first_cell = layout.blocks[number].cell(0, row - corner.y);
+                show_run(live.grid, moment.step_share, run);
             }
-        });
+            const Texel* const texels = &BakedSquares::in_tile(*baked->tile, {corner.x, row});
+            for (int lane = part.low.x - corner.x; lane <= part.high.x - corner.x; ++lane) {
+                const int at = (row - first.y) * side + corner.x + lane - first.x;
+                if ((inside >> lane & 1) != 0) {
+                    block[at] = number;
+                    show_live(live.grid, backdrop, moment, texels[lane], run, lane, at, *this);
+                } else {
+                    show_baked(texels[lane], moment, at, *this);
+                }
+            }
+        }
     });
-    if (std::ranges::find(kind, Kind::wet) != kind.end() && std::ranges::find(kind, Kind::dry) != kind.end()) {
+    if (std::ranges::find(kind, Kind::wet) != kind.end() &&
+        std::ranges::find(kind, Kind::dry) != kind.end()) {
         find_shore(*this);
         spread_distances(1, *this);
         spread_distances(-1, *this);

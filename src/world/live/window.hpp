@@ -16,7 +16,8 @@ struct Backdrop {
         std::uint16_t water = 0;
     };
     std::vector<Flood> floods;
-    std::vector<std::uint8_t> liveness; // for each cell, of 255: it fades into the baked water at an open edge
+    std::vector<std::uint8_t>
+        liveness; // for each cell, of 255: it fades into the baked water at an open edge
 };
 
 /// How far under dry ground the level is shown, at the least.
@@ -43,11 +44,12 @@ struct Window {
     void look(const LiveWater& live, const Backdrop& backdrop, Moment moment, GridPlace square);
 
     Values<Kind> kind;
-    Values<std::int32_t> block;  // LiveBlock::none where it is not live
+    Values<std::int32_t> block; // LiveBlock::none where it is not live
     Values<std::uint32_t> cell;
     Values<float> floor_m;
-    Values<float> level_m;    // on dry cells, that of the nearest water
-    Values<float> away_cells; // from the shore, up to `reach`
+    Values<float> level_m;      // on dry cells, that of the nearest water
+    Values<glm::vec2> flow_mps; // of live cells: the mean over the water above the floor
+    Values<float> away_cells;   // from the shore, up to `reach`
 };
 
 } // namespace tarn

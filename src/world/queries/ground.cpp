@@ -87,8 +87,8 @@ std::vector<GroundPatch> carved_patches(const Snapshot& world, Xz lowest, Xz hig
     const auto add = [&](GridPlace place, bool is_fine) {
         const glm::dvec2 corner = glm::dvec2(place.column, place.row) * (tile_cells * info.cell_m);
         const std::uint32_t side = is_fine ? tile_side : block_side;
-        patches.push_back(
-            {to_api(to_glm(info.terrain_origin_m) + corner), info.cell_m * (is_fine ? 1 : sector_tiles), side, side});
+        patches.push_back({to_api(to_glm(info.terrain_origin_m) + corner),
+                           info.cell_m * (is_fine ? 1 : sector_tiles), side, side});
     };
     for (const Sector& sector : resident.sectors) {
         for (int square = 0; square < sector_squares && wanted.meets(sector.place, sector_tiles); ++square) {
@@ -113,12 +113,13 @@ bool near_shore(const Snapshot& world, Xz lowest, Xz highest) {
     const Resident& resident = *world.state().resident;
     const TileRectangle wanted(resident, lowest, highest);
     const auto is_wanted = [&](GridPlace place) { return wanted.meets(place, 1); };
-    return std::ranges::any_of(reshaped_squares(world.state()), is_wanted) || std::ranges::any_of(resident.sectors, [&](const Sector& sector) {
-        return wanted.meets(sector.place, sector_tiles) &&
-               std::ranges::any_of(sector.tiles, [&](std::int32_t tile) {
-                   return tile != absent && is_wanted(resident.index.tiles[tile].place);
-               });
-    });
+    return std::ranges::any_of(reshaped_squares(world.state()), is_wanted) ||
+           std::ranges::any_of(resident.sectors, [&](const Sector& sector) {
+               return wanted.meets(sector.place, sector_tiles) &&
+                      std::ranges::any_of(sector.tiles, [&](std::int32_t tile) {
+                          return tile != absent && is_wanted(resident.index.tiles[tile].place);
+                      });
+           });
 }
 
 } // namespace tarn

@@ -74,9 +74,7 @@ public:
     }
 
 private:
-    [[nodiscard]] bool may_have_rapids() const {
-        return world_.has_rapids() && pool_ == nullptr;
-    }
+    [[nodiscard]] bool may_have_rapids() const { return world_.has_rapids() && pool_ == nullptr; }
 
     [[nodiscard]] WaveSpot still_spot(DVec3 point) const {
         // A pool has one depth and one current.
@@ -91,8 +89,9 @@ private:
             return;
         }
         out.status = cursor_.awaits_tile() ? SampleStatus::wet_from_overview : SampleStatus::wet;
-        out.water = (texel_.paint & Texel::has_painted_water) != 0 || texel_.body == unbaked_body ? texel_.greater_water()
-                                                                   : bodies_[texel_.body].water;
+        out.water = (texel_.paint & Texel::has_painted_water) != 0 || texel_.body == unbaked_body
+                        ? texel_.greater_water()
+                        : bodies_[texel_.body].water;
         out.body = texel_.body == unbaked_body ? no_body : texel_.body;
         out.level_m = out.surface_m = texel_.level_m;
         out.depth_m = texel_.level_m - texel_.bed_m;

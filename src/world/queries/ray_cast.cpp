@@ -31,7 +31,8 @@ public:
 
     std::optional<double> cross_tiles(double reach_m) {
         const Resident& resident = *world_.resident;
-        const Range whole = within({0, reach_m}, resident.levels.with(world_.live.water ? world_.live.water->levels : Range{}));
+        const Range whole = within(
+            {0, reach_m}, resident.levels.with(world_.live.water ? world_.live.water->levels : Range{}));
         if (whole.empty()) {
             return std::nullopt;
         }

@@ -56,7 +56,9 @@ struct Shelter {
     std::vector<std::shared_ptr<const ShelterGrid>> grids{};
     double longest_fetch_m = 1;
 
-    [[nodiscard]] const ShelterGrid* grid_of(std::size_t body) const { return body < grids.size() ? grids[body].get() : nullptr; }
+    [[nodiscard]] const ShelterGrid* grid_of(std::size_t body) const {
+        return body < grids.size() ? grids[body].get() : nullptr;
+    }
 };
 
 /// Part of the way from one to another. The delays change over halfway, when a new surf has no height.

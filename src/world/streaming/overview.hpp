@@ -19,7 +19,9 @@ struct Range {
 
     [[nodiscard]] bool empty() const { return !(low <= high); }
     [[nodiscard]] Range with(Range other) const {
-        return empty() ? other : other.empty() ? *this : Range{std::min(low, other.low), std::max(high, other.high)};
+        return empty()         ? other
+               : other.empty() ? *this
+                               : Range{std::min(low, other.low), std::max(high, other.high)};
     }
 };
 

@@ -30,12 +30,14 @@ TEST(FloodPlain, AFloodSpreadsToWhereTheGroundMeetsIt) {
         SCOPED_TRACE(carve);
         const Scene scene = wide_valley(carve, discharge_m3s);
         const Baked world(scene);
-        EXPECT_NEAR(world.at({200, middle_z}).level_m - (10 - fall * 200), uniform_depth_m(discharge_m3s), 0.15);
+        EXPECT_NEAR(world.at({200, middle_z}).level_m - (10 - fall * 200), uniform_depth_m(discharge_m3s),
+                    0.15);
         EXPECT_LT(world.edge_gap_m({200, middle_z}, {0, 1}), 0.02);
         EXPECT_NEAR(world.discharge({200, 0}, {200, 2 * middle_z}), discharge_m3s, 0.02 * discharge_m3s);
         for (double z = 0; z < 2 * middle_z; z += 3) {
             const GroundSample ground = world.ground({200, z});
-            EXPECT_LT(ground.weight * (ground.height_m - scene.terrain.height_at({200, z})), 0.5) << "a levee at " << z;
+            EXPECT_LT(ground.weight * (ground.height_m - scene.terrain.height_at({200, z})), 0.5)
+                << "a levee at " << z;
         }
         EXPECT_EQ(world.report().find("overflows its channel") != std::string::npos, carve) << world.report();
     }

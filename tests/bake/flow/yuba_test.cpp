@@ -189,7 +189,8 @@ TEST(Yuba, RaisedLiveItSettlesToTheBakeOfThatDischarge) {
     constexpr double raised_m3s = 85;
     const std::vector<SurfaceSample> baked = bake_reach("flow = 'hydraulic'", raised_m3s);
     World world = open_reach("flow = 'hydraulic'\n[[live]]\nmanning_n = 0.04\n"
-                             "outline = [[42, 0], [289, 0], [289, 158], [42, 158]]", discharge_m3s);
+                             "outline = [[42, 0], [289, 0], [289, 158], [42, 158]]",
+                             discharge_m3s);
     must(world.change_discharge(0, raised_m3s, 60));
     must(world.advance(1500));
     const std::vector<SurfaceSample> live = water_of(world);

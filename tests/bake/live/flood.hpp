@@ -37,7 +37,9 @@ inline double rough(double x, double z) {
 
 struct Flood : World {
     explicit Flood(const Scene& scene) : Flood(must(bake(scene))) {}
-    explicit Flood(std::vector<std::byte> bytes) : World(must(open_bytes(std::move(bytes)))) { must(load_all()); }
+    explicit Flood(std::vector<std::byte> bytes) : World(must(open_bytes(std::move(bytes)))) {
+        must(load_all());
+    }
 
     void run_to(double time_s, const Tasks& tasks = {}) { must(advance(time_s, tasks)); }
 

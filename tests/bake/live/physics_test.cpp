@@ -30,7 +30,8 @@ double depth_error(const Scene& scene, double front_mps, const std::function<dou
     world.run_to(after_s);
     double error = 0;
     double sum = 0;
-    for (int x = static_cast<int>(dam_x - after_s * std::sqrt(g * high_m)); x < dam_x + after_s * front_mps + 5; ++x) {
+    for (int x = static_cast<int>(dam_x - after_s * std::sqrt(g * high_m));
+         x < dam_x + after_s * front_mps + 5; ++x) {
         error += std::abs(world.at(x, 4).depth_m - exact_m((x - dam_x) / after_s));
         sum += exact_m((x - dam_x) / after_s);
     }
@@ -66,17 +67,25 @@ TEST(LivePhysics, ThackersBowlKeepsItsPeriod) {
     constexpr double deepest_m = 6;
     constexpr double middle = 80;
     constexpr double aside_m = 12;
-    Scene scene = basin({160, 160}, [](double x, double z) {
-        return deepest_m * (std::pow(x - middle, 2) + std::pow(z - middle, 2)) / (radius_m * radius_m);
-    }, 0);
+    Scene scene = basin(
+        {160, 160},
+        [](double x, double z) {
+            return deepest_m * (std::pow(x - middle, 2) + std::pow(z - middle, 2)) / (radius_m * radius_m);
+        },
+        0);
     const auto corner = [](double x, double z) {
         return DVec3{x, deepest_m * (1 + aside_m * (2 * (x - middle) - aside_m) / (radius_m * radius_m)), z};
     };
-    scene.surfaces = {{"tilted", {corner(4, 4), corner(4, 156), corner(156, 156), corner(4, 4), corner(156, 156), corner(156, 4)}, 20}};
+    scene.surfaces = {
+        {"tilted",
+         {corner(4, 4), corner(4, 156), corner(156, 156), corner(4, 4), corner(156, 156), corner(156, 4)},
+         20}};
     Flood world(scene);
     const auto centre_m = [&] {
         glm::dvec2 sum{};
-        world.for_each([&](int x, int, const SurfaceSample& water) { sum += glm::dvec2(x - middle, 1) * double{water.depth_m}; });
+        world.for_each([&](int x, int, const SurfaceSample& water) {
+            sum += glm::dvec2(x - middle, 1) * double{water.depth_m};
+        });
         return sum.x / sum.y;
     };
     ASSERT_NEAR(centre_m(), aside_m, 0.1);
@@ -166,7 +175,9 @@ TEST(LivePhysics, NothingMakesNonsense) {
     for (unsigned seed = 1; seed <= 6; ++seed) {
         SCOPED_TRACE(seed);
         std::mt19937 random(seed);
-        const auto within = [&](double low, double high) { return low + (high - low) * static_cast<double>(random()) / 0x1p32; };
+        const auto within = [&](double low, double high) {
+            return low + (high - low) * static_cast<double>(random()) / 0x1p32;
+        };
         const auto somewhere = [&] {
             const Xz low{within(0, 40), within(0, 24)};
             return rectangle(low, {low.x + within(1.5, 8), low.z + within(1.5, 8)});
@@ -174,7 +185,9 @@ TEST(LivePhysics, NothingMakesNonsense) {
         const double cliff_m = seed % 2 == 0 ? 100 : 3;
         const bool is_film = seed % 3 == 0;
         const double level_m = cliff_m + (is_film ? 0.004 : seed % 3 == 1 ? 100 : 2);
-        Scene scene = basin({48, 32}, [&](double x, double z) { return x < 24 ? cliff_m : 4 * rough(x, z); }, seed < 4 ? 0 : 0.03);
+        Scene scene = basin(
+            {48, 32}, [&](double x, double z) { return x < 24 ? cliff_m : 4 * rough(x, z); },
+            seed < 4 ? 0 : 0.03);
         dam_up(scene, 16.5, level_m);
         Flood world(scene);
         const double volume_m3 = world.volume_m3();

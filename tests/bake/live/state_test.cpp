@@ -48,7 +48,7 @@ const std::vector<std::byte>& small_world() {
 }
 
 // After a deliberate change to the solver or the bake, copy the new value here.
-constexpr std::uint64_t pinned = 0;
+constexpr std::uint64_t pinned = 11704453972852889224U;
 
 TEST(LiveState, IsTheSameOnEveryVectorTargetAndPlatform) {
     for (const std::string_view target : vector_targets()) {
@@ -100,6 +100,20 @@ TEST(LiveState, IsTheSameOnAnyThreads) {
     EXPECT_EQ(shared.live_checksum(), alone.live_checksum());
 }
 
+TEST(LiveState, Version1Loads) {
+    Scene scene = basin({12, 4}, [](double, double) { return 0; });
+    dam_up(scene, 5.5, 1, 0.5);
+    Flood world(scene);
+    const double volume_m3 = world.volume_m3();
+    const std::string saved = read_file(TARN_SOURCE_DIR "/tests/bake/live/version-1.live");
+    must(world.load_live(std::as_bytes(std::span(saved))));
+    EXPECT_EQ(world.live_report().step, 60);
+    EXPECT_EQ(world.snapshot().gates()[0].open, 1);
+    world.run_to(10);
+    EXPECT_NEAR(world.volume_m3(), volume_m3 + 10 * 0.5, 1e-3) << "with its spring";
+    EXPECT_FALSE(world.at(8, 1).wet()) << "and its obstacle";
+}
+
 TEST(LiveState, ADriftedClientIsFound) {
     Flood one(small_world());
     Flood other(small_world());
@@ -128,7 +142,8 @@ TEST(LiveState, WhatIsDamagedOrForeignIsRefusedAndChangesNothing) {
     EXPECT_TRUE(error_text(world.load_live(newer)).find("has version 2") != std::string::npos);
     Scene changed = estuary(1);
     changed.lakes[0].level_m = 3.5;
-    EXPECT_TRUE(error_text(world.load_live(Flood(changed).save_live())).find("another world") != std::string::npos);
+    EXPECT_TRUE(error_text(world.load_live(Flood(changed).save_live())).find("another world") !=
+                std::string::npos);
     EXPECT_EQ(world.live_checksum(), before);
 }
 

@@ -12,7 +12,8 @@ bool says(const std::string& text, std::string_view part) {
 
 /// The middle of a hydraulic river is live.
 Scene reach(double discharge_m3s) {
-    Scene scene = scene_on({200, 48}, [](double x, double z) { return 10 - 0.003 * x + 0.008 * std::pow(z - 24, 2); }, 1);
+    Scene scene = scene_on(
+        {200, 48}, [](double x, double z) { return 10 - 0.003 * x + 0.008 * std::pow(z - 24, 2); }, 1);
     scene.rivers = {{"river", {{0, 24}, {200, 24}}, {24}, {}, discharge_m3s, false}};
     scene.rivers[0].flow = FlowModel::hydraulic;
     scene.live_regions = {{rectangle({50, 0}, {150, 48}), scene.rivers[0].manning_n}};
@@ -52,11 +53,45 @@ TEST(LiveWorld, ARaisedRiverSettlesToTheBakeOfThatDischarge) {
     }
 }
 
+TEST(LiveWorld, ARiverAndTheSeaGoOnPastEachSideOfTheTerrain) {
+    for (const glm::dvec2 way : {glm::dvec2(1, 0), glm::dvec2(-1, 0), glm::dvec2(0, 1), glm::dvec2(0, -1)}) {
+        SCOPED_TRACE(testing::Message() << way.x << ", " << way.y);
+        const glm::dvec2 middle(32);
+        Scene scene = basin({64, 64}, [&](double x, double z) { return -0.01 * glm::dot(glm::dvec2(x, z) - middle, way); });
+        scene.live_regions[0].edge = LiveEdge::downhill;
+        Scene coast = scene;
+        scene.rivers = {{"river", {to_api(middle - 32.0 * way), to_api(middle + 32.0 * way)}, {8}, {1.2}, 2}};
+        Flood river(scene);
+        must(river.change_discharge(0, 3));
+        river.run_to(300);
+        double discharge_m3s = 0;
+        for (int aside = -10; aside <= 10; ++aside) {
+            const SurfaceSample water = river.at(32 + aside * way.y, 32 + aside * way.x);
+            discharge_m3s += water.depth_m * glm::dot(flow_of(water), way);
+        }
+        EXPECT_NEAR(discharge_m3s, 3, 0.1);
+
+        coast.ocean = Ocean{.level_m = 0.2, .tide_m = Interval{0, 1}};
+        Flood sea(coast);
+        must(sea.change_level(0, 0.5, 60));
+        sea.run_to(300);
+        EXPECT_NEAR(sea.at(32, 32).level_m, 0.5, 0.02);
+    }
+}
+
 TEST(LiveWorld, TheTideComesInThroughABreach) {
-    Scene scene = scene_on({96, 48}, [](double x, double) { return x < 40 ? -3 : x < 48 ? 2 : x < 90 ? -0.5 : 3; }, 1);
-    scene.terrain = scene_on({96, 48}, [&](double x, double z) {
-        return x > 44 && std::abs(z - 24) > 20 ? 3 : scene.terrain.height_at({x, z});
-    }, 1).terrain;
+    Scene scene =
+        scene_on({96, 48}, [](double x, double) { return x < 40   ? -3
+                                                         : x < 48 ? 2
+                                                         : x < 90 ? -0.5
+                                                                  : 3; }, 1);
+    scene.terrain = scene_on(
+                        {96, 48},
+                        [&](double x, double z) {
+                            return x > 44 && std::abs(z - 24) > 20 ? 3 : scene.terrain.height_at({x, z});
+                        },
+                        1)
+                        .terrain;
     scene.ocean = Ocean{.tide_m = Interval{-1, 1}};
     scene.live_regions = {{rectangle({16, 0}, {96, 48})}};
     Flood world(scene);
@@ -128,7 +163,8 @@ TEST(LiveWorld, AFloodIsOrdinaryWaterToRaysAndFloaters) {
     EXPECT_FALSE(hit.hit && hit.position.x > 32) << "a snapshot stays as it was";
 
     Floater crate = must(Floater::create(must(Solid::box({0.2, 0.2, 0.2})), {.mass_kg = 4}));
-    const WaterForces forces = must(crate.forces(world.snapshot(), now_s, 0.01, {{{point.x, -0.6, point.z}}}));
+    const WaterForces forces =
+        must(crate.forces(world.snapshot(), now_s, 0.01, {{{point.x, -0.6, point.z}}}));
     EXPECT_NEAR(forces.submerged_m3, 0.008, 1e-5);
     EXPECT_GT(forces.force_n.x, 10);
 }
@@ -145,7 +181,9 @@ TEST(LiveWorld, BetweenStepsItIsInterpolated) {
 }
 
 TEST(LiveWorld, ARegionIsAddedAndRemovedAtRunTime) {
-    Scene scene = scene_on({512, 64}, [](double x, double z) { return 0.001 * std::pow(x - 400, 2) + 0.002 * std::pow(z - 32, 2); }, 1);
+    Scene scene = scene_on(
+        {512, 64},
+        [](double x, double z) { return 0.001 * std::pow(x - 400, 2) + 0.002 * std::pow(z - 32, 2); }, 1);
     scene.lakes = {lake_in("pond", {10, 10}, {40, 40})};
     Flood world(scene);
     EXPECT_TRUE(says(error_text(world.add_spring({{400, 32}, 1})), "no live water"));

@@ -35,6 +35,14 @@ void report(const std::string& text);
 void upload(const void* bytes, std::size_t size);
 void use(double surface_m, tarn::Vec3 normal, tarn::Vec3 flow_mps);
 
+namespace live {
+
+extern std::span<const tarn::Xz> valley, across, ditch;
+extern std::size_t river;
+extern tarn::Tasks tasks;
+
+} // namespace live
+
 namespace queries {
 
 extern tarn::Result<tarn::World> world;

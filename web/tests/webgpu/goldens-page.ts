@@ -22,6 +22,7 @@ export interface Subject {
     ripples: webgpu.RendererOptions['ripples'];
     world: string;
     pools: { water: string; outline: Xz[]; levelM: number; flowMps: Vec2 }[];
+    liveS: number;
     hullSizeM: Vec3 | null;
     stirs: { timeS: number; splashes: webgpu.Splash[]; wakes: webgpu.Wake[] }[];
     shots: Shot[];
@@ -33,9 +34,10 @@ export const device = await openDevice();
 let folder: string;
 const read = async (name: string): Promise<ArrayBuffer> => (await fetch(folder + name)).arrayBuffer();
 
-async function worldOf({ world: file, pools, hullSizeM }: Subject): Promise<World> {
+async function worldOf({ world: file, pools, liveS, hullSizeM }: Subject): Promise<World> {
     const world = await World.open(new Uint8Array(await read(file)));
     await world.loadAll();
+    world.advance(liveS);
     for (const pool of pools) world.addPool({ ...pool, water: world.addWater(waterType(pool.water)) });
     if (hullSizeM) {
         world.setHulls([

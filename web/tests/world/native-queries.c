@@ -1,5 +1,6 @@
 // Asks the native library what the tests and the benchmark ask the package, since `tarn query` rounds:
 //     native-queries WORLD QUERY TIME_S BATCH ROUNDS <questions >answers
+// The query `checksum` asks nothing, and answers with that of live water.
 // Both are C's structs. It ends by printing to stderr the seconds that the quickest round took.
 #define TARN_NO_VULKAN
 #include <tarn/tarn.h>
@@ -11,7 +12,7 @@
 #include <time.h>
 
 enum { most_bytes = 64 << 20 };
-enum Query { still, surface, motion, rays, ground, query_count };
+enum Query { still, surface, motion, rays, ground, checksum, query_count };
 
 static const struct {
     const char* name;
@@ -22,6 +23,7 @@ static const struct {
     {"motion", sizeof(TarnDVec3), sizeof(TarnMotionSample)},
     {"rays", sizeof(TarnRay), sizeof(TarnRayHit)},
     {"ground", sizeof(TarnXz), sizeof(TarnGroundSample)},
+    {"checksum", 0, sizeof(uint64_t)},
 };
 
 static TarnError error;
@@ -72,6 +74,12 @@ int main(int argument_count, char** arguments) {
     TarnSnapshot* water = NULL;
     check(tarn_world_open_file(arguments[1], NULL, &world, &error));
     check(tarn_world_load_all(world, NULL, &error));
+    check(tarn_world_advance(world, time_s, &error));
+    if (query == checksum) {
+        uint64_t sum = 0;
+        check(tarn_world_live_checksum(world, &sum, &error));
+        return fwrite(&sum, sizeof sum, 1, stdout) == 1 ? 0 : 1;
+    }
     check(tarn_snapshot_create(world, &water, &error));
 
     char* questions = malloc(most_bytes);

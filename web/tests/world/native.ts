@@ -6,7 +6,7 @@ import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { root } from './worlds.ts';
 
-export type QueryName = 'still' | 'surface' | 'motion' | 'rays' | 'ground';
+export type QueryName = 'still' | 'surface' | 'motion' | 'rays' | 'ground' | 'checksum';
 
 const program = resolve(process.env.TARN_PROGRAM ?? join(root, 'build/bin/tarn'));
 const mostOutputBytes = 1 << 28;

@@ -51,9 +51,9 @@ export function bindTools(viewer: Viewer, sketch: Sketch): void {
     onTap(viewer.display.renderer.domElement, (x, y) => {
         const point = viewer.pick(x, y);
         const { water, toys, camera } = viewer;
-        if (tool === 'gate' && viewer.gates.toggle(viewer.casterAt(x, y))) viewer.pause(false);
-        else if (!point) return;
-        else if (tool === 'stone') toys.throwStone(water!, camera.position, point);
+        if (tool === 'gate' && viewer.gates.toggle(viewer.casterAt(x, y))) return;
+        if (!point) return;
+        if (tool === 'stone') toys.throwStone(water!, camera.position, point);
         else if (tool === 'boat') toys.dropBoat(water!, camera.position, point);
         else if (viewer.place?.editable) sketch.add(point);
         viewer.requestFrame();
