@@ -37,7 +37,14 @@ export type { Packed, Point, Ray } from './world/batch.ts';
 export { Floater, Solid } from './world/floating.ts';
 export type { BodyMotion, FloaterDesc, Hull, Pose, Quaternion, WaterForces } from './world/floating.ts';
 export type { Body, BodyKind, Fall, Model, Prop, PropKind, WorldInfo } from './world/info.ts';
-export type { GateDesc, GroundChange, LiveDesc, LiveEdge, ObstacleDesc, SpringDesc } from './world/live-descs.ts';
+export type {
+    GateDesc,
+    GroundChange,
+    LiveDesc,
+    LiveEdge,
+    ObstacleDesc,
+    SpringDesc,
+} from './world/live-descs.ts';
 export type { FloodSample, Gate, LiveReport, LiveWater } from './world/live.ts';
 export type { PoolDesc } from './world/pools.ts';
 export type { GroundPatch, PatchSamples } from './world/queries.ts';

@@ -8,7 +8,8 @@ namespace tarn {
 LiveGrid::LiveGrid(LiveLayout cells, BakedSquares squares, std::span<const RegionSetup> regions)
     : layout(std::move(cells)), baked(std::move(squares)), water(layout.links), natural_m(water.depth_m),
       raised_m(natural_m), props_m(natural_m.size(), no_height_m), floor_m(natural_m), white(natural_m),
-      greatest_m(natural_m), arrival_s(natural_m.size(), std::numeric_limits<float>::infinity()),
+      carried_white(natural_m), greatest_m(natural_m),
+      arrival_s(natural_m.size(), std::numeric_limits<float>::infinity()),
       wet_until_s(natural_m.size(), -std::numeric_limits<float>::infinity()) {
     step_before.fill(natural_m);
     last_judged.fill(natural_m);
@@ -68,7 +69,7 @@ void LiveGrid::clear_outside(const LiveBlock& block) {
 }
 
 std::size_t LiveGrid::bytes() const {
-    std::size_t arrays = 8; // the rises, the faces' second buffers, the props and the floor
+    std::size_t arrays = 9; // the rises, the second buffers, the props and the floor
     for_saved([&](const Cells&) { ++arrays; }, *this);
     return arrays * natural_m.size() * sizeof(float) + layout.squares.size() * sizeof(Tile);
 }

@@ -66,11 +66,12 @@ struct LiveGrid {
     LiveLayout layout;
     BakedSquares baked;
     WaterGrid water;
-    Cells natural_m; // the ground as it was baked or given
-    Cells raised_m;  // over that, by the game
-    Cells props_m;   // the top of any prop
-    Cells floor_m;   // the highest of the ground, props and obstacles
-    Cells white;     // 0 to 1
+    Cells natural_m;     // the ground as it was baked or given
+    Cells raised_m;      // over that, by the game
+    Cells props_m;       // the top of any prop
+    Cells floor_m;       // the highest of the ground, props and obstacles
+    Cells white;         // 0 to 1
+    Cells carried_white; // within a step
     Cells greatest_m;
     Cells arrival_s;
     Cells wet_until_s;

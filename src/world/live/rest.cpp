@@ -161,8 +161,6 @@ void LiveWater::fall_asleep(int block) {
             }
         }
     }
-    constexpr float forgetting_s = 2.5F; // no white water outlives its cause
-    survey_blocks({&block, 1}, static_cast<float>(time_s_), forgetting_s, grid, surveys_);
     grid.remember(cells, grid.step_before);
     float fastest_mps = 0;
     for (const float rise_mps : rises_mps(block)) {

@@ -169,7 +169,8 @@ private:
             texel.paint |= level_m > window_.floor_m[at] ? Texel::at_cut_edge : std::uint8_t{0};
             // And the way ahead of a front is not yet a wet bank.
             constexpr float sinking_m = 0.5F; // a cell
-            const float ahead_cells = is_near && level_m > window_.floor_m[at] ? window_.away_cells[at] - 1 : 0;
+            const float ahead_cells =
+                is_near && level_m > window_.floor_m[at] ? window_.away_cells[at] - 1 : 0;
             texel.level_m = std::min(level_m, highest_m - sinking_m * std::max(ahead_cells, 0.0F));
         } else {
             texel.level_m = texel.bed_m;
@@ -188,7 +189,8 @@ private:
             if (window_.kind[at + way] != Kind::wet || window_.block[at + way] == LiveBlock::none) {
                 continue;
             }
-            if (const std::uint8_t white = to_byte(grid_.white[window_.cell[at + way]]); white > texel.white_water) {
+            if (const std::uint8_t white = to_byte(grid_.white[window_.cell[at + way]]);
+                white > texel.white_water) {
                 const glm::vec2 flow = window_.floor_m[at] == texel.bed_m ? flow_at(at + way) : glm::vec2();
                 texel.flow_x_mps = flow.x;
                 texel.flow_z_mps = flow.y;

@@ -121,7 +121,7 @@ void LiveWater::stir_river(std::uint16_t body) {
 
 void LiveWater::survey(const CellBox& box) {
     for_blocks_in(grid.layout, box, [&](int block) {
-        survey_blocks({&block, 1}, static_cast<float>(time_s_), 0, grid, surveys_);
+        survey_blocks({&block, 1}, static_cast<float>(time_s_), 0, grid.white, grid, surveys_);
         note_survey(block, surveys_[block]);
         grid.remember(grid.layout.blocks[block], grid.step_before);
     });
@@ -199,6 +199,11 @@ void LiveWater::take_part_step(StepSize size, const Tasks& tasks) {
     const Tasks& threads = jobs_.size() < fewest_shared_jobs ? alone : tasks;
     threads.run(jobs_.size(), [&](std::size_t job) {
         push_runs(grid.water, jobs_[job].runs, size);
+        jobs_[job].has_white =
+            std::ranges::any_of(jobs_[job].blocks, [&](int block) { return is_near_white(block); });
+        if (jobs_[job].has_white) {
+            carry_white(jobs_[job].runs, size, grid);
+        }
         for (const int block : jobs_[job].blocks) {
             hold_sleeping_faces(block);
         }
@@ -226,7 +231,8 @@ void LiveWater::take_part_step(StepSize size, const Tasks& tasks) {
         for (const int block : jobs_[job].blocks) {
             grid.clear_outside(grid.layout.blocks[block]);
         }
-        survey_blocks(jobs_[job].blocks, static_cast<float>(time_s_), size.seconds, grid, surveys_);
+        survey_blocks(jobs_[job].blocks, static_cast<float>(time_s_), size.seconds,
+                      jobs_[job].has_white ? grid.carried_white : grid.white, grid, surveys_);
     });
     for (const int block : listed_) {
         note_survey(block, surveys_[block]);
@@ -234,6 +240,12 @@ void LiveWater::take_part_step(StepSize size, const Tasks& tasks) {
             stir(block);
         }
     }
+}
+
+bool LiveWater::is_near_white(int block) const {
+    return std::ranges::any_of(grid.layout.blocks[block].around, [&](int near) {
+        return near != LiveBlock::none && surveys_[near].may_be_white;
+    });
 }
 
 /// A run holds its east and south faces, and the solver has pushed them even where the far side sleeps.

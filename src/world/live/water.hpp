@@ -72,11 +72,13 @@ private:
     struct Job {
         std::span<const int> blocks;
         std::vector<std::uint32_t> runs;
+        bool has_white = false; // or else there is none to carry
     };
 
     // In water.cpp.
     void follow_ramps();
     void take_part_step(StepSize size, const Tasks& tasks);
+    [[nodiscard]] bool is_near_white(int block) const;
     void hold_sleeping_faces(int block);
     void note_survey(int block, const BlockSurvey& found);
     void add_sources(int block, float seconds);

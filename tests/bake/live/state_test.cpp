@@ -80,6 +80,8 @@ TEST(LiveState, IsTheSameAfterLoadingHalfWay) {
     EXPECT_EQ(client.at(95, 44).level_m, server.at(95, 44).level_m) << "the tide";
     play(client, last_step / 2, last_step, 1000);
     EXPECT_EQ(client.live_checksum(), pinned);
+    play(server, last_step / 2, last_step, 1000);
+    EXPECT_TRUE(client.save_live() == server.save_live()) << "with all that the checksum leaves out";
 }
 
 TEST(LiveState, IsTheSameOnAnyThreads) {

@@ -57,7 +57,8 @@ TEST(LiveWorld, ARiverAndTheSeaGoOnPastEachSideOfTheTerrain) {
     for (const glm::dvec2 way : {glm::dvec2(1, 0), glm::dvec2(-1, 0), glm::dvec2(0, 1), glm::dvec2(0, -1)}) {
         SCOPED_TRACE(testing::Message() << way.x << ", " << way.y);
         const glm::dvec2 middle(32);
-        Scene scene = basin({64, 64}, [&](double x, double z) { return -0.01 * glm::dot(glm::dvec2(x, z) - middle, way); });
+        Scene scene = basin(
+            {64, 64}, [&](double x, double z) { return -0.01 * glm::dot(glm::dvec2(x, z) - middle, way); });
         scene.live_regions[0].edge = LiveEdge::downhill;
         Scene coast = scene;
         scene.rivers = {{"river", {to_api(middle - 32.0 * way), to_api(middle + 32.0 * way)}, {8}, {1.2}, 2}};

@@ -15,7 +15,10 @@ import type { Baked, BakeOptions } from './types.ts';
 export async function bake(scene: string | Scene, given: BakeOptions = {}): Promise<Baked> {
     const { terrain, onProgress, signal } = checkLoadOptions(given, 'terrain');
     const isText = typeof scene === 'string';
-    const job = { text: isText ? scene : sceneToml(scene), terrain: optional(terrain, 'terrain', checkedTerrain) };
+    const job = {
+        text: isText ? scene : sceneToml(scene),
+        terrain: optional(terrain, 'terrain', checkedTerrain),
+    };
     // Whoever wrote an object has no use for the lines of the text that was made of it.
     const placed = (message: string): string => (isText ? message : message.replace(/^scene(:\d+)?: /, ''));
 

@@ -6,14 +6,7 @@ const mostSamples = 16385 ** 2;
 
 /** With a copy of its heights. */
 export function checkedTerrain(terrain: Terrain, field: string): Baked['terrain'] {
-    const { heights } = options(terrain, field, [
-        'heights',
-        'columns',
-        'rows',
-        'cellM',
-        'cellZM',
-        'originM',
-    ]);
+    const { heights } = options(terrain, field, ['heights', 'columns', 'rows', 'cellM', 'cellZM', 'originM']);
     const columns = whole(terrain.columns, `${field}.columns`, 1, mostSamples);
     const rows = whole(terrain.rows, `${field}.rows`, 1, Math.floor(mostSamples / columns));
     const cellM = finite(terrain.cellM, `${field}.cellM`);

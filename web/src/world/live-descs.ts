@@ -71,7 +71,11 @@ export function writeBytes(scratch: Scratch, { buffer, byteOffset, byteLength }:
 }
 
 /** @internal */
-export function writeLive(scratch: Scratch, desc: LiveDesc, waterIndex: (water: number | string) => number): number {
+export function writeLive(
+    scratch: Scratch,
+    desc: LiveDesc,
+    waterIndex: (water: number | string) => number,
+): number {
     options(desc, 'desc', ['outline', 'manningN', 'edge', 'rainMmph', 'water', 'ground']);
     const ground = optional(desc.ground, 'ground', checkedTerrain);
     const members = {
@@ -108,7 +112,10 @@ export function writeGate(scratch: Scratch, desc: GateDesc): number {
 }
 
 /** @internal The arguments that stand for it. */
-export function writeObstacle(scratch: Scratch, desc: ObstacleDesc): [outline: number, count: number, topM: number] {
+export function writeObstacle(
+    scratch: Scratch,
+    desc: ObstacleDesc,
+): [outline: number, count: number, topM: number] {
     options(desc, 'desc', ['outline', 'topM']);
     return [writeCorners(scratch, desc.outline, 'outline'), desc.outline.length, finite(desc.topM, 'topM')];
 }

@@ -105,7 +105,9 @@ export class LiveWater {
 
     /** `open` is from 0 to 1. It takes the place of an opening that was due. */
     moveGate(gate: number, open: number, overS = 0): void {
-        this.#change((world) => api.worldMoveGate(world, whole(gate, 'gate'), finite(open, 'open'), finite(overS, 'overS')));
+        this.#change((world) =>
+            api.worldMoveGate(world, whole(gate, 'gate'), finite(open, 'open'), finite(overS, 'overS')),
+        );
     }
 
     removeGate(gate: number): void {
@@ -113,7 +115,9 @@ export class LiveWater {
     }
 
     addObstacle(desc: ObstacleDesc): number {
-        return this.#add((world, scratch, id) => api.worldAddObstacle(world, ...writeObstacle(scratch, desc), id));
+        return this.#add((world, scratch, id) =>
+            api.worldAddObstacle(world, ...writeObstacle(scratch, desc), id),
+        );
     }
 
     changeObstacle(obstacle: number, desc: ObstacleDesc): void {
@@ -124,7 +128,11 @@ export class LiveWater {
 
     moveObstacle(obstacle: number, byM: Vec3): void {
         this.#change((world, scratch) =>
-            api.worldMoveObstacle(world, whole(obstacle, 'obstacle'), scratch.struct(api.DVec3, vec3(byM, 'byM'))),
+            api.worldMoveObstacle(
+                world,
+                whole(obstacle, 'obstacle'),
+                scratch.struct(api.DVec3, vec3(byM, 'byM')),
+            ),
         );
     }
 
@@ -135,12 +143,19 @@ export class LiveWater {
     addSpring(desc: SpringDesc): number {
         const { at, dischargeM3s } = options(desc, 'desc', ['at', 'dischargeM3s']);
         return this.#add((world, scratch, id) =>
-            api.worldAddSpring(world, scratch.struct(api.Xz, xz(at, 'at')), finite(dischargeM3s, 'dischargeM3s'), id),
+            api.worldAddSpring(
+                world,
+                scratch.struct(api.Xz, xz(at, 'at')),
+                finite(dischargeM3s, 'dischargeM3s'),
+                id,
+            ),
         );
     }
 
     changeSpring(spring: number, dischargeM3s: number): void {
-        this.#change((world) => api.worldChangeSpring(world, whole(spring, 'spring'), finite(dischargeM3s, 'dischargeM3s')));
+        this.#change((world) =>
+            api.worldChangeSpring(world, whole(spring, 'spring'), finite(dischargeM3s, 'dischargeM3s')),
+        );
     }
 
     removeSpring(spring: number): void {
@@ -152,14 +167,21 @@ export class LiveWater {
     }
 
     changeRain(region: number, rainMmph: number): void {
-        this.#change((world) => api.worldChangeRain(world, whole(region, 'region'), finite(rainMmph, 'rainMmph')));
+        this.#change((world) =>
+            api.worldChangeRain(world, whole(region, 'region'), finite(rainMmph, 'rainMmph')),
+        );
     }
 
     /** What a river, by index or name, brings into live water. */
     changeDischarge(river: number | string, dischargeM3s: number, overS = 0): void {
         const index = this.#host.bodyIndex(river, 'river');
         this.#change((world) =>
-            api.worldChangeDischarge(world, index, finite(dischargeM3s, 'dischargeM3s'), finite(overS, 'overS')),
+            api.worldChangeDischarge(
+                world,
+                index,
+                finite(dischargeM3s, 'dischargeM3s'),
+                finite(overS, 'overS'),
+            ),
         );
     }
 
@@ -178,7 +200,8 @@ export class LiveWater {
 
     /** Go on from `report().timeS`. */
     async load(state: Uint8Array | ArrayBuffer, loading: LoadOptions = {}): Promise<void> {
-        const bytes = state instanceof ArrayBuffer ? new Uint8Array(state) : instance(state, 'state', Uint8Array);
+        const bytes =
+            state instanceof ArrayBuffer ? new Uint8Array(state) : instance(state, 'state', Uint8Array);
         await this.#host.load(loading, (world) =>
             withScratch((scratch) => api.worldLoadLive(world, writeBytes(scratch, bytes), bytes.length, 0)),
         );

@@ -21,9 +21,29 @@ const pairs = (corners: Xz[]) => corners.map(({ x, z }) => [x, z]);
 const terrain = terrainOf(400, 48, 1, (x, z) => 5 - x / 50 + Math.abs(z - 24) / 12 + 0.1 * Math.sin(x / 3));
 const { bytes } = await bake(
     {
-        river: [{ name: 'beck', points: [[0, 24], [110, 24]], width_m: 4, discharge_m3s: 2 }],
+        river: [
+            {
+                name: 'beck',
+                points: [
+                    [0, 24],
+                    [110, 24],
+                ],
+                width_m: 4,
+                discharge_m3s: 2,
+            },
+        ],
         live: [{ outline: pairs(box(10, 0, 90, 48)), rain_mmph: 20 }],
-        gate: [{ points: [[50, 0], [50, 48]], crest_m: 5.2, opens_s: 200, opening_s: 30 }],
+        gate: [
+            {
+                points: [
+                    [50, 0],
+                    [50, 48],
+                ],
+                crest_m: 5.2,
+                opens_s: 200,
+                opening_s: 30,
+            },
+        ],
         spring: [{ at: [70, 10], discharge_m3s: 0.4 }],
     },
     { terrain },
@@ -33,7 +53,9 @@ const depthAt = (world: World, x: number, z: number) => world.sampleStillWater({
 test('10,000 steps give the native bits, also after saving and loading half way', async () => {
     const endS = 10_000 / 30;
     writeFileSync(join(native.folder, 'live.tarn'), bytes);
-    const expected = Buffer.from(native.ask('live', 'checksum', endS, new Float64Array()).answers).readBigUInt64LE();
+    const expected = Buffer.from(
+        native.ask('live', 'checksum', endS, new Float64Array()).answers,
+    ).readBigUInt64LE();
     const [server, client] = await Promise.all([World.open(bytes), World.open(bytes)]);
     server.advance(endS / 2);
     await client.live.load(server.live.save());
@@ -90,7 +112,8 @@ test('a region is added far from water, dug, and filled', async () => {
 });
 
 test('a world with live water opens from a server, and comes to the same', async (t) => {
-    const worlds = await Promise.all([World.open(bytes), World.open((await serve(t, bytes)).url)]);
+    const { url } = await serve(t, bytes);
+    const worlds = await Promise.all([World.open(bytes), World.open(url)]);
     for (const world of worlds) world.advance(5);
     assert.equal(worlds[1].live.checksum(), worlds[0].live.checksum());
     for (const world of worlds) world.dispose();

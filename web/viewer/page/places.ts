@@ -103,7 +103,8 @@ export class Places {
     /** If it fails, the place before stays. */
     async #open(load: (job: Job) => Promise<Place>, viewOf: (place: Place) => View): Promise<boolean> {
         const mayLeave =
-            !this.sketch.hasUnsavedWork || confirm('Leave the rivers, lakes and gates that you have not saved?');
+            !this.sketch.hasUnsavedWork ||
+            confirm('Leave the rivers, lakes and gates that you have not saved?');
         const opened =
             mayLeave &&
             (await runJob(async (job) => {

@@ -1,6 +1,14 @@
 // Live water's gates: how one is added to a scene, drawn, and opened.
 import type { Gate, World } from 'tarn-water';
-import { BoxGeometry, Group, MathUtils, Mesh, MeshLambertNodeMaterial, type Raycaster, type Vector3 } from 'three/webgpu';
+import {
+    BoxGeometry,
+    Group,
+    MathUtils,
+    Mesh,
+    MeshLambertNodeMaterial,
+    type Raycaster,
+    type Vector3,
+} from 'three/webgpu';
 import type { Point, SceneFile } from '../files/scene.ts';
 
 const regionReachCells = 96;
@@ -13,11 +21,25 @@ const openingS = 2;
 const tenths = (value: number) => Math.round(10 * value) / 10;
 
 /** As high as its lower end. Regions that overlap are one water, so it brings its own. */
-export function withGate(scene: SceneFile, [from, to]: [Vector3, Vector3], middleM: number, cellM: number): SceneFile {
+export function withGate(
+    scene: SceneFile,
+    [from, to]: [Vector3, Vector3],
+    middleM: number,
+    cellM: number,
+): SceneFile {
     const reachM = regionReachCells * cellM;
-    const [west, east] = [Math.min(from.x, to.x) - reachM, Math.max(from.x, to.x) + reachM].map(Math.round) as Point;
-    const [north, south] = [Math.min(from.z, to.z) - reachM, Math.max(from.z, to.z) + reachM].map(Math.round) as Point;
-    const outline: Point[] = [[west, north], [east, north], [east, south], [west, south]];
+    const [west, east] = [Math.min(from.x, to.x) - reachM, Math.max(from.x, to.x) + reachM].map(
+        Math.round,
+    ) as Point;
+    const [north, south] = [Math.min(from.z, to.z) - reachM, Math.max(from.z, to.z) + reachM].map(
+        Math.round,
+    ) as Point;
+    const outline: Point[] = [
+        [west, north],
+        [east, north],
+        [east, south],
+        [west, south],
+    ];
     const gate = {
         points: [from, to].map(({ x, z }): Point => [tenths(x), tenths(z)]),
         crest_m: tenths(Math.max(Math.min(from.y, to.y), middleM + leastHeightM)),
