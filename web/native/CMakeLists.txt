@@ -21,6 +21,12 @@ set_source_files_properties(${root}/src/world/queries/query.cpp ${root}/src/worl
     ${root}/src/world/waves/wave_kernel.cpp TARGET_DIRECTORY tarn_world
     PROPERTIES COMPILE_OPTIONS "-mllvm;-inline-threshold=30000")
 
+# These are mostly checks and messages, and are compiled for size.
+set(seldom ../capi/c_world.cpp ../capi/c_live.cpp world.cpp changes/changes.cpp file/format.cpp
+    live/calls.cpp live/live.cpp live/setup.cpp live/saving.cpp)
+list(TRANSFORM seldom PREPEND ${root}/src/world/)
+set_source_files_properties(${seldom} TARGET_DIRECTORY tarn_world PROPERTIES COMPILE_OPTIONS -Oz)
+
 # Links `name`.js and `name`.wasm, as src/native/emscripten.ts loads them. The caller sets EXPORTED_FUNCTIONS.
 function(tarn_wasm_module name)
     set(target ${name}_wasm)
@@ -40,6 +46,14 @@ add_custom_command(OUTPUT ${generated}/api.ts ${layouts} ${layouts}.json
     DEPENDS ${web}/scripts/bindings.ts ${web}/scripts/c-header.ts ${c_headers}
     COMMENT "Binding the C API" VERBATIM)
 tarn_wasm_module(tarn ${layouts} world.cpp)
+# Small copies take the place of two parts of the libraries that are linked and never run: zstd's strategies above
+# level 3, and fmt's use of locales.
+list(GET CMAKE_FIND_ROOT_PATH 0 libraries)
+set(sources ${libraries}/../debian-sources)
+set(smaller ${sources}/libzstd/lib/compress/zstd_lazy.c ${sources}/libzstd/lib/compress/zstd_opt.c ${sources}/fmtlib/src/format.cc)
+target_sources(tarn_wasm PRIVATE ${smaller})
+set_source_files_properties(${smaller} PROPERTIES
+    COMPILE_OPTIONS "-Oz;-w" COMPILE_DEFINITIONS "ZSTD_NO_INLINE;FMT_STATIC_THOUSANDS_SEPARATOR=0")
 target_include_directories(tarn_wasm PRIVATE ${root}/src)
 find_package(fmt REQUIRED)
 find_package(glm REQUIRED)
