@@ -56,8 +56,10 @@ CellBox with_rim(const CellBox& box) {
 /// After a change to the obstacles or the ground there.
 void renew_floor(LiveWater& water, const CellBox& box) {
     water.stir(with_rim(box));
-    change_floor(water.setup.obstacles, box, water.grid);
+    const CellBox raised = change_floor(water.setup.obstacles, box, water.grid);
+    water.stir(raised);
     water.survey(with_rim(box));
+    water.survey(raised);
 }
 
 /// Leaving nothing removes it.
@@ -83,9 +85,18 @@ Result<void> replace_obstacle(World::Parts& parts, ObstacleId id, const Replace&
 }
 
 void stir_spring(LiveWater& water, const SpringSetup& spring) {
-    for (const LiveCell cell : cells_of(spring, water.grid.layout)) {
+    for (const LiveCell cell : cells_of(spring, water.grid.layout, {})) {
         water.stir(cell.block);
     }
+}
+
+/// After a gate has come or gone.
+void renew_gates(LiveWater& water) {
+    for (const SpringSetup& spring : water.setup.springs) {
+        stir_spring(water, spring);
+    }
+    water.renew_sluices();
+    water.renew_sources();
 }
 
 /// As baked, where it first comes in.
@@ -150,13 +161,13 @@ Result<void> World::change_rain(LiveId region, double rain_mmph) {
         TARN_ASSIGN(RegionSetup * found, find(water.setup.regions, region, "region"));
         const LiveLayout& layout = water.grid.layout;
         for (int block = 0; block < std::ssize(layout.blocks); ++block) {
-            if (&water.setup.regions[layout.blocks[block].region] == found) {
-                water.stir(block);
-                layout.blocks[block].for_each([&](std::uint32_t cell, glm::ivec2) {
+            layout.blocks[block].for_each([&](std::uint32_t cell, glm::ivec2) {
+                if (&water.setup.regions[layout.regions[cell]] == found) {
+                    water.stir(block);
                     float& until_s = water.grid.wet_until_s[cell];
                     until_s = found->rain_mmph > 0 ? static_cast<float>(time_of_step(water.step)) : until_s;
-                });
-            }
+                }
+            });
         }
         found->rain_mmph = rain_mmph;
         water.renew_sources();
@@ -171,7 +182,7 @@ Result<GateId> World::add_gate(const GateDesc& desc) {
         TARN_TRY(water.grid.layout.check_place(gate));
         TARN_TRY(add(water.setup.gates, gate, water.setup.last.gate, "gates"));
         water.stir_gate(gate);
-        water.renew_sluices();
+        renew_gates(water);
         return gate.id;
     });
 }
@@ -193,7 +204,7 @@ Result<void> World::remove_gate(GateId gate) {
         TARN_ASSIGN(const GateSetup* found, find(water.setup.gates, gate, "gate"));
         water.stir_gate(*found);
         remove(water.setup.gates, found);
-        water.renew_sluices();
+        renew_gates(water);
         return {};
     });
 }
@@ -275,6 +286,7 @@ Result<void> World::change_ground(const GroundChange& change) {
         }
         const CellBox box = water.grid.layout.frame.around(change.outline, change.fade_m);
         renew_floor(water, box);
+        water.renew_sluices();
         parts_->live->display.note_ground(water.grid.layout, box);
         return {};
     });

@@ -59,7 +59,8 @@ void LiveDisplay::show_gates(const LiveWater& live, double time_s) {
         return gate.open.at(gate.open.over_s > 0 ? time_s : time_of_step(live.step));
     };
     const auto is_shown = [&](const GateSetup& gate, const Gate& shown) {
-        return gate.id == shown.id && open_of(gate) == shown.open;
+        return gate.id == shown.id && open_of(gate) == shown.open &&
+               live.sluices()[&gate - live.setup.gates.data()].foot_m == shown.foot_m;
     };
     if (shown_.gates && std::ranges::equal(live.setup.gates, *shown_.gates, is_shown)) {
         return;

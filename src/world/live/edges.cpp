@@ -68,7 +68,9 @@ Edge edge_at(const Resident& resident, const LiveSetup& setup, const LiveGrid& g
     edge.baked_depth_m =
         baked_level_m(inside, edge.floor_m, layout.frame.cell_m, nullptr).value_or(edge.floor_m) -
         edge.floor_m;
-    edge.roominess = roominess_of_land(edge, setup.regions[layout.blocks[own.block].region], grid);
+    const RegionSetup& region = setup.regions[layout.regions[own.cell]];
+    edge.on_land = region.edge;
+    edge.roominess = roominess_of_land(edge, region, grid);
     const bool flows = edge.baked_depth_m > 0 && is_wet(edge.outside);
     if (flows) {
         const glm::dvec2 flux = (flux_of(inside) + flux_of(edge.outside)) / 2.0;
@@ -121,6 +123,7 @@ private:
     struct Reached {
         std::size_t edge = 0;
         glm::dvec2 drift{};
+        bool enters = false;
         int cells = 0;
     };
 
@@ -169,23 +172,24 @@ private:
         const bool enters = in_m3s > 2 * out_m3s;
         const double summed_m3s = std::abs(in_m3s - out_m3s);
         const double stated_m3s = stated_discharge_m3s(edges_[faces.front()], summed_m3s);
-        const glm::dvec2 drift = enters ? glm::dvec2() : flux / conveyed;
+        const glm::dvec2 drift = flux / conveyed;
         for (const std::size_t at : faces) {
             Edge& edge = edges_[at];
             edge.spate_share_per_m =
                 enters ? static_cast<float>(std::max(-edge.baked_flux_m2s, 0.0F) / in_m3s) : 0;
             edge.baked_flux_m2s *= summed_m3s > 0 ? static_cast<float>(stated_m3s / summed_m3s) : 1;
             edge.crossing_m3s = static_cast<float>(stated_m3s);
-            edge.roominess = roominess_for(edge, drift);
+            edge.roominess = enters ? 0 : roominess_for(edge, drift);
             // Water that hardly moves is held at its level, as a lake is.
             edge.law = enters || edge.baked_flux_m2s < 0 ? Law::inlet
                        : in_m3s + out_m3s == 0           ? Law::level
                                                          : Law::rating;
-            pending_.push_back({at, drift});
+            pending_.push_back({at, drift, enters});
         }
     }
 
-    /// Beside a river that leaves, a flood leaves as it does. Beside one that enters, it is held.
+    /// Beside a river that leaves, a flood leaves as it does. Beside one that enters, it does not run
+    /// upstream.
     void spread_to_banks() {
         std::vector<bool> seen(edges_.size());
         for (const Reached& start : pending_) {
@@ -196,10 +200,14 @@ private:
             for_neighbours(from.edge, 1, [&](std::size_t at) {
                 if (Edge& edge = edges_[at]; !seen[at] && from.cells < flood_plain_cells) {
                     seen[at] = true;
-                    if (edge.law == Law::rating && edge.roominess != brink) {
-                        edge.roominess = roominess_for(edge, from.drift);
+                    constexpr double least_facing =
+                        0.3; // the cosine between the edge's way out and the river
+                    const float facing = roominess_for(edge, from.enters ? -from.drift : from.drift);
+                    if (edge.law == Law::rating && edge.on_land == LiveEdge::downhill &&
+                        facing > least_facing * glm::length(from.drift)) {
+                        edge.roominess = from.enters ? 0 : facing;
                     }
-                    pending_.push_back({at, from.drift, from.cells + 1});
+                    pending_.push_back({at, from.drift, from.enters, from.cells + 1});
                 }
             });
         }
@@ -236,7 +244,8 @@ double conveyance(double depth_m) {
     return depth_m * root;
 }
 
-std::vector<Edge> find_edges(const Resident& resident, const LiveSetup& setup, const LiveGrid& grid) {
+std::vector<Edge> find_edges(const Resident& resident, const LiveSetup& setup,
+                             std::span<const RiverEnd> river_ends, const LiveGrid& grid) {
     constexpr int side = LiveBlock::side;
     const LiveLayout& layout = grid.layout;
     std::vector<Edge> edges;
@@ -250,6 +259,15 @@ std::vector<Edge> find_edges(const Resident& resident, const LiveSetup& setup, c
             }
         });
     }
+    // A river that begins or ends just inside reaches the outline with its cap, and is not to be counted
+    // twice.
+    std::erase_if(edges, [&](const Edge& edge) {
+        return edge.law == Law::inlet && std::ranges::any_of(river_ends, [&](const RiverEnd& end) {
+                   const glm::dvec2 away = to_glm(layout.frame.place_of(edge.place)) - end.place_m;
+                   return end.body == edge.outside.body && glm::dot(away, end.inwards) < 0 &&
+                          glm::length(away) < end.reach_m;
+               });
+    });
     Crossings(resident, layout.frame.cell_m, edges).settle();
     std::erase_if(edges, [](const Edge& edge) {
         return edge.law == Law::rating && edge.roominess == 0 && edge.baked_flux_m2s == 0;

@@ -2,7 +2,7 @@
 // and a flood runs off downhill.
 #pragma once
 
-#include "world/live/grid.hpp"
+#include "world/live/sources.hpp"
 
 namespace tarn {
 
@@ -27,6 +27,7 @@ struct Edge {
     int block = 0;
     int face_block = 0;
     Law law = Law::rating;
+    LiveEdge on_land = LiveEdge::downhill;
     Texel outside{};
 
     float floor_m = 0;       // before any change by the game
@@ -51,7 +52,8 @@ struct Edge {
 };
 
 /// Walls are left out. They are in the order of the blocks.
-std::vector<Edge> find_edges(const Resident& resident, const LiveSetup& setup, const LiveGrid& grid);
+std::vector<Edge> find_edges(const Resident& resident, const LiveSetup& setup,
+                             std::span<const RiverEnd> river_ends, const LiveGrid& grid);
 
 /// The level of the still water beyond an edge, or `no_height_m`. `levels` may be null.
 float level_outside(const Edge& edge, const LevelChanges* levels);

@@ -79,7 +79,8 @@ void raise_floor(std::span<const ObstacleSetup> obstacles, const CellBox& box, L
     for_blocks_in(layout, box, [&](int block) {
         layout.blocks[block].for_each([&](std::uint32_t cell, glm::ivec2 place) {
             if (!box.within({place, place}).empty()) {
-                grid.floor_m[cell] = std::max(grid.ground_m(cell), grid.props_m[cell] + grid.raised_m[cell]);
+                grid.floor_m[cell] =
+                    std::max(grid.ground_m(cell), grid.props_m[cell] + in_height_steps(grid.raised_m[cell]));
             }
         });
     });
@@ -100,32 +101,56 @@ struct FloorBefore {
     float floor_m = 0;
 };
 
-/// With no wet cell beside them, the water stays on top.
-void displace(std::span<const FloorBefore> risen, LiveGrid& grid) {
-    std::set<std::uint32_t> rim;
-    for (const FloorBefore& before : risen) {
-        for (const glm::ivec2 way : four_ways) {
-            if (const LiveCell next = grid.layout.at(before.place + way);
-                next.is_inside && grid.water.depth_m[next.cell] > shown_depth_m) {
-                rim.insert(next.cell);
+/// Adds water to the wet cells in and around `places`, ring by ring, until it makes a low wave. Returns their
+/// box, which is empty if none is wet.
+CellBox spread(double water_m, std::vector<glm::ivec2> places, LiveGrid& grid) {
+    constexpr double highest_wave_m = 0.5;
+    constexpr double same_water_m = 0.5; // a greater step in the level is a gate or a fall
+    std::set<std::uint32_t> cells;
+    CellBox box;
+    const auto take = [&](glm::ivec2 place, std::optional<double> beside_m) {
+        const LiveCell found = grid.layout.at(place);
+        const bool takes = found.is_inside && grid.water.depth_m[found.cell] > shown_depth_m &&
+                           (!beside_m || std::abs(grid.level_m(found.cell) - *beside_m) < same_water_m) &&
+                           cells.insert(found.cell).second;
+        box = takes ? box.with(place) : box;
+        return takes;
+    };
+    std::erase_if(places, [&](glm::ivec2 place) { return !take(place, std::nullopt); });
+    while (!places.empty() && water_m > highest_wave_m * static_cast<double>(cells.size())) {
+        for (const glm::ivec2 place : std::exchange(places, {})) {
+            for (const glm::ivec2 way : four_ways) {
+                if (take(place + way, grid.level_m(grid.layout.at(place).cell))) {
+                    places.push_back(place + way);
+                }
             }
         }
     }
-    for (const FloorBefore& before : risen) {
-        rim.erase(before.cell);
+    for (const std::uint32_t cell : cells) {
+        grid.water.depth_m[cell] += static_cast<float>(water_m / static_cast<double>(cells.size()));
     }
-    if (rim.empty()) {
-        return;
-    }
+    return box;
+}
+
+/// With no water left to join, it stays on top.
+CellBox displace(std::span<const FloorBefore> risen, LiveGrid& grid) {
+    std::vector<float> depths_m;
+    std::vector<glm::ivec2> near;
     double displaced_m = 0;
     for (const FloorBefore& before : risen) {
         float& depth_m = grid.water.depth_m[before.cell];
-        const float left_m = std::max(depth_m - (grid.floor_m[before.cell] - before.floor_m), 0.0F);
-        displaced_m += double{std::exchange(depth_m, left_m)} - left_m;
+        depths_m.push_back(depth_m);
+        depth_m = std::max(depth_m - (grid.floor_m[before.cell] - before.floor_m), 0.0F);
+        displaced_m += double{depths_m.back()} - depth_m;
+        for (std::size_t way = 0; way < four_ways.size() && depths_m.back() > 0; ++way) {
+            near.push_back(before.place + four_ways[way]);
+        }
     }
-    for (const std::uint32_t cell : rim) {
-        grid.water.depth_m[cell] += static_cast<float>(displaced_m / static_cast<double>(rim.size()));
+    const CellBox reached = spread(displaced_m, std::move(near), grid);
+    for (std::size_t at = 0; at < risen.size() && reached.empty(); ++at) {
+        grid.water.depth_m[risen[at].cell] = depths_m[at];
     }
+    return reached;
 }
 
 } // namespace
@@ -157,7 +182,7 @@ void lay_floor(std::span<const ObstacleSetup> obstacles, LiveGrid& grid) {
     raise_floor(obstacles, grid.layout.bounds, grid);
 }
 
-void change_floor(std::span<const ObstacleSetup> obstacles, const CellBox& box, LiveGrid& grid) {
+CellBox change_floor(std::span<const ObstacleSetup> obstacles, const CellBox& box, LiveGrid& grid) {
     std::vector<FloorBefore> risen;
     for_blocks_in(grid.layout, box, [&](int block) {
         grid.layout.blocks[block].for_each([&](std::uint32_t cell, glm::ivec2 place) {
@@ -167,7 +192,7 @@ void change_floor(std::span<const ObstacleSetup> obstacles, const CellBox& box, 
     raise_floor(obstacles, box, grid);
     std::erase_if(risen,
                   [&](const FloorBefore& before) { return grid.floor_m[before.cell] <= before.floor_m; });
-    displace(risen, grid);
+    return displace(risen, grid);
 }
 
 bool reshape_ground(const GroundChange& change, LiveGrid& grid) {
@@ -188,8 +213,9 @@ bool reshape_ground(const GroundChange& change, LiveGrid& grid) {
         });
     }
     for (const auto& [cell, share] : shares) {
-        const double by_m = change.to_m ? *change.to_m - grid.ground_m(cell) : change.by_m;
-        grid.raised_m[cell] = in_height_steps(
+        const double by_m =
+            change.to_m ? *change.to_m - grid.natural_m[cell] - grid.raised_m[cell] : change.by_m;
+        grid.raised_m[cell] = static_cast<float>(
             std::clamp(grid.raised_m[cell] + share * by_m, -most_live_height_m, most_live_height_m));
     }
     return !shares.empty();

@@ -11,9 +11,9 @@ void stand_props(const WorldInfo& info, LiveGrid& grid);
 /// Sets the whole floor and its faces, and leaves the water as it is.
 void lay_floor(std::span<const ObstacleSetup> obstacles, LiveGrid& grid);
 
-/// Sets them anew in `box`, after a change. The water that a rising floor displaces goes to the cells beside
-/// it.
-void change_floor(std::span<const ObstacleSetup> obstacles, const CellBox& box, LiveGrid& grid);
+/// Sets them anew in `box`, after a change. The water that a rising floor displaces goes to the cells around
+/// it, whose box this returns.
+CellBox change_floor(std::span<const ObstacleSetup> obstacles, const CellBox& box, LiveGrid& grid);
 
 /// Changes `raised_m`. False if that reaches no live cell.
 bool reshape_ground(const GroundChange& change, LiveGrid& grid);

@@ -80,8 +80,8 @@ void for_cells_in(const CellFrame& frame, std::span<const Xz> outline, const Cel
     });
 }
 
-std::vector<CutFace> faces_along(const CellFrame& frame, std::span<const Xz> line, const CellBox& within) {
-    constexpr double overrun = 0.75;        // cells
+std::vector<CutFace> faces_along(const CellFrame& frame, std::span<const Xz> line, const CellBox& within,
+                                 std::span<const GateSetup> gates) {
     constexpr glm::dvec2 nudge(7e-5, 3e-5); // off the cells' own places
     std::vector<glm::dvec2> points;
     for (const Xz point : line) {
@@ -91,8 +91,20 @@ std::vector<CutFace> faces_along(const CellFrame& frame, std::span<const Xz> lin
         }
     }
     if (points.size() > 1 && points.front() != points.back()) {
-        points.front() += overrun * glm::normalize(points[0] - points[1]);
-        points.back() += overrun * glm::normalize(points.back() - points[points.size() - 2]);
+        const auto overrun_at = [&](Xz end) {
+            constexpr double free_cells = 0.75;
+            constexpr double joined_cells = 0.02;
+            const auto is_here = [&](Xz other) {
+                return glm::distance(frame.cells_of(other), frame.cells_of(end)) < joined_cells;
+            };
+            const auto is_joined = [&](const GateSetup& gate) {
+                return gate.points.data() != line.data() &&
+                       (is_here(gate.points.front()) || is_here(gate.points.back()));
+            };
+            return std::ranges::any_of(gates, is_joined) ? joined_cells : free_cells;
+        };
+        points.front() += overrun_at(line.front()) * glm::normalize(points[0] - points[1]);
+        points.back() += overrun_at(line.back()) * glm::normalize(points.back() - points[points.size() - 2]);
     }
     std::vector<CutFace> faces;
     for (std::size_t at = 1; at < points.size(); ++at) {

@@ -44,8 +44,10 @@ struct CutFace {
     float squareness = 1; // the share of the face's length that the line has
 };
 
-/// No water passes between them. The line goes on for most of a cell at each end, to meet what it ends at.
-std::vector<CutFace> faces_along(const CellFrame& frame, std::span<const Xz> line, const CellBox& within);
+/// No water passes between them. The line goes on for most of a cell at each end, to meet what it ends at,
+/// unless that is the end of another of `gates`.
+std::vector<CutFace> faces_along(const CellFrame& frame, std::span<const Xz> line, const CellBox& within,
+                                 std::span<const GateSetup> gates);
 
 inline glm::ivec2 along_axis(int axis) {
     return {1 - axis, axis};

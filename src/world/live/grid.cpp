@@ -15,7 +15,10 @@ LiveGrid::LiveGrid(LiveLayout cells, BakedSquares squares, std::span<const Regio
     last_judged.fill(natural_m);
     for (const LiveBlock& block : layout.blocks) {
         for (int row = 0; row < LiveBlock::side; ++row) {
-            water.beds[block.run(row)].manning_n = static_cast<float>(regions[block.region].manning_n);
+            const std::uint32_t first =
+                block.cell(std::countr_zero(block.inside[row]) % LiveBlock::side, row);
+            water.beds[block.run(row)].manning_n =
+                static_cast<float>(regions[layout.regions[first]].manning_n);
         }
     }
 }

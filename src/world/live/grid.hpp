@@ -45,7 +45,9 @@ struct LiveGrid {
         }
     }
 
-    [[nodiscard]] float ground_m(std::uint32_t cell) const { return natural_m[cell] + raised_m[cell]; }
+    [[nodiscard]] float ground_m(std::uint32_t cell) const {
+        return natural_m[cell] + (raised_m[cell] == 0 ? 0 : in_height_steps(raised_m[cell]));
+    }
     [[nodiscard]] double level_m(std::uint32_t cell) const {
         return double{floor_m[cell]} + water.depth_m[cell];
     }
@@ -67,7 +69,7 @@ struct LiveGrid {
     BakedSquares baked;
     WaterGrid water;
     Cells natural_m;     // the ground as it was baked or given
-    Cells raised_m;      // over that, by the game
+    Cells raised_m;      // over that, by the game; not in steps, so that small changes add up
     Cells props_m;       // the top of any prop
     Cells floor_m;       // the highest of the ground, props and obstacles
     Cells white;         // 0 to 1

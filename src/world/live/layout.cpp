@@ -26,7 +26,7 @@ public:
     explicit Surveyor(LiveLayout& layout) : layout_(layout) {}
 
     /// False once there is too much.
-    bool add(CellSpan span, std::uint32_t region) {
+    bool add(CellSpan span) {
         const CellBox cells{{span.first, span.row}, {span.last, span.row}};
         const auto grown = [&](int by) { return CellBox{cells.low - by, cells.high + by}; };
         layout_.bounds = layout_.bounds.with(cells.low).with(cells.high);
@@ -46,7 +46,6 @@ public:
                 std::uint16_t& inside = block.inside[span.row - block.corner.y];
                 layout_.inside_count += std::popcount(bits & ~unsigned{inside});
                 inside = static_cast<std::uint16_t>(inside | bits);
-                block.region = region;
             }
         });
         return layout_.inside_count <= most_live_cells;
@@ -98,17 +97,28 @@ void link_blocks(LiveLayout& layout) {
     }
 }
 
+void mark_regions(std::span<const RegionSetup> regions, LiveLayout& layout) {
+    layout.regions.resize(layout.links.size() * run_cells);
+    for (std::size_t number = 1; number < regions.size(); ++number) {
+        for_spans_in(layout.frame, regions[number].outline, layout.frame.terrain, [&](CellSpan span) {
+            std::fill_n(&layout.regions[layout.at({span.first, span.row}).cell], span.last - span.first + 1,
+                        static_cast<std::uint16_t>(number));
+            return true;
+        });
+    }
+}
+
 } // namespace
 
 Result<LiveLayout> LiveLayout::create(const CellFrame& frame, std::span<const RegionSetup> regions) {
     LiveLayout layout{frame};
     Surveyor surveyor(layout);
-    for (std::uint32_t number = 0; number < regions.size(); ++number) {
+    for (const RegionSetup& region : regions) {
         bool fits = true;
         bool covers = false;
-        for_spans_in(frame, regions[number].outline, frame.terrain, [&](CellSpan span) {
+        for_spans_in(frame, region.outline, frame.terrain, [&](CellSpan span) {
             covers = true;
-            return fits = surveyor.add(span, number);
+            return fits = surveyor.add(span);
         });
         if (!fits) {
             return too_large(frame);
@@ -122,6 +132,7 @@ Result<LiveLayout> LiveLayout::create(const CellFrame& frame, std::span<const Re
     surveyor.finish();
     number_runs(layout);
     link_blocks(layout);
+    mark_regions(regions, layout);
     return layout;
 }
 
@@ -144,8 +155,9 @@ LiveCell LiveLayout::at(glm::ivec2 place) const {
     return {blocks[block].cell(own.x, own.y), block, blocks[block].holds(own.x, own.y)};
 }
 
-std::vector<CutFace> LiveLayout::faces_along(std::span<const Xz> line) const {
-    std::vector<CutFace> faces = tarn::faces_along(frame, line, bounds);
+std::vector<CutFace> LiveLayout::faces_along(std::span<const Xz> line,
+                                             std::span<const GateSetup> gates) const {
+    std::vector<CutFace> faces = tarn::faces_along(frame, line, bounds, gates);
     std::erase_if(faces, [&](const CutFace& face) {
         return !at(face.cell).is_inside || !at(face.cell + along_axis(face.axis)).is_inside;
     });

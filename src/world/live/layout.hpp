@@ -17,7 +17,6 @@ struct LiveBlock {
     std::uint32_t stride = 0;                 // in runs, from one row to the next
     std::array<std::uint16_t, side> inside{}; // for each row, a bit for each column
     std::array<int, 9> around{};              // the blocks of a 3 by 3 with this in its middle, by rows
-    std::uint32_t region = 0;                 // the last of those that reach it
     bool is_whole = false;                    // all of it is inside
 
     [[nodiscard]] std::uint32_t run(int row) const { return first_run + row * stride; }
@@ -52,7 +51,8 @@ struct LiveLayout {
     [[nodiscard]] LiveCell at(glm::ivec2 place) const;
 
     /// Those of a line that have live cells on both sides.
-    [[nodiscard]] std::vector<CutFace> faces_along(std::span<const Xz> line) const;
+    [[nodiscard]] std::vector<CutFace> faces_along(std::span<const Xz> line,
+                                                   std::span<const GateSetup> gates = {}) const;
 
     /// Of a gate and of a spring: that it lies in live water.
     [[nodiscard]] Result<void> check_place(const GateSetup& gate) const;
@@ -62,7 +62,8 @@ struct LiveLayout {
     CellBox bounds{};                // of the cells inside
     std::vector<LiveBlock> blocks{}; // by rows; they hold every cell that is inside or next to one
     std::vector<RunLinks> links{};
-    std::vector<GridPlace> squares{}; // ascending: the tiles that show it, and a margin of baked water
+    std::vector<std::uint16_t> regions{}; // for each cell inside, the index of the last that holds it
+    std::vector<GridPlace> squares{};     // ascending: the tiles that show it, and a margin of baked water
     std::size_t inside_count = 0;
 };
 

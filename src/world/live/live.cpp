@@ -38,12 +38,12 @@ Result<LiveGrid> lay_grid(World::Parts& parts, std::span<const RegionSetup> regi
 }
 
 Result<void> make_live(World::Parts& parts, LiveSetup setup, const Terrain* ground, const Tasks& tasks) {
-    LiveWater* earlier = parts.live ? &parts.live->water : nullptr;
+    LiveWater* earlier =
+        parts.live && !parts.live->water.setup.regions.empty() ? &parts.live->water : nullptr;
     TARN_ASSIGN(LiveGrid grid, lay_grid(parts, setup.regions, tasks));
     TARN_TRY(take_ground(earlier != nullptr ? &earlier->grid : nullptr, ground, grid));
     const Tides& tides = parts.changes.tides;
-    const std::int64_t step =
-        earlier != nullptr && !earlier->setup.regions.empty() ? earlier->step : step_at(tides.time_s);
+    const std::int64_t step = earlier != nullptr ? earlier->step : step_at(tides.time_s);
     const std::shared_ptr<const LevelChanges> levels = tides.levels_at(*parts.resident, time_of_step(step));
     stand_props(parts.resident->index.info, grid);
     lay_floor(setup.obstacles, grid);

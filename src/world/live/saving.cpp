@@ -78,8 +78,11 @@ std::uint64_t checksum_of_baked(const LiveGrid& grid) {
     std::uint64_t sum = checksum_of(std::as_bytes(std::span(lattice)));
     for (const LiveBlock& block : grid.layout.blocks) {
         std::vector<float> values;
-        block.for_each([&](std::uint32_t /*cell*/, glm::ivec2 place) {
+        block.for_each([&](std::uint32_t cell, glm::ivec2 place) {
             const Texel& texel = grid.baked.at(place);
+            if (grid.props_m[cell] != no_height_m) {
+                values.push_back(grid.props_m[cell]);
+            }
             values.insert(values.end(), {texel.bed_m, is_wet(texel) ? texel.level_m : 0,
                                          is_wet(texel) ? static_cast<float>(texel.body) : -1});
         });
@@ -230,12 +233,9 @@ Result<void> World::load_live(std::span<const std::byte> bytes, const Tasks& tas
     }
     TARN_ASSIGN(LiveGrid grid, lay_grid(*parts_, summary.setup.regions, tasks));
     if (!summary.setup.regions.empty()) {
-        if (checksum_of_baked(grid) != summary.baked) {
-            return foreign;
-        }
         const auto cells = decompress(bytes, saved_bytes(grid));
         if (!cells || cells->size() != saved_bytes(grid)) {
-            return damaged("its cells are not those of its regions");
+            return foreign;
         }
         std::span<const std::byte> left(*cells);
         LiveGrid::for_saved([&](LiveGrid::Cells& values) { take_planes(left, values); }, grid);
@@ -244,6 +244,9 @@ Result<void> World::load_live(std::span<const std::byte> bytes, const Tasks& tas
         return damaged("its cells make no sense");
     }
     stand_props(info(), grid);
+    if (!summary.setup.regions.empty() && checksum_of_baked(grid) != summary.baked) {
+        return foreign;
+    }
     lay_floor(summary.setup.obstacles, grid);
     LiveWater water(resident, std::move(summary.setup), std::move(grid), summary.step);
     if (water.edges.size() != summary.flows.size() || water.clocks.size() != summary.clocks.size()) {

@@ -7,17 +7,17 @@
 
 namespace tarn {
 
-Sluice::Sluice(const GateSetup& gate, const LiveGrid& grid, double time_s)
+Sluice::Sluice(const GateSetup& gate, std::span<const GateSetup> all, const LiveGrid& grid, double time_s)
     : crest_m(gate.crest_m), foot_m(gate.crest_m), open(gate.open.at(time_s)) {
     const LiveLayout& layout = grid.layout;
-    for (const CutFace& cut : layout.faces_along(gate.points)) {
+    for (const CutFace& cut : layout.faces_along(gate.points, all)) {
         const LiveCell own = layout.at(cut.cell);
         faces.push_back({cut.axis,
                          own.cell,
                          {own.block, layout.block_at(cut.cell + along_axis(cut.axis))},
                          cut.squareness});
         const float ground_m =
-            std::max(grid.natural_m[own.cell], grid.natural_m[grid.water.across(cut.axis, own.cell)]);
+            std::max(grid.ground_m(own.cell), grid.ground_m(grid.water.across(cut.axis, own.cell)));
         foot_m = std::min<double>(foot_m, ground_m);
     }
 }

@@ -13,7 +13,7 @@ struct Sluice {
         float squareness = 1;
     };
 
-    Sluice(const GateSetup& gate, const LiveGrid& grid, double time_s);
+    Sluice(const GateSetup& gate, std::span<const GateSetup> all, const LiveGrid& grid, double time_s);
 
     /// Cuts the flux that the solver found down to what passes over the gate.
     void hold_back(const Face& face, LiveGrid& grid) const;

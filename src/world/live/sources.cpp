@@ -16,6 +16,12 @@ Xz place_of(const RiverPoint& point) {
     return {point.position.x, point.position.z};
 }
 
+/// Whether the line through `line` touches `segment`.
+bool parts(const std::array<glm::dvec2, 2>& line, const std::array<glm::dvec2, 2>& segment) {
+    const glm::dvec2 across(line[0].y - line[1].y, line[1].x - line[0].x);
+    return glm::dot(segment[0] - line[0], across) * glm::dot(segment[1] - line[0], across) <= 0;
+}
+
 /// The body of any other water that lies at a river's end or just beyond it.
 std::optional<std::uint16_t> water_met(const RiverLine& river, const RiverPoint& end,
                                        const Resident& resident, const LiveGrid& grid) {
@@ -77,7 +83,8 @@ std::optional<RiverEnd> end_of(const RiverLine& river, bool is_source, const Res
             return std::nullopt;
         }
     }
-    RiverEnd found{river.body, is_source, end.discharge_m3s, end.discharge_m3s};
+    const double cap_m = 0.75 * end.width_m + 2 * layout.frame.cell_m;
+    RiverEnd found{river.body, is_source, end.discharge_m3s, end.discharge_m3s, to_glm(place), along, cap_m};
     if (const auto met = water_met(river, end, resident, grid)) {
         if (!is_source) {
             return std::nullopt;
@@ -121,17 +128,37 @@ std::vector<RiverEnd> find_river_ends(const Resident& resident, const LiveGrid& 
     return ends;
 }
 
-std::vector<LiveCell> cells_of(const SpringSetup& spring, const LiveLayout& layout) {
+std::vector<LiveCell> cells_of(const SpringSetup& spring, const LiveLayout& layout,
+                               std::span<const GateSetup> gates) {
     constexpr double welling_mps = 0.25;
     const double radius_m = std::sqrt(std::abs(spring.discharge_m3s) / welling_mps / pi);
     const glm::ivec2 middle = layout.frame.nearest(spring.at);
+    const glm::dvec2 source = to_glm(spring.at);
+    std::vector<std::array<glm::dvec2, 2>> walls;
+    for (const GateSetup& gate : gates) {
+        for (std::size_t at = 1; at < gate.points.size(); ++at) {
+            const std::array wall{to_glm(gate.points[at - 1]), to_glm(gate.points[at])};
+            if (glm::length(from_segment(source, wall[0], wall[1])) <= radius_m + layout.frame.cell_m) {
+                walls.push_back(wall);
+            }
+        }
+    }
+    const auto is_in_sight = [&](glm::ivec2 place) {
+        const std::array sight{source, to_glm(layout.frame.place_of(place))};
+        return std::ranges::none_of(
+            walls, [&](const auto& wall) { return parts(wall, sight) && parts(sight, wall); });
+    };
     std::vector<LiveCell> cells;
     layout.frame.around({&spring.at, 1}, radius_m).within(layout.bounds).for_each([&](glm::ivec2 place) {
         if (const LiveCell cell = layout.at(place);
-            cell.is_inside && glm::length(glm::dvec2(place - middle)) * layout.frame.cell_m <= radius_m) {
+            cell.is_inside && glm::length(glm::dvec2(place - middle)) * layout.frame.cell_m <= radius_m &&
+            is_in_sight(place)) {
             cells.push_back(cell);
         }
     });
+    if (const LiveCell own = layout.at(middle); cells.empty() && own.is_inside) {
+        cells.push_back(own);
+    }
     return cells;
 }
 
@@ -140,7 +167,7 @@ Sources::Sources(const LiveSetup& setup, std::span<const RiverEnd> river_ends, d
     const LiveLayout& layout = grid.layout;
     const double area_m2 = layout.frame.cell_m * layout.frame.cell_m;
     for (const SpringSetup& spring : setup.springs) {
-        const std::vector<LiveCell> cells = cells_of(spring, layout);
+        const std::vector<LiveCell> cells = cells_of(spring, layout, setup.gates);
         for (const LiveCell cell : cells) {
             const double rate_mps = spring.discharge_m3s / (area_m2 * static_cast<double>(cells.size()));
             wells_.push_back({cell.block, cell.cell, static_cast<float>(rate_mps)});
@@ -167,9 +194,17 @@ Sources::Sources(const LiveSetup& setup, std::span<const RiverEnd> river_ends, d
         ++first_[well.block + 1];
     }
     std::partial_sum(first_.begin(), first_.end(), first_.begin());
-    for (const LiveBlock& block : layout.blocks) {
+    for (const RegionSetup& region : setup.regions) {
         constexpr double mmph_per_mps = 3.6e6;
-        rain_mps_.push_back(static_cast<float>(setup.regions[block.region].rain_mmph / mmph_per_mps));
+        rain_mps_.push_back(static_cast<float>(region.rain_mmph / mmph_per_mps));
+    }
+    has_rain_.resize(layout.blocks.size());
+    const bool rains = std::ranges::any_of(rain_mps_, [](float rate_mps) { return rate_mps > 0; });
+    for (std::size_t block = 0; block < layout.blocks.size() && rains; ++block) {
+        bool found = false;
+        layout.blocks[block].for_each(
+            [&](std::uint32_t cell, glm::ivec2) { found = found || rain_mps_[layout.regions[cell]] > 0; });
+        has_rain_[block] = found;
     }
 }
 

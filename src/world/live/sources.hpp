@@ -11,14 +11,18 @@ struct RiverEnd {
     bool is_source = false;
     double discharge_m3s = 0; // that is made or taken here, as baked
     double carried_m3s = 0;   // by the river here, as baked
+    glm::dvec2 place_m{};
+    glm::dvec2 inwards{}; // along the river, of length 1
+    double reach_m = 0;   // of its rounded cap
     std::vector<LiveCell> cells{};
     std::vector<float> baked_depths_m{};
 };
 
 std::vector<RiverEnd> find_river_ends(const Resident& resident, const LiveGrid& grid);
 
-/// The cells that it wells up in. A larger spring takes more of them.
-std::vector<LiveCell> cells_of(const SpringSetup& spring, const LiveLayout& layout);
+/// The cells that it wells up in, on its own side of any gate. A larger spring takes more of them.
+std::vector<LiveCell> cells_of(const SpringSetup& spring, const LiveLayout& layout,
+                               std::span<const GateSetup> gates);
 
 class Sources {
 public:
@@ -32,14 +36,14 @@ public:
         for (std::uint32_t at = first_[block]; at < first_[block + 1]; ++at) {
             visit(wells_[at].cell, rate_mps(wells_[at], grid.water.depth_m[wells_[at].cell]));
         }
-        if (const float rain_mps = rain_mps_[block]; rain_mps > 0) {
+        if (has_rain_[block]) {
             grid.layout.blocks[block].for_each(
-                [&](std::uint32_t cell, glm::ivec2) { visit(cell, rain_mps); });
+                [&](std::uint32_t cell, glm::ivec2) { visit(cell, rain_mps_[grid.layout.regions[cell]]); });
         }
     }
 
     [[nodiscard]] bool has_any(int block) const {
-        return first_[block] < first_[block + 1] || rain_mps_[block] > 0;
+        return first_[block] < first_[block + 1] || has_rain_[block];
     }
 
 private:
@@ -54,7 +58,8 @@ private:
 
     std::vector<Well> wells_;          // by block
     std::vector<std::uint32_t> first_; // for each block, and an end
-    std::vector<float> rain_mps_;      // for each block
+    std::vector<float> rain_mps_;      // for each region
+    std::vector<bool> has_rain_;       // for each block
 };
 
 } // namespace tarn

@@ -56,8 +56,7 @@ public:
         if (moment_.levels != nullptr) {
             moment_.levels->apply(texel);
         }
-        const int block = window_.block[at];
-        if (block == LiveBlock::none) {
+        if (window_.block[at] == LiveBlock::none) {
             paint_outside(at, texel);
             return;
         }
@@ -65,24 +64,24 @@ public:
         const bool was_wet = is_wet(texel);
         take_ground(grid_, cell, texel);
         if (window_.kind[at] == Kind::wet) {
-            take_water(block, baked_shore_m, texel);
+            take_water(cell, baked_shore_m, texel);
             paint_wet(at, place, was_wet, texel);
             return;
         }
         if (was_wet || window_.away_cells[at] < Window::reach) {
-            take_water(block, baked_shore_m, texel);
+            take_water(cell, baked_shore_m, texel);
         }
         paint_dry(at, was_wet, texel);
-        const bool rains = live_.setup.regions[grid_.layout.blocks[block].region].rain_mmph > 0;
+        const bool rains = live_.setup.regions[grid_.layout.regions[cell]].rain_mmph > 0;
         soaked = rains ? UINT8_MAX
                        : to_byte(ramp(drying_s, 0, std::min(whole_s_ - grid_.wet_until_s[cell], drying_s)));
     }
 
 private:
     /// Inland of a baked shore, that water gives way to the flood's.
-    void take_water(int block, float baked_shore_m, Texel& texel) const {
+    void take_water(std::uint32_t cell, float baked_shore_m, Texel& texel) const {
         constexpr float blending_m = 12;
-        const Backdrop::Flood flood = backdrop_.floods[grid_.layout.blocks[block].region];
+        const Backdrop::Flood flood = backdrop_.floods[grid_.layout.regions[cell]];
         if (baked_shore_m > 0) {
             return;
         }
@@ -207,7 +206,7 @@ private:
         for (const int row : {-Window::side, 0, Window::side}) {
             for (int near = at + row - 1; near <= at + row + 1; ++near) {
                 if (window_.kind[near] == Kind::wet && window_.block[near] != LiveBlock::none) {
-                    take_water(window_.block[near], texel.shore_m, texel);
+                    take_water(window_.cell[near], texel.shore_m, texel);
                     paint_dry(at, true, texel);
                     return;
                 }

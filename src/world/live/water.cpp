@@ -22,9 +22,9 @@ constexpr float stirring_m = 2e-5F;
 } // namespace
 
 LiveWater::LiveWater(const Resident& resident, LiveSetup wanted, LiveGrid cells, std::int64_t first_step)
-    : setup(std::move(wanted)), grid(std::move(cells)), edges(find_edges(resident, setup, grid)),
-      river_ends(find_river_ends(resident, grid)), clocks(grid.layout.blocks.size()), step(first_step),
-      time_s_(time_of_step(step)), surveys_(clocks.size()), is_touched_(clocks.size()) {
+    : setup(std::move(wanted)), grid(std::move(cells)), river_ends(find_river_ends(resident, grid)),
+      edges(find_edges(resident, setup, river_ends, grid)), clocks(grid.layout.blocks.size()),
+      step(first_step), time_s_(time_of_step(step)), surveys_(clocks.size()), is_touched_(clocks.size()) {
     renew_sluices();
     renew_sources();
 }
@@ -85,7 +85,7 @@ void LiveWater::resume() {
 void LiveWater::renew_sluices() {
     sluices_.clear();
     for (const GateSetup& gate : setup.gates) {
-        sluices_.emplace_back(gate, grid, time_s_);
+        sluices_.emplace_back(gate, setup.gates, grid, time_s_);
     }
 }
 

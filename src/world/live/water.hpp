@@ -61,8 +61,8 @@ public:
 
     LiveSetup setup;
     LiveGrid grid;
-    std::vector<Edge> edges;
     std::vector<RiverEnd> river_ends;
+    std::vector<Edge> edges;
     std::vector<BlockClock> clocks;
     std::int64_t step = 0;
     float head_m = no_height_m; // the highest that any water has stood, which bounds its speed

@@ -14,26 +14,28 @@ using Kind = Window::Kind;
 constexpr int side = Window::side;
 constexpr int seam_cells = 8;
 
-Backdrop::Flood flood_in(std::uint32_t region, const Resident& resident, const LiveWater& live) {
-    std::map<std::uint16_t, double> depths_m;
+std::vector<Backdrop::Flood> floods_in(const Resident& resident, const LiveWater& live) {
+    std::vector<std::map<std::uint16_t, double>> depths_m(live.setup.regions.size()); // summed, by body
     for (const LiveBlock& block : live.grid.layout.blocks) {
-        if (const BakedSquares::Square* square = live.grid.baked.find(block.corner); block.region == region) {
-            block.for_each([&](std::uint32_t /*cell*/, glm::ivec2 place) {
-                if (const Texel& texel = BakedSquares::in_tile(*square->tile, place); is_wet(texel)) {
-                    depths_m[texel.body] += texel.level_m - texel.bed_m;
-                }
-            });
+        const BakedSquares::Square* square = live.grid.baked.find(block.corner);
+        block.for_each([&](std::uint32_t cell, glm::ivec2 place) {
+            if (const Texel& texel = BakedSquares::in_tile(*square->tile, place); is_wet(texel)) {
+                depths_m[live.grid.layout.regions[cell]][texel.body] += texel.level_m - texel.bed_m;
+            }
+        });
+    }
+    std::vector<Backdrop::Flood> floods;
+    for (const RegionSetup& region : live.setup.regions) {
+        const auto& own_m = depths_m[floods.size()];
+        Backdrop::Flood& flood = floods.emplace_back();
+        if (!own_m.empty()) {
+            flood.body =
+                std::ranges::max_element(own_m, {}, [](const auto& entry) { return entry.second; })->first;
+            flood.water = resident.index.info.bodies[flood.body].water;
         }
+        flood.water = region.water != usual_water ? region.water : flood.water;
     }
-    Backdrop::Flood flood;
-    if (!depths_m.empty()) {
-        flood.body =
-            std::ranges::max_element(depths_m, {}, [](const auto& entry) { return entry.second; })->first;
-        flood.water = resident.index.info.bodies[flood.body].water;
-    }
-    const std::uint16_t stated = live.setup.regions[region].water;
-    flood.water = stated != usual_water ? stated : flood.water;
-    return flood;
+    return floods;
 }
 
 void show_live(const LiveGrid& grid, const Backdrop& backdrop, Moment moment, const Texel& baked,
@@ -127,10 +129,7 @@ void spread_distances(int way, Window& window) {
 } // namespace
 
 Backdrop::Backdrop(const Resident& resident, const LiveWater& live)
-    : liveness(live.grid.floor_m.size(), UINT8_MAX) {
-    for (std::uint32_t region = 0; region < live.setup.regions.size(); ++region) {
-        floods.push_back(flood_in(region, resident, live));
-    }
+    : floods(floods_in(resident, live)), liveness(live.grid.floor_m.size(), UINT8_MAX) {
     for (const Edge& edge : live.edges) {
         // A shore or a bank is no opening, although a flood could leave there.
         const bool is_tidal = edge.outside.body != no_body && resident.meets_the_sea(edge.outside.body);

@@ -48,7 +48,7 @@ const std::vector<std::byte>& small_world() {
 }
 
 // After a deliberate change to the solver or the bake, copy the new value here.
-constexpr std::uint64_t pinned = 11704453972852889224U;
+constexpr std::uint64_t pinned = 1612200859331567890U;
 
 TEST(LiveState, IsTheSameOnEveryVectorTargetAndPlatform) {
     for (const std::string_view target : vector_targets()) {
@@ -116,6 +116,20 @@ TEST(LiveState, Version1Loads) {
     EXPECT_FALSE(world.at(8, 1).wet()) << "and its obstacle";
 }
 
+TEST(LiveState, AStateFromBeforeAnyRegionLeavesNoTrace) {
+    Scene scene = estuary(1);
+    scene.live_regions.clear();
+    scene.gates.clear();
+    Flood server(scene);
+    Flood client(scene);
+    must(client.load_live(server.save_live()));
+    for (Flood* world : {&server, &client}) {
+        must(world->add_live({.outline = rectangle({8, 30}, {60, 60}), .ground = &scene.terrain}));
+        world->run_to(2);
+    }
+    EXPECT_TRUE(client.save_live() == server.save_live());
+}
+
 TEST(LiveState, ADriftedClientIsFound) {
     Flood one(small_world());
     Flood other(small_world());
@@ -146,6 +160,9 @@ TEST(LiveState, WhatIsDamagedOrForeignIsRefusedAndChangesNothing) {
     changed.lakes[0].level_m = 3.5;
     EXPECT_TRUE(error_text(world.load_live(Flood(changed).save_live())).find("another world") !=
                 std::string::npos);
+    changed = estuary(1);
+    changed.dressing.props = {{.place = {50, 8}, .size_m = 3}};
+    EXPECT_FALSE(world.load_live(Flood(changed).save_live())) << "a boulder on dry land";
     EXPECT_EQ(world.live_checksum(), before);
 }
 
