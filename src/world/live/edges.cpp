@@ -50,7 +50,7 @@ Edge edge_at(const Resident& resident, const LiveSetup& setup, const LiveGrid& g
     const glm::ivec2 beyond = place + four_ways[way];
     const LiveCell own = layout.at(place);
     const LiveCell holder = way < 2 ? own : layout.at(beyond);
-    Edge edge{place, way, own.cell, holder.cell, own.block, holder.block};
+    Edge edge{place, way, own.cell, holder.cell, own.block};
     const Texel& inside = grid.baked.at(place);
     const auto kind_of = [&](const Texel& texel) {
         return texel.body == no_body ? std::nullopt

@@ -25,7 +25,6 @@ struct Edge {
     std::uint32_t cell = 0;
     std::uint32_t face = 0;
     int block = 0;
-    int face_block = 0;
     Law law = Law::rating;
     LiveEdge on_land = LiveEdge::downhill;
     Texel outside{};

@@ -188,7 +188,9 @@ Sources::Sources(const LiveSetup& setup, std::span<const RiverEnd> river_ends, d
                               end.is_source ? 0 : static_cast<float>(own)});
         }
     }
-    std::ranges::stable_sort(wells_, {}, &Well::block);
+    std::ranges::sort(wells_, {}, [](const Well& well) { // in full, as sums of floats depend on their order
+        return std::tuple(well.block, well.cell, well.rate_mps, well.rated_conveyance);
+    });
     first_.resize(layout.blocks.size() + 1);
     for (const Well& well : wells_) {
         ++first_[well.block + 1];

@@ -76,7 +76,9 @@ Result<void> take_ground(const LiveGrid* earlier, const Terrain* given, LiveGrid
                 grid.natural_m[cell] = in_height_steps(height_m ? *height_m : 0);
             }
         });
-        TARN_TRY(taken);
+        if (!taken) {
+            return taken;
+        }
     }
     return given != nullptr && given->paged ? given->paged->status() : Result<void>{};
 }

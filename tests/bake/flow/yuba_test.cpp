@@ -203,7 +203,7 @@ TEST(Yuba, RaisedLiveItSettlesToTheBakeOfThatDischarge) {
         }
     }
     RecordProperty("depth", fmt::format("{:.4f} m", std::sqrt(squares / count)));
-    EXPECT_LT(std::sqrt(squares / count), 0.05);
+    EXPECT_LT(std::sqrt(squares / count), 0.0425);
 }
 
 } // namespace

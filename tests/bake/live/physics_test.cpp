@@ -40,7 +40,7 @@ double depth_error(const Scene& scene, double front_mps, const std::function<dou
 }
 
 TEST(LivePhysics, ADamBreaksOnADryBedAsRitterSays) {
-    EXPECT_LT(depth_error(flume(), 2 * std::sqrt(g * high_m), fan_depth_m), 0.05);
+    EXPECT_LT(depth_error(flume(), 2 * std::sqrt(g * high_m), fan_depth_m), 0.0215);
 }
 
 TEST(LivePhysics, ADamBreaksOnAWetBedAsStokerSays) {
@@ -59,7 +59,7 @@ TEST(LivePhysics, ADamBreaksOnAWetBedAsStokerSays) {
     const auto exact_m = [&](double speed_mps) {
         return speed_mps > front_mps ? low_m : std::max(fan_depth_m(speed_mps), middle_m);
     };
-    EXPECT_LT(depth_error(scene, front_mps, exact_m), 0.05);
+    EXPECT_LT(depth_error(scene, front_mps, exact_m), 0.0095);
 }
 
 TEST(LivePhysics, ThackersBowlKeepsItsPeriod) {
@@ -102,7 +102,7 @@ TEST(LivePhysics, ThackersBowlKeepsItsPeriod) {
     ASSERT_EQ(crossings_s.size(), 6);
     const double found_s = (crossings_s[4] + crossings_s[5] - crossings_s[0] - crossings_s[1]) / 4;
     RecordProperty("error", std::to_string(found_s / period_s - 1));
-    EXPECT_NEAR(found_s, period_s, 0.02 * period_s);
+    EXPECT_NEAR(found_s, period_s, 0.0075 * period_s);
 }
 
 TEST(LivePhysics, AClosedBasinKeepsItsVolume) {
@@ -119,7 +119,7 @@ TEST(LivePhysics, AClosedBasinKeepsItsVolume) {
     must(world.change_ground({rectangle({60, 10}, {70, 30}), -2, {}, 4}));
     world.run_to(900);
     RecordProperty("error", std::to_string(1e6 * (world.volume_m3() / volume_m3 - 1)) + " ppm");
-    EXPECT_NEAR(world.volume_m3(), volume_m3, 1e-4 * volume_m3);
+    EXPECT_NEAR(world.volume_m3(), volume_m3, 1e-6 * volume_m3);
     double shown_m3 = 0;
     world.for_each([&](int x, int z, const SurfaceSample& water) {
         shown_m3 += x >= 80 && x <= 86 && z >= 30 && z <= 34 ? 0 : water.depth_m;
