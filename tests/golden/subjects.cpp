@@ -451,6 +451,7 @@ const std::vector<Subject>& subjects() {
         {"plume", plume},
         {"algae", [] { return in_valley({{40, 16, 119}, {40, 10, 111}}); }},
         {"flood_front", [] { return in_flood(5, {72, 15, 72}, {50, 9, 63}); }},
+        {"flood_breach", [] { return in_flood(0.04, {37, 11.5, 66}, {30, 10.5, 64}); }},
         {"flood_soaked", [] { return in_flood(60, {72, 19, 64}, {50, 9, 64}); }},
         {"wet_banks", wet_banks},
         {"surf", [] { return surf(); }},

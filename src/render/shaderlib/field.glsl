@@ -90,6 +90,12 @@ vec3 between_corners(vec4 corners, vec2 t) {
                 mix(rises.z * t.x, mix(rises.x, rises.y, t.x), t.y));
 }
 
+// Live tiles number their bodies after all the baked ones.
+bool is_live_body(int body) {
+    int first = frame.live_sea_body - frame.sea_body;
+    return first > 0 && body >= first;
+}
+
 Field field_in_layer(vec2 place, int layer) {
     const float far_from_shore_m = 1000.0;
     const float last_texel = float(tile_cells) - 1e-3; // keeps a gather within its tile

@@ -187,7 +187,9 @@ Setting setting_at(Field field, SeaState sea, uvec2 spectrum, float gust, vec2 r
     made.surf = stow(vec4(surf.height_m + unpackHalf2x16(rapids_shown.y).x, surf.rise_mps,
                           shown_surf * vec2(surf.slope.x, surf.slope.z)));
     float all_m = max(max(sea.height_m, surf.range_m), least_signed);
-    made.heights = packHalf2x16(vec2(sea.height_m, length(field.level_slope) > steep_level ? -all_m : all_m));
+    // Live water has no sheet to take the place of a steep level.
+    bool is_fall = length(field.level_slope) > steep_level && !is_live_body(field.body);
+    made.heights = packHalf2x16(vec2(sea.height_m, is_fall ? -all_m : all_m));
     made.surf_velocity = packHalf2x16(vec2(surf.velocity.x, surf.velocity.z));
     vec2 kept = unpackHalf2x16(steady_and_gain);
     vec2 broken = kept.y * surf_foam(sea, surf, rest + frame.camera_place_m, inshore_m);
